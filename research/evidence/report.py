@@ -1,0 +1,172 @@
+"""A report as data. Markdown, HTML and every export are rendered from this, and it is what is stored."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from research.reading.types import Cell
+
+Verdict = Literal["supported", "unsupported", "unchecked"]
+
+
+class Citation(BaseModel):
+    source: str
+    start: int
+    end: int
+    quote: str
+    page: int | None = None
+
+
+class Sentence(BaseModel):
+    """Plain text without citation markers. `**bold**`, `*italic*` and `` `code` `` are its only markup."""
+
+    text: str
+    citations: list[Citation] = []
+    kind: Literal["fact", "analysis"] = "fact"
+    verdict: Verdict = "unchecked"
+    reason: str = ""
+    # A source's own words, in which no character is markup.
+    quoted: bool = False
+    # Asserts nothing, like a row's name or "not found": neither checked nor counted.
+    label: bool = False
+    # What a table cell is about ("Basic plan, Price"). With the text it makes the claim.
+    context: str = ""
+    edited: bool = False
+
+
+class Paragraph(BaseModel):
+    type: Literal["paragraph"] = "paragraph"
+    sentences: list[Sentence]
+
+
+class Bullets(BaseModel):
+    type: Literal["bullets"] = "bullets"
+    items: list[list[Sentence]]
+    ordered: bool = False
+
+
+class Grid(BaseModel):
+    type: Literal["table"] = "table"
+    head: list[str]
+    rows: list[list[Sentence]]
+
+
+class Subheading(BaseModel):
+    type: Literal["subheading"] = "subheading"
+    text: str
+
+
+class Code(BaseModel):
+    type: Literal["code"] = "code"
+    text: str
+
+
+Block = Annotated[Paragraph | Bullets | Grid | Subheading | Code, Field(discriminator="type")]
+
+
+class Section(BaseModel):
+    heading: str
+    blocks: list[Block]
+
+
+class Artifact(BaseModel):
+    """A table that the coder returned. With `chart`, its first column is the axis and the others are series."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    chart: Literal["bar", "line"] | None = None
+
+
+class Calculation(BaseModel):
+    """The coder's work. It is cited as the source `source`, whose text is the output."""
+
+    source: str
+    title: str
+    code: str
+    # The tables and the cited figures that the code was given, in words.
+    inputs: list[str]
+    output: str
+    artifacts: list[Artifact] = []
+
+
+class Image(BaseModel):
+    """`name` is the key of the stored, re-encoded JPEG."""
+
+    name: str
+    caption: str
+    page_url: str
+    width: int
+    height: int
+
+
+class Reference(BaseModel):
+    number: int
+    source: str
+    kind: Literal["page", "file", "calculation"] = "page"
+    title: str
+    url: str | None = None
+    authors: list[str] = []
+    published: date | None = None
+    retrieved: date | None = None
+
+
+class Report(BaseModel):
+    # A brief quotes its sources, since no model wrote it. An unsourced report is a model's own knowledge.
+    kind: Literal["report", "brief", "unsourced"] = "report"
+    title: str
+    language: str = "en"
+    written: date | None = None
+    summary: list[Block] = []
+    key_points: list[list[Sentence]] = []
+    sections: list[Section] = []
+    calculations: list[Calculation] = []
+    images: list[Image] = []
+    # What was asked for and could not be found.
+    gaps: list[str] = []
+    # Why the report is partial; empty when it is whole.
+    shortfalls: list[str] = []
+    references: list[Reference] = []
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Every sentence in reading order. A sentence's place in it is its number in pages and in the API."""
+        yield from sentences_in(self.summary)
+        for point in self.key_points:
+            yield from point
+        for section in self.sections:
+            yield from sentences_in(section.blocks)
+
+    def claims(self) -> list[Sentence]:
+        return [sentence for sentence in self.sentences() if not sentence.label]
+
+    def tally(self) -> Counter[str]:
+        """Facts by verdict. Analysis is counted apart, unless a figure in it is unsupported."""
+        return Counter(
+            "analysis" if claim.kind == "analysis" and claim.verdict != "unsupported" else claim.verdict
+            for claim in self.claims()
+        )
+
+    def numbers(self) -> dict[str, int]:
+        return {reference.source: reference.number for reference in self.references}
+
+
+def sentences_in(blocks: Iterable[Block]) -> Iterator[Sentence]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield from block.sentences
+        elif isinstance(block, Bullets | Grid):
+            for group in block.items if isinstance(block, Bullets) else block.rows:
+                yield from group
+
+
+class Line(BaseModel):
+    speaker: str
+    content: str
+
+
+class Script(BaseModel):
+    title: str
+    lines: list[Line]

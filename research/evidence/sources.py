@@ -1,0 +1,37 @@
+"""Sources, and the passages that are cut from them."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+
+from research.reading.types import Content
+
+
+class Source(BaseModel):
+    """A page, file or calculation that a run met. `key` is stable, and safe in an address."""
+
+    key: str
+    kind: Literal["page", "file", "calculation"] = "page"
+    url: str | None = None
+    title: str
+    status: Literal["read", "failed", "skipped"] = "read"
+    reason: str | None = None
+    retrieved: date | None = None
+    content: Content = Content(title="", text="")
+    score: float | None = None
+    score_reasons: list[str] = []
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A slice of a source's stored text, so a quote is verbatim by construction."""
+
+    source: str
+    start: int
+    end: int
+    text: str
+    # The source's title, which often names what the passage calls "it".
+    title: str = ""
+    page: int | None = None

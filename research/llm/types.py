@@ -1,0 +1,76 @@
+"""What goes into a model call and what comes out. Cheap to import."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict, get_args
+
+from pydantic import BaseModel
+
+from research.errors import ResearchError
+
+Role = Literal["planner", "reader", "coder", "reporter", "critic", "podcaster"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+# Builds messages that fit the given number of tokens. After an overflow it is asked again with less room.
+Prompt = Callable[[int], list[Message]]
+
+
+@dataclass(frozen=True)
+class RoleSettings:
+    """What the operator chose for one role; the rest is left to the role's defaults."""
+
+    model: str = ""
+    temperature: float | None = None
+    max_output_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    api_key: str = field(default="", repr=False)
+    base_url: str = ""
+    model: str = ""
+    roles: Mapping[Role, RoleSettings] = field(default_factory=dict)
+    context_tokens: int | None = None
+    timeout: float | None = None
+    concurrency: int | None = None
+    proxy: str = field(default="", repr=False)
+
+    @property
+    def configured(self) -> bool:
+        return bool(self.api_key or self.base_url)
+
+
+class Reply(BaseModel):
+    """The answer, without the model's reasoning."""
+
+    text: str
+    cut_short: bool = False
+
+
+@dataclass(frozen=True)
+class CallRecord:
+    """One request that reached the model, whether or not it was of use. Never holds a key."""
+
+    role: Role
+    model: str
+    messages: list[Message]
+    reply: str
+    prompt_tokens: int
+    completion_tokens: int
+    cost_usd: float | None
+    seconds: float
+    error: str = ""
+
+
+class ModelError(ResearchError):
+    """The endpoint gave no answer: waiting cannot cure it, or the deadline passed while we waited."""
+
+
+class UnusableReply(ResearchError):
+    """The model answered, but not with anything that the role can use."""

@@ -1,0 +1,58 @@
+"""What reading a page or file gives. Cheap to import."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from datetime import date
+
+from pydantic import BaseModel
+
+from research.errors import ResearchError
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_FILES = 200
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class ReadingSettings:
+    allow_private: tuple[str, ...] = ()
+    contact: str = ""
+    proxy: str = field(default="", repr=False)
+
+
+class Table(BaseModel):
+    name: str
+    columns: list[str]
+    rows: list[list[Cell]]
+
+
+class Picture(BaseModel):
+    url: str
+    caption: str = ""
+
+
+class Content(BaseModel):
+    """The text has one paragraph, heading, list item or table row a line. A heading starts with "# ".
+
+    A table row repeats its column heads ("State: Ohio | Total: 72"), so any slice of whole lines can stand alone.
+    """
+
+    title: str
+    text: str
+    published: date | None = None
+    authors: list[str] = []
+    # Where each page of a PDF begins in the text.
+    page_starts: list[int] = []
+    # Whole tables of a file, for the coder.
+    tables: list[Table] = []
+    pictures: list[Picture] = []
+    # What a reader should know about how this was read, such as an ambiguous column.
+    warnings: list[str] = []
+
+    def page_at(self, offset: int) -> int | None:
+        return bisect_right(self.page_starts, offset) or None
+
+
+class Unreadable(ResearchError):
+    """A page or file gave no text; the message is the cause."""

@@ -1,0 +1,65 @@
+"""What goes into a search and what comes out. Cheap to import."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+
+from research.errors import ResearchError
+
+Freshness = Literal["day", "week", "month", "year"]
+Kind = Literal["web", "news", "papers"]
+
+# Reserves the next turn at a named service whose requests must be this many seconds apart; returns seconds to wait.
+Pacer = Callable[[str, float], Awaitable[float]]
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    # Empty means the default providers, which need no key.
+    providers: tuple[str, ...] = ()
+    searxng_url: str = field(default="", repr=False)
+    tavily_api_key: str = field(default="", repr=False)
+    brave_api_key: str = field(default="", repr=False)
+    openalex_api_key: str = field(default="", repr=False)
+    # The operator's address, which Wikipedia asks for.
+    contact: str = ""
+    proxy: str = field(default="", repr=False)
+
+
+class Filters(BaseModel, frozen=True):
+    when: Freshness | None = None
+    allow_domains: tuple[str, ...] = ()
+    deny_domains: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+class SearchRequest(BaseModel, frozen=True):
+    query: str
+    limit: int = 8
+    language: str = "en"
+    kind: Kind = "web"
+    filters: Filters = Filters()
+
+
+class Hit(BaseModel):
+    url: str
+    title: str
+    snippet: str = ""
+    published: date | None = None
+    authors: list[str] = []
+    # An abstract that the service itself returned, and that can be read in place of the page.
+    text: str = ""
+
+
+class Results(BaseModel):
+    hits: list[Hit]
+    providers: list[str]
+    notices: list[str] = []
+
+
+class SearchError(ResearchError):
+    """No provider could answer. Never raised for a search that worked and found nothing."""
