@@ -1,0 +1,97 @@
+"""Cuts a source's text into passages."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from research.evidence.sentences import spans
+from research.evidence.sources import Passage, Source
+from research.evidence.words import UNSPACED_RUN
+
+# Between a source's title and the heading in a passage's title.
+TITLE_JOINT = " › "
+LONGEST = 700
+# A Chinese character says about as much as two or three letters.
+LONGEST_UNSPACED = 320
+LONGEST_ROW = 4000
+_LONGEST_HEADING = 200
+_LINE = re.compile(r"^[^\n]*\S", re.MULTILINE)
+
+
+def cut(source: Source, language: str) -> list[Passage]:
+    """The text in order, without its headings, which go into the titles. No passage crosses a heading or a page."""
+    content = source.content
+    longest = LONGEST_UNSPACED if _is_unspaced(content.text) else LONGEST
+    return [
+        Passage(source.key, start, end, content.text[start:end], title, content.page_at(start))
+        for title, lines in _sections(source)
+        for start, end in _packed(list(_pieces(content.text, lines, language, longest)), longest)
+    ]
+
+
+def is_row(line: str) -> bool:
+    return " | " in line
+
+
+def is_code(line: str) -> bool:
+    return line.startswith("    ")
+
+
+def _is_unspaced(text: str) -> bool:
+    sample = text[:: len(text) // 200 + 1]
+    return 4 * sum(map(len, UNSPACED_RUN.findall(sample))) > len(sample)
+
+
+def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+    """Each run of lines that share a page and a heading, with its title."""
+    text = source.content.text
+    headings: list[str] = []
+    used = False
+    for page_start, page_end in pairwise(sorted({0, *source.content.page_starts, len(text)})):
+        lines: list[tuple[int, int]] = []
+        for line in _LINE.finditer(text[page_start:page_end]):
+            start, end = page_start + line.start(), page_start + line.end()
+            if line[0].startswith("# ") and end - start <= _LONGEST_HEADING and end < len(text):
+                if lines:
+                    yield _title(source, headings), lines
+                # Headings in a row belong together: "Pro plan", then "$20 a month".
+                headings = [*([] if used else headings[-2:]), line[0][2:].strip()]
+                lines, used = [], False
+            else:
+                lines.append((start + 2 * line[0].startswith("# "), end))
+                used = True
+        if lines:
+            yield _title(source, headings), lines
+
+
+def _title(source: Source, headings: list[str]) -> str:
+    new = [heading for heading in headings if not source.title.casefold().startswith(heading.casefold())]
+    return TITLE_JOINT.join([source.title, *new])
+
+
+def _pieces(text: str, lines: list[tuple[int, int]], language: str, longest: int) -> Iterator[tuple[int, int]]:
+    """Whole lines where they fit, else sentences, else whatever lies between spaces."""
+    for start, end in lines:
+        if end - start <= longest or (end - start <= LONGEST_ROW and is_row(text[start:end])):
+            yield start, end
+            continue
+        for first, last in spans(text[start:end], language):
+            first, last = start + first, start + last
+            while last - first > 2 * longest:
+                space = text.rfind(" ", first + longest // 2, first + longest)
+                yield first, space if space > 0 else first + longest
+                first = space + 1 if space > 0 else first + longest
+            yield first, last
+
+
+def _packed(pieces: list[tuple[int, int]], longest: int) -> list[tuple[int, int]]:
+    packed = pieces[:1]
+    for start, end in pieces[1:]:
+        first, last = packed[-1]
+        # A scrap says little alone, so a passage may run over a bit to take one in.
+        scrap = last - first < longest // 5 or (end == pieces[-1][1] and end - start < longest // 5)
+        if end - first <= longest * (1.2 if scrap else 1):
+            packed[-1] = first, end
+        else:
+            packed.append((start, end))
+    return packed

@@ -1,0 +1,120 @@
+"""Ranks passages by the words that they share with a query (BM25, with titles and word order)."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise, zip_longest
+
+from research.evidence.boilerplate import substance
+from research.evidence.sources import Passage
+from research.evidence.words import terms
+
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.5
+_TITLE_WEIGHT = 1.5
+_PAIR_WEIGHT = 0.4
+# What a passage's score is multiplied by for each one already chosen from its source.
+_SAME_SOURCE = 0.85
+
+
+class Index:
+    """Passages, ready for any number of queries."""
+
+    def __init__(self, passages: Sequence[Passage], language: str) -> None:
+        self.passages, self.language = passages, language
+        self._texts = [_spelt(passage.text, language) for passage in passages]
+        self._titles = [_spelt(passage.title, language) for passage in passages]
+        mean = sum(map(len, self._texts)) / max(len(passages), 1) or 1
+        self._damping = [_SATURATION * (1 + _LENGTH_EFFECT * (len(text) / mean - 1)) for text in self._texts]
+        self._found: dict[str, dict[int, float]] = {}
+
+    def holders(self, term: str) -> dict[int, float]:
+        """How often a term occurs in each passage that has it, by the passage's place."""
+        if term not in self._found:
+            needle = f" {term} "
+            self._found[term] = {
+                place: text.count(needle) + _TITLE_WEIGHT * (needle in title)
+                for place, (text, title) in enumerate(zip(self._texts, self._titles, strict=True))
+                if needle in text or needle in title
+            }
+        return self._found[term]
+
+    def rarity(self, term: str) -> float:
+        """Always above zero, since among a few passages on one subject the subject's name is in all of them."""
+        return math.log(1 + (len(self.passages) + 1) / (len(self.holders(term)) + 0.5))
+
+    def rank(self, query: str) -> list[tuple[float, Passage]]:
+        wanted = terms(query, self.language)
+        scores: dict[int, float] = {}
+        for term in dict.fromkeys(wanted):
+            weight = self.rarity(term) * (_SATURATION + 1)
+            for place, count in self.holders(term).items():
+                scores[place] = scores.get(place, 0) + weight * count / (count + self._damping[place])
+        for first, second in dict.fromkeys(pairwise(wanted)):
+            needle, weight = f" {first}  {second} ", _PAIR_WEIGHT * min(self.rarity(first), self.rarity(second))
+            for place in self.holders(first).keys() & self.holders(second).keys():
+                if needle in self._texts[place] or needle in self._titles[place]:
+                    scores[place] += weight
+        matches = ((scores[place], self.passages[place]) for place in sorted(scores))
+        ranked = [(score * substance(passage.text, passage.title), passage) for score, passage in matches]
+        return sorted(ranked, key=lambda match: -match[0])
+
+
+def rank(query: str, passages: Sequence[Passage], language: str) -> list[tuple[float, Passage]]:
+    """Best first, and ties in the order given. Passages that share nothing with the query are left out."""
+    return Index(passages, language).rank(query)
+
+
+def choose(queries: Sequence[str], passages: Sequence[Passage], language: str, limit: int) -> list[Passage]:
+    """The best for all the queries together, without repeats. When no word matches, how each source begins."""
+    index = Index(passages, language)
+    shares: dict[Passage, list[float]] = {}
+    for query in queries:
+        ranked = index.rank(query)
+        for score, passage in ranked:
+            shares.setdefault(passage, []).append(score / ranked[0][0])
+    # The best passage for any one query comes before one that is middling for several.
+    merit = {passage: max(found) + 0.2 * sum(found) / len(queries) for passage, found in shares.items()}
+    return _distinct(_spread(merit) if merit else openings(passages), language, limit)
+
+
+def openings(passages: Sequence[Passage]) -> Iterator[Passage]:
+    """The first passage of each source, then the second of each, and so on."""
+    sources: dict[str, list[Passage]] = {}
+    for passage in passages:
+        if substance(passage.text, passage.title) == 1:
+            sources.setdefault(passage.source, []).append(passage)
+    return filter(None, chain.from_iterable(zip_longest(*sources.values())))
+
+
+def repeats(new: frozenset[str], old: frozenset[str], share: float = 0.85) -> bool:
+    """Whether the terms `new` add next to nothing to `old`. Another figure is never a repeat."""
+    added = new - old
+    return len(added) <= (1 - share) * len(new) and not any(term[0].isdigit() for term in added)
+
+
+def _spread(merit: dict[Passage, float]) -> list[Passage]:
+    taken: Counter[str] = Counter()
+    spread = {}
+    for passage in sorted(merit, key=lambda passage: -merit[passage]):
+        spread[passage] = merit[passage] * max(_SAME_SOURCE ** taken[passage.source], 0.5)
+        taken[passage.source] += 1
+    return sorted(spread, key=lambda passage: -spread[passage])
+
+
+def _distinct(passages: Iterable[Passage], language: str, limit: int) -> list[Passage]:
+    chosen: list[tuple[Passage, frozenset[str]]] = []
+    for passage in passages:
+        if len(chosen) >= limit:
+            break
+        words = frozenset(_spelt(passage.text, language).split())
+        if not any(repeats(words, earlier) for _, earlier in chosen):
+            chosen.append((passage, words))
+    return [passage for passage, _ in chosen]
+
+
+@lru_cache(maxsize=16_384)
+def _spelt(text: str, language: str) -> str:
+    """The terms as one string, each between spaces of its own: a fifth of a Counter's size, and it keeps word order."""
+    return f" {'  '.join(terms(text, language))} "

@@ -1,0 +1,89 @@
+"""Text as the terms that ranking compares, in any language."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import chain
+
+import Stemmer
+
+from research.evidence.stopwords import CHINESE_STOP_WORDS, STOP_WORDS
+
+# Scripts in which spaces do not mark words (or, in Korean, not their stems): Thai, Lao, Burmese, Khmer and CJK.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+# Python's \w leaves out the vowel signs of Indian scripts.
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
+_TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:[.,]\d+)+|{_LETTER}+(?:\+\+|(?<=\b[a-zA-Z])#)?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
+_DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}")
+# Hiragana mostly spells endings and particles.
+_GLUE = re.compile(f"{CHINESE_STOP_WORDS}|[\u3041-\u309f]+")
+# Cyrillic й is a letter of its own, which the stemmer needs.
+_ACCENTS = re.compile("(?<!и)[\u0300-\u036f]|[\u0591-\u05bd\u05c1\u05c2\u064b-\u0655\u0640\u00ad]")
+_PLAIN = str.maketrans("øłđı", "oldi")
+
+_LEXICON_SIZE = 60_000
+_LONGEST_REMEMBERED = 30
+
+
+def terms(text: str, language: str) -> list[str]:
+    """The words that carry meaning, folded and stemmed, in order. Unspaced scripts give overlapping pairs."""
+    return list(chain.from_iterable(map(_lexicon(language).__getitem__, text.split())))
+
+
+def fold(text: str) -> str:
+    """Without letter case and accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN)
+
+
+def base_language(code: str) -> str:
+    return code.partition("-")[0].lower()
+
+
+class _Lexicon(dict[str, tuple[str, ...]]):
+    """The terms of each stretch between spaces. Most stretches recur, so most text costs one look-up a word."""
+
+    def __init__(self, language: str) -> None:
+        # Text in other scripts is strewn with English, so that is the stand-in.
+        self.stop_words = {fold(word) for word in STOP_WORDS.get(language, STOP_WORDS["en"])}
+        try:
+            self.stemmer = Stemmer.Stemmer(language, 0)
+        except KeyError:
+            self.stemmer = Stemmer.Stemmer("en", 0)
+
+    def __missing__(self, stretch: str) -> tuple[str, ...]:
+        if stretch.isascii() and stretch.isalnum():
+            found = self._word(stretch)
+        else:
+            plain = unicodedata.normalize("NFKC", _ACCENTS.sub("", unicodedata.normalize("NFC", stretch)))
+            plain = _DOTTED.sub(lambda initials: initials[0].replace(".", "") + " ", plain)
+            found = tuple(chain.from_iterable(map(self._token, _TOKEN.findall(plain))))
+        if len(stretch) <= _LONGEST_REMEMBERED:
+            if len(self) >= _LEXICON_SIZE:
+                self.clear()
+            self[stretch] = found
+        return found
+
+    def _token(self, token: str) -> tuple[str, ...]:
+        if UNSPACED_RUN.match(token):
+            runs = _GLUE.split(token)
+            return tuple(run[at : at + 2] for run in runs if run for at in range(max(1, len(run) - 1)))
+        if _THOUSANDS.fullmatch(token):
+            return (token.replace(",", "").replace(".", ""),)
+        return self._word(token.replace(",", "."))
+
+    def _word(self, word: str) -> tuple[str, ...]:
+        folded = fold(word)
+        if folded not in self.stop_words:
+            return (self.stemmer.stemWord(folded),)
+        # The US, the WHO and IT are not small words.
+        return (folded,) if word in ("US", "WHO", "IT", "UN") else ()
+
+
+@lru_cache(maxsize=8)
+def _lexicon(language: str) -> _Lexicon:
+    return _Lexicon(base_language(language))
