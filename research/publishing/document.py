@@ -1,0 +1,145 @@
+"""A report laid out for reading: numbered, worded in its language and cleaned, but in no format yet.
+
+Every format draws this one structure, so none can lose a part or a mark.
+"""
+
+from dataclasses import dataclass, field
+
+from research.publishing.text import Run
+
+
+@dataclass(slots=True)
+class Cite:
+    number: int
+    source: str
+    # "p. 4" for a file with pages.
+    pages: str
+    # The anchor of the cited passage, or of the reference in a document without passages.
+    anchor: str
+    url: str
+
+    @property
+    def label(self) -> str:
+        return f"[{self.number}, {self.pages}]" if self.pages else f"[{self.number}]"
+
+
+@dataclass(slots=True)
+class Span:
+    """A sentence, which has a `number`, or other running text."""
+
+    runs: list[Run]
+    number: int | None = None
+    # Of: supported, unsupported, unchecked, label, analysis, edited.
+    states: list[str] = field(default_factory=list)
+    cites: list[Cite] = field(default_factory=list)
+    # Why it is unsupported, and the lighter remarks ("analysis, edited"), in the report's language.
+    warning: str = ""
+    remark: str = ""
+    space_before: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+@dataclass(slots=True)
+class Prose:
+    spans: list[Span]
+
+
+@dataclass(slots=True)
+class Items:
+    items: list[list[Span]]
+    ordered: bool = False
+
+
+@dataclass(slots=True)
+class Table:
+    """Every row is as long as the head."""
+
+    head: list[str]
+    rows: list[list[Span]]
+    numeric: list[bool]
+
+
+@dataclass(slots=True)
+class Heading:
+    runs: list[Run]
+    anchor: str = ""
+
+
+@dataclass(slots=True)
+class Caption:
+    """Names what follows it."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Note:
+    text: str
+
+
+@dataclass(slots=True)
+class Listing:
+    text: str
+    language: str = ""
+
+
+@dataclass(slots=True)
+class Chart:
+    title: str
+    svg: str
+
+
+@dataclass(slots=True)
+class Figure:
+    name: str
+    caption: str
+    credit: Run
+    width: int
+    height: int
+
+
+@dataclass(slots=True)
+class Entry:
+    number: int
+    anchor: str
+    title: Run
+    url: str
+    details: str
+
+
+@dataclass(slots=True)
+class Entries:
+    entries: list[Entry]
+
+
+@dataclass(slots=True)
+class Quote:
+    anchor: str
+    text: str
+    page: str
+
+
+Node = Prose | Items | Table | Heading | Caption | Note | Listing | Chart | Figure | Entries | Quote
+
+
+@dataclass(slots=True)
+class Part:
+    anchor: str
+    heading: str
+    nodes: list[Node]
+
+
+@dataclass(slots=True)
+class Document:
+    title: str
+    language: str
+    rtl: bool
+    written: str
+    label: str
+    tally: str
+    partial: str
+    shortfalls: list[str]
+    parts: list[Part]

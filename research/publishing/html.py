@@ -1,0 +1,138 @@
+"""A report as an HTML fragment with no inline style or script. All text is escaped as it is put in.
+
+    article.report[lang][dir]
+      header: h1, p.report-date, p.report-label, p.report-tally, div.report-partial (strong, ul)
+      section#summary, #key-points, #section-0 …, #calculations, #images, #gaps, #references: h2, then
+        p, ul, ol, h3 (a calculation's is #calculation-0 …), pre > code, p.report-caption, p.report-note
+        div.table-scroll > table, with th.number and td.number in columns of numbers
+        figure.report-chart > svg.chart: rect and circle (fill) and polyline (stroke) of class series-0 … series-5
+        figure.report-image > img, figcaption
+        ol.references > li#ref-1: .reference-title, .reference-address, .reference-details
+        blockquote.passage > cite (in exports only, in section#passages)
+
+A sentence is span.claim#s-N, where N is its index in `report.sentences()`. It has one of claim-supported,
+claim-unsupported, claim-unchecked and claim-label (it asserts nothing), and may have claim-analysis and claim-edited.
+It holds its text, one a.cite[data-sentence][data-source] per source, then span.claim-mark for each mark in words.
+"""
+
+from collections.abc import Callable
+from html import escape
+
+from research.evidence.report import Report
+from research.publishing import document as doc
+from research.publishing.layout import lay_out
+from research.publishing.sanitize import LINK_REL, sanitize
+from research.publishing.text import Run
+
+
+def render_html(report: Report, *, image_url: Callable[[str], str] = lambda name: f"images/{name}") -> str:
+    return article(lay_out(report), image_url)
+
+
+def article(document: doc.Document, image_url: Callable[[str], str]) -> str:
+    lines = [f'<article class="report" lang="{document.language}" dir="{"rtl" if document.rtl else "ltr"}">']
+    lines.append(header(document))
+    for part in document.parts:
+        lines.append(f'<section id="{part.anchor}">')
+        if part.heading:
+            lines.append(f"<h2>{escape(part.heading)}</h2>")
+        lines += [*(block(node, image_url) for node in part.nodes), "</section>"]
+    return "\n".join([*lines, "</article>"])
+
+
+def header(document: doc.Document) -> str:
+    head = {"date": document.written, "label": document.label, "tally": document.tally}
+    html = "".join(f'<p class="report-{name}">{escape(text)}</p>' for name, text in head.items() if text)
+    if document.shortfalls:
+        reasons = "".join(f"<li>{escape(shortfall)}</li>" for shortfall in document.shortfalls)
+        html += f'<div class="report-partial"><strong>{escape(document.partial)}</strong><ul>{reasons}</ul></div>'
+    return f"<header><h1>{escape(document.title)}</h1>{html}</header>"
+
+
+def block(node: doc.Node, image_url: Callable[[str], str]) -> str:
+    match node:
+        case doc.Prose():
+            return f"<p>{spans(node.spans)}</p>"
+        case doc.Items():
+            tag = "ol" if node.ordered else "ul"
+            return f"<{tag}>{''.join(f'<li>{spans(item)}</li>' for item in node.items)}</{tag}>"
+        case doc.Table():
+            return table(node)
+        case doc.Heading():
+            anchor = f' id="{node.anchor}"' if node.anchor else ""
+            return f"<h3{anchor}>{''.join(map(run, node.runs))}</h3>"
+        case doc.Caption():
+            return f'<p class="report-caption">{escape(node.text)}</p>'
+        case doc.Note():
+            return f'<p class="report-note">{escape(node.text)}</p>'
+        case doc.Listing():
+            return f'<pre dir="ltr" tabindex="0"><code>{escape(node.text)}</code></pre>'
+        case doc.Chart():
+            return f'<figure class="report-chart">{node.svg}</figure>'
+        case doc.Figure():
+            return figure(node, image_url(node.name))
+        case doc.Entries():
+            return f'<ol class="references">{"".join(map(entry, node.entries))}</ol>'
+        case doc.Quote():
+            text = escape(node.text).replace("\n", "<br>")
+            page = f" <cite>{escape(node.page)}</cite>" if node.page else ""
+            return f'<blockquote class="passage" id="{node.anchor}" dir="auto">{text}{page}</blockquote>'
+
+
+def spans(spans: list[doc.Span]) -> str:
+    return "".join(span.space_before + sentence(span) for span in spans)
+
+
+def sentence(span: doc.Span) -> str:
+    html = "".join(map(run, span.runs))
+    if "<" in html:
+        # Markup that a model chose gets a second defence. On the whole fragment it would cost ten times as much.
+        html = sanitize(html)
+    if span.number is None:
+        return html
+    for cite in span.cites:
+        title = f' title="{escape(cite.pages)}"' if cite.pages else ""
+        html += (
+            f'<a class="cite" href="#{cite.anchor}" data-sentence="{span.number}" '
+            f'data-source="{escape(cite.source)}"{title}>{cite.number}</a>'
+        )
+    html += "".join(f' <span class="claim-mark">{escape(mark)}</span>' for mark in (span.warning, span.remark) if mark)
+    classes = " ".join(f"claim-{state}" for state in span.states)
+    return f'<span class="claim {classes}" id="s-{span.number}">{html}</span>'
+
+
+def run(run: Run) -> str:
+    html = escape(run.text, quote=False)
+    for tag, applies in (("code", run.code), ("em", run.italic), ("strong", run.bold)):
+        if applies:
+            html = f"<{tag}>{html}</{tag}>"
+    if not run.link:
+        return html
+    rel = "" if run.link.startswith("#") else f' rel="{LINK_REL}"'
+    return f'<a href="{escape(run.link)}"{rel}>{html}</a>'
+
+
+def table(table: doc.Table) -> str:
+    classes = [' class="number"' if numeric else "" for numeric in table.numeric]
+    head = "".join(f'<th scope="col"{kind}>{escape(text)}</th>' for kind, text in zip(classes, table.head, strict=True))
+    rows = "".join(
+        f"<tr>{''.join(f'<td{kind}>{sentence(cell)}</td>' for kind, cell in zip(classes, row, strict=True))}</tr>"
+        for row in table.rows
+    )
+    return (
+        '<div class="table-scroll" tabindex="0">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
+    )
+
+
+def figure(figure: doc.Figure, url: str) -> str:
+    caption = escape(figure.caption)
+    size = f'width="{figure.width}" height="{figure.height}"'
+    image = f'<img src="{escape(url)}" alt="{caption}" {size} loading="lazy">' if url else ""
+    return f'<figure class="report-image">{image}<figcaption>{caption} {run(figure.credit)}</figcaption></figure>'
+
+
+def entry(entry: doc.Entry) -> str:
+    fields = {"title": run(entry.title), "address": escape(entry.url), "details": escape(entry.details)}
+    html = " ".join(f'<span class="reference-{name}" dir="auto">{text}</span>' for name, text in fields.items() if text)
+    return f'<li id="{entry.anchor}" value="{entry.number}">{html}</li>'

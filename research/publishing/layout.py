@@ -1,0 +1,174 @@
+"""Lays a report out as a document: which parts it has, in what order and words."""
+
+import re
+from collections.abc import Iterator
+from itertools import count, pairwise
+
+from research.evidence.phrases import base_language, phrase
+from research.evidence.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
+from research.publishing.appendices import Appendices
+from research.publishing.charts import draw_chart
+from research.publishing.document import (
+    Caption,
+    Chart,
+    Document,
+    Figure,
+    Heading,
+    Items,
+    Listing,
+    Node,
+    Note,
+    Part,
+    Prose,
+    Span,
+    Table,
+)
+from research.publishing.text import Run, cell_text, one_line, printable, space_between, styled, web_address
+
+RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
+MAX_TABLE_ROWS = 200
+
+
+def lay_out(report: Report, *, passages: bool = False) -> Document:
+    """With `passages`, the document ends with the cited passages, and citations lead there."""
+    return Layout(report, passages).document()
+
+
+class Layout:
+    def __init__(self, report: Report, passages: bool) -> None:
+        self.report = report
+        self.appendices = Appendices(report, passages)
+        self.tally = report.tally()
+        self.numbers = count()
+
+    def say(self, key: str, **values: object) -> str:
+        return phrase(self.report.language, key, **values)
+
+    def document(self) -> Document:
+        report = self.report
+        language = report.language.replace("_", "-")
+        return Document(
+            title=plain(report.title),
+            language=language if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language) else "en",
+            rtl=base_language(language) in RIGHT_TO_LEFT,
+            written=str(report.written or ""),
+            label="" if report.kind == "report" else self.say(f"label_{report.kind}"),
+            tally=self.tally_line(),
+            partial=self.say("partial"),
+            shortfalls=[one_line(shortfall) for shortfall in report.shortfalls],
+            parts=[part for part in self.parts() if part.nodes],
+        )
+
+    def tally_line(self) -> str:
+        tally, kind = self.tally, self.report.kind
+        if not tally or kind == "unsourced" or (kind == "brief" and set(tally) == {"supported"}):
+            return ""
+        line = self.say("tally", **{verdict: tally[verdict] for verdict in ("supported", "unsupported", "unchecked")})
+        if not tally["analysis"]:
+            return line
+        analysis = self.say("tally_analysis", count=tally["analysis"])
+        return line + space_between(line, analysis) + analysis
+
+    def parts(self) -> Iterator[Part]:
+        report = self.report
+        yield Part("summary", self.say("summary"), self.blocks(report.summary))
+        yield Part("key-points", self.say("key_points"), self.blocks([Bullets(items=report.key_points)]))
+        for index, section in enumerate(report.sections):
+            yield Part(f"section-{index}", plain(section.heading), self.blocks(section.blocks))
+        yield Part("calculations", self.say("calculations"), list(self.calculations()))
+        yield Part("images", self.say("images"), [figure(image) for image in report.images])
+        yield Part("gaps", self.say("gaps"), [bullets(report.gaps)] if report.gaps else [])
+        yield Part("references", self.say("references"), self.appendices.references())
+        yield Part("passages", self.say("passages"), self.appendices.passages())
+
+    def blocks(self, blocks: list[Block]) -> list[Node]:
+        return [node for block in blocks if (node := self.block(block))]
+
+    def block(self, block: Block) -> Node | None:
+        match block:
+            case Paragraph():
+                return Prose(self.spans(block.sentences)) if block.sentences else None
+            case Bullets():
+                items = [self.spans(item) for item in block.items if item]
+                return Items(items, block.ordered) if items else None
+            case Grid():
+                rows = [[self.span(cell) for cell in row] for row in block.rows if row]
+                return table([plain(head) for head in block.head], rows) if rows else None
+            case Code():
+                return Listing(printable(block.text).strip("\n"))
+        return Heading([Run(plain(block.text))])
+
+    def spans(self, sentences: list[Sentence]) -> list[Span]:
+        spans = [self.span(sentence) for sentence in sentences]
+        for before, after in pairwise(spans):
+            after.space_before = space_between(before.text, after.text)
+        return spans
+
+    def span(self, sentence: Sentence) -> Span:
+        text = one_line(sentence.text)
+        span = Span([Run(text)] if sentence.quoted else styled(text), next(self.numbers))
+        span.cites = self.appendices.cites(sentence)
+        span.states = ["label" if sentence.label else sentence.verdict]
+        remarks = []
+        if sentence.kind == "analysis" and not sentence.label:
+            remarks.append("analysis")
+        if sentence.edited:
+            remarks.append("edited")
+        span.states += remarks
+        # Where most sentences are unchecked the head says so, and a mark on each would only be noise.
+        exception = self.tally["unchecked"] < self.tally["supported"]
+        if exception and "unchecked" in span.states and sentence.kind == "fact":
+            remarks.insert(0, "unchecked")
+        span.remark = ", ".join(self.say(f"mark_{remark}") for remark in remarks)
+        if "unsupported" in span.states:
+            reason = one_line(sentence.reason)
+            span.warning = self.say("mark_reason", reason=reason) if reason else self.say("mark_unsupported")
+        return span
+
+    def calculations(self) -> Iterator[Node]:
+        for index, calculation in enumerate(self.report.calculations):
+            yield Heading([Run(plain(calculation.title))], f"calculation-{index}")
+            for artifact in calculation.artifacts:
+                yield from self.artifact(artifact)
+            if calculation.inputs:
+                yield from (Caption(self.say("inputs")), bullets(calculation.inputs))
+            for key, text, language in (("code", calculation.code, "python"), ("output", calculation.output, "")):
+                if text.strip():
+                    yield from (Caption(self.say(key)), Listing(printable(text).strip("\n"), language))
+
+    def artifact(self, artifact: Artifact) -> Iterator[Node]:
+        if not any(artifact.rows):
+            return
+        if title := one_line(artifact.title):
+            yield Caption(title)
+        if svg := draw_chart(artifact, self.report.language):
+            yield Chart(title, svg)
+        rows = [[Span([Run(cell_text(cell))]) for cell in row] for row in artifact.rows[:MAX_TABLE_ROWS]]
+        yield table([one_line(column) for column in artifact.columns], rows)
+        if len(artifact.rows) > len(rows):
+            yield Note(self.say("rows_shown", shown=len(rows), total=len(artifact.rows)))
+
+
+def plain(text: str) -> str:
+    return "".join(run.text for run in styled(one_line(text)))
+
+
+def bullets(texts: list[str]) -> Items:
+    return Items([[Span([Run(one_line(text))])] for text in texts])
+
+
+def table(head: list[str], rows: list[list[Span]]) -> Table:
+    width = max(len(head), *map(len, rows))
+    rows = [row + [Span([]) for _ in range(width - len(row))] for row in rows]
+    # Cells with citations end in marks of any width, so their digits would not line up anyway.
+    numeric = [
+        index > 0 and all(cell.number is None and re.fullmatch(r"[-+\d.e]*", cell.text) for cell in column)
+        for index, column in enumerate(zip(*rows, strict=True))
+    ]
+    return Table(head + [""] * (width - len(head)), rows, numeric)
+
+
+def figure(image: Image) -> Figure:
+    url = web_address(image.page_url)
+    credit = Run(url.split("/")[2] if url else "", link=url)
+    return Figure(image.name, one_line(image.caption), credit, image.width, image.height)

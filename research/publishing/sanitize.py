@@ -1,0 +1,38 @@
+"""The one place that uses bleach."""
+
+import bleach
+from lxml import etree
+from lxml import html as lxml_html
+
+from research.errors import ResearchError
+from research.publishing.text import printable, web_address
+
+MAX_CHARACTERS = 1_000_000
+# bleach's time grows with the square of the nesting.
+MAX_DEPTH = 60
+LINK_REL = "noopener noreferrer nofollow"
+TAGS = {
+    *("h1", "h2", "h3", "h4", "h5", "h6", "p", "div", "br", "hr", "blockquote", "pre", "ul", "ol", "li"),
+    *("dl", "dt", "dd", "table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
+    *("a", "b", "strong", "i", "em", "code", "del", "sub", "sup"),
+}
+ATTRIBUTES = {"a": ["href", "rel"], "ol": ["start"], "td": ["colspan", "rowspan"], "th": ["colspan", "rowspan"]}
+# What these hold is not text for a reader, so it goes with them.
+HIDDEN = ("script", "style", "template", "noscript", "iframe", "object", "svg", "title", "textarea", "select")
+
+
+def sanitize(html: str) -> str:
+    """Keeps text, its structure and http(s) links. Images, classes, ids, styles and scripts are dropped."""
+    if len(html) > MAX_CHARACTERS:
+        raise ResearchError(f"The HTML has more than {MAX_CHARACTERS:,} characters. Shorten or split it.")
+    body = lxml_html.document_fromstring(f"<html><body>{printable(html)}").body
+    if body.xpath("*" + "/*" * MAX_DEPTH):
+        raise ResearchError(f"The HTML is nested more than {MAX_DEPTH} elements deep. Simplify it.")
+    etree.strip_elements(body, *HIDDEN, with_tail=False)
+    for link in body.iter("a"):
+        url = web_address(link.get("href"))
+        link.attrib.clear()
+        if url:
+            link.attrib.update({"href": url, "rel": LINK_REL})
+    markup = lxml_html.tostring(body, encoding="unicode")
+    return bleach.clean(markup, tags=TAGS, attributes=ATTRIBUTES, protocols={"http", "https"}, strip=True)
