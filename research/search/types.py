@@ -63,3 +63,10 @@ class Results(BaseModel):
 
 class SearchError(ResearchError):
     """No provider could answer. Never raised for a search that worked and found nothing."""
+
+
+class ImageHit(BaseModel):
+    url: str
+    # The page that shows the image; the image's own address where the service does not say.
+    page_url: str
+    title: str = ""

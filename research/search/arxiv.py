@@ -1,0 +1,59 @@
+"""arXiv's preprints, with their abstracts."""
+
+import re
+from datetime import date, timedelta
+from xml.etree.ElementTree import Element
+
+from defusedxml.ElementTree import fromstring
+
+from research.search import hits, queries
+from research.search.filters import earliest
+from research.search.service import Service
+from research.search.types import Hit, SearchError, SearchRequest
+
+ATOM = {"": "http://www.w3.org/2005/Atom"}
+# arXiv does not index these, so requiring one finds nothing.
+STOP_WORD = re.compile(r"an?|and|are|as|at|be|by|do|does|for|how|in|is|it|not|of|on|or|the|to|what|which|why|with")
+# Few abstracts have every word of a longer query, so that is left to arXiv's ranking.
+MOST_REQUIRED_WORDS = 4
+
+
+class Arxiv(Service):
+    endpoint = "https://export.arxiv.org/api/query"
+    kinds = ("papers",)
+    interval = 3
+    at_once = 1
+    max_query = 300
+    applies_freshness = True
+
+    async def search(self, request: SearchRequest) -> list[Hit]:
+        params = {"search_query": _expression(request), "max_results": min(request.limit, 50), "sortBy": "relevance"}
+        feed = fromstring((await self.send("GET", self.endpoint, params=params)).content)
+        if not feed.tag.endswith("}feed"):
+            raise SearchError("The reply was not a feed. Try again later.", retryable=True)
+        return [_paper(entry) for entry in feed.iterfind("entry", ATOM)]
+
+
+def _expression(request: SearchRequest) -> str:
+    words = queries.keywords(request.query)
+    words = [word for word in words if not STOP_WORD.fullmatch(word)] or words
+    joint = " AND " if len(words) <= MOST_REQUIRED_WORDS else " OR "
+    expression = joint.join(f"all:{word}" if word.isalnum() else f'all:"{word}"' for word in words)
+    if not request.filters.when:
+        return expression
+    start, end = earliest(request.filters.when, date.today()), date.today() + timedelta(days=1)
+    return f"({expression}) AND submittedDate:[{start:%Y%m%d}0000 TO {end:%Y%m%d}2359]"
+
+
+def _paper(entry: Element) -> Hit:
+    url, summary = entry.findtext("id", "", ATOM).strip(), entry.findtext("summary", "", ATOM)
+    if "/api/errors" in url:
+        raise SearchError(f"It refused the search ({hits.plain(summary, 200)}).", retryable=True)
+    return Hit(
+        # Without its version, as other providers give it.
+        url=re.sub(r"v\d+$", "", url).replace("http://arxiv.org/", "https://arxiv.org/"),
+        title=entry.findtext("title", "", ATOM),
+        published=hits.day(entry.findtext("published", "", ATOM)),
+        authors=[name.text or "" for name in entry.iterfind("author/name", ATOM)],
+        text=summary,
+    )

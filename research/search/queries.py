@@ -1,0 +1,53 @@
+"""Turning a request into a query that a service accepts and reads as text."""
+
+import re
+import textwrap
+
+from research.search.addresses import clean_domain
+from research.search.filters import fold, mentions
+from research.search.types import Filters, SearchRequest
+
+# SearXNG obeys words that start with ! : or <. DuckDuckGo and Brave redirect on ! and a backslash.
+COMMAND = re.compile(r"(?<!\S)[!:<\\]+")
+KEYWORD = re.compile(r"[^\s!\"$%&()*,/:;<=>?@\[\\\]^`{|}~“”，。？！、：；（）]+")
+
+
+def fitted(request: SearchRequest, characters: int, words: int = 200, operators: str = "") -> str:
+    """The query, cut between words so that required words and `operators` fit after it. Those get half at most."""
+    if len(operators) > characters // 2 or len(operators.split()) > words // 2:
+        operators = ""
+    tail = " ".join([*request.filters.include, operators]).strip()
+    query = _shortened(
+        request.query,
+        max(characters - len(tail) - bool(tail), characters // 2),
+        max(words - len(tail.split()), words // 2),
+    )
+    missing = [word for word in request.filters.include if not mentions(fold(query), word)]
+    return _shortened(" ".join([query, *missing, operators]), characters, words)
+
+
+def for_web_engine(request: SearchRequest, characters: int, words: int = 200) -> str:
+    return COMMAND.sub("", fitted(request, characters, words, _sites(request.filters))).strip()
+
+
+def keywords(query: str) -> list[str]:
+    """Bare words, for services with a query language. In lower case, AND, OR and NOT are no operators."""
+    words = (word.lstrip("-+#'.").rstrip("-'.") for word in KEYWORD.findall(query.lower()))
+    return [word for word in words if word]
+
+
+def language(request: SearchRequest) -> str:
+    """The language without its region: "zh" for "zh-Hans" or "zh_CN"."""
+    code = re.split(r"[-_]", request.language.strip().lower())[0]
+    return code if re.fullmatch(r"[a-z]{2,3}", code) else "en"
+
+
+def _sites(filters: Filters) -> str:
+    if filters.allow_domains:
+        return " OR ".join(f"site:{clean_domain(name)}" for name in filters.allow_domains)
+    return " ".join(f"-site:{clean_domain(name)}" for name in filters.deny_domains)
+
+
+def _shortened(text: str, characters: int, words: int) -> str:
+    text = " ".join(text.split()[:words])
+    return next(iter(textwrap.wrap(text[: 2 * characters + 2], characters, break_on_hyphens=False)), "")

@@ -1,0 +1,68 @@
+"""SearXNG: the operator's own metasearch engine."""
+
+from typing import Any
+
+import httpx2
+
+from research.search import hits, queries
+from research.search.service import Service
+from research.search.types import Hit, ImageHit, SearchError, SearchRequest, SearchSettings
+
+CATEGORIES = {"web": "general", "news": "news", "papers": "science"}
+
+
+class Searxng(Service):
+    kinds = ("web", "news", "papers")
+    applies_freshness = True
+
+    def __init__(self, settings: SearchSettings) -> None:
+        super().__init__(settings)
+        url = httpx2.URL(settings.searxng_url.strip())
+        self.endpoint = str(url.copy_with(path=url.path.rstrip("/").removesuffix("/search") + "/search", query=None))
+        # Such as the tokens of private engines.
+        self.params = dict(url.params)
+
+    async def search(self, request: SearchRequest) -> list[Hit]:
+        params = {"categories": CATEGORIES[request.kind], "language": queries.language(request)}
+        if request.filters.when:
+            params["time_range"] = request.filters.when
+        results = await self._results(request, params)
+        return [hits.hit(r.get("url"), r.get("title"), r.get("content"), r.get("publishedDate")) for r in results]
+
+    async def images(self, query: str, limit: int) -> list[ImageHit]:
+        results = await self._results(SearchRequest(query=query), {"categories": "images", "safesearch": "1"})
+        return [hits.image(r.get("img_src"), r.get("url"), r.get("title")) for r in results]
+
+    async def _results(self, request: SearchRequest, params: dict[str, str]) -> list[dict[str, Any]]:
+        params = {**self.params, **params, "q": queries.for_web_engine(request, self.max_query), "format": "json"}
+        response = await self.send("GET", self.endpoint, params=params, follow_redirects=True)
+        try:
+            reply = response.json()
+            results = list(reply["results"])
+        except (ValueError, LookupError, TypeError):
+            raise SearchError("The reply was not SearXNG's JSON. Check SEARXNG_URL.", retryable=True) from None
+        if not results and (silent := reply.get("unresponsive_engines")):
+            causes = hits.plain("; ".join(f"{engine}: {cause}" for engine, cause, *_ in silent), 300)
+            message = f"Its engines did not answer ({causes}). Try later, or enable others at SEARXNG_URL."
+            raise SearchError(message, retryable=True)
+        return results
+
+    def unreachable(self) -> SearchError:
+        if self.proxy:
+            return SearchError("It could not be reached. Check SEARXNG_URL and HTTPS_PROXY.", retryable=True)
+        return SearchError("It could not be reached. Check that it is running, and SEARXNG_URL.", retryable=True)
+
+    def refusal(self, response: httpx2.Response) -> SearchError | None:
+        match response.status_code:
+            case 401:
+                return SearchError("It wants a login (HTTP 401). Put user:password@ in SEARXNG_URL.")
+            case 403:
+                return SearchError(
+                    "It refuses JSON (HTTP 403). Add json to search.formats in the settings.yml of SEARXNG_URL."
+                )
+            case 404:
+                return SearchError("There is no search at that address (HTTP 404). Check SEARXNG_URL.")
+            case 429 if "Retry-After" not in response.headers:
+                message = "Its limiter refused the search (HTTP 429). Set server.limiter to false in its settings.yml."
+                return SearchError(message, retryable=True)
+        return None

@@ -1,0 +1,81 @@
+"""What the built-in providers share: one request, and the meaning of its failures."""
+
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx2
+
+from research.search import connections
+from research.search.failures import Busy, Offline, redacted
+from research.search.hits import printable
+from research.search.provider import SearchProvider
+from research.search.types import SearchError
+
+
+class Service(SearchProvider):
+    endpoint: str
+    # The most connections that the service allows at once.
+    at_once: int | None = None
+
+    @property
+    def proxy(self) -> str:
+        proxy = "" if connections.is_local(self.endpoint) else self.settings.proxy
+        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+
+    def hosts(self) -> list[str]:
+        """Addresses of which one must be reachable for a search to work."""
+        return [self.endpoint]
+
+    async def reach(self) -> None:
+        if not await connections.connects([self.proxy] if self.proxy else self.hosts()):
+            raise self.unreachable()
+
+    def unreachable(self) -> SearchError:
+        if self.proxy:
+            return SearchError("It could not be reached through the proxy. Check HTTPS_PROXY.", retryable=True)
+        return Offline()
+
+    def refusal(self, response: httpx2.Response) -> SearchError | None:
+        """The error for a failed response that means something particular at this service."""
+        return None
+
+    async def send(
+        self, method: str, url: str, headers: dict[str, str] | None = None, **options: Any
+    ) -> httpx2.Response:
+        contact = printable(self.settings.contact).encode("ascii", "ignore").decode()
+        headers = {"User-Agent": f"Deertrail/1.0 ({contact})" if contact else "Deertrail/1.0", **(headers or {})}
+        try:
+            response = await connections.send(
+                type(self).__name__, self.at_once, self.proxy, method, url, headers=headers, **options
+            )
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise SearchError("Its certificate is not trusted. Add the issuer to this machine's store.") from None
+            raise self.unreachable() from None
+        except httpx2.RequestError as error:
+            raise Busy(f"The connection broke ({type(error).__name__}). Try again later.", wait=0.2) from None
+        if not response.is_success:
+            raise self.refusal(response) or self._failure(response)
+        return response
+
+    def _failure(self, response: httpx2.Response) -> SearchError:
+        status = response.status_code
+        if status == 429:
+            return Busy("Its rate limit was reached (HTTP 429). Try again later.", retry_after(response, 1))
+        if status >= 500:
+            return Busy(f"It is out of order (HTTP {status}). Try again later.", retry_after(response, 0.2))
+        is_page = "html" in response.headers.get("Content-Type", "")
+        detail = "" if is_page else printable(redacted(response.text, self.settings))[:200]
+        # Another query may well be accepted.
+        return SearchError(f"It refused the request (HTTP {status}). {detail}".strip(), retryable=True)
+
+
+def retry_after(response: httpx2.Response, default: float) -> float:
+    value = response.headers.get("Retry-After", "")
+    with suppress(ValueError):
+        return max(0, float(value))
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    return default
