@@ -1,0 +1,227 @@
+"""The one way to a model."""
+
+import asyncio
+import importlib
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from pydantic import BaseModel
+
+from research.llm.advice import model_error
+from research.llm.backoff import Backoff
+from research.llm.call import Call
+from research.llm.endpoint import Endpoint, close_endpoints, endpoint_for
+from research.llm.faults import Fault, Kind
+from research.llm.fitting import Fitting
+from research.llm.live import LiveText
+from research.llm.prices import cost_of
+from research.llm.types import (
+    ROLES,
+    CallRecord,
+    ModelError,
+    ModelSettings,
+    Prompt,
+    Reply,
+    Role,
+    RoleSettings,
+    UnusableReply,
+)
+
+OPENAI_DEFAULT_MODEL = "gpt-5.4-mini"
+HOSTED_SECONDS = 600
+LOCAL_SECONDS = 1800
+# Long enough for a local server to load a model.
+CHECK_SECONDS = 120
+DEFAULT_OUTPUT_TOKENS = 2000
+TEMPERATURES: dict[Role, float] = {
+    "planner": 0.3,
+    "reader": 0.0,
+    "coder": 0.0,
+    "reporter": 0.3,
+    "critic": 0.0,
+    "podcaster": 0.7,
+}
+
+
+class Models:
+    """The models of one run. Connections, turns and what is known of the server are shared with other runs."""
+
+    def __init__(
+        self,
+        settings: ModelSettings,
+        *,
+        on_call: Callable[[CallRecord], None],
+        on_notice: Callable[[str], None],
+        on_wait: Callable[[str], None],
+    ) -> None:
+        self.settings = settings
+        self.on_call = on_call
+        self.on_notice = on_notice
+        self.on_wait = on_wait
+        self._noticed: set[str] = set()
+        # For each run, because it depends on the language as much as on the model.
+        self._densities: dict[str, float] = {}
+
+    async def complete(
+        self,
+        role: Role,
+        prompt: Prompt,
+        *,
+        schema: type[BaseModel] | None = None,
+        max_tokens: int | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Reply:
+        """Raises UnusableReply for a refusal or an empty reply, and ModelError when there is no reply.
+
+        `max_tokens` is the most visible output that the caller expects. `on_text` gets the whole text so far.
+        """
+        seconds = self.settings.timeout or (LOCAL_SECONDS if self._endpoint.local else HOSTED_SECONDS)
+        reply = await self._call(role, prompt, schema, max_tokens or DEFAULT_OUTPUT_TOKENS, on_text, seconds)
+        if on_text:
+            on_text(reply.text)
+        return reply
+
+    async def model_for(self, role: Role) -> str:
+        if named := self._chosen(role).model or self.settings.model:
+            return named
+        endpoint = self._endpoint
+        if endpoint.provider == "openai":
+            return OPENAI_DEFAULT_MODEL
+        names = await self._offered()
+        if len(names) == 1:
+            return names[0]
+        endpoint.forget()
+        offer = f"offers {listed(names)}" if names else "lists no models"
+        raise ModelError(f"The server at {endpoint.address.url} {offer}. Set RESEARCH_MODEL to the one to use.")
+
+    async def window(self, role: Role) -> int:
+        """The tokens that prompt and reply may take together."""
+        model, endpoint = await self.model_for(role), self._endpoint
+        if stated := self.settings.context_tokens:
+            return min(stated, endpoint.dialect(model).window or stated)
+        return await endpoint.window(model)
+
+    async def check(self) -> list[str]:
+        """Asks each model in use for one word, and says how it went."""
+        roles_of: dict[str, list[Role]] = {}
+        for role in ROLES:
+            roles_of.setdefault(await self.model_for(role), []).append(role)
+        return [await self._check_model(model, roles) for model, roles in roles_of.items()]
+
+    async def _check_model(self, model: str, roles: list[Role]) -> str:
+        started, url = time.monotonic(), self._endpoint.address.url
+        seconds = self.settings.timeout or CHECK_SECONDS
+        try:
+            await self._call(roles[0], lambda _: [{"role": "user", "content": "Say OK."}], None, 16, None, seconds)
+        except UnusableReply as problem:
+            raise ModelError(f"“{model}” at {url} is of no use. {problem} Check {self._setting(roles[0])}.") from None
+        price = "price unknown" if cost_of(model, url, 1, 1) is None else "price known"
+        return (
+            f"{model} at {url} answered in {time.monotonic() - started:.1f} s "
+            f"({'every role' if len(roles) == len(ROLES) else ', '.join(roles)}; "
+            f"prompts fit a window of {await self.window(roles[0]):,} tokens; {price})"
+        )
+
+    async def _call(
+        self,
+        role: Role,
+        prompt: Prompt,
+        schema: type[BaseModel] | None,
+        expected_output: int,
+        on_text: Callable[[str], None] | None,
+        seconds: float,
+    ) -> Reply:
+        endpoint, model, chosen = self._endpoint, await self.model_for(role), self._chosen(role)
+        async with endpoint.turns:
+            # Only now, so that the call gains from what those before it in the queue have learned.
+            window, density = await self.window(role), self._densities.get(model, 1.0)
+            fitting = Fitting(
+                prompt, endpoint.dialect(model), window, expected_output, chosen.max_output_tokens, density
+            )
+            call = Call(
+                endpoint=endpoint,
+                role=role,
+                schema=schema,
+                temperature=TEMPERATURES[role] if chosen.temperature is None else chosen.temperature,
+                fitting=fitting,
+                backoff=Backoff(endpoint, seconds, self.on_wait),
+                live=LiveText(on_text, endpoint.address.redact),
+                on_call=self.on_call,
+                on_notice=self._notice_once,
+            )
+            reply = await self._run(call, seconds)
+        self._densities[model] = fitting.density
+        if fitting.shrinks and fitting.window < window and self.settings.context_tokens:
+            self._notice_once(f"“{model}” has a smaller window than RESEARCH_CONTEXT_TOKENS says. Correct the setting.")
+        return reply
+
+    async def _run(self, call: Call, seconds: float) -> Reply:
+        endpoint, model = call.endpoint, call.dialect.model
+        try:
+            async with asyncio.timeout(seconds):
+                return await call.run()
+        except TimeoutError:
+            raise ModelError(
+                f"“{model}” at {endpoint.address.url} did not finish within {seconds:g} s. "
+                "Try again, or raise RESEARCH_MODEL_TIMEOUT.",
+                retryable=True,
+            ) from None
+        except Fault as fault:
+            error = model_error(fault, endpoint, model, self._setting(call.role))
+            if fault.kind is Kind.MODEL:
+                endpoint.listing = None
+                with suppress(Fault):
+                    if names := list(await endpoint.models()):
+                        error = ModelError(f"{error} It offers {listed(names)}.")
+            raise error from None
+
+    async def _offered(self) -> list[str]:
+        endpoint = self._endpoint
+        backoff = Backoff(endpoint, self.settings.timeout or HOSTED_SECONDS, self.on_wait)
+        while True:
+            try:
+                return list(await endpoint.models())
+            except Fault as fault:
+                if await backoff.wait(fault):
+                    continue
+                error = model_error(fault, endpoint)
+                if fault.kind in (Kind.ADDRESS, Kind.MODEL):
+                    error = ModelError(
+                        f"No list of models was found at {endpoint.address.url}. "
+                        "Check OPENAI_BASE_URL (it usually ends in /v1), or set RESEARCH_MODEL."
+                    )
+                raise error from None
+
+    @property
+    def _endpoint(self) -> Endpoint:
+        if not self.settings.configured:
+            raise ModelError("No model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.")
+        return endpoint_for(self.settings)
+
+    def _chosen(self, role: Role) -> RoleSettings:
+        return self.settings.roles.get(role, RoleSettings())
+
+    def _setting(self, role: Role) -> str:
+        return f"RESEARCH_MODEL_{role.upper()}" if self._chosen(role).model else "RESEARCH_MODEL"
+
+    def _notice_once(self, notice: str) -> None:
+        if notice not in self._noticed:
+            self._noticed.add(notice)
+            self.on_notice(notice)
+
+
+def listed(names: list[str], most: int = 20) -> str:
+    return ", ".join(sorted(names)[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def warm_up() -> None:
+    """Does before a fork what the first call would otherwise do. Starts no thread and opens no socket."""
+    for module in ("anyio._backends._asyncio", "httpcore2", "research.llm.replies"):
+        importlib.import_module(module)
+    cost_of(OPENAI_DEFAULT_MODEL, "", 1, 1)
+
+
+async def close_connections() -> None:
+    """Closes what the running loop has open. A later call connects again."""
+    await close_endpoints()

@@ -1,0 +1,36 @@
+"""What is published about hosted models, from the list that ships with genai-prices."""
+
+from genai_prices import Usage, calc_price
+from genai_prices.data_snapshot import get_snapshot
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+def cost_of(
+    model: str, base_url: str, prompt_tokens: int, completion_tokens: int, cached_tokens: int = 0
+) -> float | None:
+    """Dollars at list price, or None if this server's price for the model is not known."""
+    usage = Usage(
+        input_tokens=prompt_tokens, output_tokens=completion_tokens, cache_read_tokens=min(cached_tokens, prompt_tokens)
+    )
+    try:
+        price = calc_price(usage, model, provider_api_url=base_url or OPENAI_URL)
+    except LookupError:
+        return None
+    # Some models are listed with no prices at all, which adds up to zero.
+    return float(price.total_price) if price.model_price.input_mtok is not None else None
+
+
+def provider_of(base_url: str) -> str:
+    """A name such as "openai" or "azure"; empty for a server that is not a known service."""
+    try:
+        return get_snapshot().find_provider(None, None, base_url).id
+    except LookupError:
+        return ""
+
+
+def published_window(model: str, base_url: str) -> int | None:
+    try:
+        return get_snapshot().find_provider_model(model, None, None, base_url)[1].context_window
+    except LookupError:
+        return None
