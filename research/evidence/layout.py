@@ -1,0 +1,136 @@
+"""The block structure of a model's Markdown, flattened, and without the model's own bibliography."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from research.evidence.inline import visible
+
+# Indented or underlined prose must stay prose, or it would escape the check as code or a heading.
+PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "lheading", "reference", "inline"])
+
+BIBLIOGRAPHY = (
+    r"(?:\d{1,2}\.? |[一二三四五六七八九十]、)?(?:references?(?: list)?|(?:key |cited )?(?:sources?|citations)(?: used| cited)?"
+    r"|(?:sources|references|notes) (?:and|&) (?:sources|references|notes|further reading)|bibliography|works cited"
+    r"|footnotes|further reading|quellen?(?:verzeichnis|angaben)?|literatur(?:verzeichnis)?|referenzen|einzelnachweise"
+    r"|fuentes?|referencias|bibliograf[ií]a|références|bibliographie|fontes|referências|fonti|riferimenti|bronnen"
+    r"|источники|литература|参考(?:文献|资料|資料|来源|链接)|參考(?:文獻|資料)|(?:资料|数据|信息|引用)?来源|引用|出典|참고 ?문헌|출처)"
+)
+BIBLIOGRAPHY_TITLE = re.compile(rf"[*_ ]{{0,4}}{BIBLIOGRAPHY}[*_:： ]{{0,6}}", re.I)
+SOURCE_LINE = re.compile(rf"[*_(（ ]{{0,4}}{BIBLIOGRAPHY}[*_ ]{{0,3}}[:：](.*)", re.I)
+DEFINITION = re.compile(r"\[\^?[pP]?\d+\]:|\[[^\[\]]+\]: *<?https?:|\[\^?[pP]?\d+\] .*https?://\S+$")
+WRAPPER = re.compile(r"\A\s*```(?:markdown|md)[ \t]*\n(.*?)(?:\n```\s*)?\Z", re.I | re.S)
+CJK_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff])")
+
+
+@dataclass
+class Part:
+    text: str = ""
+    ends_reply: bool = False
+
+
+@dataclass
+class Heading(Part):
+    pass
+
+
+@dataclass
+class Prose(Part):
+    pass
+
+
+@dataclass
+class Fence(Part):
+    pass
+
+
+@dataclass
+class Item(Part):
+    ordered: bool = False
+
+
+@dataclass
+class Table(Part):
+    rows: tuple[list[str], ...] = ()
+
+
+def parts(markdown: str, *, cut_short: bool) -> list[Part]:
+    markdown = WRAPPER.sub(r"\1", visible(markdown).replace("\r\n", "\n").rstrip())
+    markdown = re.sub(r"(?m)^( {0,8})[•●▪] ?", r"\1- ", markdown)
+    if cut_short:
+        markdown = _without_unfinished_row(markdown)
+    kept: list[Part] = []
+    in_bibliography = False
+    for part in _parts(PARSER.parse(markdown)):
+        if isinstance(part, Heading):
+            in_bibliography = bool(BIBLIOGRAPHY_TITLE.fullmatch(part.text))
+        if in_bibliography:
+            continue
+        if isinstance(part, Prose):
+            pieces, in_bibliography = _prose(part.text)
+            kept += [Prose(piece) for piece in pieces]
+        else:
+            kept.append(part)
+    if kept and not in_bibliography:
+        kept[-1].ends_reply = markdown.endswith(kept[-1].text[-1:])
+    return kept
+
+
+def _without_unfinished_row(markdown: str) -> str:
+    rest, _, last = markdown.rpartition("\n")
+    above = rest.rpartition("\n")[2]
+    if "|" not in above and not last.lstrip().startswith("|"):
+        return markdown
+    return markdown if last.endswith("|") and last.count("|") >= above.count("|") > 0 else rest
+
+
+def _parts(tokens: list[Token]) -> Iterator[Part]:
+    lists: list[bool] = []
+    rows: list[list[str]] = []
+    for before, token in zip(tokens[:1] + tokens, tokens, strict=False):
+        match token.type:
+            case "bullet_list_open" | "ordered_list_open":
+                lists.append(token.type == "ordered_list_open")
+            case "bullet_list_close" | "ordered_list_close":
+                lists.pop()
+            case "fence":
+                yield Fence(token.content.rstrip("\n"))
+            case "tr_open":
+                rows.append([])
+            case "table_close":
+                yield from _table(rows)
+                rows = []
+            case "inline" if rows:
+                rows[-1].append(token.content)
+            case "inline" if before.type == "heading_open":
+                yield Heading(token.content)
+            case "inline" if lists:
+                yield Item(CJK_BREAK.sub("", token.content), ordered=lists[0])
+            case "inline":
+                yield Prose(token.content)
+
+
+def _table(rows: list[list[str]]) -> Iterator[Part]:
+    """Markdown takes a line straight below a table for a row, but a model means it as a note."""
+    notes: list[Part] = []
+    while len(rows) > 2 and len(rows[-1]) > 1 and not any(rows[-1][1:]) and re.search(r"[.。\]]\**$", rows[-1][0]):
+        notes.append(Prose(rows.pop()[0]))
+    yield Table(rows=tuple(rows))
+    yield from reversed(notes)
+
+
+def _prose(text: str) -> tuple[list[str], bool]:
+    """A paragraph without its lines of references, and whether a bibliography began in it."""
+    pieces: list[list[str]] = [[]]
+    began = False
+    for line in text.split("\n"):
+        if began := bool(BIBLIOGRAPHY_TITLE.fullmatch(line)):
+            break
+        if source := SOURCE_LINE.match(line):
+            pieces += [re.findall(r"\[[pP]\d[\dpP, -]*\]", source[1]), []]
+        elif not DEFINITION.match(line):
+            pieces[-1].append(line)
+    return [CJK_BREAK.sub("", "\n".join(lines)) for lines in pieces if lines], began

@@ -1,0 +1,93 @@
+"""The check that every sentence gets, without a model. docs/checks.md explains it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from research.evidence.comparison import Fit, date_fit, figure_fit, worth_checking
+from research.evidence.inline import plain
+from research.evidence.phrases import phrase
+from research.evidence.quotations import is_verbatim, quotation_fit, quotations
+from research.evidence.report import Verdict
+from research.evidence.signals import flips_negation, missing_names, overlap
+from research.evidence.sources import Passage
+from research.evidence.statement import Statement, read_evidence
+from research.evidence.words import base_language
+
+
+@dataclass(frozen=True)
+class Finding:
+    """When it is `final`, no judge is asked. Otherwise it stands only if there is none."""
+
+    verdict: Verdict
+    reason: str
+    final: bool
+
+
+def check_claim(
+    claim: str, evidence: Sequence[str], language: str, *, analysis: bool = False, given: str = ""
+) -> Finding:
+    """`given` is the user's question, whose figures a sentence may repeat. Analysis only has its figures checked."""
+    code = base_language(language)
+    stated = Statement(plain(claim), code, claim=True)
+    cited = [read_evidence(text, code) for text in evidence if text.strip()]
+    if not cited and not analysis:
+        return Finding("unsupported", phrase(language, "reason_no_source"), final=True)
+    asked = [read_evidence(given, code)] if given else []
+    faults = list(_faults(stated, cited, asked, language))
+    if faults:
+        fit, reason = min(faults, key=lambda fault: fault[0])
+        return Finding("unsupported", reason, final=fit == Fit.MISSING)
+    if not analysis:
+        if any(is_verbatim(stated, item) for item in cited):
+            return Finding("supported", phrase(language, "reason_verbatim"), final=True)
+        if _same_language(stated, cited) and (doubt := _doubt(stated, cited, language)):
+            return Finding("unsupported", doubt, final=False)
+    return Finding("unchecked", phrase(language, "reason_not_judged"), final=False)
+
+
+def best_passages(claim: str, passages: Sequence[Passage], language: str) -> list[Passage]:
+    """The one or two passages that a sentence without a marker rests on, or none."""
+    stated = Statement(plain(claim), base_language(language), claim=True)
+    read = {p: read_evidence(f"{p.title}\n{p.text}", stated.language) for p in passages}
+    figures = [figure for figure in stated.undated_figures if worth_checking(figure)]
+    # What each passage covers: terms, and figures by their place, so that another spelling counts too.
+    covers: dict[Passage, set[str | int]] = {p: set(stated.terms & item.terms) for p, item in read.items()}
+    for passage, item in read.items():
+        covers[passage] |= {figure.start for figure in figures if figure_fit(figure, [item]) >= Fit.ROUNDED}
+    first = max(covers, key=lambda passage: len(covers[passage]), default=None)
+    if first is None:
+        return []
+    second = max(covers, key=lambda passage: len(covers[passage] - covers[first]))
+    whole = len(stated.terms) + len(figures)
+    chosen = [first, second] if len(covers[second] - covers[first]) >= max(2, whole / 5) else [first]
+    covered = set().union(*(covers[passage] for passage in chosen))
+    return chosen if covered and len(covered) >= whole * 0.4 else []
+
+
+def _faults(
+    claim: Statement, cited: list[Statement], asked: list[Statement], language: str
+) -> Iterator[tuple[Fit, str]]:
+    for date in claim.dates:
+        if (fit := date_fit(date, cited)) < Fit.ROUNDED and date_fit(date, asked) < Fit.EXACT:
+            yield fit, phrase(language, "reason_date", date=date.text)
+    for figure in filter(worth_checking, claim.undated_figures):
+        if (fit := figure_fit(figure, cited)) < Fit.ROUNDED and figure_fit(figure, asked) < Fit.EXACT:
+            yield fit, phrase(language, "reason_figure", figure=figure.text)
+    # A quotation from a source in another language is a translation.
+    for quoted in quotations(claim.text) if _same_language(claim, cited) else ():
+        if (fit := quotation_fit(quoted, cited + asked)) < Fit.EXACT:
+            yield fit, phrase(language, "reason_quotation", quotation=quoted)
+
+
+def _same_language(claim: Statement, cited: list[Statement]) -> bool:
+    return all(item.written_in == claim.language for item in cited)
+
+
+def _doubt(claim: Statement, cited: list[Statement], language: str) -> str:
+    if flips_negation(claim, cited):
+        return phrase(language, "reason_negation")
+    if overlap(claim, cited) < 0.3:
+        return phrase(language, "reason_little_overlap")
+    if claim.language != "de" and overlap(claim, cited) < 0.6 and (name := next(missing_names(claim, cited), "")):
+        return phrase(language, "reason_name", name=name)
+    return ""
