@@ -56,3 +56,11 @@ class Content(BaseModel):
 
 class Unreadable(ResearchError):
     """A page or file gave no text; the message is the cause."""
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    content_type: str
+    charset: str
+    body: bytes = field(repr=False)

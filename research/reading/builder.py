@@ -1,0 +1,35 @@
+"""Collect a document's lines and tables."""
+
+from collections.abc import Iterable
+
+from research.reading.cells import type_table
+from research.reading.grids import Row, split_tables
+from research.reading.text import one_line
+from research.reading.types import Content, Table
+
+
+class Builder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lines: list[str] = []
+        self.tables: list[Table] = []
+        self.warnings: list[str] = []
+
+    def add(self, text: str, prefix: str = "") -> None:
+        if line := one_line(text):
+            self.lines.append(prefix + line)
+
+    def add_table(self, rows: Iterable[Row], name: str = "", *, comma_separated: bool = False) -> None:
+        for grid in split_tables(rows):
+            self.lines += grid.lines()
+            if grid.heads and grid.records():
+                table, warnings = type_table(self.unused(name or self.name), grid, comma_separated)
+                self.tables.append(table)
+                self.warnings += warnings
+
+    def unused(self, name: str) -> str:
+        taken = any(table.name == name for table in self.tables)
+        return f"{name}, table {len(self.tables) + 1}" if taken else name
+
+    def content(self, title: str = "") -> Content:
+        return Content(title=title, text="\n".join(self.lines), tables=self.tables, warnings=self.warnings)

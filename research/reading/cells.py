@@ -1,0 +1,122 @@
+"""Give a table's cells their types, a column at a time, and say where that cannot be done safely."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from research.reading.dates import read_date
+from research.reading.grids import Grid, Value
+from research.reading.numbers import read_number
+from research.reading.types import Cell, Table
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
+# Among words these may mean something; among figures they do not.
+NO_FIGURE = MISSING | {"-", "--", "–", "—", "−", ".", "..", "...", "…", "?", "none", "n.a.", "k.a.", "k. a.", "\\n"}
+CODE = re.compile(r"0\d+|\d{16,}")
+TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|insgesamt|合计|总计", re.I)
+AMBIGUOUS = {
+    "number": "is a different number with a decimal point than with a decimal comma. "
+    "Save the numbers without thousands separators and with another count of decimals, or as XLSX",
+    "date": "may have the day or the month first. Write dates like 2024-02-01",
+}
+
+# A value's two readings: with a decimal point and a decimal comma, or with the day and the month first.
+Readings = tuple[Cell, Cell]
+
+
+class Column:
+    def __init__(self, name: str, cells: Sequence[Value]) -> None:
+        self.name, self.cells = name, cells
+        self.values = [cell for cell in dict.fromkeys(cells) if str(cell).lower() not in NO_FIGURE]
+        self.kind = "text"
+        self.readings: dict[Value, Readings] = {}
+        self.units: set[str] = set()
+        self.problem = ""
+        if not any(isinstance(cell, str) and CODE.fullmatch(cell) for cell in self.values):
+            self.try_kind("number")
+        if self.kind == "text":
+            self.try_kind("date")
+        self.possible = {way for way in (0, 1) if all(both[way] is not None for both in self.readings.values())}
+
+    def try_kind(self, kind: str) -> None:
+        readings, misses = {}, 0
+        for cell in self.values:
+            both = self.read_number(cell) if kind == "number" else read_date(str(cell))
+            if both != (None, None):
+                readings[cell] = both
+            elif (misses := misses + 1) > len(self.values) / 2:
+                return
+        if readings:
+            self.kind, self.readings = kind, readings
+
+    def read_number(self, cell: Value) -> Readings:
+        if not isinstance(cell, str):
+            return cell, cell
+        if not (number := read_number(cell)):
+            return None, None
+        self.units |= {number.unit} - {""}
+        return number.point, number.comma
+
+    def typed(self, usual: set[int]) -> list[Cell]:
+        """`usual` holds the ways of reading that the table's other columns of this kind require."""
+        ways = self.possible if len(self.possible) < 2 else usual
+        if self.kind == "text":
+            return self.as_text()
+        if self.kind == "number" and len(self.units) > 1:
+            return self.give_up(f"it mixes {' and '.join(sorted(self.units))}. Give each unit a column")
+        if len(ways) == 1:
+            return self.convert({cell: both[min(ways)] for cell, both in self.readings.items()})
+        for cell, (first, second) in self.readings.items():
+            if first != second and None not in (first, second):
+                return self.give_up(f'"{cell}" {AMBIGUOUS[self.kind]}')
+        return self.convert({cell: b if a is None else a for cell, (a, b) in self.readings.items()})
+
+    def convert(self, known: Mapping[Value, Cell]) -> list[Cell]:
+        if odd := next((cell for cell in self.values if cell not in known), None):
+            self.problem = f'has "{str(odd)[:60]}" among its {self.kind}s; such cells were kept as text.'
+        if self.kind == "number" and self.units and (unit := min(self.units)) not in self.name:
+            self.name += f" ({unit})"
+        return [
+            known[cell] if cell in known else None if str(cell).lower() in NO_FIGURE else cell for cell in self.cells
+        ]
+
+    def give_up(self, reason: str) -> list[Cell]:
+        self.problem = f"was kept as text: {reason}."
+        return self.as_text()
+
+    def as_text(self) -> list[Cell]:
+        # Among two-letter codes, NA is Namibia or North America.
+        codes = self.values and all(re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM", str(cell)) for cell in self.values)
+        missing = MISSING - {"na"} if codes else MISSING
+        return [None if str(cell).lower() in missing else str(cell) for cell in self.cells]
+
+
+def type_table(name: str, grid: Grid, comma_separated: bool) -> tuple[Table, list[str]]:
+    records = grid.records()
+    columns = [Column(*pair) for pair in zip(column_names(grid.heads), zip(*records, strict=True), strict=True)]
+    cells = [column.typed(usual_ways(column, columns, comma_separated)) for column in columns]
+    warnings = [f'In {name}, the column "{column.name}" {column.problem}' for column in columns if column.problem]
+    if len(records) > 2 and TOTAL.fullmatch(label := str(records[-1][0]).rstrip(":")):
+        warnings.append(f'In {name}, the last row ("{label}") is a total; leave it out of sums and averages.')
+    rows = [list(row) for row in zip(*cells, strict=True)]
+    return Table.model_construct(name=name, columns=[column.name for column in columns], rows=rows), warnings
+
+
+def usual_ways(column: Column, columns: list[Column], comma_separated: bool) -> set[int]:
+    if len(column.possible) < 2 or column.kind == "text":
+        return set()
+    ways = {min(other.possible) for other in columns if other.kind == column.kind and len(other.possible) == 1}
+    if not ways and comma_separated and column.kind == "number" and "," not in "".join(map(str, column.values)):
+        # Where commas separate the cells, 1.234 is how every program writes a decimal.
+        return {0}
+    return ways
+
+
+def column_names(heads: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for number, head in enumerate(heads, 1):
+        name = head or f"Column {number}"
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names

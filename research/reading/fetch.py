@@ -1,0 +1,141 @@
+"""The one guarded way to fetch an address that came from a user, a page or a model."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+import httpx2
+
+from research.reading.connections import Connections, Site
+from research.reading.guard import Guard
+from research.reading.responses import network_cause, read_download, read_robots, redirect_target, web_address
+from research.reading.robots import AGENT, RobotsCache
+from research.reading.types import Download, ReadingSettings, Unreadable
+
+MAX_SECONDS = 15
+MAX_REDIRECTS = 5
+REQUESTS_PER_HOST = 4
+# How long one of a host's several addresses may take to answer before the next is tried.
+CONNECT_SECONDS = 3
+
+
+@dataclass
+class Shared:
+    connections: Connections = field(default_factory=Connections)
+    robots: RobotsCache = field(default_factory=RobotsCache)
+
+
+SHARED: dict[asyncio.AbstractEventLoop, Shared] = {}
+
+
+def shared() -> Shared:
+    loop = asyncio.get_running_loop()
+    if loop not in SHARED:
+        for closed in [other for other in list(SHARED) if other.is_closed()]:
+            SHARED.pop(closed, None)
+        SHARED[loop] = Shared()
+    return SHARED[loop]
+
+
+async def close_connections() -> None:
+    """Call before the event loop ends."""
+    if state := SHARED.pop(asyncio.get_running_loop(), None):
+        await state.robots.close()
+        await state.connections.close()
+
+
+class Allowance:
+    """The time that one page may take. It runs only inside `spend`, so waiting for a turn is free."""
+
+    def __init__(self) -> None:
+        self.left: float = MAX_SECONDS
+
+    @asynccontextmanager
+    async def spend(self) -> AsyncIterator[None]:
+        start = time.monotonic()
+        try:
+            async with asyncio.timeout(self.left):
+                yield
+        except TimeoutError as error:
+            raise Unreadable(f"The site took longer than the limit of {MAX_SECONDS} seconds.") from error
+        except (httpx2.HTTPError, OSError) as error:
+            raise Unreadable(network_cause(error)) from error
+        finally:
+            self.left -= time.monotonic() - start
+
+
+class Fetcher:
+    """One for each run."""
+
+    def __init__(self, settings: ReadingSettings) -> None:
+        self.settings = settings
+        self.guard = Guard(settings)
+        self.slots: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(REQUESTS_PER_HOST))
+        contact = quote(settings.contact.strip(), safe=" @:/+?=&;,")
+        self.headers = {
+            "User-Agent": f"Mozilla/5.0 (compatible; {AGENT}/1.0{'; ' if contact else ''}{contact})",
+            "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
+            "Accept-Encoding": "gzip, deflate",
+        }
+
+    async def get(self, url: str) -> Download:
+        target, allowance = web_address(url), Allowance()
+        for _ in range(MAX_REDIRECTS + 1):
+            async with allowance.spend():
+                addresses = await self.guard.addresses(target.raw_host.decode())
+                await self.check_robots(target)
+            async with (
+                self.slots[target.host],
+                shared().connections.site(target.host, self.settings.proxy) as site,
+                site.slots,
+                allowance.spend(),
+                aclosing(await self.send(site, target, addresses)) as response,
+            ):
+                if not response.has_redirect_location:
+                    return await read_download(response, target)
+                target = redirect_target(response, target)
+        raise Unreadable(f"The page redirects more often than the limit of {MAX_REDIRECTS} times.")
+
+    async def check_robots(self, url: httpx2.URL) -> None:
+        site = (self.settings, url.scheme, url.netloc)
+        rules = await shared().robots.rules(site, lambda: self.get_robots(url.copy_with(raw_path=b"/robots.txt")))
+        rules.check(str(url))
+
+    async def get_robots(self, url: httpx2.URL) -> bytes:
+        async with Allowance().spend():
+            for _ in range(MAX_REDIRECTS + 1):
+                addresses = await self.guard.addresses(url.raw_host.decode())
+                async with (
+                    shared().connections.site(url.host, self.settings.proxy) as site,
+                    aclosing(await self.send(site, url, addresses)) as response,
+                ):
+                    if not response.has_redirect_location:
+                        return await read_robots(response)
+                    url = redirect_target(response, url)
+        # The RFC counts a file behind more redirects than that as absent.
+        return b""
+
+    async def send(self, site: Site, url: httpx2.URL, addresses: list[str]) -> httpx2.Response:
+        if self.settings.proxy and url.scheme == "https":
+            # Proxies filter tunnels by name. The certificate does the pinning: no private host has one for this name.
+            addresses = [url.host]
+        for address in addresses[:-1]:
+            with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+                return await site.transport.handle_async_request(self.request(url, address, CONNECT_SECONDS))
+        request = self.request(url, addresses[-1], None)
+        # A site may close a kept connection just as it is used again.
+        with suppress(httpx2.RemoteProtocolError, httpx2.ReadError):
+            return await site.transport.handle_async_request(request)
+        return await site.transport.handle_async_request(request)
+
+    def request(self, url: httpx2.URL, address: str, connect_seconds: float | None) -> httpx2.Request:
+        return httpx2.Request(
+            "GET",
+            url.copy_with(host=address),
+            headers={"Host": url.netloc.decode(), **self.headers},
+            extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": connect_seconds}},
+        )

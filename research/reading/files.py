@@ -1,0 +1,55 @@
+"""Read users' files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from research.errors import SettingsError
+from research.reading.formats import ENDINGS, OTHER_DOCUMENTS, SUPPORTED, detect_format
+from research.reading.isolation import parse_safely
+from research.reading.text import one_line
+from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Content, Unreadable
+
+HIDDEN = (".", "~$", "__MACOSX")
+
+
+async def read_file(name: str, data: bytes) -> Content:
+    if cause := refuse_file(name, len(data), data):
+        raise Unreadable(cause)
+    return await parse_safely(detect_format(name, data), data, name=one_line(name))
+
+
+def refuse_file(name: str, size: int, head: bytes) -> str | None:
+    """Why the file cannot be read, as far as its size and its first 1,024 bytes show."""
+    if size > MAX_FILE_BYTES:
+        return f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Split it into smaller files."
+    try:
+        detect_format(name, head)
+    except Unreadable as error:
+        return str(error)
+    return None
+
+
+def find_files(paths: Sequence[Path]) -> list[Path]:
+    found: dict[Path, Path] = {}
+    for path in map(Path.expanduser, paths):
+        if not os.path.exists(path):
+            raise SettingsError(f"{path} does not exist. Check the path.")
+        files = sorted(islice(documents_in(path), MAX_FILES + 1)) if path.is_dir() else [path]
+        if not files or not files[0].is_file():
+            raise SettingsError(f"{path} holds no file that can be read. Use {SUPPORTED}.")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+        if len(files) > MAX_FILES or len(found) > MAX_FILES:
+            raise SettingsError(f"There are more than {MAX_FILES} files, the limit for one run. Choose fewer.")
+    return list(found.values())
+
+
+def documents_in(folder: Path) -> Iterator[Path]:
+    """Documents of kinds that cannot be read are included, so that the run lists them with the cause."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(HIDDEN)]
+        for path in (Path(parent, name) for name in names if not name.startswith(HIDDEN)):
+            if (path.suffix.lower() in ENDINGS or path.suffix.lower() in OTHER_DOCUMENTS) and path.is_file():
+                yield path

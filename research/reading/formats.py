@@ -1,0 +1,63 @@
+"""Tell a file's format from its first bytes; only among kinds of text does the name decide. Cheap to import."""
+
+import re
+from pathlib import PurePath
+from typing import Literal
+
+from research.reading.types import Unreadable
+
+Format = Literal["pdf", "office", "html", "csv", "markdown", "text"]
+
+HEAD_BYTES = 1024
+SUPPORTED = "PDF, DOCX, XLSX, XLS, ODS, CSV, Markdown, HTML or text"
+ENDINGS: dict[str, Format] = {
+    ".pdf": "pdf",
+    **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".xls", ".ods"), "office"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".csv", ".tsv"), "csv"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".txt", ".text", ".rst"), "text"),
+}
+CONTENT_TYPES: dict[str, Format] = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "text/csv": "csv",
+    "text/tab-separated-values": "csv",
+    "text/markdown": "markdown",
+}
+OTHER_DOCUMENTS = {".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".key", ".epub", ".numbers"}
+ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+PDF = re.compile(rb"(?:^|[\r\n])(?:\xef\xbb\xbf)?[ \t]*%PDF-\d")
+HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html)", re.I | re.S)
+CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def is_document(head: bytes) -> bool:
+    return head.startswith((ZIP, COMPOUND_FILE)) or bool(PDF.search(head))
+
+
+def detect_format(name: str, head: bytes, content_type: str = "") -> Format:
+    ending, head = PurePath(name).suffix.lower(), head[:HEAD_BYTES]
+    if not head:
+        raise Unreadable("The file is empty.")
+    if head.startswith((ZIP, COMPOUND_FILE, b"{\\rtf")) and (ending in OTHER_DOCUMENTS or head.startswith(b"{")):
+        raise Unreadable(f"This kind of document cannot be read. Save it as {SUPPORTED}.")
+    if is_document(head):
+        return "office" if head.startswith((ZIP, COMPOUND_FILE)) else "pdf"
+    named = CONTENT_TYPES.get(content_type) or ENDINGS.get(ending, "text")
+    if HTML.match(head):
+        return "html"
+    if named in ("pdf", "office") and is_binary(head):
+        raise Unreadable(f"The file is damaged, or is not what its ending {ending} says. Save it again.")
+    if is_binary(head):
+        raise Unreadable(f"The file is not a document. Use {SUPPORTED}.")
+    # Many programs export tab-separated text under the name .xls.
+    return "text" if named in ("pdf", "office") else named
+
+
+def is_binary(head: bytes) -> bool:
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return False
+    # UTF-16 without a byte order mark has its zeros all at odd or all at even places.
+    halves = [len(CONTROL.findall(head[start::2])) for start in (0, 1)]
+    return min(halves) > len(head) / 100

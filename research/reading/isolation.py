@@ -1,0 +1,66 @@
+"""Run a parser where it can cost no more than its own file."""
+
+import asyncio
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from research.reading.formats import Format
+from research.reading.parse import MAX_MEMORY_BYTES, REFUSED, parse
+from research.reading.types import Content, Unreadable
+
+COMMAND = [sys.executable, "-m", "research.reading.parse"]
+MAX_FILE_SECONDS = 120
+MAX_PAGE_SECONDS = 15
+PROCESSES = 3
+# Up to these sizes even the worst input is parsed quickly, and a process would cost more than the parsing.
+SMALL_BYTES = {"html": 1_500_000, "text": 1_000_000, "csv": 200_000, "markdown": 200_000}
+SMALL_TAGS = 12_000
+
+# Parsing mostly holds the interpreter's lock, so more threads would only starve the event loop.
+# These start on first use, which is after a worker's fork.
+THREADS = ThreadPoolExecutor(2, "parser")
+SLOTS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
+
+
+async def parse_safely(kind: Format, data: bytes, *, name: str, url: str = "", charset: str = "") -> Content:
+    loop = asyncio.get_running_loop()
+    if len(data) <= SMALL_BYTES.get(kind, 0) and (kind != "html" or data.count(b"<") <= SMALL_TAGS):
+        return await loop.run_in_executor(THREADS, parse, kind, data, name, url, charset)
+    seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
+    job = {"kind": kind, "name": name, "url": url, "charset": charset}
+    async with SLOTS.setdefault(loop, asyncio.Semaphore(PROCESSES)):
+        output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds)
+    return await loop.run_in_executor(THREADS, Content.model_validate_json, output)
+
+
+async def run_parser(request: bytes, seconds: float) -> bytes:
+    process = await asyncio.create_subprocess_exec(
+        *COMMAND,
+        str(seconds),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        # Python imports from the working folder first, and the user's may hold anything.
+        cwd=Path(__file__).parents[2],
+    )
+    try:
+        async with asyncio.timeout(seconds):
+            output, _ = await process.communicate(request)
+    except TimeoutError as error:
+        raise Unreadable(f"Reading it took longer than the limit of {seconds} seconds.") from error
+    finally:
+        if process.returncode is None:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
+    if process.returncode == REFUSED:
+        raise Unreadable(output.decode())
+    if process.returncode:
+        raise Unreadable(
+            f"The parser crashed: the file is damaged or needs more than {MAX_MEMORY_BYTES // 2**30} GB of memory."
+        )
+    return output

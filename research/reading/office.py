@@ -1,0 +1,36 @@
+"""Word documents and spreadsheets, told apart by what is inside."""
+
+import io
+import zipfile
+
+from research.reading.formats import SUPPORTED, ZIP
+from research.reading.types import Content, Unreadable
+
+MAX_UNPACKED_BYTES = 200 * 1024 * 1024
+OTHER_KIND = f"This kind of file cannot be read. Save it as {SUPPORTED}."
+
+
+def read_office(data: bytes, name: str) -> Content:
+    if data.startswith(ZIP):
+        parts = part_names(data)
+        if any(part.startswith("word/") for part in parts):
+            from research.reading.word import read_word
+
+            return read_word(data, name)
+        if not any(part.startswith("xl/") for part in parts) and b"opendocument.spreadsheet" not in data[:200]:
+            raise Unreadable(OTHER_KIND)
+    elif "EncryptedPackage".encode("utf-16-le") in data:
+        raise Unreadable("The file is locked with a password. Save a copy without one.")
+    elif "Workbook".encode("utf-16-le") not in data and "Book".encode("utf-16-le") not in data:
+        raise Unreadable(OTHER_KIND)
+
+    from research.reading.sheets import read_sheets
+
+    return read_sheets(data, name)
+
+
+def part_names(data: bytes) -> list[str]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Unreadable(f"Unpacked, the file is larger than the limit of {MAX_UNPACKED_BYTES // 2**20} MB.")
+        return archive.namelist()

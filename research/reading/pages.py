@@ -1,0 +1,33 @@
+"""Read a web address."""
+
+from importlib import import_module
+from urllib.parse import unquote, urlsplit
+
+from research.reading.connections import ssl_context
+from research.reading.fetch import Fetcher
+from research.reading.formats import detect_format
+from research.reading.isolation import parse_safely
+from research.reading.text import one_line
+from research.reading.types import Content, Download, Unreadable
+
+
+async def read_page(fetcher: Fetcher, url: str) -> tuple[str, Content]:
+    """The address after redirects, and what it holds."""
+    download = await fetcher.get(url)
+    return download.url, await read_download(download)
+
+
+async def read_download(download: Download) -> Content:
+    if not download.body:
+        raise Unreadable("The page is empty.")
+    parts = urlsplit(download.url)
+    name = one_line(unquote(parts.path.rstrip("/").rpartition("/")[2])) or parts.netloc
+    kind = detect_format(name, download.body, download.content_type)
+    return await parse_safely(kind, download.body, name=name, url=download.url, charset=download.charset)
+
+
+def warm_up() -> None:
+    """Load what reading needs once, before a worker forks. Starts no thread."""
+    for module in ("httpcore2", "anyio._backends._asyncio", "research.reading.webpage", "research.reading.charsets"):
+        import_module(module)
+    ssl_context()

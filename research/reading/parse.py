@@ -1,0 +1,88 @@
+"""Choose the parser for a format. As a program, it reads one job from standard input (see isolation.py)."""
+
+import json
+import math
+import sys
+import warnings
+from contextlib import suppress
+
+from research.reading.formats import Format
+from research.reading.text import one_line
+from research.reading.types import Content, Unreadable
+
+MAX_MEMORY_BYTES = 2 * 1024**3
+MAX_TITLE = 300
+REFUSED = 3
+
+# Given on importing trafilatura, about its downloader, which is not used.
+warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
+
+
+def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content:
+    try:
+        content = parse_format(kind, data, name, url, charset)
+    except Unreadable:
+        raise
+    except MemoryError as error:
+        raise Unreadable(
+            f"Reading it needs more than the limit of {MAX_MEMORY_BYTES // 2**30} GB of memory."
+        ) from error
+    except Exception as error:
+        # Parsers raise errors of every type on damaged input, and each must cost only this file.
+        raise Unreadable(f"The file is damaged and could not be read ({type(error).__name__}).") from error
+    if not content.text.strip():
+        raise Unreadable("It holds no text.")
+    content.title = (one_line(content.title) or name)[:MAX_TITLE]
+    return content
+
+
+def parse_format(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content:
+    """Each parser is imported only when it is needed: a process is started for every file."""
+    if kind == "pdf":
+        from research.reading.pdf.document import read_pdf
+
+        return read_pdf(data, name)
+    if kind == "office":
+        from research.reading.office import read_office
+
+        return read_office(data, name)
+
+    from research.reading.charsets import decode, decode_html
+
+    if kind == "html":
+        from research.reading.webpage import read_html
+
+        return read_html(decode_html(data, charset), name, url)
+    if kind == "markdown":
+        from research.reading.markdown import read_markdown
+
+        return read_markdown(decode(data, charset), name)
+
+    from research.reading.plain import read_csv, read_text
+
+    return (read_csv if kind == "csv" else read_text)(decode(data, charset), name)
+
+
+def limit_resources(seconds: float) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        # The CPU limit ends a parser whose worker was killed. macOS refuses the one on memory.
+        limits = {resource.RLIMIT_CPU: math.ceil(seconds) + 1, resource.RLIMIT_AS: MAX_MEMORY_BYTES}
+        for kind, limit in {**limits, resource.RLIMIT_CORE: 0}.items():
+            with suppress(ValueError):
+                resource.setrlimit(kind, (limit, limit))
+
+
+def main() -> None:
+    limit_resources(float(sys.argv[1]))
+    job = json.loads(sys.stdin.buffer.readline())
+    try:
+        sys.stdout.buffer.write(parse(data=sys.stdin.buffer.read(), **job).model_dump_json().encode())
+    except Unreadable as error:
+        sys.stdout.buffer.write(str(error).encode())
+        sys.exit(REFUSED)
+
+
+if __name__ == "__main__":
+    main()

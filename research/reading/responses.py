@@ -1,0 +1,88 @@
+"""What a site's answer means: a body within the limits, another address, or a cause in plain words."""
+
+import ssl
+
+import httpx2
+
+from research.reading.formats import HEAD_BYTES, is_document
+from research.reading.robots import MAX_ROBOTS_BYTES
+from research.reading.types import MAX_FILE_BYTES, Download, Unreadable
+
+MAX_PAGE_BYTES = 10 * 1024 * 1024
+STATUS_CAUSES = {
+    401: "The page needs a login",
+    402: "The page is behind a paywall",
+    403: "The site refused access",
+    404: "The page was not found",
+    407: "The proxy refused the login in its address",
+    410: "The page has been removed",
+    429: "The site is limiting requests",
+    451: "The page is blocked for legal reasons",
+}
+
+
+def web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
+    try:
+        url = base.join(text.strip()) if base else httpx2.URL(text.strip())
+        valid = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65536
+    except (httpx2.InvalidURL, ValueError):
+        valid = False
+    if not valid:
+        subject = "The page redirects to something that" if base else "This"
+        raise Unreadable(f"{subject} is not a valid http or https address.")
+    return url.copy_with(fragment=None, userinfo=b"")
+
+
+def redirect_target(response: httpx2.Response, url: httpx2.URL) -> httpx2.URL:
+    return web_address(response.headers["Location"], url)
+
+
+async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
+    if not response.is_success:
+        cause = STATUS_CAUSES.get(response.status_code, "The site answered with an error")
+        raise Unreadable(f"{cause} (HTTP {response.status_code}).")
+    content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+    if content_type.startswith(("audio/", "video/", "image/")):
+        raise Unreadable("The address leads to a picture, sound or video, not to text.")
+    announced = int(response.headers.get("Content-Length", 0))
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) >= HEAD_BYTES:
+            check_size(max(announced, len(body)), bytes(body[:HEAD_BYTES]))
+    return Download(str(url), content_type, response.charset_encoding or "", bytes(body))
+
+
+def check_size(size: int, head: bytes) -> None:
+    kind, limit = ("file", MAX_FILE_BYTES) if is_document(head) else ("page", MAX_PAGE_BYTES)
+    if size > limit:
+        raise Unreadable(f"The {kind} is larger than the limit of {limit // 2**20} MB.")
+
+
+async def read_robots(response: httpx2.Response) -> bytes:
+    if response.status_code >= 500:
+        raise Unreadable(f"The site's robots.txt failed (HTTP {response.status_code}), so its pages may not be read.")
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > MAX_ROBOTS_BYTES:
+            # A rule that is cut in half would say something else.
+            del body[body.rfind(b"\n", 0, MAX_ROBOTS_BYTES) + 1 :]
+            break
+    return bytes(body) if response.is_success else b""
+
+
+def network_cause(error: BaseException) -> str:
+    """Libraries' own messages are not passed on: they may hold the proxy's address."""
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return "The site's TLS certificate is not valid."
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(error, httpx2.ProxyError):
+        return "The proxy refused to connect to the site."
+    if isinstance(error, httpx2.ConnectError):
+        return "No connection could be made to the site, or to the proxy if one is set."
+    if isinstance(error, httpx2.DecodingError):
+        return "The site sent damaged compressed data."
+    return "The connection broke before the page had arrived."

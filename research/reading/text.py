@@ -1,0 +1,36 @@
+"""Text that is safe to store and compare. Cheap to import."""
+
+import re
+import unicodedata
+
+# Joiners and direction marks stay: Persian, Indic scripts and emoji need them. Tag characters can hide instructions.
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffe\uffff"
+    "\U000e0000-\U000e007f]"
+)
+LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
+CODE_INDENT = "    "
+
+
+def clean(text: str) -> str:
+    """NFC, with "\\n" for every line break, and without control characters (but tabs) or lone surrogates."""
+    return unicodedata.normalize("NFC", LINE_BREAK.sub("\n", INVISIBLE.sub("", text)))
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def join_wrapped(lines: list[str]) -> str:
+    """Undo line wrapping. Chinese and Japanese have no spaces between words, so none is put in."""
+    parts: list[str] = []
+    for line in filter(None, map(one_line, lines)):
+        if parts and not (UNSPACED.match(parts[-1][-1]) or UNSPACED.match(line)):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def code_lines(code: str) -> list[str]:
+    return [CODE_INDENT + line.rstrip() for line in clean(code).split("\n") if line.strip()]

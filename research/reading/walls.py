@@ -1,0 +1,61 @@
+"""Pages that answer 200 and are no evidence: errors, bot checks, logins and empty shells for scripts."""
+
+import re
+from typing import Any
+
+from research.reading.types import Content, Unreadable
+
+# A real article may be about any of these, so only pages with little text are suspected.
+SHORT = 600
+NEEDS_SCRIPTS = "The page needs JavaScript to show its text."
+# The cause; the whole of a title, or of one of its parts; words that such a page addresses to its visitor.
+WALLS = [
+    (
+        "The site shows a check for bots instead of the page.",
+        r"just a moment|attention required|are you a (robot|human)|(robot|security|bot) check|human verification"
+        r"|pardon our interruption|安全验证|访问验证",
+        r"(verify|verifying|confirm|prove) (that )?you( a|')re (a |not a )?(human|robot|bot)|checking your browser"
+        r"|unusual (traffic|activity) from your|complete the (security check|captcha)|you have been blocked|请完成.{0,4}验证",
+    ),
+    (
+        "The site shows an error page: the page was not found.",
+        r"(error |http )?404( error)?|(error )?(404\W*)?((page|file|article) )?not found(\W*404\W*)?"
+        r"|seite nicht gefunden|página no encontrada|page (introuvable|non trouvée)|页面(不存在|未找到)|找不到页面",
+        r"(page|article) (that )?you('re| are| were)? (looking for|requested)|requested (url|page) .{0,80}not (be )?found"
+        r"|(this|that) page (does not|doesn't|no longer|could not be|can't be|cannot be) (exist|found)"
+        r"|we (can't|cannot|couldn't|could not) find (the|that|this) page|(访问|查找)的页面不存在",
+    ),
+    (
+        "The site shows an error page instead of the page.",
+        r"(error )?([45]\d\d\W*)?(access denied|internal server error|bad gateway|service (temporarily )?unavailable"
+        r"|too many requests|something went wrong|(under|down for) maintenance)|403\W*forbidden",
+        r"please try again later|you (don't|do not) have permission to (access|view)|this domain (is|may be) for sale",
+    ),
+    (
+        "The page needs a login or a subscription.",
+        r"(please )?(log|sign) ?in( required| to .*)?|anmelden|iniciar sesión|登录",
+        r"(log ?in|sign in|subscribe|register|create an account) to (continue|read|view|see|access|keep)"
+        r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in|请先?登录|登录后(查看|继续)",
+    ),
+    (
+        NEEDS_SCRIPTS,
+        r"loading|javascript (is )?(required|disabled)",
+        r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)|^loading\W*$"
+        r"|javascript (is|must be) (required|disabled|enabled|not available)|(site|page|app) (requires|needs) javascript"
+        r"|without javascript enabled|aktivieren sie javascript|(启用|开启) ?javascript",
+    ),
+]
+
+
+def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
+    if len(content.text) > SHORT:
+        return
+    text = content.text.lower().replace("’", "'")
+    names = [*re.split(r" [-|–—·:] |\|", content.title.lower()), text.partition("\n")[0]]
+    for cause, title, words in WALLS if from_web else WALLS[-1:]:
+        if re.search(words, text) or any(re.fullmatch(title, name.strip("# .!?…")) for name in names):
+            raise Unreadable(cause)
+    if from_web and len(text) < 200 and tree.xpath("//input[@type='password']") and not tree.xpath("//article"):
+        raise Unreadable("The page needs a login or a subscription.")
+    if not text:
+        raise Unreadable(NEEDS_SCRIPTS if tree.find(".//script") is not None else "The page holds no text.")
