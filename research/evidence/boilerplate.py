@@ -13,7 +13,8 @@ _BACK_MATTER = re.compile(
 )
 _REFERENCE = re.compile(
     r"arxiv preprint|in proceedings of|\bdoi(?::|\.org)|\bisbn\b|\bpp\. ?\d|\bpages \d+[–-]|archived from the original"
-    r"|\bretrieved (?:on )?(?:\d|\w+ \d)|abgerufen am|consultado el|\d\(\d+\): ?\d|\. (?:19|20)\d\d[a-d]?\. |\[[jmd]\]\."
+    r"|\bretrieved (?:on )?(?:\d|\w+ \d)|abgerufen am|consultado el|\d\(\d+\): ?\d"
+    r"|\. (?:19|20)\d\d[a-d]?\. |\[[jmd]\]\."
 )
 _REFERENCE_HINTS = ("arxiv", "proceedings", "doi", "isbn", "pp.", "retrieved", "abgerufen", "consultado", "):", "].")
 _NOTICES = (

@@ -23,8 +23,8 @@ class Index:
 
     def __init__(self, passages: Sequence[Passage], language: str) -> None:
         self.passages, self.language = passages, language
-        self._texts = [_spelt(passage.text, language) for passage in passages]
-        self._titles = [_spelt(passage.title, language) for passage in passages]
+        self._texts = [spelt(passage.text, language) for passage in passages]
+        self._titles = [spelt(passage.title, language) for passage in passages]
         mean = sum(map(len, self._texts)) / max(len(passages), 1) or 1
         self._damping = [_SATURATION * (1 + _LENGTH_EFFECT * (len(text) / mean - 1)) for text in self._texts]
         self._found: dict[str, dict[int, float]] = {}
@@ -108,13 +108,13 @@ def _distinct(passages: Iterable[Passage], language: str, limit: int) -> list[Pa
     for passage in passages:
         if len(chosen) >= limit:
             break
-        words = frozenset(_spelt(passage.text, language).split())
+        words = frozenset(spelt(passage.text, language).split())
         if not any(repeats(words, earlier) for _, earlier in chosen):
             chosen.append((passage, words))
     return [passage for passage, _ in chosen]
 
 
 @lru_cache(maxsize=16_384)
-def _spelt(text: str, language: str) -> str:
+def spelt(text: str, language: str) -> str:
     """The terms as one string, each between spaces of its own: a fifth of a Counter's size, and it keeps word order."""
     return f" {'  '.join(terms(text, language))} "

@@ -60,3 +60,14 @@ CHINESE_STOP_WORDS = (
     "为什么|為什麼|什么时候|什么|什麼|怎么样|怎么|怎麼|怎样|如何|多少|哪些|哪个|哪一|哪种|哪里|何时|是否|以及|请问|"
     "的|了|是|吗|嗎|呢|哪|谁|誰"
 )
+
+# Words about the request itself and not about its subject, as in "summarise the main points of this file".
+REQUEST_WORDS = """summarise summarize summary overview explain describe tell give show list name find say says provide
+    compare comparison versus vs difference differences differ common main key point points finding findings attached
+    file files document documents docs paper pdf text report article page content contents briefly brief detailed
+    research investigate analyse analyze besides called known located kind type want need like know help get
+    fasse fassen zusammen zusammenfassung zusammenfassen erkläre beschreibe nenne nennt heißt vergleiche unterschied
+    datei dokument dokuments bericht wichtigsten punkte geht art
+    resume resumen resumir explica describe compara diferencia archivo documento informe principales puntos trata llama
+    nombre tipo résume résumé résumer explique fichier
+    总结 概括 摘要 介绍 这个 这份 这篇 文件 文档 报告 文章 论文 主要 内容 要点 一下 收集 整理 分析 比较 名称 名字"""

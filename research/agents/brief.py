@@ -1,0 +1,105 @@
+"""The evidence brief: a report in the sources' own sentences, written without a model."""
+
+import re
+from collections.abc import Sequence
+
+from research.evidence.passages import TITLE_JOINT, is_row
+from research.evidence.phrases import phrase
+from research.evidence.question import understand
+from research.evidence.quotes import Quote
+from research.evidence.ranking import spelt
+from research.evidence.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence
+from research.evidence.selection import Selection
+from research.evidence.sources import Passage
+from research.evidence.trails import Trails
+from research.evidence.words import terms
+
+_LONGEST_TITLE = 160
+_MOST_MISSING = 6
+_PLAIN_WORD = re.compile(r"\b(?:[a-zA-ZÀ-ɏА-я]{4,}|\d{4})\b")
+
+
+def write_brief(question: str, passages: Sequence[Passage], language: str, *, size: int) -> Report:
+    """At most `size` sentences, the answer first. It has none when no passage bears on the question."""
+    trails = Trails(understand(question, language), passages)
+    selection = Selection(trails, size)
+    missing = _not_mentioned(trails)
+    return Report(
+        kind="brief",
+        title=_title(question),
+        language=language,
+        summary=[block for group in _by_source(selection.answer) for block in _blocks(group, language)],
+        sections=_sections(selection.further, trails),
+        gaps=[phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else [],
+    )
+
+
+def quote_section(topic: str, passages: Sequence[Passage], language: str, size: int) -> list[Block]:
+    """The same choice of sentences, as the body of one section."""
+    selection = Selection(Trails(understand(topic, language), passages), size)
+    return [block for group in _by_source(selection.answer + selection.further) for block in _blocks(group, language)]
+
+
+def _title(question: str) -> str:
+    title = " ".join(question.split())
+    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+def _by_source(quotes: list[Quote]) -> list[list[Quote]]:
+    """The best source first, and its sentences in its own order."""
+    groups: dict[str, list[Quote]] = {}
+    for quote in quotes:
+        groups.setdefault(quote.passage.source, []).append(quote)
+    return [sorted(group, key=lambda quote: quote.start) for group in groups.values()]
+
+
+def _sections(quotes: list[Quote], trails: Trails) -> list[Section]:
+    """A section a source. Lone sentences that name their own subject need no heading, and share a list."""
+    language = trails.language
+    headed: dict[str, list[Block]] = {}
+    lone = []
+    for group in _by_source(quotes):
+        passage = group[0].passage
+        if len(group) == 1 and trails.subject(passage) in spelt(group[0].text, language):
+            lone.append([_sentence(group[0], language)])
+            continue
+        shared = all(quote.passage.title == passage.title for quote in group)
+        heading = passage.title if shared else passage.title.partition(TITLE_JOINT)[0]
+        headed.setdefault(heading or phrase(language, "more_evidence"), []).extend(_blocks(group, language))
+    if lone:
+        headed.setdefault(phrase(language, "more_evidence"), []).append(Bullets(items=lone))
+    return [Section(heading=heading, blocks=blocks) for heading, blocks in headed.items()]
+
+
+def _blocks(group: list[Quote], language: str) -> list[Block]:
+    """Sentences from one passage run on. Those from far apart are listed, lest they read as one argument."""
+    runs: list[list[Quote]] = []
+    for quote in group:
+        last = runs[-1][-1] if runs else None
+        if last and not is_row(quote.text) and (quote.passage == last.passage or quote.antecedent in runs[-1]):
+            runs[-1].append(quote)
+        else:
+            runs.append([quote])
+    items = [[_sentence(quote, language) for quote in run] for run in runs]
+    return [Paragraph(sentences=items[0]) if len(items) == 1 else Bullets(items=items)]
+
+
+def _sentence(quote: Quote, language: str) -> Sentence:
+    passage = quote.passage
+    citation = Citation(
+        source=passage.source, start=passage.start, end=passage.end, quote=passage.text, page=passage.page
+    )
+    reason = phrase(language, "reason_verbatim")
+    return Sentence(text=quote.text, citations=[citation], verdict="supported", reason=reason, quoted=True)
+
+
+def _not_mentioned(trails: Trails) -> list[str]:
+    """Names that no source has. Other words count only when much is missing, since a source may use a synonym."""
+    question = trails.question
+    absent = {term for term in question.terms if not trails.index.holders(term)}
+    words = _PLAIN_WORD.findall(question.text) if trails.share(absent) > 0.4 else []
+    missing: list[str] = []
+    for word in [*question.names, *words]:
+        if absent.intersection(terms(word, question.language)) and not any(word in name for name in missing):
+            missing.append(word)
+    return missing[:_MOST_MISSING]

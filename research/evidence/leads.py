@@ -1,0 +1,114 @@
+"""What to search for when there is no model to ask."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from research.evidence.question import Question, understand
+from research.evidence.ranking import spelt
+from research.evidence.sentences import spans
+from research.evidence.sources import Passage
+from research.evidence.trails import Find, Trails
+from research.evidence.words import UNSPACED_RUN, terms
+
+MOST_FIRST_QUERIES = 4
+# Search services refuse or cut longer queries.
+LONGEST_QUERY = 300
+_LONG_QUESTION = 25
+_FOLLOWED = 3
+_JOINT = re.compile(r",? ?(?:,|and|or|vs\.?|versus|und|oder|y|o|et|ou|e|[、和与或及]|还是) ?(?:the )?", re.IGNORECASE)
+_CLAUSE = re.compile(r"[;；]|(?<=[\u4e00-\u9fff]{8})，")
+_STRETCH = re.compile(r"[^\s,;:?!\"“”()¿¡，。？、]+")
+
+
+def first_queries(question: str, language: str) -> list[str]:
+    """The question, then a search for each thing that it compares or for each of its parts."""
+    asked = understand(question, language)
+    more = _parts(asked) if len(asked.terms) > _LONG_QUESTION or asked.text.count("?") > 1 else []
+    whole = _shortened(asked.text or question.strip())
+    return [whole, *_unasked([*_compared(asked), *more], [whole], language)][:MOST_FIRST_QUERIES]
+
+
+def follow_ups(
+    question: str, passages: Sequence[Passage], asked: Sequence[str], language: str, limit: int
+) -> list[str]:
+    """Searches for the names in the best passages, each with the words of the question that its passage lacks."""
+    trails = Trails(understand(question, language), passages)
+    leads = [*_unmet_names(trails), *(lead for find in trails.finds[:_FOLLOWED] for lead in _leads(find, trails))]
+    best: dict[str, str] = {}
+    for _, name, rest in sorted(leads, key=lambda lead: -lead[0]):
+        if not any(query.startswith(name + " ") or query == name for query in asked[1:]):
+            best.setdefault(spelt(name, language), f"{name} {rest}".strip())
+    return _unasked(best.values(), asked, language)[:limit]
+
+
+def _compared(question: Question) -> list[str]:
+    """For "Is Senet or Medici older?", each of the two with what is asked about it."""
+    text, items = question.text, {}
+    for first, second in zip(question.names, question.names[1:], strict=False):
+        if (
+            re.search(f"{re.escape(first)}(?i:{_JOINT.pattern}){re.escape(second)}", text)
+            and f"{first}, {second}" not in text
+        ):
+            items |= {first: None, second: None}
+    listed = [name for name in question.names if name in items or any(f"{name}, {item}" in text for item in items)]
+    rest = _words(question, lacking=set(question.terms) - set(terms(" ".join(listed), question.language)))
+    return [f"{name} {rest}".strip() for name in listed]
+
+
+def _parts(question: Question) -> list[str]:
+    """A later part seldom repeats what it is about, so it borrows the first name."""
+    sentences = [question.text[start:end] for start, end in spans(question.text, question.language)]
+    clauses = [clause for sentence in sentences for clause in _CLAUSE.split(sentence)]
+    parts = [clause for clause in clauses if len(understand(clause, question.language).terms) >= 2]
+    topic = question.names[0] if question.names else ""
+    return [part if topic in part else f"{topic} {part}" for part in parts]
+
+
+def _unmet_names(trails: Trails) -> Iterator[tuple[float, str, str]]:
+    """Names in the question that no good passage has."""
+    met = [spelt(f"{find.passage.title} {find.passage.text}", trails.language) for find in trails.finds[:10]]
+    for name in trails.question.names:
+        if not any(spelt(name, trails.language) in text for text in met):
+            yield 0.9, name, ""
+
+
+def _leads(find: Find, trails: Trails) -> Iterator[tuple[float, str, str]]:
+    """Each new name in a passage: how promising it is, and what to ask about it."""
+    text, language = find.passage.text, trails.language
+    rest = _words(trails.question, lacking=set(trails.question.terms) - find.covered)
+    own = trails.subject(find.passage)
+    read = {trails.subject(passage) for passage in trails.index.passages} - {own}
+    for start, end in spans(text, language):
+        closeness = trails.share(trails.covered(text[start:end])) / max(trails.share(find.covered), 0.01)
+        for name, spelling in trails.new_names(text[start:end]).items():
+            words = spelling.split()
+            rarity = min(max(map(trails.index.rarity, words)) / 3, 1)
+            promise = find.merit**2 * (0.5 + 0.5 * closeness) * rarity * (1 if len(words) > 1 else 0.75)
+            if spelling in read or (find.named and own.split()[-1:] == words[-1:]):
+                promise *= 0.4
+            yield promise, name, rest
+
+
+def _words(question: Question, lacking: set[str]) -> str:
+    """The question's own words for these terms: the first few, since a long query finds less."""
+    words = [word.rstrip(".") for word in _STRETCH.findall(question.text)]
+    wanted = [word for word in dict.fromkeys(words) if lacking.intersection(terms(word, question.language))]
+    return " ".join(word[:20] if UNSPACED_RUN.match(word) else word for word in wanted[:6])
+
+
+def _shortened(query: str) -> str:
+    longest = LONGEST_QUERY // 3 if len(query.encode()) > 2 * len(query) else LONGEST_QUERY
+    if len(query) <= longest:
+        return query
+    space = query.rfind(" ", longest // 2, longest)
+    return query[: space if space > 0 else longest]
+
+
+def _unasked(queries: Iterable[str], asked: Sequence[str], language: str) -> list[str]:
+    seen = {frozenset(terms(query, language)) for query in asked}
+    new = []
+    for query in map(_shortened, queries):
+        if (words := frozenset(terms(query, language))) not in seen:
+            seen.add(words)
+            new.append(query)
+    return new

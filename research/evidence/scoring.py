@@ -1,0 +1,112 @@
+"""How far a source deserves attention, with reasons that a person can check."""
+
+import re
+from datetime import date
+from urllib.parse import urlsplit
+
+from research.evidence.question import Question, understand
+from research.evidence.sources import Source
+from research.evidence.words import fold, terms
+
+# What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
+_KINDS = {
+    "own file": ("your own file", 0.9),
+    "first-hand": ("first-hand: the site of what you asked about", 1.0),
+    "government": ("a government site", 0.9),
+    "official": ("an official body's site", 0.9),
+    "academic": ("an academic source", 0.85),
+    "reference": ("a reference work", 0.7),
+    "news": ("a news outlet", 0.65),
+    "forum": ("a forum or blog that anyone can write in", 0.25),
+}
+_SITES = {
+    "government": "admin.ch bund.de bundestag.de bundesregierung.de canada.ca destatis.de gc.ca ine.es insee.fr boe.es",
+    "official": "europa.eu un.org worldbank.org imf.org oecd.org iea.org wto.org iso.org w3.org ietf.org rfc-editor.org",
+    "academic": """arxiv.org doi.org nature.com science.org sciencedirect.com springer.com wiley.com ieee.org acm.org
+        jstor.org plos.org pnas.org thelancet.com nejm.org bmj.com biorxiv.org medrxiv.org ssrn.com nber.org
+        aclanthology.org openreview.net openalex.org oup.com cambridge.org tandfonline.com cnki.net mpg.de""",
+    "reference": """wikipedia.org wiktionary.org wikidata.org britannica.com baike.baidu.com ourworldindata.org
+        developer.mozilla.org merriam-webster.com duden.de rae.es""",
+    "news": """reuters.com apnews.com afp.com bbc.com bbc.co.uk nytimes.com washingtonpost.com wsj.com ft.com cnn.com
+        theguardian.com economist.com bloomberg.com cnbc.com npr.org aljazeera.com arstechnica.com theverge.com dw.com
+        spiegel.de zeit.de faz.net sueddeutsche.de tagesschau.de heise.de nzz.ch elpais.com elmundo.es lemonde.fr
+        xinhuanet.com news.cn caixin.com thepaper.cn scmp.com nikkei.com""",
+    "forum": """reddit.com quora.com stackoverflow.com stackexchange.com news.ycombinator.com medium.com substack.com
+        blogspot.com wordpress.com tumblr.com fandom.com x.com twitter.com facebook.com instagram.com linkedin.com
+        tiktok.com youtube.com pinterest.com zhihu.com weibo.com csdn.net tieba.baidu.com gutefrage.net dev.to""",
+}
+_KIND_OF_SITE = {site: kind for kind, sites in _SITES.items() for site in sites.split()}
+_KIND_OF_HOST = {
+    "government": re.compile(r"\.(?:gov|mil|(?:gov|gob|gouv|govt)\.[a-z]{2}|go\.(?:jp|kr|id|th|ke)|gv\.at)$"),
+    "official": re.compile(r"\.int$"),
+    "academic": re.compile(r"\.(?:edu|(?:edu|ac)\.[a-z]{2})$"),
+    "forum": re.compile(r"^\.(?:forums?|community|discuss|discourse|bbs)\..+\."),
+}
+_OWNER = re.compile(r"([^.]+)\.(?:(?:com?|org|net)\.[a-z]{2}|[a-z]+)$")
+_CHANGING = re.compile(
+    r"\b(?:pric\w+|costs?|latest|newest|current\w*|today|now|recent\w*|this year|version|trends?|aktuell\w*|neueste\w*"
+    r"|preise?|kostet|heute|derzeit|precios?|cuesta|actual\w*|hoy|ultim[oa]s?|prix|actuel\w*)\b|最新|目前|现在|当前|价格|今年"
+)
+# Enough of a long file to tell what it is about.
+_READ = 60_000
+
+
+def score_source(source: Source, question: str, language: str, today: date) -> tuple[float, list[str]]:
+    """From 0 to 1. Trust and freshness raise a relevant source, and cannot rescue one that is beside the point."""
+    relevance, about = _relevance(source, understand(question, language))
+    changing = bool(_CHANGING.search(fold(question))) or str(today.year) in question
+    freshness, dated = _freshness(source.content.published, today, half_life=1 if changing else 10)
+    kind = "own file" if source.kind == "file" else site_kind(source.url, question)
+    described, trust = _KINDS.get(kind, ("", 0.5))
+    weight = 0.35 if changing else 0.1
+    score = relevance * (0.3 + (0.7 - weight) * trust + weight * freshness)
+    return round(score, 2), [reason for reason in (about, dated, described) if reason]
+
+
+def site_kind(url: str | None, question: str) -> str:
+    """What the address says about a site, or "" when it says nothing."""
+    try:
+        host = (urlsplit(url or "").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+    labels = host.split(".")
+    listed = (_KIND_OF_SITE.get(".".join(labels[start:])) for start in range(len(labels)))
+    matched = (kind for kind, pattern in _KIND_OF_HOST.items() if pattern.search("." + host))
+    kind = next(filter(None, listed), "") or next(matched, "")
+    return "first-hand" if kind in ("", "government", "official") and _is_asked_about(host, question) else kind
+
+
+def _is_asked_about(host: str, question: str) -> bool:
+    """Only the registered name counts, since anyone can put stripe in front of their own domain."""
+    owner = _OWNER.search(host)
+    if not owner:
+        return False
+    if re.search(rf"(?<![\w.-]){re.escape(owner[0])}(?![\w-]|\.\w)", question.lower()):
+        return True
+    for name in understand(question, "en").names:
+        words = re.findall(r"[a-z\d]+", fold(name))
+        if owner[1].replace("-", "") in ("".join(words), *words[:1]):
+            return True
+    return False
+
+
+def _relevance(source: Source, question: Question) -> tuple[float, str]:
+    if not question.terms:
+        return 1, ""
+    held = set(terms(f"{source.title} {source.content.text[:_READ]}", question.language))
+    found = [term for term in question.terms if term in held]
+    weights = {term: 2 if term in question.name_terms else 1 for term in question.terms}
+    share = sum(weights[term] for term in found) / sum(weights.values())
+    titled = not weights.keys().isdisjoint(terms(source.title, question.language))
+    amount = "all" if share == 1 else "most" if share > 0.55 else "some" if share > 0.25 else "few" if share else "none"
+    return share**0.7 * (1 if titled else 0.85), f"has {amount} of the question's key words"
+
+
+def _freshness(published: date | None, today: date, half_life: float) -> tuple[float, str]:
+    if published is None:
+        return 0.4, "undated"
+    years = (today - published).days / 365
+    if years < -0.01:
+        return 0.4, f"dated {published}, which is in the future"
+    stale = ", old for something that changes" if half_life == 1 and years > 1.5 else ""
+    return 0.5 ** (max(years, 0) / half_life), f"published {published}{stale}"
