@@ -72,7 +72,7 @@ def addresses_in(text: str) -> list[str]:
     found: dict[str, str] = {}
     for piece in re.split(rf"(?i)(?<=[{CJK}(\[])(?=https?://)", text):
         for match in ADDRESS.finditer(piece):
-            url = _up_to_closing_bracket(PROSE.split(match[0], maxsplit=1)[0]).rstrip(".,;:!?'*([{")
+            url = _up_to_closing_bracket(PROSE.split(match[0], maxsplit=1)[0]).rstrip(".,;:!?'*([{").removesuffix("'s")
             if is_web_address(url):
                 found.setdefault(canonical(url), url)
     return list(found.values())

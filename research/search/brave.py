@@ -55,8 +55,8 @@ class Brave(Service):
         if per_second.isdecimal() and int(per_second):
             _intervals[key] = 1.1 / int(per_second)
         reply = response.json()
-        # With no hits the results are absent, so only the type tells an empty answer from a foreign one.
-        if reply["type"] == "ErrorResponse":
+        # With no hits the results are absent, so other fields must tell an empty answer from a failure.
+        if "error" in reply or not reply.keys() & {"type", "query", "web", "results"}:
             raise self.refusal(response) or SearchError("It answered with an error. Try again later.", retryable=True)
         return reply
 

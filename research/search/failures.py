@@ -1,15 +1,23 @@
 """The failures that the searcher treats specially, and how failures are put to the user."""
 
-from urllib.parse import quote, quote_plus, unquote, urlsplit
+import re
+from urllib.parse import quote, quote_plus, unquote
 
 from research.search.types import SearchError, SearchSettings
 
 
-class Offline(SearchError):
-    """No connection could be made to a service on the internet."""
+class Unreachable(SearchError):
+    """No connection could be made."""
+
+    def __init__(self, suspect: str) -> None:
+        super().__init__(f"It could not be reached. Check {suspect}.", retryable=True)
+
+
+class Offline(Unreachable):
+    """The service is on the internet and no setting leads to it, so the network is the likely cause."""
 
     def __init__(self) -> None:
-        super().__init__("It could not be reached. Check the network connection.", retryable=True)
+        super().__init__("the network connection")
 
 
 class Busy(SearchError):
@@ -37,7 +45,7 @@ def redacted(message: str, settings: SearchSettings) -> str:
     """Services repeat keys in their errors."""
     secrets = [settings.tavily_api_key, settings.brave_api_key, settings.openalex_api_key]
     for url in (settings.searxng_url, settings.proxy):
-        secrets.append(unquote(urlsplit(url).password or ""))
+        secrets += map(unquote, re.findall(r":([^:/]+)@", url))
     for secret in filter(None, map(str.strip, secrets)):
         for spelling in (secret, quote(secret, safe=""), quote_plus(secret)):
             message = message.replace(spelling, "[hidden]")

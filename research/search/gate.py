@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from research.errors import ResearchError
-from research.search.failures import Busy, Offline, redacted
+from research.search.failures import Busy, Unreachable, redacted
 from research.search.provider import SearchProvider
 from research.search.service import Service
 from research.search.types import Pacer, SearchError, SearchSettings
@@ -22,7 +22,7 @@ ATTEMPTS = 3
 ANSWER_SECONDS = 20
 LONGEST_RETRY_AFTER = 10
 LONGEST_QUEUE = 120
-# After a provider proves unreachable or silent, the run's other searches pass it by for this long.
+# After a provider proves unreachable, the run's other searches do not queue for it for this long.
 REST_SECONDS = 5
 
 
@@ -78,10 +78,7 @@ class Gate:
         async with self._reaching:
             self._raise_if_closed()
             if not self._reached:
-                try:
-                    await service.reach()
-                except SearchError as error:
-                    raise self._close(error, REST_SECONDS) from None
+                await self._guarded(service.reach())
                 self._reached = True
 
     async def _guarded(self, work: Awaitable[T]) -> T:
@@ -90,12 +87,12 @@ class Gate:
                 return await work
         except Busy:
             raise
-        except Offline as error:
+        except Unreachable as error:
             self._reached = False
-            raise self._close(error, REST_SECONDS) from None
+            raise self._close(error, REST_SECONDS if self._provider and self._provider.interval else 0) from None
         except TimeoutError:
-            silent = SearchError(f"It did not answer within {ANSWER_SECONDS} s. Try again later.", retryable=True)
-            raise self._close(silent, REST_SECONDS) from None
+            message = f"It did not answer within {ANSWER_SECONDS} s. Try again later."
+            raise SearchError(message, retryable=True) from None
         except ResearchError as error:
             failure = SearchError(redacted(str(error), self._settings), retryable=error.retryable)
             raise failure if failure.retryable else self._close(failure, math.inf) from None

@@ -50,10 +50,11 @@ class Searcher:
         if not answered:
             raise combined(failures)
         notices = [] if self._settings.providers else [DEFAULTS_NOTICE]
-        instead = " and ".join(answered)
-        notices += [
-            f"A search with {name} failed, and only {instead} answered. {why}" for name, why in failures.items()
-        ]
+        for name, error in failures.items():
+            if name in answered:
+                notices.append(f"A search with {name} failed in part. {error}")
+            else:
+                notices.append(f"A search with {name} failed, and only {' and '.join(answered)} answered. {error}")
         notices += [notice for outcome in outcomes for notice in outcome.notices]
         found = hits.merged(outcome.hits for outcome in outcomes)
         return Results(hits=found[: request.limit], providers=answered, notices=list(dict.fromkeys(notices)))

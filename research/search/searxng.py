@@ -5,6 +5,7 @@ from typing import Any
 import httpx2
 
 from research.search import hits, queries
+from research.search.failures import Unreachable
 from research.search.service import Service
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest, SearchSettings
 
@@ -47,10 +48,8 @@ class Searxng(Service):
             raise SearchError(message, retryable=True)
         return results
 
-    def unreachable(self) -> SearchError:
-        if self.proxy:
-            return SearchError("It could not be reached. Check SEARXNG_URL and HTTPS_PROXY.", retryable=True)
-        return SearchError("It could not be reached. Check that it is running, and SEARXNG_URL.", retryable=True)
+    def unreachable(self) -> Unreachable:
+        return Unreachable("SEARXNG_URL and HTTPS_PROXY" if self.proxy else "SEARXNG_URL, and that SearXNG is running")
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         match response.status_code:

@@ -8,7 +8,8 @@ from typing import Any
 import httpx2
 
 from research.search import connections
-from research.search.failures import Busy, Offline, redacted
+from research.search.addresses import is_web_address
+from research.search.failures import Busy, Offline, Unreachable, redacted
 from research.search.hits import printable
 from research.search.provider import SearchProvider
 from research.search.types import SearchError
@@ -21,8 +22,12 @@ class Service(SearchProvider):
 
     @property
     def proxy(self) -> str:
-        proxy = "" if connections.is_local(self.endpoint) else self.settings.proxy
-        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+        proxy = self.settings.proxy.strip()
+        if not proxy or connections.is_local(self.endpoint):
+            return ""
+        if not is_web_address(url := proxy if "://" in proxy else f"http://{proxy}"):
+            raise SearchError("HTTPS_PROXY must be an HTTP proxy's address, such as http://proxy.example.org:3128.")
+        return url
 
     def hosts(self) -> list[str]:
         """Addresses of which one must be reachable for a search to work."""
@@ -32,10 +37,8 @@ class Service(SearchProvider):
         if not await connections.connects([self.proxy] if self.proxy else self.hosts()):
             raise self.unreachable()
 
-    def unreachable(self) -> SearchError:
-        if self.proxy:
-            return SearchError("It could not be reached through the proxy. Check HTTPS_PROXY.", retryable=True)
-        return Offline()
+    def unreachable(self) -> Unreachable:
+        return Unreachable("the proxy in HTTPS_PROXY, and its network") if self.proxy else Offline()
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         """The error for a failed response that means something particular at this service."""
