@@ -1,0 +1,82 @@
+"""A report as a file to hand on. Cheap to import: each format's library is loaded when it is asked for."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from research.errors import SettingsError
+from research.evidence.report import Artifact, Report
+from research.publishing.text import cell_text, printable
+from research.reading.types import Cell
+
+MAX_NAME_BYTES = 120
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+# A spreadsheet runs a cell that starts so. Where it splits on semicolons or tabs, a cell also starts after one.
+FORMULA_START = re.compile(r"(?:^|(?<=[;\t\n]))(?=[ \"]*[=+\-@＝＋－＠])")
+
+
+class Format(NamedTuple):
+    content_type: str
+    extension: str
+
+
+FORMATS = {
+    "md": Format("text/markdown; charset=utf-8", "md"),
+    "html": Format("text/html; charset=utf-8", "html"),
+    "pdf": Format("application/pdf", "pdf"),
+    "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx"),
+    "bib": Format("application/x-bibtex; charset=utf-8", "bib"),
+}
+
+
+def export(report: Report, format: str, images: Mapping[str, bytes]) -> bytes:
+    """`images` holds the JPEGs by `Image.name`. One that is missing keeps its caption. Blocks for up to seconds."""
+    match format:
+        case "md":
+            from research.publishing.markdown import markdown_file
+
+            return markdown_file(report, images).encode()
+        case "html":
+            from research.publishing.page import html_file
+
+            return html_file(report, images).encode()
+        case "pdf":
+            from research.publishing.pdf import pdf_file
+
+            return pdf_file(report, images)
+        case "docx":
+            from research.publishing.word import word_file
+
+            return word_file(report, images)
+        case "bib":
+            from research.publishing.bibtex import bibtex_file
+
+            return bibtex_file(report).encode()
+    raise SettingsError(f"There is no export format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+
+
+def artifact_csv(artifact: Artifact) -> bytes:
+    """Excel reads UTF-8 only after a byte order mark."""
+    file = io.StringIO()
+    csv.writer(file).writerows([inert(cell) for cell in row] for row in (artifact.columns, *artifact.rows))
+    return file.getvalue().encode("utf-8-sig")
+
+
+def inert(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return cell_text(cell)
+    text = printable(cell)
+    return text if re.fullmatch(r"[-+]?\d+([.,]\d+)*%?|-", text) else FORMULA_START.sub("'", text)
+
+
+def download_name(title: str, extension: str) -> str:
+    """Letters and digits of any script, joined by hyphens: safe in a header and on every file system."""
+    letters = unicodedata.normalize("NFKC", title).lower()
+    words = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters).split()
+    stem = "-".join(words).encode()[:MAX_NAME_BYTES].decode(errors="ignore").rstrip("-")
+    if not stem or WINDOWS_DEVICES.fullmatch(stem):
+        stem = f"report-{stem}".rstrip("-")
+    return f"{stem}.{extension}"

@@ -1,0 +1,34 @@
+"""A report as a PDF: the document goes as data to styles/report.typ."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from research.evidence.phrases import base_language
+from research.evidence.report import Report
+from research.publishing import document as doc
+from research.publishing.layout import lay_out
+from research.publishing.text import right_to_left
+from research.publishing.typesetting import font_families, typeset, with_fonts
+
+
+def pdf_file(report: Report, images: Mapping[str, bytes]) -> bytes:
+    document = lay_out(report, passages=True)
+    files = {image.name: f"{index}.jpg" for index, image in enumerate(report.images) if image.name in images}
+    data = asdict(document) | {"language": base_language(document.language), "fonts": font_families(report.language)}
+    for part, part_data in zip(document.parts, data["parts"], strict=True):
+        for node, node_data in zip(part.nodes, part_data["nodes"], strict=True):
+            node_data.update(extras(node, files, report.language), type=type(node).__name__)
+    return typeset("report.typ", data, {file: images[name] for name, file in files.items()}, "pdf")
+
+
+def extras(node: doc.Node, files: Mapping[str, str], language: str) -> dict[str, object]:
+    match node:
+        case doc.Table():
+            return {"shares": node.shares()}
+        case doc.Chart():
+            return {"svg": with_fonts(node.svg, language)}
+        case doc.Figure():
+            return {"file": files.get(node.name)}
+        case doc.Quote():
+            return {"rtl": right_to_left(node.text)}
+    return {}

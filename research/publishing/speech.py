@@ -1,0 +1,68 @@
+"""A podcast's script as one MP3 in two voices. Cheap to import: an engine is loaded when it has to speak."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from research.errors import ResearchError
+from research.evidence.report import Script
+from research.publishing.text import one_line
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpeechSettings:
+    """With `base_url`, an OpenAI-compatible endpoint speaks. Otherwise Piper does, with voices kept in `folder`."""
+
+    base_url: str = ""
+    api_key: str = field(default="", repr=False)
+    model: str = ""
+    voices: tuple[str, ...] = ()
+    folder: Path
+    proxy: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Audio:
+    mp3: bytes
+    # The second at which each line of the script starts.
+    starts: list[float]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What the first (0) or second (1) host says."""
+
+    host: int
+    text: str
+
+
+async def speak(script: Script, language: str, settings: SpeechSettings, on_progress: Callable[[str], None]) -> Audio:
+    from research.publishing.recording import Recording
+
+    speakers = list(dict.fromkeys(line.speaker for line in script.lines))
+    turns = {
+        index: Turn(speakers.index(line.speaker) % 2, one_line(line.content))
+        for index, line in enumerate(script.lines)
+        if re.search(r"[^\W_]", line.content)
+    }
+    if not turns:
+        raise ResearchError("The podcast's script has no words to speak. Make the podcast again.")
+    if settings.base_url:
+        from research.publishing.speech_endpoint import endpoint_clips
+
+        clips = endpoint_clips(list(turns.values()), settings)
+    else:
+        from research.publishing.speech_piper import piper_clips
+
+        clips = piper_clips(list(turns.values()), language, settings, on_progress)
+    recording, starts = Recording(), []
+    async with aclosing(clips):
+        for index in range(len(script.lines)):
+            starts.append(round(recording.seconds, 2))
+            if index in turns:
+                await asyncio.to_thread(recording.add, await anext(clips))
+                on_progress(f"Recorded line {index + 1} of {len(script.lines)}")
+    return Audio(await asyncio.to_thread(recording.finish), starts)

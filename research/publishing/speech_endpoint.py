@@ -1,0 +1,70 @@
+"""Speech from an OpenAI-compatible endpoint."""
+
+import asyncio
+import textwrap
+from collections import deque
+from collections.abc import AsyncGenerator
+
+import openai
+
+from research.errors import ResearchError
+from research.publishing.recording import Clip
+from research.publishing.speech import SpeechSettings, Turn
+
+DEFAULT_MODEL = "tts-1"
+DEFAULT_VOICES = ("nova", "onyx")
+MAX_CHARACTERS = 4096
+AT_ONCE = 3
+TIMEOUT_SECONDS = 180
+
+
+async def endpoint_clips(turns: list[Turn], settings: SpeechSettings) -> AsyncGenerator[Clip, None]:
+    """A clip for each turn, in order, with a few requests ahead."""
+    client = openai.AsyncOpenAI(
+        base_url=settings.base_url,
+        # The package insists on a key, and would otherwise send the model's key from the environment.
+        api_key=settings.api_key or "none",
+        timeout=TIMEOUT_SECONDS,
+        http_client=openai.DefaultAsyncHttpxClient(proxy=settings.proxy or None, trust_env=False),
+    )
+    pending: deque[asyncio.Task[Clip]] = deque()
+    async with client:
+        try:
+            for turn in turns:
+                pending.append(asyncio.create_task(clip(client, turn, settings)))
+                if len(pending) == AT_ONCE:
+                    yield await pending.popleft()
+            while pending:
+                yield await pending.popleft()
+        finally:
+            for task in pending:
+                task.cancel()
+            await asyncio.gather(*pending, return_exceptions=True)
+
+
+async def clip(client: openai.AsyncOpenAI, turn: Turn, settings: SpeechSettings) -> Clip:
+    voices = settings.voices or DEFAULT_VOICES
+    model, voice = settings.model or DEFAULT_MODEL, voices[turn.host % len(voices)]
+    try:
+        return [
+            (await client.audio.speech.create(model=model, voice=voice, input=text, response_format="wav")).content
+            for text in textwrap.wrap(turn.text, MAX_CHARACTERS)
+        ]
+    except openai.APIStatusError as error:
+        raise refusal(error, model, voice, settings.api_key) from error
+    except openai.APIConnectionError as error:
+        message = f"The speech endpoint at {client.base_url.host} did not answer. Check its address and that it runs."
+        raise ResearchError(message, retryable=True) from error
+
+
+def refusal(error: openai.APIStatusError, model: str, voice: str, key: str) -> ResearchError:
+    status = error.status_code
+    if status in (401, 403):
+        return ResearchError(f"The speech endpoint rejected the key (HTTP {status}). Check the speech key.")
+    said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+    said = textwrap.shorten(said.replace(key, "…") if key else said, 200)
+    passing = status >= 500 or (status == 429 and error.code != "insufficient_quota")
+    advice = (
+        "Try again later." if passing else f"Check its address and credit, the model {model} and the voice {voice}."
+    )
+    return ResearchError(f"The speech endpoint answered HTTP {status} ({said}). {advice}", retryable=passing)

@@ -1,0 +1,53 @@
+"""Speech from Piper. It runs in a process of its own, which returns its memory and can be stopped at once."""
+
+import asyncio
+import json
+import sys
+from collections.abc import AsyncGenerator, Callable
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from research.errors import ResearchError
+from research.publishing.recording import Clip
+from research.publishing.speech import SpeechSettings, Turn
+from research.publishing.voices import fetch_voice, voices_for
+
+PROGRAM = Path(__file__).with_name("piper_process.py")
+LINE_SECONDS = 600
+
+
+async def piper_clips(
+    turns: list[Turn], language: str, settings: SpeechSettings, on_progress: Callable[[str], None]
+) -> AsyncGenerator[Clip, None]:
+    if not find_spec("piper"):
+        raise ResearchError(
+            'Audio needs a speech engine. Install Piper with `pip install "deertrail[speech]"`, or set up an '
+            "OpenAI-compatible speech endpoint."
+        )
+    models = [await fetch_voice(name, settings, on_progress) for name in voices_for(language, settings)]
+    job = {"models": list(map(str, models)), "turns": [(turn.host, turn.text) for turn in turns]}
+    with TemporaryFile() as request, TemporaryFile() as log:
+        request.write(json.dumps(job).encode())
+        request.seek(0)
+        # With -P the program's folder stays off the path, where our html.py would hide Python's.
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", PROGRAM, stdin=request, stdout=asyncio.subprocess.PIPE, stderr=log
+        )
+        assert process.stdout
+        try:
+            for _ in turns:
+                async with asyncio.timeout(LINE_SECONDS):
+                    size = int.from_bytes(await process.stdout.readexactly(4))
+                    wav = await process.stdout.readexactly(size)
+                yield [wav]
+        except (asyncio.IncompleteReadError, TimeoutError) as error:
+            log.seek(0)
+            cause = log.read().decode(errors="replace").strip().rpartition("\n")[2][:300] or "it gave no reason"
+            raise ResearchError(
+                f"Piper stopped ({cause}). If a voice is damaged, delete it from {settings.folder} and try again."
+            ) from error
+        finally:
+            if process.returncode is None:
+                process.kill()
+            await process.communicate()

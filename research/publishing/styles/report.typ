@@ -1,0 +1,133 @@
+// Draws a document (see document.py). Its strings are only ever shown, never evaluated.
+#let report = json(bytes(sys.inputs.data))
+#let (ink, muted, accent) = (rgb("#1d2329"), rgb("#58636e"), rgb("#1b5686"))
+#let (rule, shade) = (rgb("#d5dbe1"), rgb("#f3f5f7"))
+#let (warning, warning-ground) = (rgb("#9a2f12"), rgb("#fdeee6"))
+#let east-asian = report.language in ("zh", "ja", "ko")
+#let (latin, ..others) = report.fonts
+#let direction(is-rtl) = if is-rtl { rtl } else { ltr }
+
+#set document(title: report.title)
+#set text(
+  font: (if east-asian { (name: latin, covers: "latin-in-cjk") } else { latin }, ..others, latin),
+  size: 10pt, fill: ink, lang: report.language, dir: direction(report.rtl),
+)
+#set par(leading: if east-asian or report.rtl { 0.95em } else { 0.75em }, spacing: 1.3em, justify: east-asian)
+#set list(indent: 0.4em, spacing: 1em)
+#set enum(indent: 0.4em, spacing: 1em)
+#set page(paper: "a4", margin: (x: 2.4cm, top: 2.4cm, bottom: 2.6cm), footer: context {
+  set text(8pt, muted)
+  let letters = report.title.clusters()
+  let room = if east-asian { 48 } else { 95 }
+  if letters.len() > room { letters.slice(0, room).join() + "…" } else { report.title }
+  h(1fr)
+  text(dir: ltr, box(counter(page).display("1 / 1", both: true)))
+})
+#show title: set text(21pt)
+#show title: set par(leading: 0.5em, justify: false)
+#show heading.where(level: 1): set text(13.5pt, accent)
+#show heading.where(level: 1): set block(above: 1.7em, below: 0.9em)
+#show heading.where(level: 2): set text(11pt)
+#show heading.where(level: 2): set block(above: 1.5em, below: 0.9em)
+#show raw: set text(font: ("DejaVu Sans Mono", ..others))
+
+// A word longer than a line would run off the page.
+#let unbroken = regex("[A-Za-z0-9_]{50}")
+#let breakable(string) = string.replace(unbroken, found => found.text + "\u{200b}")
+#let anchor(name) = if name != "" [#metadata(none)#label(name)]
+#let isolated(body) = if report.rtl { "\u{2068}" + body + "\u{2069}" } else { body }
+
+#let run(it) = {
+  let body = if it.code { raw(breakable(it.text)) } else { breakable(it.text) }
+  if it.italic { body = emph(body) }
+  if it.bold { body = strong(body) }
+  if it.link == "" { return body }
+  link(if it.link.starts-with("#") { label(it.link.slice(1)) } else { it.link }, text(accent, isolated(body)))
+}
+
+#let span(it) = {
+  let body = it.runs.map(run).join()
+  it.space_before
+  if it.warning != "" { highlight(fill: warning-ground, body) } else { body }
+  for cite in it.cites {
+    let pages = if cite.pages != "" { ", " + cite.pages.replace(" ", "\u{a0}") }
+    text(0.8em, accent, "\u{a0}" + link(label(cite.anchor), "[" + str(cite.number) + pages + "]"))
+  }
+  if it.warning != "" { text(0.85em, warning, weight: "bold", " [" + it.warning + "]") }
+  if it.remark != "" { text(0.8em, muted, " (" + it.remark + ")") }
+}
+#let spans(all) = all.map(span).join()
+#let panel(body, fill: shade) = block(width: 100%, fill: fill, inset: 9pt, radius: 2pt, body)
+
+#let draw = (
+  Prose: it => par(spans(it.spans)),
+  Items: it => (if it.ordered { enum } else { list })(..it.items.map(item => [#spans(item)])),
+  Heading: it => {
+    show heading: set text(9.5pt) if it.runs.len() > 1
+    heading(level: 2, outlined: it.runs.len() == 1, anchor(it.anchor) + it.runs.map(run).join())
+  },
+  Caption: it => block(sticky: true, above: 1.6em, below: 0.9em, text(9.5pt, weight: "bold", it.text)),
+  Note: it => par(text(8.5pt, muted, it.text)),
+  Listing: it => panel({
+    set text(dir: ltr)
+    set par(justify: false)
+    align(left, raw(breakable(it.text), block: true, lang: if it.language != "" { it.language }))
+  }),
+  Table: it => {
+    set text(if it.head.len() > 8 { 6.5pt } else if it.head.len() > 5 { 8pt } else { 9pt })
+    set par(justify: false)
+    set text(hyphenate: it.head.len() > 5)
+    let cell(body, numeric) = if numeric { text(dir: ltr, [#body]) } else [#body]
+    table(
+      columns: it.shares.map(share => share * 1fr),
+      align: it.numeric.map(numeric => if numeric { right } else { start }),
+      inset: (x: 0.6em, y: 0.7em),
+      fill: (_, y) => if y == 0 { shade },
+      stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { 0.5pt + rule }),
+      table.header(..it.head.map(strong)),
+      ..it.rows.map(row => row.map(span).zip(it.numeric).map(pair => cell(..pair))).flatten(),
+    )
+  },
+  Chart: it => layout(page => {
+    let chart = image.with(bytes(it.svg), format: "svg", alt: it.title)
+    let whole = chart(width: page.width * 0.94)
+    if measure(whole).height > 22cm { chart(height: 22cm) } else { whole }
+  }),
+  Figure: it => block(breakable: false, {
+    // At most 12 cm wide and 9 cm high, and never blown up.
+    let width = calc.min(12cm, 9cm * it.width / calc.max(it.height, 1), it.width * 0.75pt)
+    if it.file != none { block(below: 0.8em, image(it.file, width: width, alt: it.caption)) }
+    text(8.5pt, muted, it.caption + " " + run(it.credit))
+  }),
+  Entries: it => {
+    set text(9pt)
+    set par(justify: false, leading: 0.65em)
+    enum(numbering: "[1]", indent: 0pt, spacing: 1.2em, ..it.entries.map(entry => enum.item(entry.number, {
+      anchor(entry.anchor) + run(entry.title)
+      set text(8pt, muted)
+      if entry.url != "" { linebreak() + link(entry.url, isolated(breakable(entry.url))) }
+      if entry.details != "" { linebreak() + entry.details }
+    })))
+  },
+  Quote: it => {
+    set text(8.5pt, dir: direction(it.rtl))
+    let side = if it.rtl { "right" } else { "left" }
+    block(width: 100%, stroke: ((side): 1.5pt + rule), inset: ((side): 9pt, y: 2pt), spacing: 1em, {
+      anchor(it.anchor) + breakable(it.text)
+      if it.page != "" { text(muted, " (" + it.page + ")") }
+    })
+  },
+)
+
+#title(report.title)
+#let facts = (report.written, report.tally).filter(fact => fact != "")
+#if facts != () { par(text(9pt, muted, facts.map(isolated).join("  ·  "))) }
+#line(length: 100%, stroke: 1.2pt + accent)
+#if report.label != "" { panel(text(9.5pt, report.label)) }
+#if report.shortfalls != () {
+  panel(fill: warning-ground, text(9.5pt, text(warning, strong(report.partial)) + list(..report.shortfalls)))
+}
+#for part in report.parts {
+  if part.heading != "" { heading(part.heading) }
+  for node in part.nodes { draw.at(node.type)(node) }
+}

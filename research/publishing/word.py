@@ -1,0 +1,164 @@
+"""A report as a Word file, formatted by named styles (styles/word.xml) so that its reader can restyle it."""
+
+import io
+from collections.abc import Mapping
+from itertools import count
+
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Cm, Emu, Pt
+from docx.text.paragraph import Paragraph
+
+from research.evidence.report import Report
+from research.publishing import document as doc
+from research.publishing.layout import lay_out
+from research.publishing.text import Run, right_to_left
+from research.publishing.typesetting import chart_png
+from research.publishing.word_parts import TEXT_WIDTH, add, add_bookmark, add_run, blank_file, new_numbering
+
+
+def word_file(report: Report, images: Mapping[str, bytes]) -> bytes:
+    return Writer(lay_out(report, passages=True), images).write()
+
+
+class Writer:
+    def __init__(self, document: doc.Document, images: Mapping[str, bytes]) -> None:
+        self.document = document
+        self.images = images
+        self.file = blank_file(document)
+        self.bookmarks = count()
+
+    def write(self) -> bytes:
+        self.head()
+        for part in self.document.parts:
+            if part.heading:
+                self.paragraph("Heading1", part.heading)
+            for node in part.nodes:
+                self.node(node)
+        buffer = io.BytesIO()
+        self.file.save(buffer)
+        return buffer.getvalue()
+
+    def head(self) -> None:
+        document = self.document
+        self.paragraph("Title", document.title)
+        if facts := "  ·  ".join(filter(None, (document.written, document.tally))):
+            self.paragraph("Note", facts)
+        if document.label:
+            self.paragraph("Notice", document.label)
+        if document.shortfalls:
+            paragraph = self.paragraph("Partial")
+            self.run(paragraph, Run(document.partial), "Warning")
+            self.run(paragraph, Run("".join(f"\n{shortfall}" for shortfall in document.shortfalls)))
+
+    def node(self, node: doc.Node) -> None:
+        match node:
+            case doc.Prose():
+                self.spans(self.paragraph("Normal"), node.spans)
+            case doc.Items():
+                self.items(node)
+            case doc.Table():
+                self.table(node)
+            case doc.Heading():
+                paragraph = self.paragraph("SourceHeading" if node.runs[0].link else "Heading2", anchor=node.anchor)
+                for run in node.runs:
+                    self.run(paragraph, run)
+            case doc.Caption():
+                self.paragraph("Caption", node.text)
+            case doc.Note():
+                self.paragraph("Note", node.text)
+            case doc.Listing():
+                add_run(self.paragraph("Listing"), Run(node.text), "", rtl=False)
+            case doc.Chart():
+                self.picture(chart_png(node.svg, self.document.language), node.title, TEXT_WIDTH, Cm(22))
+            case doc.Figure():
+                self.figure(node)
+            case doc.Entries():
+                for entry in node.entries:
+                    self.entry(entry)
+            case doc.Quote():
+                self.quote(node)
+
+    def paragraph(self, style: str, text: str = "", anchor: str = "") -> Paragraph:
+        paragraph = self.file.add_paragraph()
+        # By id: python-docx searches every style for each name that it is given.
+        paragraph._p.style = style
+        if anchor:
+            add_bookmark(paragraph, anchor, next(self.bookmarks))
+        self.run(paragraph, Run(text))
+        return paragraph
+
+    def run(self, paragraph: Paragraph, run: Run, style: str = "") -> None:
+        add_run(paragraph, run, style, self.document.rtl)
+
+    def spans(self, paragraph: Paragraph, spans: list[doc.Span]) -> None:
+        for span in spans:
+            self.run(paragraph, Run(span.space_before))
+            for run in span.runs:
+                self.run(paragraph, run, "Unsupported" if span.warning else "")
+            for cite in span.cites:
+                self.run(paragraph, Run(f" {cite.label}".replace(" ", "\u00a0"), link=f"#{cite.anchor}"), "Citation")
+            if span.warning:
+                self.run(paragraph, Run(f" [{span.warning}]"), "Warning")
+            if span.remark:
+                self.run(paragraph, Run(f" ({span.remark})"), "Detail")
+
+    def items(self, items: doc.Items) -> None:
+        numbering = new_numbering(self.file) if items.ordered else None
+        for item in items.items:
+            paragraph = self.paragraph("ListNumber" if numbering else "ListBullet")
+            if numbering:
+                place = add(paragraph._p.pPr, "numPr")
+                add(place, "ilvl", val=0)
+                add(place, "numId", val=numbering)
+            self.spans(paragraph, item)
+
+    def table(self, table: doc.Table) -> None:
+        grid = self.file.add_table(0, len(table.head), "Report Table")
+        grid.autofit = False
+        grid._tbl.bidiVisual_val = self.document.rtl or None
+        for column, share in zip(grid.columns, table.shares(), strict=True):
+            column.width = Emu(int(TEXT_WIDTH * share))
+        head = [doc.Span([Run(text)]) for text in table.head]
+        for spans in (head, *table.rows):
+            row = grid.add_row()
+            add(row._tr.get_or_add_trPr(), "tblHeader" if spans is head else "cantSplit")
+            for cell, span, numeric in zip(row.cells, spans, table.numeric, strict=True):
+                paragraph = cell.paragraphs[0]
+                paragraph._p.style = "TableHead" if spans is head else "TableText"
+                if numeric and spans is not head:
+                    # A minus sign stays on the left in every language.
+                    add(paragraph._p.pPr, "bidi", val=0)
+                    add_run(paragraph, Run(span.text), "", rtl=False)
+                else:
+                    self.spans(paragraph, [span])
+                if numeric and not (spans is head and self.document.rtl):
+                    paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        self.paragraph("AfterTable")
+
+    def picture(self, data: bytes, description: str, max_width: int, max_height: int) -> Paragraph:
+        paragraph = self.paragraph("Normal")
+        shape = paragraph.add_run().add_picture(io.BytesIO(data))
+        scale = min(max_width / shape.width, max_height / shape.height)
+        shape.width, shape.height = Emu(int(shape.width * scale)), Emu(int(shape.height * scale))
+        shape._inline.docPr.set("descr", description)
+        return paragraph
+
+    def figure(self, figure: doc.Figure) -> None:
+        if data := self.images.get(figure.name):
+            picture = self.picture(data, figure.caption, min(Cm(12), Pt(figure.width * 0.75)), Cm(9))
+            picture.paragraph_format.keep_with_next = True
+        self.run(self.paragraph("Note", f"{figure.caption} ".lstrip()), figure.credit)
+
+    def entry(self, entry: doc.Entry) -> None:
+        paragraph = self.paragraph("Bibliography", f"[{entry.number}]\t", entry.anchor)
+        self.run(paragraph, entry.title)
+        for line in filter(None, (entry.url, entry.details)):
+            self.run(paragraph, Run(f"\n{line}"), "Detail")
+
+    def quote(self, quote: doc.Quote) -> None:
+        paragraph, rtl = self.paragraph("Quote"), right_to_left(quote.text)
+        add(paragraph._p.pPr, "bidi", val=int(rtl))
+        add_bookmark(paragraph, quote.anchor, next(self.bookmarks))
+        add_run(paragraph, Run(quote.text), "", rtl)
+        if quote.page:
+            add_run(paragraph, Run(f" ({quote.page})"), "Detail", rtl)
