@@ -43,19 +43,6 @@ async def close() -> None:
         await client.aclose()
 
 
-async def connects(urls: list[str]) -> bool:
-    """Whether any of the hosts accepts a connection. Nothing is sent, so it counts against no rate limit."""
-    attempts = [asyncio.create_task(_connects(url)) for url in urls]
-    try:
-        for attempt in asyncio.as_completed(attempts):
-            if await attempt:
-                return True
-        return False
-    finally:
-        for task in attempts:
-            task.cancel()
-
-
 def is_local(url: str) -> bool:
     """Whether the host is on this machine or its network, where a proxy could not reach it."""
     host = urlsplit(url).hostname or ""
@@ -63,17 +50,3 @@ def is_local(url: str) -> bool:
         return ipaddress.ip_address(host).is_private
     except ValueError:
         return "." not in host or host.endswith(".localhost")
-
-
-async def _connects(url: str) -> bool:
-    parts = urlsplit(url)
-    port = parts.port or (443 if parts.scheme == "https" else 80)
-    try:
-        async with asyncio.timeout(CONNECT_SECONDS):
-            transport, _ = await asyncio.get_running_loop().create_connection(
-                asyncio.Protocol, parts.hostname or "", port, happy_eyeballs_delay=0.25
-            )
-    except OSError:
-        return False
-    transport.close()
-    return True

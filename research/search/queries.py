@@ -5,7 +5,7 @@ import textwrap
 
 from research.search.addresses import clean_domain
 from research.search.filters import fold, mentions
-from research.search.types import Filters, SearchRequest
+from research.search.types import SearchRequest
 
 # SearXNG obeys words that start with ! : or <. DuckDuckGo and Brave redirect on ! and a backslash.
 COMMAND = re.compile(r"(?<!\S)[!:<\\]+")
@@ -27,7 +27,9 @@ def fitted(request: SearchRequest, characters: int, words: int = 200, operators:
 
 
 def for_web_engine(request: SearchRequest, characters: int, words: int = 200) -> str:
-    return COMMAND.sub("", fitted(request, characters, words, _sites(request.filters))).strip()
+    # Denied domains are left to our own filter: an engine that lacks -site: would search for them.
+    sites = " OR ".join(f"site:{clean_domain(name)}" for name in request.filters.allow_domains)
+    return COMMAND.sub("", fitted(request, characters, words, sites)).strip()
 
 
 def keywords(query: str) -> list[str]:
@@ -40,12 +42,6 @@ def language(request: SearchRequest) -> str:
     """The language without its region: "zh" for "zh-Hans" or "zh_CN"."""
     code = re.split(r"[-_]", request.language.strip().lower())[0]
     return code if re.fullmatch(r"[a-z]{2,3}", code) else "en"
-
-
-def _sites(filters: Filters) -> str:
-    if filters.allow_domains:
-        return " OR ".join(f"site:{clean_domain(name)}" for name in filters.allow_domains)
-    return " ".join(f"-site:{clean_domain(name)}" for name in filters.deny_domains)
 
 
 def _shortened(text: str, characters: int, words: int) -> str:

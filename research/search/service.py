@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx2
 
-from research.search import connections
+from research.search import connections, probe
 from research.search.addresses import is_web_address
 from research.search.failures import Busy, Offline, Unreachable, redacted
 from research.search.hits import printable
@@ -34,7 +34,7 @@ class Service(SearchProvider):
         return [self.endpoint]
 
     async def reach(self) -> None:
-        if not await connections.connects([self.proxy] if self.proxy else self.hosts()):
+        if not await probe.connects([self.proxy] if self.proxy else self.hosts()):
             raise self.unreachable()
 
     def unreachable(self) -> Unreachable:

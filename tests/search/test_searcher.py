@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from research.search import connections, gate
+from research.search import connections, gate, probe
 from research.search.types import Filters, SearchError, SearchRequest
 from tests.doubles.search import Web
 from tests.doubles.search_services import Item
@@ -66,12 +66,12 @@ async def test_without_a_network_searches_fail_without_queueing_and_offer_no_oth
 async def test_a_network_that_drops_packets_is_waited_for_once_for_each_provider(world, monkeypatch):
     attempts = []
 
-    async def never_connects(*args, **options):
-        attempts.append(args)
+    async def never_connects(url):
+        attempts.append(url)
         await asyncio.Event().wait()
 
     monkeypatch.setattr(connections, "CONNECT_SECONDS", 0.02)
-    monkeypatch.setattr(asyncio.get_running_loop(), "create_connection", never_connects)
+    monkeypatch.setattr(probe, "_host_accepts", never_connects)
     searcher = world.searcher()
     assert all("network" in message for message in await asyncio.gather(*(failure(searcher) for _ in range(6))))
     assert len(attempts) == 2
