@@ -1,0 +1,30 @@
+from research.models.colleagues import Comment, Member
+from research.models.documents import Document
+from research.models.operation import Job, Pace, Quota, Setting, Usage, Worker
+from research.models.queries import Plan, Query, Status
+from research.models.reports import Image, Podcast, Report, Source
+from research.models.templates import Template
+from research.models.trail import Call, Event, Step
+
+__all__ = [
+    "Call",
+    "Comment",
+    "Document",
+    "Event",
+    "Image",
+    "Job",
+    "Member",
+    "Pace",
+    "Plan",
+    "Podcast",
+    "Query",
+    "Quota",
+    "Report",
+    "Setting",
+    "Source",
+    "Status",
+    "Step",
+    "Template",
+    "Usage",
+    "Worker",
+]

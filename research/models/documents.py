@@ -1,0 +1,26 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Document(models.Model):
+    """A user's file. It is stored and read once, and lasts while a query or their library holds it."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveIntegerField()
+    in_library = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+    # Why it could not be read, the last time that was tried.
+    error = models.TextField(blank=True)
+    # A `research.reading.types.Content` as JSON, once the file has been read. Lists should defer this and `data`.
+    content = models.TextField(blank=True)
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["name", "id"]
+        constraints = [models.UniqueConstraint(fields=["owner", "sha256", "name"], name="document_stored_once")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,109 @@
+"""What keeps the portal running: the queue, workers, quotas and saved settings."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Job(models.Model):
+    """Work on a query that is waiting for a worker or held by one. The row goes when the work is done."""
+
+    RESEARCH = "research"
+
+    query = models.ForeignKey("Query", models.CASCADE, related_name="jobs", db_index=False)
+    # The research itself, or later work on its report, such as a podcast.
+    kind = models.CharField(max_length=20, default=RESEARCH)
+    arguments = models.JSONField(default=dict, blank=True)
+    # Raised by every claim and checked by every write, so a worker that was only paused cannot write again.
+    epoch = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=200, blank=True)
+    lease_until = models.DateTimeField(null=True, blank=True)
+    # How often its worker has vanished since it last stored a step.
+    crashes = models.PositiveSmallIntegerField(default=0)
+    # A command runs this itself, with its own settings and files: workers leave it alone.
+    inline = models.BooleanField(default=False)
+    # Later work reports here, since the query's events ended with its run. A failed job stays until it is asked again.
+    progress = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["query", "kind"], name="job_queued_once")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.query_id}"
+
+
+class Worker(models.Model):
+    """A `worker` command, and when it was last alive."""
+
+    name = models.CharField(max_length=200, primary_key=True)
+    capacity = models.PositiveIntegerField()
+    started = models.DateTimeField(default=timezone.now)
+    seen = models.DateTimeField()
+
+    class Meta:
+        verbose_name = _("worker")
+        verbose_name_plural = _("workers")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Quota(models.Model):
+    """One user's limits. An empty one follows the portal's default."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="quota")
+    concurrency = models.PositiveIntegerField(_("runs at once"), null=True, blank=True)
+    daily_runs = models.PositiveIntegerField(_("runs a day"), null=True, blank=True)
+    monthly_cost_usd = models.FloatField(_("cost a month (USD)"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("quota")
+        verbose_name_plural = _("quotas")
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class Usage(models.Model):
+    """What a user spent on one day. Deleting a query gives nothing back."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="usage", db_index=False)
+    day = models.DateField()
+    runs = models.PositiveIntegerField(default=0)
+    calls = models.PositiveIntegerField(default=0)
+    unpriced_calls = models.PositiveIntegerField(default=0)
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveBigIntegerField(default=0)
+    cost_usd = models.FloatField(default=0)
+
+    class Meta:
+        verbose_name = _("usage")
+        verbose_name_plural = _("usage")
+        constraints = [models.UniqueConstraint(fields=["user", "day"], name="usage_counted_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} {self.day}"
+
+
+class Setting(models.Model):
+    """A setting that an administrator saved, under the name that it has in the environment."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    value = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Pace(models.Model):
+    """When an outside service may next be asked, by any machine."""
+
+    service = models.CharField(max_length=200, primary_key=True)
+    next_turn = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.service

@@ -1,0 +1,87 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued", _("Queued")
+    RUNNING = "running", _("Running")
+    WAITING = "waiting", _("Waiting for you")
+    DONE = "done", _("Done")
+    PARTIAL = "partial", _("Partial")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+class Query(models.Model):
+    """A question, and the state of the run that answers it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="queries")
+    question = models.TextField()
+    # The owner's own name for it in their history.
+    title = models.CharField(max_length=200, blank=True)
+    options = models.JSONField(default=dict)
+    language = models.CharField(max_length=20, default="en")
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="follow_ups")
+    documents = models.ManyToManyField("Document", blank=True, related_name="queries")
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True)
+    notices = models.JSONField(default=list, blank=True)
+    # The version that pages, exports and the permalink show.
+    report = models.OneToOneField("Report", models.SET_NULL, null=True, blank=True, related_name="+")
+    # The number of the last event. It is raised in the transaction that adds one, so readers meet no gaps.
+    sequence = models.PositiveIntegerField(default=0)
+
+    # Totals outlive the call log, which is pruned.
+    call_count = models.PositiveIntegerField(default=0)
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveBigIntegerField(default=0)
+    # Null once any call's price is unknown.
+    cost_usd = models.FloatField(null=True, blank=True, default=0)
+    # Time spent running, without time in the queue or in review.
+    seconds = models.FloatField(default=0)
+
+    cache_key = models.CharField(max_length=64, blank=True)
+    idempotency_key = models.CharField(max_length=200, blank=True)
+    share_token = models.CharField(max_length=64, null=True, blank=True, unique=True)
+
+    created = models.DateTimeField(default=timezone.now)
+    finished = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("query")
+        verbose_name_plural = _("queries")
+        ordering = ["-created"]
+        indexes = [
+            models.Index(fields=["owner", "-created"]),
+            models.Index(fields=["owner", "cache_key"]),
+            models.Index(fields=["status", "created"]),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "idempotency_key"], condition=~models.Q(idempotency_key=""), name="query_submitted_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.question[:200]
+
+    @property
+    def ended(self) -> bool:
+        return self.status not in (Status.QUEUED, Status.RUNNING, Status.WAITING)
+
+
+class Plan(models.Model):
+    query = models.OneToOneField(Query, models.CASCADE, related_name="plan")
+    # Each has `id`, `title`, `queries` and `status` (pending, running, done or failed).
+    steps = models.JSONField(default=list)
+    # While the run waits for its user: the `key` of the step that their answer becomes, `question` and `choices`.
+    review = models.JSONField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return str(self.query)

@@ -1,0 +1,70 @@
+"""What a run did: enough to resume it, replay it and account for it."""
+
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+
+class Step(models.Model):
+    """The stored result of work that must not be done twice."""
+
+    query = models.ForeignKey("Query", models.CASCADE, related_name="steps", db_index=False)
+    key = models.CharField(max_length=300)
+    # JSON as text: a JSON column would reorder keys on PostgreSQL, and a resumed run must see what the first saw.
+    result = models.TextField()
+    seconds = models.FloatField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["query", "key"], name="step_stored_once")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Event(models.Model):
+    query = models.ForeignKey("Query", models.CASCADE, related_name="events", db_index=False)
+    sequence = models.PositiveIntegerField()
+    type = models.CharField(max_length=40)
+    data = models.JSONField(default=dict)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["sequence"]
+        constraints = [models.UniqueConstraint(fields=["query", "sequence"], name="event_stored_once")]
+
+    def __str__(self) -> str:
+        return f"{self.sequence} {self.type}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "type": self.type,
+            "workflowId": str(self.query_id),
+            "sequence": self.sequence,
+            "timestamp": self.created.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            **self.data,
+        }
+
+
+class Call(models.Model):
+    """One request to a model. Pruning empties `messages` and `reply`, and keeps the figures."""
+
+    query = models.ForeignKey("Query", models.CASCADE, related_name="calls")
+    role = models.CharField(max_length=20)
+    model = models.CharField(max_length=200)
+    messages = models.JSONField(default=list, blank=True)
+    reply = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    prompt_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+    cost_usd = models.FloatField(null=True, blank=True)
+    seconds = models.FloatField(default=0)
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.role} ({self.model})"
