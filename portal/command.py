@@ -1,9 +1,71 @@
+"""The `deertrail` command, which is also `manage.py`."""
+
 import os
 import sys
+from importlib import import_module
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import DatabaseError
+
+WITHOUT_DATABASE = {"check", "compilemessages", "init", "makemessages", "makemigrations", "restore"}
+
+OVERVIEW = """\
+Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
+
+  research "question"   Research a question and print the report
+  serve                 Start the portal and its workers
+  init                  Write a commented .env
+  doctor                Try the models, search, database and workers
+
+  plan, search, read    Run one stage alone
+  verify                Check sentences against their evidence
+  export                Save a report as Markdown, HTML, PDF, Word, JSON, BibTeX or MP3
+  create_workflow       Have the model draft a workflow module
+  worker                Start the workers alone
+  token                 Print a new API token
+  backup, restore       Keep the data folder in one archive
+  import_deerflow       Import a Go DeerFlow data folder
+
+`deertrail help` lists Django's own commands too."""
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
-    from django.core.management import execute_from_command_line
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
+        print(OVERVIEW)
+    elif arguments == ["--version"]:
+        from importlib.metadata import version
 
-    execute_from_command_line(sys.argv)
+        print(version("deertrail"))
+    else:
+        run(arguments)
+
+
+def run(arguments: list[str]) -> None:
+    try:
+        # Django would put off a settings error, and then show it as a traceback.
+        import_module("portal.settings")
+        django.setup()
+        if arguments[0] not in {*get_commands(), "help"}:
+            stop(f"There is no command {arguments[0]!r}. `deertrail --help` lists them.", 2)
+        if arguments[0] not in {*WITHOUT_DATABASE, "help"} and not {"-h", "--help"} & set(arguments):
+            from portal.database import prepare_database
+
+            prepare_database()
+        execute_from_command_line(["deertrail", *arguments])
+    except ImproperlyConfigured as error:
+        stop(str(error), 2)
+    except DatabaseError as error:
+        stop(
+            f"The database cannot be used: {error}. Check PORTAL_DATA_DIR or DATABASE_URL, and the free disk space.", 1
+        )
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def stop(message: str, status: int) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(status)

@@ -1,1 +1,24 @@
-from portal.settings import *  # noqa: F403
+"""The real settings, on a scratch data folder and without whatever the developer has configured."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+OWN = ("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_", "PORTAL_", "EMAIL_", "OIDC_")
+for name in list(os.environ):
+    if name.startswith(OWN) or name.upper() in ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY"):
+        del os.environ[name]
+os.environ["PORTAL_ENV_FILE"] = os.devnull
+os.environ["PORTAL_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="deertrail-test-")
+atexit.register(shutil.rmtree, folder, ignore_errors=True)
+if url := os.environ.get("TEST_DATABASE_URL"):
+    os.environ["DATABASE_URL"] = url
+
+from portal.settings import *  # noqa: E402, F403
+from portal.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if not url:
+    # A file, since workers reach it from other threads and processes.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "deertrail.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

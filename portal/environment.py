@@ -1,0 +1,49 @@
+"""The environment and `.env`, read once for `portal.settings`."""
+
+import io
+import os
+import secrets
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from dotenv import dotenv_values
+from filelock import FileLock
+
+
+def read_environment() -> dict[str, str]:
+    """The real environment beats the file. An empty value counts as unset."""
+    file = Path(os.environ.get("PORTAL_ENV_FILE", ".env"))
+    values = {**(read_file(file) if file.is_file() else {}), **os.environ}
+    return {name: value.strip() for name, value in values.items() if value and value.strip()}
+
+
+def read_file(file: Path) -> dict[str, str | None]:
+    import chardet
+
+    data = file.read_bytes()
+    text = data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+    return dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+
+
+def one_of(values: dict[str, str], name: str, *choices: str) -> str:
+    """The first choice is the default."""
+    value = values.get(name, choices[0]).lower()
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name} is {values[name]!r}. Set it to one of: {', '.join(choices)}.")
+    return value
+
+
+def open_data_folder(folder: Path) -> str:
+    """Creates the folder on first use, and returns its secret key."""
+    file = folder / "secret-key"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(folder / "secret-key.lock"):
+            if not (file.exists() and file.stat().st_size):
+                file.touch(mode=0o600)
+                file.write_text(secrets.token_urlsafe(50))
+            return file.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {folder} cannot be used: {error.strerror}. Set PORTAL_DATA_DIR to a folder you can write."
+        ) from error

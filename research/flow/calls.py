@@ -1,0 +1,101 @@
+"""A model call as a durable step, within the run's budget."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel
+
+from research.flow.budget import BudgetSpent, Spend
+from research.llm.tokens import estimate_tokens
+from research.llm.types import CallRecord, ModelError, Prompt, Reply, Role, UnusableReply
+
+if TYPE_CHECKING:
+    from research.flow.run import Run
+    from research.llm.client import Models
+
+# Which endpoint errors leave the role to work without a model. The others fail the run, which can then be resumed.
+Tolerate = Literal["nothing", "outage", "anything"]
+
+KEY_PREFIX = "model/"
+WHOLE_PROMPT = 10**9
+
+
+@dataclass(frozen=True)
+class Request:
+    key: str
+    role: Role
+    prompt: Prompt
+    max_tokens: int
+    schema: type[BaseModel] | None = None
+    tolerate: Tolerate = "nothing"
+    gathering: bool = False
+    on_text: Callable[[str], None] | None = None
+
+
+class Outcome(BaseModel):
+    """A failure that the run went on from is stored too, or a resumed run would take another path."""
+
+    reply: Reply | None = None
+    problem: str = ""
+    over_budget: bool = False
+    notices: list[str] = []
+
+
+class Calls:
+    def __init__(self, run: "Run") -> None:
+        self.run = run
+        self.notices: list[str] = []
+
+    @cached_property
+    def models(self) -> "Models":
+        from research.llm.client import Models
+
+        return Models(self.run.services.model, on_call=self.record, on_notice=self.notices.append, on_wait=self.run.log)
+
+    def record(self, call: CallRecord) -> None:
+        self.run.budget.charge(call)
+        self.run.journal.record(call)
+
+    async def complete(self, request: Request) -> Reply:
+        whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)
+        # The prompt is part of the key: a stored reply's [p12] must never be read against other passages.
+        key = f"{KEY_PREFIX}{request.key}/{hashlib.sha256(whole.encode(errors='replace')).hexdigest()[:10]}"
+        outcome = await self.run.step(key, lambda: self.attempt(request, estimate_tokens(whole)), Outcome)
+        for notice in outcome.notices:
+            self.run.notice(notice)
+        if outcome.over_budget:
+            self.run.fall_short("short_budget", outcome.problem)
+            raise BudgetSpent(outcome.problem)
+        if outcome.reply is None:
+            raise UnusableReply(outcome.problem)
+        return outcome.reply
+
+    async def attempt(self, request: Request, prompt_tokens: int) -> Outcome:
+        try:
+            with self.run.budget.reserve(await self.estimate(request, prompt_tokens), gathering=request.gathering):
+                reply = await self.models.complete(
+                    request.role,
+                    request.prompt,
+                    schema=request.schema,
+                    max_tokens=request.max_tokens,
+                    on_text=request.on_text,
+                )
+        except UnusableReply as error:
+            return Outcome(problem=str(error), over_budget=isinstance(error, BudgetSpent), notices=self.notices)
+        except ModelError as error:
+            if request.tolerate == "anything" or (request.tolerate == "outage" and error.retryable):
+                return Outcome(problem=str(error), notices=self.notices)
+            raise
+        return Outcome(reply=reply, notices=self.notices)
+
+    async def estimate(self, request: Request, prompt_tokens: int) -> Spend:
+        from research.llm.prices import cost_of
+
+        model = await self.models.model_for(request.role)
+        prompt_tokens = min(prompt_tokens, await self.models.window(request.role))
+        cost = cost_of(model, self.run.services.model.base_url, prompt_tokens, request.max_tokens)
+        return Spend(1, prompt_tokens + request.max_tokens, cost or 0)

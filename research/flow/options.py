@@ -1,0 +1,72 @@
+"""What a user chose for one run, and what each depth allows. Cheap to import."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field, JsonValue
+
+from research.search.types import Filters
+
+MAX_QUESTION_CHARACTERS = 10_000
+
+DepthName = Literal["quick", "standard", "deep"]
+
+
+class Ceilings(BaseModel, frozen=True):
+    calls: int
+    tokens: int
+    cost_usd: float
+    minutes: float
+
+
+@dataclass(frozen=True)
+class Depth:
+    """These are ceilings: a narrow question uses less."""
+
+    steps: int
+    rounds: int
+    pages: int
+    words: int
+    revisions: int
+    # How many passages a plan step keeps from one round, and how many sentences a brief may have.
+    passages: int
+    brief_sentences: int
+    ceilings: Ceilings
+
+
+DEPTHS: dict[DepthName, Depth] = {
+    "quick": Depth(4, 1, 20, 600, 0, 6, 8, Ceilings(calls=30, tokens=100_000, cost_usd=0.5, minutes=30)),
+    "standard": Depth(6, 2, 50, 1500, 1, 10, 14, Ceilings(calls=150, tokens=600_000, cost_usd=3, minutes=90)),
+    "deep": Depth(10, 4, 200, 3500, 3, 12, 24, Ceilings(calls=500, tokens=3_000_000, cost_usd=12, minutes=240)),
+}
+
+
+class ReportTemplate(BaseModel, frozen=True):
+    """A copy is kept with the query, so changing a template never changes a run that is under way."""
+
+    name: str
+    # Each is a heading, then optionally a colon and what belongs under it.
+    outline: tuple[str, ...] = ()
+    tone: str = ""
+    words: int | None = None
+
+
+class Options(BaseModel, frozen=True):
+    depth: DepthName = "standard"
+    filters: Filters = Filters()
+    max_results: int | None = Field(None, ge=1, le=20)
+    # Empty: the question's own.
+    language: str = ""
+    template: ReportTemplate | None = None
+    # With files, whether to search the web too, and whether text found only in the files may go into those searches.
+    web: bool = False
+    search_with_file_text: bool = False
+    no_search: bool = False
+    # Quote the sources although a model is configured.
+    no_model: bool = False
+    review: bool = False
+    podcast: bool = False
+    images: bool = False
+    # An installed workflow's name or, from the command line only, a module's path.
+    workflow: str = ""
+    arguments: dict[str, JsonValue] = {}

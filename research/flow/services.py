@@ -1,0 +1,50 @@
+"""What a run reaches the outside with. Each client is imported on first use, since most commands need few."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from research.evidence.sources import Source
+from research.llm.types import ModelSettings
+from research.reading.types import ReadingSettings
+from research.search.types import Pacer, SearchSettings
+
+if TYPE_CHECKING:
+    from research.reading.fetch import Fetcher
+    from research.search.searcher import Searcher
+
+
+class Earlier(BaseModel):
+    """The report that a follow-up question starts from."""
+
+    question: str
+    summary: str
+    sources: list[Source]
+
+
+@dataclass
+class Services:
+    model: ModelSettings
+    search: SearchSettings
+    reading: ReadingSettings
+    pacer: Pacer
+    # Each reads one of the user's files. A file that cannot be read gives a failed source.
+    files: Sequence[Callable[[], Awaitable[Source]]] = ()
+    earlier: Earlier | None = None
+    # Re-encoded pictures by name, to be stored with the report.
+    images: dict[str, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from research.search.searcher import Searcher
+
+        return Searcher(self.search, self.pacer)
+
+    @cached_property
+    def fetcher(self) -> "Fetcher":
+        from research.reading.fetch import Fetcher
+
+        return Fetcher(self.reading)

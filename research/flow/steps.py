@@ -1,0 +1,53 @@
+"""Durable steps. To resume a run, start it again from the top: finished steps return at once."""
+
+import asyncio
+import inspect
+import time
+from collections.abc import Awaitable, Callable
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from research.errors import ResearchError
+from research.flow.journal import Journal
+
+MAX_KEY_CHARACTERS = 300
+
+
+@cache
+def adapter(returns: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(returns)
+
+
+class Steps:
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.running: dict[str, asyncio.Task[None]] = {}
+
+    async def once(self, key: str, work: Callable[[], Any | Awaitable[Any]], returns: Any) -> Any:
+        """Callers that ask for one key share one execution, which outlives any of them that gives up waiting."""
+        if len(key) > MAX_KEY_CHARACTERS:
+            raise ResearchError(f"A step's key may have {MAX_KEY_CHARACTERS} characters: shorten {key[:60]!r}….")
+        if key not in self.running and key not in self.journal.steps:
+            self.running[key] = asyncio.create_task(self.execute(key, work, returns))
+        if task := self.running.get(key):
+            await asyncio.shield(task)
+        # Always from the stored form, so that a first run and a resumed one see the same value.
+        return adapter(returns).validate_json(self.journal.steps[key])
+
+    async def execute(self, key: str, work: Callable[[], Any | Awaitable[Any]], returns: Any) -> None:
+        began = time.monotonic()
+        try:
+            value = work()
+            if inspect.isawaitable(value):
+                value = await value
+            await self.journal.store(key, adapter(returns).dump_json(value).decode(), time.monotonic() - began)
+        finally:
+            del self.running[key]
+
+    async def abandon(self) -> None:
+        tasks = list(self.running.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,154 @@
+"""The settings of a run: a `--config` file beats the environment, which beats what an administrator saved."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from research.errors import SettingsError
+from research.flow.options import DEPTHS, Ceilings, DepthName
+from research.llm.types import ROLES, ModelSettings, Role, RoleSettings
+from research.models import Setting
+from research.reading import guard
+from research.reading.types import ReadingSettings
+from research.search import providers
+from research.search.addresses import is_web_address
+from research.search.types import SearchSettings
+
+
+@dataclass(frozen=True)
+class Configuration:
+    model: ModelSettings
+    search: SearchSettings
+    reading: ReadingSettings
+    workers: int
+    user_concurrency: int
+    user_daily_runs: int
+    user_monthly_cost: float | None
+    cache_hours: float
+    # The operator's own ceilings, which replace those of every depth.
+    limits: Mapping[str, float]
+    # Every setting as text, for the parts that read their own.
+    values: "Values" = field(repr=False)
+
+    def ceilings(self, depth: DepthName) -> Ceilings:
+        return DEPTHS[depth].ceilings.model_copy(update=self.limits)
+
+
+class Values(dict[str, str]):
+    def text(self, name: str) -> str:
+        return self.get(name, "")
+
+    def list(self, name: str) -> tuple[str, ...]:
+        return tuple(filter(None, re.split(r"[,;\s]+", self.text(name))))
+
+    def number(self, name: str, least: float = 0) -> float | None:
+        if name not in self:
+            return None
+        try:
+            value = float(self[name])
+        except ValueError:
+            value = math.nan
+        if not least <= value < math.inf:
+            raise SettingsError(f"{name} is {self[name]!r}. Set it to a number, {least:g} or more, such as 10 or 2.5.")
+        return value
+
+    def whole(self, name: str, least: int = 1) -> int | None:
+        if name in self and not (self[name].isdecimal() and int(self[name]) >= least):
+            raise SettingsError(f"{name} is {self[name]!r}. Set it to a whole number, {least} or more, in digits only.")
+        return int(self[name]) if name in self else None
+
+    def address(self, name: str) -> str:
+        # The value is not shown: an address can hold a password.
+        if name in self and not is_web_address(self[name]):
+            raise SettingsError(f"{name} must be an address that starts with http:// or https://.")
+        return self.text(name).rstrip("/")
+
+    def key(self, name: str) -> str:
+        if not (self.text(name).isascii() and self.text(name).isprintable()):
+            raise SettingsError(f"{name} has characters that no key has. Copy the key again.")
+        return self.text(name)
+
+
+def from_environment() -> dict[str, str]:
+    values = dict(settings.RESEARCH)
+    if older_name := values.pop("OPENAI_API_BASE", ""):
+        values.setdefault("OPENAI_BASE_URL", older_name)
+    return values
+
+
+def load_configuration(overrides: Mapping[str, str] | None = None) -> Configuration:
+    """Read for every run, so that a saved change needs no restart. Raises `SettingsError`."""
+    environment = from_environment()
+    saved = dict(Setting.objects.exclude(value="").values_list("name", "value"))
+    if "OPENAI_API_KEY" in environment:
+        # Or an administrator could send the operator's key to a server of their own.
+        saved.pop("OPENAI_BASE_URL", None)
+    return parse(Values({**saved, **environment, **(overrides or {})}))
+
+
+def parse(values: Values) -> Configuration:
+    proxy, contact = values.address("HTTPS_PROXY"), values.text("RESEARCH_CONTACT")
+    search = SearchSettings(
+        providers=values.list("RESEARCH_SEARCH"),
+        searxng_url=values.text("SEARXNG_URL"),
+        tavily_api_key=values.text("TAVILY_API_KEY"),
+        brave_api_key=values.text("BRAVE_API_KEY"),
+        openalex_api_key=values.text("OPENALEX_API_KEY"),
+        contact=contact,
+        proxy=proxy,
+    )
+    reading = ReadingSettings(allow_private=values.list("RESEARCH_ALLOW_PRIVATE"), contact=contact, proxy=proxy)
+    providers.check_settings(search)
+    guard.check_settings(reading)
+    limits = {
+        "calls": values.whole("RESEARCH_MAX_CALLS"),
+        "tokens": values.whole("RESEARCH_MAX_TOKENS"),
+        "cost_usd": values.number("RESEARCH_MAX_COST"),
+        "minutes": values.number("RESEARCH_MAX_MINUTES"),
+    }
+    return Configuration(
+        model=model_settings(values, proxy),
+        search=search,
+        reading=reading,
+        workers=values.whole("RESEARCH_WORKERS") or 8,
+        user_concurrency=values.whole("RESEARCH_USER_CONCURRENCY") or 3,
+        user_daily_runs=unless_none(values.whole("RESEARCH_USER_DAILY_RUNS", least=0), 200),
+        user_monthly_cost=values.number("RESEARCH_USER_MONTHLY_COST"),
+        cache_hours=unless_none(values.number("RESEARCH_CACHE_HOURS"), 24),
+        limits={name: limit for name, limit in limits.items() if limit is not None},
+        values=values,
+    )
+
+
+def model_settings(values: Values, proxy: str) -> ModelSettings:
+    def for_role(role: Role) -> RoleSettings:
+        return RoleSettings(
+            model=values.text(f"RESEARCH_MODEL_{role.upper()}"),
+            temperature=values.number(f"RESEARCH_TEMPERATURE_{role.upper()}"),
+            max_output_tokens=values.whole(f"RESEARCH_OUTPUT_TOKENS_{role.upper()}"),
+        )
+
+    return ModelSettings(
+        api_key=values.key("OPENAI_API_KEY"),
+        base_url=values.address("OPENAI_BASE_URL"),
+        model=values.text("RESEARCH_MODEL"),
+        roles={role: for_role(role) for role in ROLES},
+        context_tokens=values.whole("RESEARCH_CONTEXT_TOKENS", least=1024),
+        timeout=values.number("RESEARCH_MODEL_TIMEOUT", least=0.1),
+        concurrency=values.whole("RESEARCH_MODEL_CONCURRENCY"),
+        proxy=proxy,
+    )
+
+
+def endpoint_name(model: ModelSettings) -> str:
+    """The host that sees prompts, without any password in its address."""
+    return urlsplit(model.base_url).netloc.rpartition("@")[2] or "api.openai.com"
+
+
+def unless_none(value: Any, default: Any) -> Any:
+    return default if value is None else value

@@ -1,0 +1,72 @@
+"""What a user can do to a run. Each raises `Refused` when the run is in no state for it."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from research.flow.review import Review
+from research.models import Job, Plan, Query, Status, Step
+from research.runs import jobs, quotas
+from research.runs.configuration import load_configuration
+from research.runs.documents import drop_unused
+from research.runs.events import append_event
+from research.runs.journal import storable
+from research.runs.refusals import Refused, WrongState
+
+
+def locked(query: Query) -> Query:
+    if current := jobs.lock_query(query.pk):
+        return current
+    raise WrongState(_("This query has been deleted."))
+
+
+@transaction.atomic
+def cancel(query: Query) -> None:
+    query = locked(query)
+    if query.status == Status.CANCELLED:
+        return
+    if query.ended:
+        raise WrongState(_("This run has already ended."))
+    jobs.end_unheld(query, Status.CANCELLED, "Cancelled", "The run was cancelled. Its finished steps are kept.")
+
+
+@transaction.atomic
+def retry(query: Query, *, inline: bool = False) -> Job:
+    """Goes on from the last finished step. A command may also take over a run that looks alive, as after a kill."""
+    query = locked(query)
+    if query.report_id:
+        raise WrongState(_("This run already has its report. Run it again for a new one."))
+    if not inline:
+        if not query.ended:
+            raise WrongState(_("This run is still under way."))
+        quotas.allow_spending(query.owner_id, quotas.limits_of(query.owner_id, load_configuration()))
+    return requeue(query, inline)
+
+
+@transaction.atomic
+def answer_review(query: Query, review: Review, *, inline: bool = False) -> Job:
+    query = locked(query)
+    request = Plan.objects.filter(query=query).values_list("review", flat=True).first()
+    if query.status != Status.WAITING or not request:
+        raise WrongState(_("This run is not waiting for a review."))
+    if review.steps is not None and not review.steps:
+        raise Refused(_("A plan needs at least one step."), "steps")
+    review = Review.model_validate(storable(review.model_dump()))
+    Step.objects.create(query=query, key=request["key"], result=review.model_dump_json())
+    return requeue(query, inline)
+
+
+def requeue(query: Query, inline: bool) -> Job:
+    Plan.objects.filter(query=query).update(review=None)
+    query.status, query.error, query.finished = Status.QUEUED, "", None
+    query.save(update_fields=["status", "error", "finished"])
+    append_event(query, "workflow:resume")
+    return jobs.enqueue(query, inline=inline)
+
+
+@transaction.atomic
+def delete(query: Query) -> None:
+    """With its steps, calls, report and the files that nothing else holds. A run under way stops."""
+    if current := jobs.lock_query(query.pk):
+        documents = list(current.documents.values_list("pk", flat=True))
+        current.delete()
+        drop_unused(documents)

@@ -1,0 +1,61 @@
+"""The way from a run's event loop to the database: one thread of our own, with one connection."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from typing import ParamSpec, TypeVar
+
+from django.db import InterfaceError, OperationalError, connection, connections
+
+from research.errors import ResearchError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Long enough for a database to restart.
+PATIENCE_SECONDS = 120
+POSTGRESQL_DISK_FULL = "53100"
+
+
+@cache
+def thread_of(process: int) -> ThreadPoolExecutor:
+    # By process, since threads do not survive a fork.
+    return ThreadPoolExecutor(1, thread_name_prefix="database")
+
+
+async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """`work` is tried again while the database is away, so it must be one transaction or safe to repeat."""
+    return await asyncio.wrap_future(thread_of(os.getpid()).submit(patiently, partial(work, *args, **kwargs)))
+
+
+async def close_database() -> None:
+    await in_database(connections.close_all)
+
+
+def patiently(work: Callable[[], T]) -> T:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return work()
+        except (OperationalError, InterfaceError) as error:
+            if is_disk_full(error):
+                raise ResearchError("The database's disk is full. Free some space, then resume the run.") from error
+            if time.monotonic() > deadline or not may_pass(error):
+                raise
+            connection.close()
+            time.sleep(0.5)
+
+
+def is_disk_full(error: Exception) -> bool:
+    cause = error.__cause__
+    return (
+        getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+        or getattr(cause, "sqlstate", "") == POSTGRESQL_DISK_FULL
+    )
+
+
+def may_pass(error: Exception) -> bool:
+    return connection.vendor != "sqlite" or getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY")

@@ -1,0 +1,81 @@
+"""Carries out one claimed job. Workers and the `research` command both come here."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from pkgutil import resolve_name
+
+from django.db import transaction
+
+from research.errors import ResearchError
+from research.flow.run import Run
+from research.models import Job, Status
+from research.runs import jobs
+from research.runs.configuration import Configuration
+from research.runs.database import in_database
+from research.runs.jobs import Lease, LeaseLost
+from research.runs.journal import DatabaseJournal, Listener
+from research.runs.leases import LeaseKeeper
+from research.runs.prepare import prepare_run
+
+logger = logging.getLogger(__name__)
+
+# Does a job's work, and returns the writes that keep its result. They are committed together with the job's end.
+Work = Callable[[Run, Job], Awaitable[Callable[[], object]]]
+
+WORK_BY_KIND = {
+    Job.RESEARCH: "research.runs.researching:research",
+}
+
+
+async def execute(
+    lease: Lease, keeper: LeaseKeeper, configuration: Configuration | None = None, listener: Listener | None = None
+) -> None:
+    """A failure is stored, not raised. Cancelling this hands the job back with its finished steps kept."""
+    try:
+        job, run, journal = await in_database(prepare_run, lease, configuration, listener)
+        work = asyncio.create_task(attempt(job, run, journal))
+        journal.on_broken = work.cancel
+        try:
+            with keeper.holding(lease, work):
+                await asyncio.wait([work])
+        finally:
+            work.cancel()
+            await asyncio.wait([work])
+            await run.steps.abandon()
+            await journal.close()
+        if error := journal.broken or (not work.cancelled() and work.exception()):
+            raise error
+    except LeaseLost:
+        logger.info("Query %s was cancelled or taken over.", lease.query_id)
+    except Exception as error:
+        await in_database(store_failure, lease, error)
+    except asyncio.CancelledError:
+        await in_database(jobs.hand_back, lease)
+        raise
+
+
+async def attempt(job: Job, run: Run, journal: DatabaseJournal) -> None:
+    work: Work = resolve_name(WORK_BY_KIND[job.kind])
+    keep = await work(run, job)
+    journal.batch.actions += [keep, journal.lease.held().delete]
+    await journal.flush()
+
+
+@transaction.atomic
+def store_failure(lease: Lease, error: Exception) -> None:
+    query = jobs.lock_query(lease.query_id)
+    if query is None or not lease.held().exists():
+        return
+    if isinstance(error, ResearchError):
+        message = str(error)
+        logger.info("Query %s failed: %s", query.pk, message)
+    else:
+        message = (
+            f"Deertrail met an unexpected {type(error).__name__}, which its log describes. Finished steps are kept."
+        )
+        logger.error("Query %s met an unexpected error.", query.pk, exc_info=error)
+    if lease.kind == Job.RESEARCH:
+        jobs.end_unheld(query, Status.FAILED, type(error).__name__, message)
+    else:
+        lease.held().update(error=message, epoch=lease.epoch + 1, worker="", lease_until=None)

@@ -1,0 +1,158 @@
+"""The queue. A job is claimed with a lease and an epoch; a lease that is not renewed frees the job.
+
+Every transaction locks the query's row before its job's, so that none of them can deadlock.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from research.models import Job, Query, Status
+from research.runs import quotas
+from research.runs.configuration import Configuration
+from research.runs.events import append_event
+
+LEASE = timedelta(seconds=15)
+MAX_CRASHES = 4
+
+
+@dataclass(frozen=True)
+class Lease:
+    job_id: int
+    epoch: int
+    query_id: UUID
+    kind: str
+
+    def held(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job_id, epoch=self.epoch)
+
+
+class LeaseLost(Exception):
+    """The run was cancelled, deleted or taken over. Whoever held it must stop and write nothing more."""
+
+
+def enqueue(query: Query, kind: str = Job.RESEARCH, *, inline: bool = False, **arguments: Any) -> Job:
+    """Replaces any job of this kind, whose holder thereby loses it."""
+    Job.objects.filter(query=query, kind=kind).delete()
+    # An inline job is born with a lease, so it is noticed if its command dies before it starts.
+    lease_until = timezone.now() + LEASE if inline else None
+    job = Job.objects.create(query=query, kind=kind, arguments=arguments, inline=inline, lease_until=lease_until)
+    if not inline:
+        # Commit first, or the worker may find no row.
+        transaction.on_commit(wake_workers, robust=True)
+    return job
+
+
+def wake_workers() -> None:
+    from django_q.tasks import async_task
+
+    async_task("research.runs.worker.work")
+
+
+def waiting() -> QuerySet[Job]:
+    return Job.objects.filter(lease_until=None, error="")
+
+
+def startable(configuration: Configuration) -> list[Job]:
+    """Waiting jobs, oldest first, without those that their owner's quota holds back."""
+    queue = list(waiting().select_related("query").only("crashes", "kind", "query__owner_id"))
+    if not queue:
+        return []
+    busy = Counter(running().values_list("query__owner_id", flat=True))
+    owners = {job.query.owner_id for job in queue}
+    limits = {owner: quotas.limits_of(owner, configuration).concurrency for owner in owners}
+    allowed = []
+    for job in queue:
+        busy[job.query.owner_id] += 1
+        if busy[job.query.owner_id] <= limits[job.query.owner_id]:
+            allowed.append(job)
+    return allowed
+
+
+def running() -> QuerySet[Job]:
+    return Job.objects.filter(lease_until__isnull=False, inline=False)
+
+
+@transaction.atomic
+def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
+    """None when another worker was quicker, or the owner's quota has filled meanwhile."""
+    owner_id = job.query.owner_id
+    quotas.lock_user(owner_id)
+    if running().filter(query__owner_id=owner_id).count() >= quotas.limits_of(owner_id, configuration).concurrency:
+        return None
+    return take(waiting(), job, worker)
+
+
+@transaction.atomic
+def take(among: QuerySet[Job], job: Job, worker: str) -> Lease | None:
+    lock_query(job.query_id)
+    current = among.filter(pk=job.pk).first()
+    if current is None:
+        return None
+    lease = Lease(current.pk, current.epoch + 1, current.query_id, current.kind)
+    Job.objects.filter(pk=job.pk).update(epoch=lease.epoch, worker=worker, lease_until=Now() + LEASE)
+    set_status(lease, Status.RUNNING)
+    return lease
+
+
+@transaction.atomic
+def hand_back(lease: Lease) -> None:
+    """Lets another worker go on at once. Does nothing if the job is finished or no longer ours."""
+    lock_query(lease.query_id)
+    if lease.held().filter(inline=False).update(epoch=lease.epoch + 1, worker="", lease_until=None):
+        set_status(lease, Status.QUEUED)
+
+
+def recover_expired() -> int:
+    """Queues again the jobs whose worker has vanished, and returns how many there were."""
+    expired = list(Job.objects.filter(lease_until__lt=Now()).values_list("pk", "query_id"))
+    for job_id, query_id in expired:
+        with transaction.atomic():
+            query = lock_query(query_id)
+            job = Job.objects.select_for_update().filter(pk=job_id, lease_until__lt=Now()).first()
+            if query and job:
+                recover(query, job)
+    return len(expired)
+
+
+def recover(query: Query, job: Job) -> None:
+    job.epoch, job.crashes, job.worker, job.lease_until = job.epoch + 1, job.crashes + 1, "", None
+    if job.inline:
+        job.error = "The command that was running this stopped. Retry it to go on from the last finished step."
+    elif job.crashes >= MAX_CRASHES:
+        job.error = (
+            f"The worker died {job.crashes} times at the same point of this run, so it was given up. "
+            "The worker's log may say why; the machine may be short of memory."
+        )
+    job.save()
+    if job.kind != Job.RESEARCH:
+        return
+    if job.error:
+        end_unheld(query, Status.FAILED, "WorkerLost", job.error)
+    else:
+        Query.objects.filter(pk=query.pk).update(status=Status.QUEUED)
+
+
+def end_unheld(query: Query, status: Status, name: str, message: str) -> None:
+    """Ends a run from outside it. The caller has locked the query's row."""
+    Job.objects.filter(query=query, kind=Job.RESEARCH).delete()
+    query.status, query.error, query.finished = status, message, timezone.now()
+    query.save(update_fields=["status", "error", "finished"])
+    error = {"name": name, "message": message}
+    append_event(query, "workflow:error", durationMs=round(query.seconds * 1000), error=error)
+
+
+def lock_query(query_id: UUID) -> Query | None:
+    return Query.objects.select_for_update(no_key=True).filter(pk=query_id).first()
+
+
+def set_status(lease: Lease, status: Status) -> None:
+    if lease.kind == Job.RESEARCH:
+        Query.objects.filter(pk=lease.query_id).update(status=status)

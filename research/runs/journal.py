@@ -1,0 +1,146 @@
+"""A run's journal in the database. What piles up during one write goes into the next, in order."""
+
+import asyncio
+import json
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from research.llm.types import CallRecord
+from research.models import Event, Job, Query, Step
+from research.reading.text import clean
+from research.runs.batches import Batch, write_batch, write_calls
+from research.runs.database import in_database
+from research.runs.jobs import Lease
+
+Listener = Callable[[dict[str, Any]], None]
+
+# An event waits this long for others to share its transaction. A finished step does not wait.
+GATHER_SECONDS = 0.02
+# These tell of what is happening now, and never of work that an earlier attempt finished.
+NEVER_REPLAYED = {"draft", "usage", "workflow:error", "workflow:waiting"}
+
+
+class DatabaseJournal:
+    def __init__(self, lease: Lease, query: Query, listener: Listener | None = None) -> None:
+        """Reads what earlier attempts stored, so it is made on the database's thread."""
+        self.lease, self.query, self.listener = lease, query, listener
+        self.is_research = lease.kind == Job.RESEARCH
+        self.steps: dict[str, str] = dict(query.steps.values_list("key", "result"))
+        earlier = query.events.exclude(type__in=NEVER_REPLAYED).values_list("type", "data") if self.is_research else []
+        self.already_told = Counter(fingerprint(type, data) for type, data in earlier)
+        self.began = time.monotonic() - query.seconds
+        self.plan: list[dict[str, Any]] = []
+        self.batch = Batch()
+        self.writing = asyncio.Lock()
+        self.soon: asyncio.Task[None] | None = None
+        # Once a write has failed nothing more is written, or the events would have a gap.
+        self.broken: Exception | None = None
+        self.on_broken: Callable[[], object] | None = None
+        # Runs in every transaction that records a call.
+        self.after_calls: Callable[[], object] | None = None
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
+
+    async def store(self, key: str, result: str, seconds: float) -> None:
+        self.batch.steps.append(Step(query_id=self.query.pk, key=key, result=result, seconds=seconds))
+        await self.flush()
+        self.steps[key] = result
+
+    async def forget(self, keys: Collection[str]) -> None:
+        self.batch.actions.append(Step.objects.filter(query_id=self.query.pk, key__in=list(keys)).delete)
+        await self.flush()
+        for key in keys:
+            del self.steps[key]
+
+    def emit(self, type: str, data: Mapping[str, Any]) -> None:
+        data = storable(data)
+        if self.is_research:
+            self.follow_plan(type, data)
+            self.add_event(type, data)
+        elif type == "log":
+            self.batch.job_changes["progress"] = data["message"]
+        self.write_soon()
+
+    def record(self, call: CallRecord) -> None:
+        self.batch.calls.append(call)
+        query = self.query
+        query.call_count += 1
+        query.prompt_tokens += call.prompt_tokens
+        query.completion_tokens += call.completion_tokens
+        query.cost_usd = None if query.cost_usd is None or call.cost_usd is None else query.cost_usd + call.cost_usd
+        usage = {"calls": query.call_count, "tokens": query.prompt_tokens + query.completion_tokens}
+        self.emit("usage", {**usage, "costUsd": query.cost_usd})
+
+    def add_event(self, type: str, data: dict[str, Any]) -> None:
+        if self.already_told and self.already_told[mark := fingerprint(type, data)] > 0:
+            self.already_told[mark] -= 1
+            return
+        self.query.sequence += 1
+        self.batch.events.append(Event(query_id=self.query.pk, sequence=self.query.sequence, type=type, data=data))
+
+    def follow_plan(self, type: str, data: dict[str, Any]) -> None:
+        if type == "plan":
+            self.batch.plan = self.plan = data["steps"]
+        elif type == "plan:step":
+            self.batch.plan = self.plan = [step | data if step["id"] == data["id"] else step for step in self.plan]
+
+    def write_soon(self) -> None:
+        async def write() -> None:
+            await asyncio.sleep(GATHER_SECONDS)
+            self.soon = None
+            await self.write()
+
+        self.soon = self.soon or asyncio.create_task(write())
+
+    async def flush(self) -> None:
+        # Shielded: a write that has begun must be followed through, or its calls would be counted twice or never.
+        await asyncio.shield(self.write())
+        if self.broken:
+            raise self.broken
+
+    async def write(self) -> None:
+        async with self.writing:
+            if self.broken or self.batch == Batch():
+                return
+            batch, self.batch = self.batch, Batch()
+            if self.is_research:
+                batch.query_changes["seconds"] = self.seconds
+            if batch.calls and self.after_calls:
+                batch.actions.append(self.after_calls)
+            try:
+                await in_database(write_batch, self.lease, self.query.owner_id, batch)
+            except Exception as error:
+                self.broken = error
+                self.batch.calls[:0] = batch.calls
+                if self.on_broken:
+                    self.on_broken()
+                return
+            if self.listener:
+                for event in batch.events:
+                    self.listener(event.as_json())
+
+    async def close(self) -> None:
+        """Writes what is left. If the lease is gone, that is only the calls, which were paid for all the same."""
+        if self.soon:
+            self.soon.cancel()
+        await self.write()
+        if calls := self.batch.calls:
+            self.batch = Batch()
+            await in_database(write_calls, self.lease, self.query.owner_id, calls)
+
+
+def fingerprint(type: str, data: Mapping[str, Any]) -> str:
+    return json.dumps([type, {name: value for name, value in data.items() if name != "durationMs"}], sort_keys=True)
+
+
+def storable(value: Any) -> Any:
+    """PostgreSQL refuses NUL, and no database takes half of a surrogate pair."""
+    if isinstance(value, str):
+        return value if value.isprintable() else clean(value)
+    if isinstance(value, Mapping):
+        return {name: storable(item) for name, item in value.items()}
+    return [storable(item) for item in value] if isinstance(value, list | tuple) else value

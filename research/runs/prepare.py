@@ -1,0 +1,70 @@
+"""Builds the engine's `Run` from what the database holds."""
+
+from functools import partial
+
+from research.evidence.report import Report, sentences_in
+from research.evidence.sources import Source
+from research.flow.budget import Budget, Spend
+from research.flow.options import Ceilings, Options
+from research.flow.run import Run
+from research.flow.services import Earlier, Services
+from research.models import Job, Query
+from research.runs import quotas
+from research.runs.configuration import Configuration, load_configuration
+from research.runs.documents import as_source
+from research.runs.jobs import Lease, LeaseLost
+from research.runs.journal import DatabaseJournal, Listener
+from research.runs.pacing import take_turn
+
+
+def prepare_run(
+    lease: Lease, configuration: Configuration | None, listener: Listener | None
+) -> tuple[Job, Run, DatabaseJournal]:
+    job = lease.held().select_related("query").first()
+    if job is None:
+        raise LeaseLost
+    query, configuration = job.query, configuration or load_configuration()
+    options, today = Options.model_validate(query.options), query.created.date()
+    services = Services(
+        model=configuration.model,
+        search=configuration.search,
+        reading=configuration.reading,
+        pacer=take_turn,
+        files=[partial(as_source, document, today) for document in query.documents.defer("data", "content")],
+        earlier=earlier_report(query.parent) if query.parent else None,
+    )
+    journal = DatabaseJournal(lease, query, listener)
+    budget = budget_for(job, configuration.ceilings(options.depth))
+    monthly = quotas.limits_of(query.owner_id, configuration).monthly_cost
+    if monthly is not None and not job.inline:
+        # Again after every call, since the user's other runs draw on the same month.
+        journal.after_calls = partial(follow_monthly_quota, budget, budget.ceilings, query.owner_id, monthly)
+        journal.after_calls()
+    return job, Run(query.question, options, query.language, today, services, journal, budget), journal
+
+
+def budget_for(job: Job, ceilings: Ceilings) -> Budget:
+    if job.kind != Job.RESEARCH:
+        return Budget(ceilings)
+    query = job.query
+    spent = Spend(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd or 0)
+    return Budget(ceilings, spent, query.seconds)
+
+
+def follow_monthly_quota(budget: Budget, own: Ceilings, owner_id: int, monthly: float) -> None:
+    allowed = budget.charged.cost_usd + max(0, monthly - quotas.spent_this_month(owner_id))
+    budget.ceilings = own.model_copy(update={"cost_usd": min(own.cost_usd, allowed)})
+
+
+def earlier_report(parent: Query) -> Earlier | None:
+    if parent.report is None:
+        return None
+    report = Report.model_validate(parent.report.data)
+    summary = " ".join(sentence.text for sentence in sentences_in(report.summary) if sentence.verdict != "unsupported")
+    return Earlier(question=parent.question, summary=summary, sources=stored_sources(parent))
+
+
+def stored_sources(query: Query) -> list[Source]:
+    """The sources that the query's report cites, with their text."""
+    rows = query.sources.filter(content__isnull=False).values("key", "kind", "url", "title", "retrieved", "content")
+    return [Source.model_validate({**row, "url": row["url"] or None}) for row in rows]

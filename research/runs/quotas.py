@@ -1,0 +1,85 @@
+"""Each user's limits, and the ledger of what they have spent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import F, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from research.llm.types import CallRecord
+from research.models import Quota, Usage
+from research.runs.configuration import Configuration, unless_none
+from research.runs.refusals import OverQuota
+
+
+@dataclass(frozen=True)
+class Limits:
+    concurrency: int
+    daily_runs: int
+    monthly_cost: float | None
+
+
+def limits_of(user_id: int, configuration: Configuration) -> Limits:
+    own = Quota.objects.filter(user_id=user_id).first() or Quota()
+    return Limits(
+        concurrency=unless_none(own.concurrency, configuration.user_concurrency),
+        daily_runs=unless_none(own.daily_runs, configuration.user_daily_runs),
+        monthly_cost=unless_none(own.monthly_cost_usd, configuration.user_monthly_cost),
+    )
+
+
+def lock_user(user_id: int) -> bool:
+    """Makes one user's submissions and claims take turns, on every machine. False if the account is gone."""
+    return bool(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+
+
+def allow_new_run(user_id: int, configuration: Configuration) -> None:
+    limits = limits_of(user_id, configuration)
+    today = Usage.objects.filter(user_id=user_id, day=timezone.now().date()).first() or Usage()
+    if today.runs >= limits.daily_runs:
+        message = _(
+            "You have reached your daily limit of %(limit)d runs. "
+            "It starts again at midnight UTC, and an administrator can raise it."
+        )
+        raise OverQuota(message % {"limit": limits.daily_runs})
+    allow_spending(user_id, limits)
+
+
+def allow_spending(user_id: int, limits: Limits) -> None:
+    if limits.monthly_cost is not None and spent_this_month(user_id) >= limits.monthly_cost:
+        message = _(
+            "You have reached your monthly cost limit of $%(limit).2f. "
+            "It starts again next month, and an administrator can raise it."
+        )
+        raise OverQuota(message % {"limit": limits.monthly_cost})
+
+
+def spent_this_month(user_id: int) -> float:
+    month = Usage.objects.filter(user_id=user_id, day__gte=timezone.now().date().replace(day=1))
+    return float(month.aggregate(cost=Sum("cost_usd"))["cost"] or 0)
+
+
+def count_run(user_id: int) -> None:
+    add_usage(user_id, runs=1)
+
+
+def count_calls(user_id: int, calls: Sequence[CallRecord]) -> None:
+    add_usage(
+        user_id,
+        calls=len(calls),
+        unpriced_calls=sum(call.cost_usd is None for call in calls),
+        prompt_tokens=sum(call.prompt_tokens for call in calls),
+        completion_tokens=sum(call.completion_tokens for call in calls),
+        cost_usd=sum(call.cost_usd or 0 for call in calls),
+    )
+
+
+def add_usage(user_id: int, **amounts: float) -> None:
+    day = timezone.now().date()
+    row = Usage.objects.filter(user_id=user_id, day=day)
+    increments = {name: F(name) + amount for name, amount in amounts.items() if amount}
+    if not row.update(**increments):
+        Usage.objects.get_or_create(user_id=user_id, day=day)
+        row.update(**increments)

@@ -1,0 +1,55 @@
+"""The research job: runs a workflow, and stores how it ended."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from research.agents.workflow import run_workflow
+from research.evidence.report import Report
+from research.flow.run import Paused, Run
+from research.models import Job, Plan, Query, Status
+from research.runs.database import in_database
+from research.runs.jobs import lock_query
+from research.runs.publish import publish, render, store_sources
+
+
+async def research(run: Run, job: Job) -> Callable[[], object]:
+    run.emit("workflow:start", question=run.question)
+    try:
+        report = await run_workflow(run)
+    except Paused as pause:
+        run.emit("workflow:waiting", **pause.request)
+        return partial(keep_waiting, job.query, pause)
+    except Exception:
+        # Someone whose run failed needs to see which sources could not be read, and why.
+        await in_database(keep_findings, job, run)
+        raise
+    finally:
+        await run.steps.abandon()
+    version = render(report)
+    run.emit("workflow:end", durationMs=round(run.budget.seconds * 1000), status=status_of(report))
+
+    def keep() -> None:
+        publish(job, run, report, version)
+        end = {"status": status_of(report), "notices": run.notices, "finished": timezone.now()}
+        Query.objects.filter(pk=job.query_id).update(**end)
+
+    return keep
+
+
+def status_of(report: Report) -> Status:
+    return Status.PARTIAL if report.shortfalls else Status.DONE
+
+
+def keep_waiting(query: Query, pause: Paused) -> None:
+    Plan.objects.update_or_create(query=query, defaults={"review": {"key": pause.key, **pause.request}})
+    Query.objects.filter(pk=query.pk).update(status=Status.WAITING)
+
+
+@transaction.atomic
+def keep_findings(job: Job, run: Run) -> None:
+    if lock_query(job.query_id) and Job.objects.filter(pk=job.pk, epoch=job.epoch).exists():
+        store_sources(job.query, run.sources.values(), cited=set())
+        Query.objects.filter(pk=job.query_id).update(notices=run.notices)

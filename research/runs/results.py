@@ -1,0 +1,154 @@
+"""A query as the JSON that the command line and the API give, and its full log."""
+
+import json
+from typing import Any
+
+from django.db.models import Count, Sum
+
+from research.evidence.inline import plain
+from research.evidence.report import Report, Sentence
+from research.models import Plan, Podcast, Query
+
+
+def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
+    version = query.report
+    report = Report.model_validate(version.data) if version else Report(title="")
+    plan = Plan.objects.filter(query=query).first() or Plan()
+    review = plan.review if query.status == "waiting" else None
+    return {
+        "id": str(query.pk),
+        "question": query.question,
+        "title": str(query),
+        "language": query.language,
+        "depth": query.options.get("depth"),
+        "cached": cached,
+        "status": query.status,
+        "error": query.error or None,
+        "notices": query.notices,
+        "created": query.created.isoformat(),
+        "finished": query.finished and query.finished.isoformat(),
+        "parent": query.parent_id and str(query.parent_id),
+        "plan": plan.steps,
+        "review": review and {"question": review["question"], "choices": review["choices"]},
+        "report": version
+        and {
+            "title": version.title,
+            "kind": report.kind,
+            "version": version.version,
+            "markdown": version.markdown,
+            "html": version.html,
+            "key_points": [" ".join(map(text_of, point)) for point in report.key_points],
+            "gaps": report.gaps,
+        },
+        "claims": claims_of(report),
+        "sources": sources_of(query, report.numbers()),
+        "calculations": [
+            calculation.model_dump(mode="json", exclude={"artifacts"})
+            | {"source": report.numbers().get(calculation.source)}
+            for calculation in report.calculations
+        ],
+        "artifacts": [
+            artifact.model_dump(mode="json")
+            for calculation in report.calculations
+            for artifact in calculation.artifacts
+        ],
+        "podcast": Podcast.objects.filter(query=query).values("title", "lines").first(),
+        "usage": usage_of(query),
+    }
+
+
+def text_of(sentence: Sentence) -> str:
+    return sentence.text if sentence.quoted else plain(sentence.text)
+
+
+def claims_of(report: Report) -> list[dict[str, Any]]:
+    numbers = report.numbers()
+    return [
+        {
+            "number": number,
+            "text": text_of(sentence),
+            "context": sentence.context or None,
+            "kind": sentence.kind,
+            "verdict": sentence.verdict,
+            "reason": sentence.reason,
+            "edited": sentence.edited,
+            "citations": [
+                {"source": numbers[citation.source], "quote": citation.quote, "page": citation.page}
+                for citation in sentence.citations
+            ],
+        }
+        for number, sentence in enumerate(report.sentences())
+        if not sentence.label
+    ]
+
+
+def sources_of(query: Query, numbers: dict[str, int]) -> list[dict[str, Any]]:
+    """Cited sources first, by number."""
+    rows = sorted(query.sources.defer("content"), key=lambda row: numbers.get(row.key, len(numbers) + 1))
+    return [
+        {
+            "number": numbers.get(row.key),
+            "key": row.key,
+            "kind": row.kind,
+            "url": row.url or None,
+            "title": row.title,
+            "status": row.status,
+            "reason": row.reason or None,
+            "published": row.published and row.published.isoformat(),
+            "score": row.score,
+            "score_reasons": row.score_reasons,
+        }
+        for row in rows
+    ]
+
+
+def usage_of(query: Query) -> dict[str, Any]:
+    groups = query.calls.order_by("role", "model").values("role", "model")
+    sums = groups.annotate(
+        calls=Count("pk"),
+        priced=Count("cost_usd"),
+        sent=Sum("prompt_tokens"),
+        received=Sum("completion_tokens"),
+        cost=Sum("cost_usd"),
+    )
+    return {
+        "calls": query.call_count,
+        "prompt_tokens": query.prompt_tokens,
+        "completion_tokens": query.completion_tokens,
+        "cost_usd": query.cost_usd,
+        "seconds": round(query.seconds, 2),
+        "by_role": [
+            {
+                "role": row["role"],
+                "model": row["model"],
+                "calls": row["calls"],
+                "prompt_tokens": row["sent"],
+                "completion_tokens": row["received"],
+                "cost_usd": row["cost"] if row["priced"] == row["calls"] else None,
+            }
+            for row in sums
+        ],
+    }
+
+
+def log_of(query: Query) -> dict[str, Any]:
+    fields = (
+        "role",
+        "model",
+        "messages",
+        "reply",
+        "error",
+        "prompt_tokens",
+        "completion_tokens",
+        "cost_usd",
+        "seconds",
+    )
+    return {
+        "result": result_of(query),
+        "options": query.options,
+        "steps": [
+            {"key": step.key, "seconds": step.seconds, "result": json.loads(step.result)} for step in query.steps.all()
+        ],
+        "calls": list(query.calls.values(*fields)),
+        "events": [event.as_json() for event in query.events.all()],
+    }

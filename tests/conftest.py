@@ -1,0 +1,86 @@
+import ipaddress
+import socket
+
+import pytest
+
+from tests.doubles.analyst import Analyst
+from tests.doubles.model import ModelServer
+from tests.doubles.pages import PAGES
+from tests.doubles.search import Web
+
+
+@pytest.fixture(autouse=True)
+def _no_network(monkeypatch):
+    """An unplanned call to anything but loopback fails the test."""
+    connect = socket.socket.connect
+
+    def guarded(self, address):
+        if self.family != socket.AF_UNIX and address[0] != "localhost":
+            if not ipaddress.ip_address(address[0]).is_loopback:
+                pytest.fail(f"A test tried to reach {address}.")
+        return connect(self, address)
+
+    monkeypatch.setattr(socket.socket, "connect", guarded)
+
+
+@pytest.fixture
+def configure(settings):
+    """Sets the product's settings as if from the environment. `settings.RESEARCH` then holds them for subprocesses."""
+
+    def add(**values):
+        settings.RESEARCH = {**settings.RESEARCH, **{name: str(value) for name, value in values.items()}}
+
+    return add
+
+
+@pytest.fixture
+def web(configure):
+    with Web(dict(PAGES)) as server:
+        configure(RESEARCH_SEARCH="searxng", SEARXNG_URL=server.url, RESEARCH_ALLOW_PRIVATE="127.0.0.1")
+        yield server
+
+
+@pytest.fixture
+def model(configure):
+    """A capable model. Script a task with `model.on("plan", reply)`; `model.prompts("plan")` are its prompts."""
+    analyst = Analyst()
+    with ModelServer(analyst) as server:
+        configure(OPENAI_BASE_URL=server.base_url, OPENAI_API_KEY="sk-test-secret", RESEARCH_MODEL="gpt-5.4-mini")
+        analyst.server = server
+        yield analyst
+
+
+@pytest.fixture
+def user(django_user_model):
+    return django_user_model.objects.create_user("owner", "owner@example.org", "a long password")
+
+
+@pytest.fixture
+def work(transactional_db):
+    """Carries out every queued job in this process, as a worker would."""
+    from research.runs import jobs
+    from research.runs.inline import run_inline
+
+    def drain():
+        while job := jobs.waiting().first():
+            run_inline(job)
+
+    return drain
+
+
+@pytest.fixture
+def ask(work, user):
+    """Submits a question, runs it and returns its query. Keywords are the run's options."""
+    from research.flow.options import Options
+    from research.runs.documents import Upload
+    from research.runs.submit import Submission, submit
+
+    def run(question, *, files=None, owner=None, parent=None, fresh=False, **options):
+        uploads = [Upload(name, len(data), lambda data=data: data) for name, data in (files or {}).items()]
+        submission = Submission(owner or user, question, Options(**options), uploads, parent=parent, fresh=fresh)
+        query = submit(submission).query
+        work()
+        query.refresh_from_db()
+        return query
+
+    return run
