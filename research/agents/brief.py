@@ -8,7 +8,7 @@ from research.evidence.phrases import phrase
 from research.evidence.question import understand
 from research.evidence.quotes import Quote
 from research.evidence.ranking import spelt
-from research.evidence.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence
+from research.evidence.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
 from research.evidence.selection import Selection
 from research.evidence.sources import Passage
 from research.evidence.trails import Trails
@@ -16,6 +16,7 @@ from research.evidence.words import terms
 
 _LONGEST_TITLE = 160
 _MOST_MISSING = 6
+_KEY_POINTS = 3
 _PLAIN_WORD = re.compile(r"\b(?:[a-zA-ZÀ-ɏА-я]{4,}|\d{4})\b")
 
 
@@ -23,13 +24,15 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
     """At most `size` sentences, the answer first. It has none when no passage bears on the question."""
     trails = Trails(understand(question, language), passages)
     selection = Selection(trails, size)
+    points = _key_points(selection.further, trails)
     missing = _not_mentioned(trails)
     return Report(
         kind="brief",
         title=_title(question),
         language=language,
-        summary=[block for group in _by_source(selection.answer) for block in _blocks(group, language)],
-        sections=_sections(selection.further, trails),
+        summary=_unheaded(selection.answer, language),
+        key_points=[[_sentence(quote, language)] for quote in points],
+        sections=_sections([quote for quote in selection.further if quote not in points], trails),
         gaps=[phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else [],
     )
 
@@ -37,7 +40,7 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
 def quote_section(topic: str, passages: Sequence[Passage], language: str, size: int) -> list[Block]:
     """The same choice of sentences, as the body of one section."""
     selection = Selection(Trails(understand(topic, language), passages), size)
-    return [block for group in _by_source(selection.answer + selection.further) for block in _blocks(group, language)]
+    return _unheaded(selection.answer + selection.further, language)
 
 
 def _title(question: str) -> str:
@@ -51,6 +54,27 @@ def _by_source(quotes: list[Quote]) -> list[list[Quote]]:
     for quote in quotes:
         groups.setdefault(quote.passage.source, []).append(quote)
     return [sorted(group, key=lambda quote: quote.start) for group in groups.values()]
+
+
+def _unheaded(quotes: list[Quote], language: str) -> list[Block]:
+    """For a place whose heading does not say what "it" is or whose table a row is from."""
+    blocks: list[Block] = []
+    for group in _by_source(quotes):
+        if group[0].needs_heading and group[0].passage.title:
+            blocks.append(Subheading(text=group[0].passage.title))
+        blocks += _blocks(group, language)
+    return blocks
+
+
+def _key_points(further: list[Quote], trails: Trails) -> list[Quote]:
+    """In a long brief, the best sentence of a few sources, where it can stand entirely alone."""
+    leaned_on = [quote.antecedent for quote in further]
+    free = [quote for quote in further if not (quote.antecedent or quote.needs_heading or quote in leaned_on)]
+    best: dict[str, Quote] = {}
+    for quote in free:
+        if len(trails.covered(quote.text)) >= 2:
+            best.setdefault(quote.passage.source, quote)
+    return list(best.values())[:_KEY_POINTS] if len(best) >= _KEY_POINTS and len(further) >= 3 * _KEY_POINTS else []
 
 
 def _sections(quotes: list[Quote], trails: Trails) -> list[Section]:

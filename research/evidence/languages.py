@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from research.errors import SettingsError
 from research.evidence.stopwords import STOP_WORDS
@@ -68,6 +69,14 @@ def detect(text: str) -> str:
     words = _WORD.findall(unquoted) or _WORD.findall(text)
     candidates = _SCRIPTS[_script(words)].split()
     return max(candidates, key=lambda language: _evidence(words, language))
+
+
+@lru_cache(maxsize=4096)
+def is_foreign(prose: str, language: str) -> bool:
+    """Whether running text is clearly in another language. Far quicker than `detect`, and it says no when in doubt."""
+    words = set(prose[:400].split())
+    own = len(words & STOP_WORDS.get(base_language(language), frozenset()))
+    return any(len(words & small) > 2 * own + 2 for small in STOP_WORDS.values())
 
 
 def _script(words: list[str]) -> str:

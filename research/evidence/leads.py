@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from research.evidence.question import Question, understand
 from research.evidence.ranking import spelt
@@ -15,8 +16,9 @@ MOST_FIRST_QUERIES = 4
 LONGEST_QUERY = 300
 _LONG_QUESTION = 25
 _FOLLOWED = 3
-_JOINT = re.compile(r",? ?(?:,|and|or|vs\.?|versus|und|oder|y|o|et|ou|e|[、和与或及]|还是) ?(?:the )?", re.IGNORECASE)
+_JOINT = r"(?:['’]s)?,? ?(?:and|or|vs\.?|versus|with|und|oder|mit|y|o|con|et|ou|e|[和与或及]|还是) ?(?:the )?"
 _CLAUSE = re.compile(r"[;；]|(?<=[\u4e00-\u9fff]{8})，")
+_ALIAS = re.compile(r"(?:\([^)]*|known as|called|spelled)\W*$")
 _STRETCH = re.compile(r"[^\s,;:?!\"“”()¿¡，。？、]+")
 
 
@@ -43,14 +45,14 @@ def follow_ups(
 
 def _compared(question: Question) -> list[str]:
     """For "Is Senet or Medici older?", each of the two with what is asked about it."""
-    text, items = question.text, {}
-    for first, second in zip(question.names, question.names[1:], strict=False):
-        if (
-            re.search(f"{re.escape(first)}(?i:{_JOINT.pattern}){re.escape(second)}", text)
-            and f"{first}, {second}" not in text
-        ):
-            items |= {first: None, second: None}
-    listed = [name for name in question.names if name in items or any(f"{name}, {item}" in text for item in items)]
+    text, items = question.text, set()
+    for first, second in pairwise(question.names):
+        if re.search(re.escape(first) + _JOINT + re.escape(second), text):
+            items |= {first, second}
+    for earlier, later in reversed(list(pairwise(question.names))):
+        if later in items and re.search(re.escape(earlier) + "(?:, |、)" + re.escape(later), text):
+            items.add(earlier)
+    listed = [name for name in question.names if name in items]
     rest = _words(question, lacking=set(question.terms) - set(terms(" ".join(listed), question.language)))
     return [f"{name} {rest}".strip() for name in listed]
 
@@ -79,21 +81,36 @@ def _leads(find: Find, trails: Trails) -> Iterator[tuple[float, str, str]]:
     own = trails.subject(find.passage)
     read = {trails.subject(passage) for passage in trails.index.passages} - {own}
     for start, end in spans(text, language):
-        closeness = trails.share(trails.covered(text[start:end])) / max(trails.share(find.covered), 0.01)
-        for name, spelling in trails.new_names(text[start:end]).items():
-            words = spelling.split()
-            rarity = min(max(map(trails.index.rarity, words)) / 3, 1)
-            promise = find.merit**2 * (0.5 + 0.5 * closeness) * rarity * (1 if len(words) > 1 else 0.75)
-            if spelling in read or (find.named and own.split()[-1:] == words[-1:]):
-                promise *= 0.4
-            yield promise, name, rest
+        sentence = text[start:end]
+        for name, spelling in trails.new_names(sentence).items():
+            before = sentence[: sentence.find(name)]
+            near = trails.covered(" ".join(before.split()[-5:])) - trails.question.anchors
+            closeness = trails.share(trails.covered(sentence)) / max(trails.share(find.covered), 0.01)
+            promise = find.merit**2 * (0.6 + 0.4 * closeness + 0.3 * bool(near)) * _distinctness(spelling, trails)
+            # What was read needs no search, and neither does another name for what was asked about.
+            alias = find.named and (not before or own.split()[-1] in spelling.split() or _ALIAS.search(before))
+            yield promise * (0.4 if spelling in read or alias else 1), name, rest
+
+
+def _distinctness(spelling: str, trails: Trails) -> float:
+    """Less for a name that is everywhere, and for a lone word, which is often just "French"."""
+    words = spelling.split()
+    return min(max(map(trails.index.rarity, words)) / 3, 1) * (1 if len(words) > 1 else 0.75)
 
 
 def _words(question: Question, lacking: set[str]) -> str:
     """The question's own words for these terms: the first few, since a long query finds less."""
-    words = [word.rstrip(".") for word in _STRETCH.findall(question.text)]
-    wanted = [word for word in dict.fromkeys(words) if lacking.intersection(terms(word, question.language))]
-    return " ".join(word[:20] if UNSPACED_RUN.match(word) else word for word in wanted[:6])
+    wanted = []
+    for word in dict.fromkeys(_STRETCH.findall(question.text)):
+        if UNSPACED_RUN.search(word):
+            # Only the characters of the lacking pairs, since such a stretch can be the whole question.
+            kept = (
+                word[at] if {word[at : at + 2], word[at - 1 : at + 1]} & lacking else " " for at in range(len(word))
+            )
+            wanted += "".join(kept).split()
+        elif lacking.intersection(terms(word, question.language)):
+            wanted.append(word.rstrip("."))
+    return " ".join(wanted[:6])
 
 
 def _shortened(query: str) -> str:

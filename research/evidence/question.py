@@ -25,8 +25,10 @@ _ANSWERS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given, re.IGNORECASE))
     for asked, given in [
         (
-            r"\bhow (?:many|much|long|old|far|big|large|tall|high|often|fast)\b|\b(?:percentage|population|price|cost)\b"
-            r"|\bwie ?(?:viel\w*|lange?|alt|hoch|groß|oft|weit)\b|\bprozent|\bcuánt|\bporcentaje|\bcombien|\bquant[oaie]s?\b"
+            r"\bhow (?:many|much|long|old|far|big|large|tall|high|often|fast)\b"
+            r"|\b(?:percentage|population|price|cost)\b"
+            r"|\bwie ?(?:viel\w*|lange?|alt|hoch|groß|oft|weit)\b|\bprozent"
+            r"|\bcuánt|\bporcentaje|\bcombien|\bquant[oaie]s?\b"
             r"|сколько|多少|多久|多大|多长|几[个次名位种岁]|比例|いくら|いくつ",
             _NUMBER,
         ),
@@ -48,7 +50,8 @@ class Question:
     # In order, once each, without words about the request itself. Empty for "summarise this file".
     terms: tuple[str, ...]
     names: tuple[str, ...]
-    name_terms: frozenset[str]
+    # The terms of names and figures, which tell the thing asked about from others like it.
+    anchors: frozenset[str]
     answer: re.Pattern[str] | None
 
     def is_answered_by(self, sentence: str) -> bool:
@@ -63,8 +66,9 @@ def understand(text: str, language: str) -> Question:
     request = _request_terms(language) - name_terms
     subject = text if text.isascii() else _unspaced_request().sub(" ", text)
     wanted = tuple(term for term in dict.fromkeys(terms(subject, language)) if term not in request)
+    anchors = name_terms | {term for term in wanted if term[0].isdigit()}
     answer = next((given for asked, given in _ANSWERS if asked.search(text)), None)
-    return Question(text, language, wanted, tuple(found), name_terms, answer)
+    return Question(text, language, wanted, tuple(found), anchors, answer)
 
 
 @lru_cache(maxsize=8)

@@ -1,14 +1,15 @@
 """The sentences of a passage that can be quoted, each with what a reader needs to understand it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from research.evidence.boilerplate import is_boilerplate
 from research.evidence.passages import is_code, is_row
 from research.evidence.sentences import spans
 from research.evidence.sources import Passage
 
-_LONGEST = 650
+_LONGEST = 900
 _LINE = re.compile(r"[^\n]+")
 _BULLET = re.compile(r"(?:[-*•·▪>] |\d{1,2}[.)] )")
 _ENDING = re.compile(r"[.!。！।؛][\"'”’»)）」*_]*(?:\s?\[[\w ,–-]{1,16}\]|:\s?\d+)*$")
@@ -39,43 +40,74 @@ class Quote:
     # The earlier sentence without which this one would dangle.
     antecedent: "Quote | None" = None
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_pointing(self) -> bool:
+        """Whether it leans on the sentence before it in a way that no heading can make up for."""
+        return bool(self.antecedent and _POINTER.match(self.text))
+
+    @property
+    def needs_heading(self) -> bool:
+        return is_row(self.text) or (not self.antecedent and _has_pronoun(self.text, self.passage))
+
     def with_context(self) -> list["Quote"]:
         return [*(self.antecedent.with_context() if self.antecedent else []), self]
 
 
-def quotes(passage: Passage, language: str, before: Quote | None = None) -> list[Quote]:
-    """Whole statements and table rows, in order. `before` is the sentence that ends the previous passage."""
+def quotes(passage: Passage, language: str, previous: Passage | None = None) -> list[Quote]:
+    """Whole statements and table rows, in order. `previous` is the passage before, under the same heading."""
+    earlier = quotes(previous, language)[-1:] if previous else []
+    before = earlier[0] if earlier and previous and earlier[0].end == previous.end else None
     found = []
-    for line in _LINE.finditer(passage.text):
-        start = passage.start + line.start()
-        if is_code(line[0]):
-            before = None
-        elif is_row(line[0]):
-            if ": " in line[0]:
-                found.append(Quote(passage, start, line[0]))
-            before = None
-        else:
-            bullet = _BULLET.match(line[0])
-            skip = bullet.end() if bullet else 0
-            for first, last in spans(line[0][skip:], language):
-                note = _FOOTNOTE.match(line[0], skip + first)
-                first = note.end() if note else skip + first
-                before = _quote(passage, start + first, line[0][first : skip + last], before, listed=bool(bullet))
-                if before:
-                    found.append(before)
+    for start, text, listed in _pieces(passage, language):
+        if is_row(text) and ": " in text:
+            found.append(Quote(passage, start, text))
+        opens = not previous and start == passage.start
+        is_statement = not is_row(text) and _is_statement(text, listed=listed)
+        before = _in_context(Quote(passage, start, text), before, opens=opens) if is_statement else None
+        if before:
+            found.append(before)
     return found
 
 
-def _quote(passage: Passage, start: int, text: str, before: Quote | None, *, listed: bool) -> Quote | None:
-    if not _is_statement(text, listed=listed):
-        return None
-    if _POINTER.match(text):
-        return Quote(passage, start, text, before) if before and len(before.with_context()) < 3 else None
-    if _PRONOUN.match(text):
-        if before and before.antecedent and _PRONOUN.match(before.text):
+def _pieces(passage: Passage, language: str) -> Iterator[tuple[int, str, bool]]:
+    """Each sentence or row without its bullet or footnote marks: where it starts, and whether it is in a list."""
+    for line in _LINE.finditer(passage.text):
+        text, start = line[0], passage.start + line.start()
+        if is_code(text):
+            yield start, "", False
+        elif is_row(text):
+            yield start, text, False
+        else:
+            skip = bullet.end() if (bullet := _BULLET.match(text)) else 0
+            for first, last in spans(text[skip:], language):
+                begin = note.end() if (note := _FOOTNOTE.match(text, skip + first)) else skip + first
+                yield start + begin, text[begin : skip + last], bool(bullet)
+
+
+def _in_context(quote: Quote, before: Quote | None, *, opens: bool) -> Quote | None:
+    """The quote with its antecedent, if it needs one. None if that cannot be had."""
+    if _has_pronoun(quote.text, quote.passage):
+        if opens:
+            return quote
+        if before and before.antecedent and not before.is_pointing:
             before = before.antecedent
-        return Quote(passage, start, text, before) if before and len(before.with_context()) < 3 else None
-    return Quote(passage, start, text)
+    elif not _POINTER.match(quote.text) or _opens_with_title(quote.text, quote.passage):
+        return quote
+    return replace(quote, antecedent=before) if before and len(before.with_context()) < 3 else None
+
+
+def _has_pronoun(text: str, passage: Passage) -> bool:
+    return bool(_PRONOUN.match(text)) and not _opens_with_title(text, passage)
+
+
+def _opens_with_title(text: str, passage: Passage) -> bool:
+    """As in "They Flew Alone is a film"."""
+    words = passage.title.split()[:2]
+    return len(words) == 2 and words[1].istitle() and text.lstrip('"“').startswith(" ".join(words))
 
 
 def _is_statement(text: str, *, listed: bool) -> bool:
@@ -85,7 +117,7 @@ def _is_statement(text: str, *, listed: bool) -> bool:
     first_word = text.split(maxsplit=1)[0]
     if (first_word.isalpha() and first_word.islower() and first_word.isascii()) or text[0] in ",;:)]，、":
         return False
-    if 2 * sum(map(str.isalpha, text)) < len(text) - text.count(" "):
+    if 3 * sum(map(str.isalpha, text)) < len(text):
         return False
     # List items often go without a full stop, and Thai always does.
     unmarked = (listed and size > 40 and text[-1] not in ":?") or "\u0e00" <= text[-1] <= "\u0e7f"

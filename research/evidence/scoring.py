@@ -21,7 +21,7 @@ _KINDS = {
 }
 _SITES = {
     "government": "admin.ch bund.de bundestag.de bundesregierung.de canada.ca destatis.de gc.ca ine.es insee.fr boe.es",
-    "official": "europa.eu un.org worldbank.org imf.org oecd.org iea.org wto.org iso.org w3.org ietf.org rfc-editor.org",
+    "official": "europa.eu un.org worldbank.org imf.org oecd.org iea.org wto.org iso.org w3.org ietf.org",
     "academic": """arxiv.org doi.org nature.com science.org sciencedirect.com springer.com wiley.com ieee.org acm.org
         jstor.org plos.org pnas.org thelancet.com nejm.org bmj.com biorxiv.org medrxiv.org ssrn.com nber.org
         aclanthology.org openreview.net openalex.org oup.com cambridge.org tandfonline.com cnki.net mpg.de""",
@@ -95,7 +95,7 @@ def _relevance(source: Source, question: Question) -> tuple[float, str]:
         return 1, ""
     held = set(terms(f"{source.title} {source.content.text[:_READ]}", question.language))
     found = [term for term in question.terms if term in held]
-    weights = {term: 2 if term in question.name_terms else 1 for term in question.terms}
+    weights = {term: 2 if term in question.anchors else 1 for term in question.terms}
     share = sum(weights[term] for term in found) / sum(weights.values())
     titled = not weights.keys().isdisjoint(terms(source.title, question.language))
     amount = "all" if share == 1 else "most" if share > 0.55 else "some" if share > 0.25 else "few" if share else "none"

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
-from research.evidence.passages import is_row
+from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.quotes import Quote, quotes
 from research.evidence.ranking import openings, repeats, spelt
 from research.evidence.sources import Passage
@@ -13,19 +13,26 @@ from research.evidence.trails import Find, Trails
 
 _PASSAGES = 40
 _MOST_SOURCES = 10
-_OVERVIEW = re.compile(
-    r"abstract|summary|overview|conclusion|zusammenfassung|fazit|resumen|摘要|概述|结论", re.IGNORECASE
-)
-S = dict(merit=0.55, floor=0.3, second=0.6, relevant=0.3, decay=0.8, kind=0.25)
+_ANSWER_SIZE = 3
+_OVERVIEW = re.compile(r"abstract|summary|overview|conclusion|zusammenfassung|fazit|resumen|摘要|概述|结论", re.I)
+# Beside the best passage, the merit that another needs to be quoted at all, and to be quoted in the answer.
+_QUOTABLE, _ANSWERING = 0.5, 0.55
+# How much of the question a further sentence of the answer has to add.
+_LEAST_GAIN = 0.13
 
 
 @dataclass(frozen=True)
 class _Candidate:
     quote: Quote
     find: Find
+    words: frozenset[str]
     # The question's terms that the sentence has, or can be taken to be about.
     covered: frozenset[str]
     fit: float
+
+    @property
+    def source(self) -> str:
+        return self.quote.passage.source
 
 
 class Selection:
@@ -35,115 +42,109 @@ class Selection:
         self.trails, self.size = trails, size
         self.answer: list[Quote] = []
         self.further: list[Quote] = []
-        passages = trails.index.passages
         self._previous = {
             later: earlier
-            for earlier, later in zip(passages, passages[1:], strict=False)
+            for earlier, later in pairwise(trails.index.passages)
             if (earlier.source, earlier.title) == (later.source, later.title) and 0 <= later.start - earlier.end <= 2
         }
         if not trails.question.terms:
             self._take_overview()
-        elif self._is_on_topic() and (candidates := self._candidates()):
+        elif trails.is_on_topic() and (candidates := self._candidates()):
             self._take_answer(candidates)
             self._take_further(candidates)
 
-    def _is_on_topic(self) -> bool:
-        """Whether any passage has a fair part of the question. A long question is never in one passage."""
-        enough = S["relevant"] * min(1, 12 / len(self.trails.question.terms))
-        least = min(2, (len(self.trails.question.terms) + 1) // 2)
-        return any(
-            (self.trails.share(find.covered) >= enough and len(find.covered) >= least) or find.named
-            for find in self.trails.finds
-        )
-
     def _quotes(self, passage: Passage) -> list[Quote]:
-        language, before = self.trails.language, None
-        if (previous := self._previous.get(passage)) and (earlier := quotes(previous, language)):
-            before = earlier[-1] if earlier[-1].start + len(earlier[-1].text) == previous.end else None
-        return quotes(passage, language, before)
+        return quotes(passage, self.trails.language, self._previous.get(passage))
+
+    def _words(self, quote: Quote) -> frozenset[str]:
+        return frozenset(spelt(quote.text, self.trails.language).split())
 
     def _candidates(self) -> list[_Candidate]:
-        finds = [find for find in self.trails.finds[:_PASSAGES] if find.merit >= S["merit"]]
+        finds = [find for find in self.trails.finds[:_PASSAGES] if find.merit >= _QUOTABLE]
         rated = (self._rate(quote, find, finds) for find in finds for quote in self._quotes(find.passage))
         return [candidate for candidate in rated if candidate.fit]
 
     def _rate(self, quote: Quote, find: Find, finds: list[Find]) -> _Candidate:
-        trails = self.trails
+        trails, words = self.trails, self._words(quote)
         own = trails.covered(quote.text)
-        implied = trails.covered(find.passage.title)
-        if quote.antecedent:
-            implied |= trails.covered(quote.antecedent.text)
-        words = set(spelt(quote.text, trails.language).split())
-        # What the title says is true of every sentence below it, so it cannot tell them apart.
+        implied = trails.covered(find.passage.title) | trails.covered(quote.antecedent.text if quote.antecedent else "")
+        # What the title says is true of every sentence below it, so it does little to tell them apart.
         fit = trails.share(own - implied) + 0.5 * trails.share(own & implied) + 0.3 * trails.share(implied - own)
-        leads_on = max(
-            (other.together for other in finds if other.partner is find and other.bridge and other.bridge <= words),
-            default=0,
-        )
-        introduces = quote.start == find.passage.start and find.passage not in self._previous
-        introduces = introduces and bool(words & set(trails.subject(find.passage).split()))
+        led = [other.together for other in finds if other.partner is find and other.is_bridged_by(words)]
+        fit += 0.15 * max(led, default=0)
         if find.partner and find.together > find.alone:
-            fit += 0.5 * trails.share(own - find.partner.covered) + 0.1 * bool(find.bridge and find.bridge <= words)
-        if introduces and (find.named or find.bridge):
+            fit += 0.5 * trails.share(own - find.partner.covered) + 0.1 * find.is_bridged_by(words)
+        if self._introduces(quote) and (find.named or find.bridge):
             fit += 0.15
-        answers = trails.question.is_answered_by(quote.text)
-        if not (own or introduces or leads_on or (answers and find.merit > 0.8)):
-            fit = 0
-        else:
-            fit += 0.15 * leads_on
-            fit = (fit + 0.1) * (1 + 2 * S["kind"]) if answers else fit + 0.1
-        length = min(1, 350 / len(quote.text)) ** 0.3
-        return _Candidate(quote, find, own | implied, fit * length * (0.9 if quote.antecedent else 1))
+        if fit:
+            fit = (fit + 0.1) * (1 + 0.5 * trails.question.is_answered_by(quote.text))
+        brevity = min(1, 350 / len(quote.text)) ** 0.3 * (0.9 if quote.antecedent else 1)
+        return _Candidate(quote, find, words, own | implied, fit * brevity)
+
+    def _introduces(self, quote: Quote) -> bool:
+        """Whether it opens its source and names the subject, as a definition does."""
+        passage = quote.passage
+        opens = quote.start == passage.start and passage not in self._previous and TITLE_JOINT not in passage.title
+        return opens and not self._words(quote).isdisjoint(self.trails.subject(passage).split())
 
     def _take_answer(self, candidates: list[_Candidate]) -> None:
         """The best sentence, then the other half of a chain or comparison, then what the question still lacks."""
-        share = self.trails.share
-        first = max(candidates, key=lambda candidate: candidate.fit * candidate.find.alone**2)
-        self._take(first.quote, self.answer)
-        covered, sources = first.covered, {first.quote.passage.source}
-        for _ in range(2):
-            answered = any(self.trails.question.is_answered_by(quote.text) for quote in self.answer)
-            wants_kind = bool(self.trails.question.answer) and not answered
-
-            def worth(candidate: _Candidate, covered: frozenset[str] = covered, wants_kind: bool = wants_kind) -> float:
-                find = candidate.find
-                gain = share(candidate.covered - covered)
-                gain += S["kind"] * (wants_kind and self.trails.question.is_answered_by(candidate.quote.text))
-                if find.passage.source in sources:
-                    return (gain + 0.1 * candidate.fit) * find.merit
-                joined = find.partner and find.partner.passage.source in sources and find.together >= S["second"]
-                if not (joined or find.named):
-                    return 0
-                return (gain + 0.2 * candidate.fit + 0.15 * bool(find.bridge or find.named)) * find.merit**2
-
-            rest = [candidate for candidate in candidates if candidate.quote not in self.answer]
-            best = max(rest, key=worth, default=None)
-            if not best or worth(best) < 0.15 or len(self.answer) >= 3:
+        chosen = [max(candidates, key=lambda candidate: candidate.fit * candidate.find.alone**2)]
+        self._take(chosen[0].quote, self.answer)
+        while len(self.answer) < _ANSWER_SIZE:
+            gains = [(self._gain(one, chosen), one) for one in candidates if not self._is_said(one.quote)]
+            gain, best = max(gains, key=lambda pair: pair[0], default=(0, chosen[0]))
+            if gain < _LEAST_GAIN:
                 return
-            if self._take(best.quote, self.answer):
-                covered |= best.covered
-                sources.add(best.quote.passage.source)
+            self._take_bridge(best, chosen, candidates)
+            if not self._take(best.quote, self.answer):
+                return
+            chosen.append(best)
+
+    def _gain(self, candidate: _Candidate, chosen: list[_Candidate]) -> float:
+        """What a sentence would add to the answer so far."""
+        find, question = candidate.find, self.trails.question
+        sources = {one.source for one in chosen}
+        gain = self.trails.share(candidate.covered.difference(*(one.covered for one in chosen)))
+        if not any(question.is_answered_by(one.quote.text) for one in chosen):
+            gain += 0.25 * question.is_answered_by(candidate.quote.text)
+        if candidate.source in sources:
+            return (gain + 0.1 * candidate.fit) * find.merit
+        subjects = {self.trails.subject(one.quote.passage) for one in chosen}
+        follows = find.partner and find.partner.passage.source in sources and find.together >= _ANSWERING
+        if self.trails.subject(find.passage) in subjects or not (follows or find.named):
+            return 0
+        # A chain seldom has a third link, so one has to bring something that was asked for.
+        linked = len(sources) == 1 and bool(find.bridge or find.named)
+        return (gain + (0.2 * candidate.fit + 0.15) * linked) * find.merit**2
+
+    def _take_bridge(self, second: _Candidate, chosen: list[_Candidate], candidates: list[_Candidate]) -> None:
+        """Without the sentence that names it, the second link of a chain would come from nowhere."""
+        find = second.find
+        if find.named or any(one.source == second.source or find.is_bridged_by(one.words) for one in chosen):
+            return
+        for candidate in candidates:
+            if candidate.find is find.partner and find.is_bridged_by(candidate.words):
+                self._take(candidate.quote, self.answer)
+                return
 
     def _take_further(self, candidates: list[_Candidate]) -> None:
         best_of: dict[str, float] = {}
         for candidate in candidates:
-            source = candidate.quote.passage.source
-            best_of[source] = max(best_of.get(source, 0), candidate.fit)
-        rest = [candidate for candidate in candidates if candidate.quote not in self.answer]
+            best_of[candidate.source] = max(best_of.get(candidate.source, 0), candidate.fit)
+        rest = [candidate for candidate in candidates if not self._is_said(candidate.quote)]
         taken = Counter(quote.passage.source for quote in self.answer)
 
         def worth(candidate: _Candidate) -> float:
-            source = candidate.quote.passage.source
-            return candidate.find.merit * candidate.fit / best_of[source] * S["decay"] ** min(taken[source], 2)
+            decay: float = 0.8 ** min(taken[candidate.source], 2)
+            return candidate.find.merit * candidate.fit / best_of[candidate.source] * decay
 
         while rest and len(self.answer) + len(self.further) < self.size:
-            best = max(rest, key=worth)
-            if worth(best) < S["floor"] + 0.15:
+            best = rest.pop(max(range(len(rest)), key=lambda place: worth(rest[place])))
+            if worth(best) < 0.9 * _QUOTABLE:
                 return
-            rest.remove(best)
-            source = best.quote.passage.source
-            if (source in taken or len(taken) < _MOST_SOURCES) and self._take(best.quote, self.further):
-                taken[source] += 1
+            if (best.source in taken or len(taken) < _MOST_SOURCES) and self._take(best.quote, self.further):
+                taken[best.source] += 1
 
     def _take_overview(self) -> None:
         """With nothing particular asked: abstracts and conclusions, then how each source and section begins."""
@@ -152,23 +153,25 @@ class Selection:
         found = list(islice(filter(None, map(self._quotes, starts)), 2 * self.size))
         each = max(1, self.size // max(len(found), 1))
         for place, opening in enumerate(found):
-            for quote in opening[: max(each, 3) if place == 0 else each]:
-                self._take(quote, self.further if place or len(self.answer) >= 3 else self.answer)
+            for quote in opening[: each if place else max(each, _ANSWER_SIZE)]:
+                self._take(quote, self.further if place or len(self.answer) >= _ANSWER_SIZE else self.answer)
+
+    def _is_said(self, quote: Quote) -> bool:
+        place = quote.passage.source, quote.start
+        return any((said.passage.source, said.start) == place for said in self.answer + self.further)
 
     def _take(self, quote: Quote, into: list[Quote]) -> bool:
-        said = [*self.answer, *self.further]
-        new = [part for part in quote.with_context() if not any(_same_place(part, earlier) for earlier in said)]
+        """Adds the quote with what it leans on, unless that repeats something, dangles or does not fit."""
+        said = self.answer + self.further
+        new = [part for part in quote.with_context() if not self._is_said(part)]
         if quote not in new or len(said) + len(new) > self.size:
             return False
-        if any(self._repeats(part, earlier) for part in new for earlier in said):
+        parted = into is self.further and new[0].antecedent in self.answer
+        if parted and (new[0].is_pointing or not self._introduces(new[0].with_context()[0])):
             return False
+        for part in new:
+            share = 1 if is_row(part.text) else 0.75
+            if any(repeats(self._words(part), self._words(earlier), share) for earlier in said):
+                return False
         into += new
         return True
-
-    def _repeats(self, quote: Quote, earlier: Quote) -> bool:
-        new, old = (frozenset(spelt(one.text, self.trails.language).split()) for one in (quote, earlier))
-        return repeats(new, old, 1 if is_row(quote.text) else 0.75)
-
-
-def _same_place(one: Quote, other: Quote) -> bool:
-    return (one.passage.source, one.start) == (other.passage.source, other.start)

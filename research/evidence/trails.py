@@ -8,21 +8,27 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from research.evidence.boilerplate import substance
+from research.evidence.languages import is_foreign
 from research.evidence.names import names
 from research.evidence.passages import TITLE_JOINT
 from research.evidence.question import Question
 from research.evidence.ranking import Index, spelt
 from research.evidence.sources import Passage
-from research.evidence.words import terms
+from research.evidence.words import UNSPACED_RUN, terms
 
 _STARTS = 5
 _CONSIDERED = 120
 _NAME_WEIGHT = 1.4
+_RAREST = 3.5
+# A reader would rather have the same thing in the language that they asked in.
+_FOREIGN = 0.7
 # What follows the subject in a title: "Mercury (planet)", "Leland, North Carolina", "Pricing | Acme".
 _QUALIFIER = re.compile(rf" \(|, | [-–—|] |: |{TITLE_JOINT}")
-P = dict(cover=0.5, named=0.3, link=0.45, rest=0.4, own=0.3, named2=0.2, shared=0.5, back=0.6)
+# How surely one passage leads to another, by what joins them.
+_NAMES_SUBJECT, _NAME_IN_TITLE, _NAMED_BACK, _SHARED_NAME = 1.0, 0.7, 0.6, 0.5
 
 
 @dataclass
@@ -40,6 +46,9 @@ class Find:
     together: float = 0.0
     bridge: frozenset[str] = frozenset()
 
+    def is_bridged_by(self, words: frozenset[str]) -> bool:
+        return bool(self.bridge) and self.bridge <= words
+
 
 class Trails:
     def __init__(self, question: Question, passages: Sequence[Passage]) -> None:
@@ -47,9 +56,22 @@ class Trails:
         self.index = Index(passages, question.language)
         self._weights = self._weigh()
         self.finds = self._rate_alone()
-        for start in self._starts():
+        for start in self.finds[:_STARTS]:
             self._follow(start)
         self.finds.sort(key=lambda find: -find.merit)
+
+    def is_on_topic(self) -> bool:
+        """Whether the sources know what the question names, and some passage has a fair part of what it asks."""
+        named = [terms(name, self.language) for name in self.question.names]
+        unknown = [name for name in named if 2 * sum(not self.index.holders(term) for term in name) >= len(name)]
+        if unknown == named and self.share(chain.from_iterable(unknown)) > 0.3:
+            return False
+        # A long question is never in one passage.
+        enough = 0.3 * min(1, 12 / len(self.question.terms))
+        least = min(2, (len(self.question.terms) + 1) // 2)
+        return any(
+            find.named or (self.share(find.covered) >= enough and len(find.covered) >= least) for find in self.finds
+        )
 
     def share(self, found: Iterable[str]) -> float:
         """How much of the question these terms make up, from 0 to 1."""
@@ -67,53 +89,71 @@ class Trails:
         return _subject(passage.title, self.language)
 
     def _weigh(self) -> dict[str, float]:
-        # A word that nothing has may be a slip or a synonym, so it weighs no more than a rare one.
-        weights = {
-            term: min(self.index.rarity(term), 3.5) * (_NAME_WEIGHT if term in self.question.name_terms else 1)
-            for term in self.question.terms
-        }
+        weights = {term: self._weight(term) for term in self.question.terms}
         total = sum(weights.values())
         return {term: weight / total for term, weight in weights.items()}
 
+    def _weight(self, term: str) -> float:
+        weight = min(self.index.rarity(term), _RAREST)
+        if term in self.question.anchors:
+            return weight * _NAME_WEIGHT
+        if self.index.holders(term):
+            return weight
+        # A word that nothing has may be a slip or a synonym, and a pair of characters may straddle two words.
+        return weight * (0.25 if UNSPACED_RUN.match(term) else 0.7)
+
     def _rate_alone(self) -> list[Find]:
         ranked = self.index.rank(self.question.text)[:_CONSIDERED]
-        asked = spelt(self.question.text, self.language)
-        finds = []
-        for score, passage in ranked:
-            covered = self.covered(passage.text) | self.covered(passage.title)
-            subject = self.subject(passage)
-            named = subject in asked and self._is_whole_name(subject)
-            fit = (1 - P["cover"]) * score / ranked[0][0]
-            fit += (P["cover"] * self.share(covered) + P["named"] * named) * substance(passage.text, passage.title)
-            if covered:
-                finds.append(Find(passage, covered, fit, fit, named))
-        best = max((find.alone for find in finds), default=1)
+        rated = (self._rate(passage, score / ranked[0][0]) for score, passage in ranked)
+        finds = [find for find in rated if find.covered]
+        if not finds:
+            return []
+        best = max(finds, key=lambda find: find.alone)
+        top = best.alone
         for find in finds:
-            find.alone = find.merit = find.alone / best
+            find.alone = find.merit = find.alone / top * self._likeness(find, best)
         return sorted(finds, key=lambda find: -find.alone)
+
+    def _rate(self, passage: Passage, score: float) -> Find:
+        covered = self.covered(passage.text) | self.covered(passage.title)
+        subject = self.subject(passage)
+        named = subject in spelt(self.question.text, self.language) and self._is_whole_name(subject)
+        fit = (score + self.share(covered) + 0.6 * named) * self._worth_reading(passage)
+        return Find(passage, covered, alone=fit, merit=fit, named=named)
+
+    def _worth_reading(self, passage: Passage) -> float:
+        return substance(passage.text, passage.title) * (_FOREIGN if is_foreign(passage.text, self.language) else 1)
+
+    def _likeness(self, find: Find, best: Find) -> float:
+        """Less for a look-alike: other singers from Kingston match most of a question about one born in 1952."""
+        if find.named or find.passage.source == best.passage.source:
+            return 1
+        missed = self.share((best.covered - find.covered) & self.question.anchors)
+        added = self.share((find.covered - best.covered) & self.question.anchors)
+        return min(1, max(0.55, 1 - 2.5 * (missed - added)))
 
     def _is_whole_name(self, subject: str) -> bool:
         """A page called "Guitar" is not about "Guitar World"."""
         spellings = [spelt(name, self.language) for name in self.question.names]
         if any(name in subject for name in spellings):
             return True
-        return len(subject.split()) > 1 and not any(subject in name for name in spellings)
-
-    def _starts(self) -> list[Find]:
-        return self.finds[:_STARTS]
+        words = subject.split()
+        if spellings and self.question.anchors.isdisjoint(words):
+            return False
+        return len(words) > 1 and not any(subject in name for name in spellings)
 
     def _follow(self, start: Find) -> None:
         text = spelt(start.passage.text, self.language)
         self._admit_mentioned(text)
         rare = self._rare_names(start.passage)
-        lacking = 1 - self.share(start.covered)
+        lacking = self.share(filter(self.index.holders, self._weights.keys() - start.covered))
         for find in self.finds:
             if find.passage.source == start.passage.source:
                 continue
             link, bridge = self._link(start, find, text, rare)
             gain = self.share(find.covered - start.covered) / (lacking + 0.1)
-            fit = P["link"] * link + P["rest"] * gain + P["own"] * find.alone + P["named2"] * find.named
-            together = start.alone * min(fit, 1) * substance(find.passage.text, find.passage.title)
+            fit = 0.55 * link + (0.6 if link else 0.25) * gain + 0.3 * find.alone + 0.25 * find.named
+            together = start.alone * min(fit, 1) * self._worth_reading(find.passage)
             if together > find.together:
                 find.partner, find.together, find.bridge = start, together, frozenset(bridge.split())
                 find.merit = max(find.alone, together)
@@ -128,9 +168,10 @@ class Trails:
                     self.finds.append(Find(passage, frozenset(), 0, 0, named=False))
 
     def _rare_names(self, passage: Passage) -> list[str]:
-        few = max(3, len(self.index.passages) // 8)
+        few = max(3, len(self.index.passages) // 3)
         spellings = self.new_names(passage.text).values()
-        return [name for name in spellings if min(len(self.index.holders(term)) for term in name.split()) <= few]
+        rare = [name for name in spellings if min(len(self.index.holders(term)) for term in name.split()) <= few]
+        return sorted(rare, key=lambda name: -len(name.split()))
 
     def _link(self, start: Find, find: Find, text: str, rare: list[str]) -> tuple[float, str]:
         """How surely one passage leads to the other, and by which name."""
@@ -140,11 +181,13 @@ class Trails:
             return 0, ""
         if subject in text and not self._weights.keys() >= set(subject.split()):
             exact = len(subject.split()) > 1 or subject in self.new_names(start.passage.text).values()
-            return (1 if exact else P["shared"]), subject
-        if origin in other and not self._weights.keys() >= set(origin.split()):
-            return P["back"], origin
+            return (_NAMES_SUBJECT if exact else _SHARED_NAME), subject
+        if origin in other:
+            return _NAMED_BACK * (0.6 if self._weights.keys() >= set(origin.split()) else 1), origin
+        if titled := next((name for name in rare if name in spelt(find.passage.title, self.language)), ""):
+            return _NAME_IN_TITLE, titled
         shared = next((name for name in rare if name in other), "")
-        return (P["shared"] if shared else 0), shared
+        return _SHARED_NAME * min(len(shared.split()), 1.5) / 1.5, shared
 
 
 @lru_cache(maxsize=2048)
