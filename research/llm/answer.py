@@ -1,11 +1,14 @@
 """Reads one response as plain JSON: the openai package's typed chunks cost more, and hide odd envelopes."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from typing import Any
 
 from research.llm.faults import Fault, Kind, fault_from
 from research.llm.reasoning import without_reasoning
+from research.llm.tokens import estimate_tokens
 
 MOST_BYTES = 64 * 2**20
 FINISHED_EARLY = ("length", "max_tokens", "model_length")
@@ -44,6 +47,17 @@ class Answer:
     def hit_cap(self) -> bool:
         return self.finish_reason in FINISHED_EARLY
 
+    @property
+    def written_tokens(self) -> int:
+        """Reasoning included, even where only the total holds it; estimated if the server did not count."""
+        read = self.count("prompt_tokens")
+        counted = max(self.count("completion_tokens"), self.count("total_tokens") - read if read else 0)
+        return counted or estimate_tokens("".join([*self.thoughts, *self.parts, self.refusal]))
+
+    @property
+    def cached_tokens(self) -> int:
+        return self.count("prompt_tokens_details", "cached_tokens") or self.count("prompt_cache_hit_tokens")
+
     def count(self, *path: str) -> int:
         """A figure from the server's usage; 0 if it gave none."""
         value: Any = self.usage
@@ -55,10 +69,15 @@ class Answer:
         """Takes an event stream or, from servers that ignore `stream`, one JSON document."""
         other_lines = []
         streamed = False
-        async for line in lines(chunks):
+        async for line in (rest := lines(chunks)):
             if line.startswith(b"data:"):
                 streamed = True
-                self.take_event(line[5:].strip())
+                if (data := line[5:].strip()) == b"[DONE]":
+                    # Usage is counted last, so it vouches for the end where a server names no reason.
+                    self.finish_reason = self.finish_reason or ("stop" if self.usage else "")
+                    await drain(rest)
+                    return
+                self.take_event(data)
                 on_progress()
             elif line.startswith(b"error:"):  # Older llama.cpp.
                 raise fault_from(200, decode(line[6:]), {})
@@ -68,10 +87,7 @@ class Answer:
             self.take_document(decode(document))
 
     def take_event(self, data: bytes) -> None:
-        if data == b"[DONE]":
-            if self.usage and not self.finish_reason:
-                self.finish_reason = "stop"
-        elif data:
+        if data:
             event = decode(data)
             if not isinstance(event, dict):
                 raise Fault(Kind.OUTAGE, "a garbled stream")
@@ -138,6 +154,14 @@ async def lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
             for line in filter(None, complete):
                 yield line
     yield bytes(pending)
+
+
+async def drain(rest: AsyncIterator[bytes]) -> None:
+    """Only a connection that was read to its end can be used again, but some servers never end it."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(0.2):
+            async for _ in rest:
+                pass
 
 
 def decode(data: bytes) -> Any:

@@ -17,7 +17,7 @@ from research.llm.fitting import Fitting, was_cut_silently
 from research.llm.live import LiveText
 from research.llm.prices import cost_of
 from research.llm.reasoning import end_of_unopened_block
-from research.llm.tokens import estimate_messages, estimate_tokens
+from research.llm.tokens import estimate_messages
 from research.llm.types import CallRecord, Message, Reply, Role, UnusableReply
 
 # Each of these is paid for, unlike a request that the server turns away.
@@ -86,7 +86,7 @@ class Call:
         if answer.refusal or answer.finish_reason == "content_filter":
             raise self.declined(answer.refusal or "content filter")
         counted = answer.count("prompt_tokens")
-        if not self.endpoint.provider and was_cut_silently(estimate_messages(messages), counted):
+        if not self.endpoint.provider and was_cut_silently(messages, counted):
             self.shrink_after_silent_cut(messages, counted)
             return None
         text = self.endpoint.address.redact(answer.text)
@@ -96,6 +96,8 @@ class Call:
             self.dialect.reasons = True
             if answer.hit_cap and self.fitting.pack()[1] > cap:
                 return None
+        if answer.hit_cap and self.fitting.make_room_for_reply(messages, counted, cap):
+            return None
         if not text:
             self.explain_empty(messages, answer)
             return None
@@ -120,6 +122,10 @@ class Call:
         wrote = answer.parts or answer.thoughts or answer.count("completion_tokens")
         may_overflow = not (wrote or self.endpoint.provider) and estimate_messages(messages) > LONG_PROMPT
         if may_overflow and self.fitting.shrink(messages, None):
+            self.on_notice(
+                f"“{self.dialect.model}” gave no reply to a long prompt, so prompts were shortened and hold less "
+                "evidence. Set RESEARCH_CONTEXT_TOKENS to the model's window."
+            )
             return
         if not answer.finish_reason and self.empty_replies == 1:
             raise Fault(Kind.OUTAGE, "an empty response")
@@ -144,19 +150,14 @@ class Call:
         self.dialect.starts_in_thought |= end_of_unopened_block(answer.content) > 0
         if self.fitting.shrinks:
             self.dialect.window = self.fitting.window
-        if (estimated := estimate_messages(messages)) > 500:
-            self.fitting.density = min(3.0, max(self.fitting.density, answer.count("prompt_tokens") / estimated))
+        self.fitting.learn_density(messages, answer.count("prompt_tokens"))
 
     def declined(self, words: str) -> UnusableReply:
         return UnusableReply(f"The model declined to answer ({self.endpoint.address.quote(words)}).")
 
     def record(self, messages: list[Message], answer: Answer, seconds: float, error: str) -> CallRecord:
         model, address = self.dialect.model, self.endpoint.address
-        read = answer.count("prompt_tokens") or estimate_messages(messages)
-        written = answer.count("completion_tokens") or estimate_tokens(
-            "".join([*answer.thoughts, *answer.parts, answer.refusal])
-        )
-        cached = answer.count("prompt_tokens_details", "cached_tokens") or answer.count("prompt_cache_hit_tokens")
+        read, written = answer.count("prompt_tokens") or estimate_messages(messages), answer.written_tokens
         return CallRecord(
             role=self.role,
             model=model,
@@ -164,7 +165,7 @@ class Call:
             reply=address.redact(answer.text),
             prompt_tokens=read,
             completion_tokens=written,
-            cost_usd=cost_of(model, address.url, read, written, cached),
+            cost_usd=cost_of(model, address.url, read, written, answer.cached_tokens),
             seconds=seconds,
             error=error,
         )

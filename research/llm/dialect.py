@@ -53,9 +53,11 @@ class Dialect:
             "temperature": temperature,
             # DeepSeek reasons by default, and can spend the whole cap on it.
             "thinking": {"type": "disabled"},
-            **{name: cap for name in [name for name in self.cap_names if name not in refused][:1]},
         }
-        body = {"model": self.model, "messages": without_system(messages) if "system" in refused else messages}
+        if cap_name := next((name for name in self.cap_names if name not in refused), None):
+            optional[cap_name] = cap
+        messages = without_system(messages) if "system" in refused else messages
+        body: dict[str, Any] = {"model": self.model, "messages": messages}
         body |= {name: value for name, value in optional.items() if name not in refused}
         if schema and "json_schema" not in refused:
             return {**body, "response_format": response_format(schema)}

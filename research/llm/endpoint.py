@@ -45,6 +45,7 @@ class Endpoint:
 
     def forget(self) -> None:
         self.dialects: dict[str, Dialect] = {}
+        self.windows: dict[str, int] = {}
         self.listing: dict[str, int | None] | None = None
         self.forget_at = time.monotonic() + MEMORY_SECONDS
 
@@ -56,20 +57,21 @@ class Endpoint:
         return self.dialects[model]
 
     async def window(self, model: str) -> int:
-        if known := self.dialect(model).window or published_window(model, self.address.url):
-            return known
-        if self.provider:
-            return ASSUMED_WINDOW
+        if learned := self.dialect(model).window:
+            return learned
+        if model not in self.windows:
+            told = published_window(model, self.address.url) if self.provider else await self.told_window(model)
+            self.windows[model] = told or ASSUMED_WINDOW
+        return self.windows[model]
+
+    async def told_window(self, model: str) -> int | None:
         try:
             listing = await self.models()
-        except Fault as fault:
-            # Not every server has a list, and the call itself will say what else is wrong.
-            listing = {}
-            if fault.kind not in (Kind.UNREACHABLE, Kind.OUTAGE):
-                self.listing = listing
+        except Fault:
+            return None  # Not every server has a list, and the call itself will say what else is wrong.
         # A server with one model, such as llama.cpp, answers to any name.
         only = next(iter(listing.values())) if len(listing) == 1 else None
-        return listing.get(model, only) or ASSUMED_WINDOW
+        return listing.get(model, only)
 
     async def models(self) -> dict[str, int | None]:
         """The server's chat models, each with its window if the server tells."""
@@ -95,6 +97,9 @@ class Endpoint:
             response = await self.client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
             try:
                 await answer.read(response.aiter_bytes(), on_progress)
+            except httpx2.TransportError:
+                if not answer.finish_reason:  # After it, only the usage is lost.
+                    raise
             finally:
                 await response.aclose()
 
@@ -104,11 +109,12 @@ class Endpoint:
         try:
             yield
         except openai.APIStatusError as error:
+            self.has_answered = True
             raise fault_from(error.status_code, decode(error.response.content), error.response.headers) from None
-        except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            cause = error.__cause__ or error if isinstance(error, openai.APIConnectionError) else error
-            unreachable = isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
-            raise Fault(Kind.UNREACHABLE if unreachable else Kind.OUTAGE, str(cause) or type(cause).__name__) from None
+        except openai.APIConnectionError as error:
+            raise Fault(Kind.UNREACHABLE, str(error.__cause__ or "") or error.message) from None
+        except httpx2.HTTPError as error:
+            raise Fault(Kind.OUTAGE, str(error) or "the connection broke") from None
         self.has_answered = True
 
 

@@ -1,9 +1,11 @@
 """Divides a model's window between prompt and reply, and divides it again when the prompt did not fit."""
 
+import math
+import re
 from dataclasses import dataclass
 
 from research.llm.dialect import Dialect
-from research.llm.tokens import estimate_messages
+from research.llm.tokens import estimate_messages, estimate_tokens
 from research.llm.types import Message, Prompt
 
 REASONING_HEADROOM = 8000
@@ -11,6 +13,7 @@ REASONING_HEADROOM = 8000
 USABLE = 0.95
 SMALLEST_CAP = 64
 MOST_SHRINKS = 6
+REPEATS = re.compile(r"(.)\1{2,}", re.DOTALL)
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Fitting:
         """The messages, and the cap on the reply."""
         wanted = self.wanted_output()
         room = int((self.window * USABLE - min(wanted, self.window // 3)) / self.density)
-        messages = self.prompt(min(room, self.ceiling or room))
+        messages = [encodable(message) for message in self.prompt(min(room, self.ceiling or room))]
         # Some servers reject a request whose prompt and cap together exceed the window.
         left = int(self.window * USABLE - estimate_messages(messages) * self.density)
         return messages, min(wanted, max(left, self.window // 8, SMALLEST_CAP))
@@ -54,10 +57,32 @@ class Fitting:
         self.shrinks += 1
         return self.shrinks <= MOST_SHRINKS and self.pack() != before
 
+    def learn_density(self, sent: list[Message], counted: int) -> None:
+        # In a short prompt, the chat template would outweigh the text.
+        if (estimated := estimate_messages(sent)) > 500:
+            self.density = max(self.density, min(3.0, counted / estimated))
 
-def was_cut_silently(estimated: int, counted: int) -> bool:
-    """Ollama keeps about half a window of a prompt that is too long, and only its count shows it.
+    def make_room_for_reply(self, sent: list[Message], counted: int, cap: int) -> bool:
+        """True if the prompt was larger than we thought, so that the window ended the reply, and it can be shorter."""
+        if counted + cap <= self.window:
+            return False
+        self.learn_density(sent, counted)
+        return estimate_messages(self.pack()[0]) < 0.9 * estimate_messages(sent)
 
-    No window is so small that it leaves under 256 tokens: such a count is a gateway's placeholder.
-    """
-    return 256 <= counted < estimated / 2 and estimated > 1500
+
+def encodable(message: Message) -> Message:
+    """JSON from a search service or a model can hold half an emoji, which UTF-8 cannot."""
+    return {"role": message["role"], "content": message["content"].encode(errors="replace").decode()}
+
+
+def was_cut_silently(sent: list[Message], counted: int) -> bool:
+    """Ollama keeps about half a window of a prompt that is too long, and only its count shows it."""
+    # No window is small enough to leave so little: such a count is a gateway's placeholder.
+    if counted < 256 or counted >= estimate_messages(sent) / 2:
+        return False
+    # Rules and padding take far fewer tokens than we estimate.
+    text = REPEATS.sub(r"\1", "".join(message["content"] for message in sent))
+    # Some gateways count four characters as a token, which for Chinese is far below the truth with nothing lost.
+    too_few_anywhere = counted < len(text) / 5
+    half_a_usual_window = abs(math.log2(counted) - round(math.log2(counted))) < 0.01
+    return counted < estimate_tokens(text) / 2 and (too_few_anywhere or half_a_usual_window)

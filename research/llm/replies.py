@@ -23,11 +23,11 @@ LONGEST_MENDED = 50_000
 
 
 def parse_reply(reply: Reply, schema: type[T]) -> T:
-    """The longest JSON value in the reply that fits the schema. Raises UnusableReply, saying what is wrong."""
+    """The JSON value in the reply that fits the schema. Raises UnusableReply, saying what is wrong."""
     if reply.cut_short:
         raise UnusableReply("The reply was cut short before its end.")
     problems = []
-    for span in sorted(json_spans(without_reasoning(reply.text)), key=len, reverse=True)[:MOST_CANDIDATES]:
+    for span in candidates(without_reasoning(reply.text)):
         try:
             return validate(load(span), schema)
         except UnusableReply as problem:
@@ -35,7 +35,22 @@ def parse_reply(reply: Reply, schema: type[T]) -> T:
     raise problems[0] if problems else UnusableReply("The reply holds no JSON object.")
 
 
-def json_spans(text: str) -> Iterator[str]:
+def candidates(text: str) -> list[str]:
+    """Likeliest first: values on lines of their own, then the longest. A list within a sentence is a citation."""
+    ranked = []
+    for start, end in json_spans(text):
+        before = text[max(0, start - 80) : start].rstrip(" \t")
+        after = text[end : end + 80].lstrip(" \t")
+        apart = (not before or before.endswith(("\n", "```", "```json"))) and after[:1] in "\r\n`"
+        if apart or text[start] == "{" or '"' in text[start:end]:
+            ranked.append((apart, end - start, start))
+    # When the reply proper stands apart, an example in the prose around it must not stand in for it.
+    if any(apart and text[start] == "{" for apart, _, start in ranked):
+        ranked = [candidate for candidate in ranked if candidate[0]]
+    return [text[start : start + size] for _, size, start in sorted(ranked, reverse=True)[:MOST_CANDIDATES]]
+
+
+def json_spans(text: str) -> Iterator[tuple[int, int]]:
     """Each outermost pair of brackets. One left open is an error, since mending it would hide what is lost."""
     position = 0
     while opening := OPENING.search(text, position):
@@ -47,7 +62,7 @@ def json_spans(text: str) -> Iterator[str]:
         else:
             raise UnusableReply("The JSON is unfinished: a bracket or a quotation mark is never closed.")
         position = token.end()
-        yield text[opening.start() : position]
+        yield opening.start(), position
 
 
 def load(span: str) -> object:
