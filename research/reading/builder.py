@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from research.reading.cells import type_table
-from research.reading.grids import Row, split_tables
+from research.reading.grids import Grid, Row, split_tables
 from research.reading.text import one_line
 from research.reading.types import Content, Table
 
@@ -22,10 +22,13 @@ class Builder:
     def add_table(self, rows: Iterable[Row], name: str = "", *, comma_separated: bool = False) -> None:
         for grid in split_tables(rows):
             self.lines += grid.lines()
-            if grid.heads and grid.records():
-                table, warnings = type_table(self.unused(name or self.name), grid, comma_separated)
-                self.tables.append(table)
-                self.warnings += warnings
+            self.keep_table(grid, name, comma_separated=comma_separated)
+
+    def keep_table(self, grid: Grid, name: str = "", *, comma_separated: bool = False) -> None:
+        if len(grid.records()) > (0 if any(grid.heads) else 1):
+            table, warnings = type_table(self.unused(name or self.name), grid, comma_separated)
+            self.tables.append(table)
+            self.warnings += warnings
 
     def unused(self, name: str) -> str:
         taken = any(table.name == name for table in self.tables)

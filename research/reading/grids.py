@@ -1,7 +1,4 @@
-"""Find the column heads in rows of cells, and write rows as lines that repeat them.
-
-A cell that spans several columns is expected in each of them.
-"""
+"""Find the column heads in rows of cells, and write rows as lines that repeat them."""
 
 import re
 from collections import Counter
@@ -17,8 +14,13 @@ Row = list[Value]
 
 MAX_HEAD = 120
 MAX_TITLE_ROWS = 20
-FIGURE = re.compile(r"[-+−(<>~$€£¥ ]*\d[\d\s.,:/'’-]*[%$€£¥) ]*")
+FIGURE = re.compile(r"[-+−(<>~$€£¥ ]*\d[\d\s.,:/'’(±-]*+[%$€£¥) ]*")
+NOTE = re.compile(r"^[*#†(©]|[:：]|.{40}|^(source|note|quelle|fuente|generated|exported|end of)\b", re.I)
 PERIOD = re.compile(r"(19|20)\d\d([-/–]\d{1,4}){0,2}|\d\d?[./]\d\d?[./](19|20)\d\d|\d+ ?[-–] ?\d+")
+
+
+class Merged(str):
+    """The text of a cell that spans several columns. It stands in each of them."""
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Grid:
     def notes(self) -> list[Row]:
         """Remarks below the table, such as its source."""
         end = len(self.body)
-        while end > 1 and is_remark(self.body[end - 1]) and is_wordy(str(self.body[end - 1][0])):
+        while end > 1 and is_remark(self.body[end - 1]) and NOTE.search(str(self.body[end - 1][0])):
             end -= 1
         return self.body[end:]
 
@@ -54,7 +56,8 @@ class Grid:
 
 
 def plain_line(row: Row) -> str:
-    return str(row[0]) if is_banner(row) else " | ".join(str(cell) for cell in row if cell != "")
+    cells = (cell for left, cell in pairwise(["", *row]) if not (isinstance(cell, Merged) and cell == left))
+    return " | ".join(str(cell) for cell in cells if cell != "")
 
 
 def filled(row: Row) -> int:
@@ -66,12 +69,10 @@ def is_figure(cell: Value) -> bool:
 
 
 def is_banner(row: Row) -> bool:
-    """One text across the whole table."""
-    return len(row) > 1 and row[0] == row[-1] != "" and len(set(row)) == 1 and is_wordy(str(row[0]))
-
-
-def is_wordy(text: str) -> bool:
-    return not is_figure(text) and (len(text) > 15 or ":" in text or " " in text or not text.isascii())
+    """One text across the whole table, or a long one across all but the first column."""
+    if len(row) < 2 or not isinstance(row[-1], Merged) or not row[-1]:
+        return False
+    return len(set(row)) == 1 or (len(row) > 2 and len(set(row[1:])) == 1 and len(row[-1]) > MAX_HEAD / 2)
 
 
 def is_remark(row: Row) -> bool:
@@ -86,7 +87,7 @@ def split_tables(rows: Iterable[Row]) -> Iterator[Grid]:
     """A sheet may hold several tables, one below the other."""
     blocks: list[list[Row]] = [[]]
     for raw in rows:
-        row = [one_line(cell) if isinstance(cell, str) else cell for cell in raw]
+        row = [type(cell)(one_line(cell)) if isinstance(cell, str) else cell for cell in raw]
         if row.count("") < len(row):
             blocks[-1].append(row)
         elif blocks[-1]:
@@ -107,7 +108,7 @@ def opens_table(block: list[Row], above: list[Row]) -> bool:
         return False
     pairs = [(head, cell) for head, cell in zip(wide[0], wide[1], strict=False) if is_figure(cell)]
     # Words such as "NA" above figures are missing values, not heads.
-    return bool(pairs) and all(len(str(head)) > 3 for head, _ in pairs) and len(wide[0]) > 1
+    return bool(pairs) and all(len(str(head)) > 3 for head, _ in pairs)
 
 
 def find_heads(rows: list[Row]) -> Grid:
@@ -155,4 +156,4 @@ def has_heads(rows: list[Row]) -> bool:
 
 
 def has_spans(row: Row) -> bool:
-    return any(left == right != "" for left, right in pairwise(row))
+    return any(isinstance(left, Merged) and left == right != "" for left, right in pairwise(row))

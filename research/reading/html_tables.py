@@ -5,7 +5,7 @@ from typing import Any
 from lxml import etree
 
 from research.reading.builder import Builder
-from research.reading.grids import Row, is_figure, plain_line, split_tables
+from research.reading.grids import Merged, Row, is_figure, plain_line, split_tables
 from research.reading.text import one_line
 
 MAX_SPAN = 50
@@ -68,7 +68,7 @@ def table_rows(table: Any) -> list[Row]:
             if (spare := spare - (wide * high - 1)) < 0:
                 wide = high = 1
             for row in grid[index : index + high]:
-                row.update(dict.fromkeys(range(column, column + wide), text))
+                row.update(dict.fromkeys(range(column, column + wide), Merged(text) if wide > 1 else text))
     return [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, time
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from research.reading.builder import Builder
-from research.reading.grids import Row, Value
+from research.reading.grids import Merged, Row, Value
 from research.reading.text import one_line
 from research.reading.types import Content, Unreadable
 
@@ -37,7 +37,7 @@ def sheet_rows(sheet: CalamineSheet) -> list[Row]:
         if 0 <= top < len(rows) and 0 <= left < len(rows[top]) and isinstance(label := rows[top][left], str):
             is_title = top == bottom and rows[top].count("") == len(rows[top]) - 1 and left == 0
             for row in [] if is_title else rows[top : bottom + 1]:
-                row[left : right + 1] = [label] * len(row[left : right + 1])
+                row[left : right + 1] = [Merged(label) if right > left else label] * len(row[left : right + 1])
     return rows
 
 

@@ -15,13 +15,15 @@ WALLS = [
         r"just a moment|attention required|are you a (robot|human)|(robot|security|bot) check|human verification"
         r"|pardon our interruption|安全验证|访问验证",
         r"(verify|verifying|confirm|prove) (that )?you( a|')re (a |not a )?(human|robot|bot)|checking your browser"
-        r"|unusual (traffic|activity) from your|complete the (security check|captcha)|you have been blocked|请完成.{0,4}验证",
+        r"|unusual (traffic|activity) from your|complete the (security check|captcha)"
+        r"|you have been blocked|请完成.{0,4}验证",
     ),
     (
         "The site shows an error page: the page was not found.",
         r"(error |http )?404( error)?|(error )?(404\W*)?((page|file|article) )?not found(\W*404\W*)?"
         r"|seite nicht gefunden|página no encontrada|page (introuvable|non trouvée)|页面(不存在|未找到)|找不到页面",
-        r"(page|article) (that )?you('re| are| were)? (looking for|requested)|requested (url|page) .{0,80}not (be )?found"
+        r"(page|article) (that )?you('re| are| were)? (looking for|requested)"
+        r"|requested (url|page) .{0,80}not (be )?found"
         r"|(this|that) page (does not|doesn't|no longer|could not be|can't be|cannot be) (exist|found)"
         r"|we (can't|cannot|couldn't|could not) find (the|that|this) page|(访问|查找)的页面不存在",
     ),
@@ -41,7 +43,8 @@ WALLS = [
         NEEDS_SCRIPTS,
         r"loading|javascript (is )?(required|disabled)",
         r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)|^loading\W*$"
-        r"|javascript (is|must be) (required|disabled|enabled|not available)|(site|page|app) (requires|needs) javascript"
+        r"|javascript (is|must be) (required|disabled|enabled|not available)"
+        r"|(site|page|app) (requires|needs) javascript"
         r"|without javascript enabled|aktivieren sie javascript|(启用|开启) ?javascript",
     ),
 ]

@@ -11,8 +11,7 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 
 from research.reading.builder import Builder
-from research.reading.grids import Row
-from research.reading.text import one_line
+from research.reading.grids import Merged, Row
 from research.reading.types import Content
 
 PARAGRAPH, TABLE, ROW, CELL, TEXT, VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:val"))
@@ -76,6 +75,7 @@ def table_rows(table: Any) -> list[Row]:
         row: Row = [""] * element.grid_before
         for cell in nearest(element, CELL):
             continues = cell.vMerge == "continue" and rows and len(row) < len(rows[-1])
-            row += [rows[-1][len(row)] if continues else one_line(text_of(cell))] * cell.grid_span
+            text = rows[-1][len(row)] if continues else text_of(cell)
+            row += [Merged(text)] * cell.grid_span if cell.grid_span > 1 else [text]
         rows.append(row)
     return rows
