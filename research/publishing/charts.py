@@ -1,19 +1,18 @@
 """Draws an artifact's table as SVG. Text is in currentColor and shapes have `series-N` classes, for themes."""
 
 import math
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 from research.evidence.phrases import phrase
 from research.evidence.report import Artifact
+from research.publishing.svg import FONT_SIZE, rule, shorten, text, two_lines, width
 from research.publishing.text import cell_text, one_line
 from research.reading.types import Cell
 
 WIDTH = 640
-FONT_SIZE = 13
 LINE = 20
 MAX_BAR_ROWS = 30
 MAX_POINTS = 2000
@@ -93,16 +92,18 @@ def legend(series: list[Series]) -> tuple[list[str], float]:
 
 def bars(axis: list[Cell], series: list[Series], top: float) -> tuple[list[str], float]:
     """Bars lie on their side, which leaves room for long labels in any script."""
-    labels = [shorten(cell_text(cell), WIDTH * 0.36) for cell in axis]
+    labels = [two_lines(cell_text(cell), WIDTH * 0.36) for cell in axis]
+    edge = max(width(half) for label in labels for half in label) + 4
     values = values_in(series)
     margin = max(width(figure(value)) for value in values) + 10
-    left = max(map(width, labels)) + 10 + (margin if min(values) < 0 else 0)
+    left = edge + 10 + (margin if min(values) < 0 else 0)
     low, high = min(0, *values), max(0, *values)
     x = Scale([low, high if high > low else 1], left, WIDTH - margin)
     thickness = 22 if len(series) == 1 else 16
     shapes, y = [], top
     for row, label in enumerate(labels):
-        shapes.append(text(max(map(width, labels)), y + thickness * len(series) / 2, label, "end"))
+        first = y + thickness * len(series) / 2 - 7 * (len(label) - 1)
+        shapes += [text(edge, first + 14 * index, half, "end") for index, half in enumerate(label)]
         for index, one in enumerate(series):
             shapes += bar(x, y, thickness, index, one.values[row])
             y += thickness
@@ -180,31 +181,10 @@ def values_in(series: list[Series]) -> list[float]:
 
 def figure(value: float, digits: int = 6) -> str:
     """Thousands are set off by a space, which no language reads as a decimal sign."""
-    if 10_000 <= abs(value) < 1e15:
+    if 1000 <= abs(value) < 1e15:
         return f"{value:,.{max(digits, len(str(int(abs(value)))))}g}".replace(",", "\u00a0").replace("-", "−")
     return f"{value:.{digits}g}".replace("-", "−")
 
 
-def width(label: str) -> float:
-    """An estimate on the wide side, since the reader's font is not known."""
-    return FONT_SIZE * sum(
-        1.0 if unicodedata.east_asian_width(letter) in "WF" else 0.72 if letter.isupper() else 0.58 for letter in label
-    )
-
-
-def shorten(label: str, room: float) -> str:
-    if width(label) <= room:
-        return label
-    return label[: sum(used <= room - FONT_SIZE for used in accumulate(map(width, label)))].rstrip() + "…"
-
-
 def paint(index: int) -> str:
     return f'class="series-{index}" fill="{COLOURS[index]}"'
-
-
-def text(x: float, middle: float, label: str, anchor: str = "start") -> str:
-    return f'<text x="{x:.1f}" y="{middle + FONT_SIZE * 0.35:.1f}" text-anchor="{anchor}">{escape(label)}</text>'
-
-
-def rule(x1: float, y1: float, x2: float, y2: float, opacity: float) -> str:
-    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="currentColor" stroke-opacity="{opacity}"/>'

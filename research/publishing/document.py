@@ -36,6 +36,8 @@ class Span:
     warning: str = ""
     remark: str = ""
     space_before: str = ""
+    # Left-to-right text in a right-to-left report, such as an English quotation or "58 dB".
+    foreign: bool = False
 
     @property
     def text(self) -> str:

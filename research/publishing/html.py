@@ -88,6 +88,8 @@ def sentence(span: doc.Span) -> str:
     if "<" in html:
         # Markup that a model chose gets a second defence. On the whole fragment it would cost ten times as much.
         html = sanitize(html)
+    if span.foreign:
+        html = f'<bdi dir="ltr">{html}</bdi>'
     if span.number is None:
         return html
     for cite in span.cites:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import count, pairwise
 
-from research.evidence.phrases import base_language, phrase
+from research.evidence.languages import is_rtl
+from research.evidence.phrases import phrase
 from research.evidence.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
 from research.publishing.appendices import Appendices
 from research.publishing.charts import draw_chart
@@ -23,9 +24,8 @@ from research.publishing.document import (
     Span,
     Table,
 )
-from research.publishing.text import Run, cell_text, one_line, printable, space_between, styled, web_address
+from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
 
-RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 MAX_TABLE_ROWS = 200
 
 
@@ -39,6 +39,7 @@ class Layout:
         self.report = report
         self.appendices = Appendices(report, passages)
         self.tally = report.tally()
+        self.rtl = is_rtl(report.language)
         self.numbers = count()
 
     def say(self, key: str, **values: object) -> str:
@@ -50,7 +51,7 @@ class Layout:
         return Document(
             title=plain(report.title),
             language=language if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language) else "en",
-            rtl=base_language(language) in RIGHT_TO_LEFT,
+            rtl=self.rtl,
             written=str(report.written or ""),
             label="" if report.kind == "report" else self.say(f"label_{report.kind}"),
             tally=self.tally_line(),
@@ -105,8 +106,9 @@ class Layout:
         return spans
 
     def span(self, sentence: Sentence) -> Span:
-        text = one_line(sentence.text)
-        span = Span([Run(text)] if sentence.quoted else styled(text), next(self.numbers))
+        runs = [Run(one_line(sentence.text))] if sentence.quoted else styled(sentence.text)
+        span = Span(runs, next(self.numbers))
+        span.foreign = self.rtl and not RTL_LETTER.search(span.text)
         span.cites = self.appendices.cites(sentence)
         span.states = ["label" if sentence.label else sentence.verdict]
         remarks = []
@@ -150,7 +152,7 @@ class Layout:
 
 
 def plain(text: str) -> str:
-    return "".join(run.text for run in styled(one_line(text)))
+    return "".join(run.text for run in styled(text))
 
 
 def bullets(texts: list[str]) -> Items:

@@ -1,53 +1,59 @@
-"""Joins clips of speech into one MP3 as they come, so that only one clip at a time is held uncompressed."""
+"""Turns clips of speech into MP3. At a constant bit rate they can simply be joined, and a browser seeks exactly."""
 
 import io
+import wave
+from array import array
 
-import numpy as np
-import soundfile
-from numpy.typing import NDArray
+import lameenc
 
 from research.errors import ResearchError
 
-# Piper's usual rate, which MP3 has too.
+# Piper's usual rate. Every clip is brought to it, since players cannot change rate within a file.
 RATE = 22_050
-PAUSE_SECONDS = 0.35
-SILENCE = 0.001
+KILOBITS = 64
+PAUSE_SECONDS = 0.3
+# Of 32,767.
+SILENCE = 30
 
-# One line of the script, as one or more audio files.
+# One line of the script, as one or more WAV files.
 Clip = list[bytes]
 
 
-class Recording:
-    def __init__(self) -> None:
-        self.buffer = io.BytesIO()
-        # At a constant bit rate, a browser seeks to the exact second.
-        self.file = soundfile.SoundFile(
-            self.buffer, "w", RATE, 1, format="MP3", bitrate_mode="CONSTANT", compression_level=0.6
-        )
-        self.seconds = 0.0
-
-    def add(self, clip: Clip) -> None:
-        samples = np.concatenate([*map(decode, clip), np.zeros(int(RATE * PAUSE_SECONDS), np.float32)])
-        self.file.write(samples)
-        self.seconds += len(samples) / RATE
-
-    def finish(self) -> bytes:
-        self.file.close()
-        return self.buffer.getvalue()
+def encode(clip: Clip) -> bytes:
+    """The clip and a pause after it."""
+    return b"".join(map(encode_wav, clip))
 
 
-def decode(data: bytes) -> NDArray[np.float32]:
-    """In mono, at our rate, and as loud as every other clip."""
-    try:
-        channels, rate = soundfile.read(io.BytesIO(data), dtype="float32", always_2d=True)
-    except soundfile.LibsndfileError as error:
-        raise ResearchError(
-            "The speech engine's answer is not audio. Check that the speech address is that of an OpenAI-compatible "
-            "API, which usually ends in /v1."
-        ) from error
-    samples = channels.mean(axis=1)
-    peak = np.abs(samples).max(initial=0)
-    if peak < SILENCE:
+def seconds(mp3_bytes: int) -> float:
+    return mp3_bytes * 8 / (KILOBITS * 1000)
+
+
+def encode_wav(wav: bytes) -> bytes:
+    samples, rate, channels = read(wav)
+    if max(array("h", samples), default=0) < SILENCE:
         raise ResearchError("The speech engine returned silence. Check that its voices speak the report's language.")
-    times = np.arange(round(len(samples) * RATE / rate)) * (rate / RATE)
-    return np.asarray(np.interp(times, np.arange(len(samples)), samples) * 0.85 / peak, np.float32)
+    if channels > 1:
+        samples = array("h", samples)[::channels].tobytes()
+    encoder = lameenc.Encoder()
+    encoder.silence()
+    encoder.set_channels(1)
+    encoder.set_in_sample_rate(rate)
+    encoder.set_out_sample_rate(RATE)
+    encoder.set_bit_rate(KILOBITS)
+    encoder.set_quality(5)
+    return bytes(encoder.encode(samples + bytes(2 * int(rate * PAUSE_SECONDS))) + encoder.flush())
+
+
+def read(wav: bytes) -> tuple[bytes, int, int]:
+    """The samples, their rate and the number of channels."""
+    try:
+        with wave.open(io.BytesIO(wav)) as file:
+            if file.getsampwidth() != 2 or file.getframerate() < 8000:
+                raise wave.Error("not 16-bit speech")
+            samples = file.readframes(file.getnframes())
+            return samples[: len(samples) // 2 * 2], file.getframerate(), file.getnchannels()
+    except (wave.Error, EOFError) as error:
+        raise ResearchError(
+            "The speech engine's answer is not 16-bit WAV audio. Check that the speech address is that of an "
+            "OpenAI-compatible API, which usually ends in /v1."
+        ) from error

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from research.errors import ResearchError
 from research.evidence.report import Script
+from research.publishing.recording import encode, seconds
 from research.publishing.text import one_line
 
 
@@ -40,8 +41,6 @@ class Turn:
 
 
 async def speak(script: Script, language: str, settings: SpeechSettings, on_progress: Callable[[str], None]) -> Audio:
-    from research.publishing.recording import Recording
-
     speakers = list(dict.fromkeys(line.speaker for line in script.lines))
     turns = {
         index: Turn(speakers.index(line.speaker) % 2, one_line(line.content))
@@ -58,11 +57,11 @@ async def speak(script: Script, language: str, settings: SpeechSettings, on_prog
         from research.publishing.speech_piper import piper_clips
 
         clips = piper_clips(list(turns.values()), language, settings, on_progress)
-    recording, starts = Recording(), []
+    mp3, starts = bytearray(), []
     async with aclosing(clips):
         for index in range(len(script.lines)):
-            starts.append(round(recording.seconds, 2))
+            starts.append(round(seconds(len(mp3)), 2))
             if index in turns:
-                await asyncio.to_thread(recording.add, await anext(clips))
+                mp3 += await asyncio.to_thread(encode, await anext(clips))
                 on_progress(f"Recorded line {index + 1} of {len(script.lines)}")
-    return Audio(await asyncio.to_thread(recording.finish), starts)
+    return Audio(bytes(mp3), starts)

@@ -2,22 +2,16 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import quote
 
+from research.evidence.inline import BOLD, CODE, ITALIC
 from research.reading.types import Cell
 
 # XML forbids most of these, terminals obey some, and the last ones reorder the text that follows them.
 INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 BREAKS = re.compile("[ \t-\r\x85\u2028\u2029]+")
-# Stricter than CommonMark, so that 2*3*4, 2**8 and __init__ stay as they are written.
-MARKUP = re.compile(
-    r"`(?P<code>[^`]+)`"
-    r"|(?<![A-Za-z0-9*])(?:"
-    r"\*\*\*(?P<both>[^\s*][^*]*)(?<!\s)\*\*\*"
-    r"|\*\*(?P<bold>[^\s*](?:[^*]|\*(?!\*))*)(?<!\s)\*\*"
-    r"|\*(?P<italic>[^\s*][^*]*)(?<!\s)\*(?![A-Za-z0-9*]))"
-)
+RTL_LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -41,19 +35,21 @@ def one_line(text: str) -> str:
 
 
 def styled(text: str) -> list[Run]:
-    runs, position = [], 0
-    for match in MARKUP.finditer(text):
-        runs.append(Run(text[position : match.start()]))
-        style, position = match.lastgroup, match.end()
-        inner = match[style or 0]
-        if style == "code":
-            runs.append(Run(inner, code=True))
-        else:
-            runs += [
-                replace(run, bold=style != "italic", italic=run.italic or style != "bold") for run in styled(inner)
-            ]
-    runs.append(Run(text[position:]))
-    return [run for run in runs if run.text]
+    """A sentence's markup as runs. Control characters, which `one_line` removes, stand in for it on the way."""
+    text = one_line(text)
+    code = (match[2] for match in CODE.finditer(text))
+    marked = ITALIC.sub("\x02\\1\x02", BOLD.sub("\x01\\1\x01", CODE.sub("\x03", text)))
+    runs, bold, italic = [], False, False
+    for piece in re.split("([\x01-\x03])", marked):
+        if piece == "\x01":
+            bold = not bold
+        elif piece == "\x02":
+            italic = not italic
+        elif piece == "\x03":
+            runs.append(Run(next(code), bold, italic, code=True))
+        elif piece:
+            runs.append(Run(piece, bold, italic))
+    return runs
 
 
 def space_between(before: str, after: str) -> str:

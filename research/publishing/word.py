@@ -11,9 +11,12 @@ from docx.text.paragraph import Paragraph
 from research.evidence.report import Report
 from research.publishing import document as doc
 from research.publishing.layout import lay_out
-from research.publishing.text import Run, right_to_left
+from research.publishing.text import Run, right_to_left, space_between
 from research.publishing.typesetting import chart_png
 from research.publishing.word_parts import TEXT_WIDTH, add, add_bookmark, add_run, blank_file, new_numbering
+
+# A table of up to this many rows stays on one page.
+SHORT_TABLE = 8
 
 
 def word_file(report: Report, images: Mapping[str, bytes]) -> bytes:
@@ -93,10 +96,14 @@ class Writer:
     def spans(self, paragraph: Paragraph, spans: list[doc.Span]) -> None:
         for span in spans:
             self.run(paragraph, Run(span.space_before))
-            for run in span.runs:
-                self.run(paragraph, run, "Unsupported" if span.warning else "")
+            # Word ignores Unicode's isolates, but obeys its marks.
+            for run in [Run("\u200e"), *span.runs, Run("\u200e")] if span.foreign else span.runs:
+                add_run(paragraph, run, "Unsupported" if span.warning else "", self.document.rtl and not span.foreign)
+            if span.foreign:
+                self.run(paragraph, Run("\u200f"))
             for cite in span.cites:
-                self.run(paragraph, Run(f" {cite.label}".replace(" ", "\u00a0"), link=f"#{cite.anchor}"), "Citation")
+                label = (space_between(span.text, "。") + cite.label).replace(" ", "\u00a0")
+                self.run(paragraph, Run(label, link=f"#{cite.anchor}"), "Citation")
             if span.warning:
                 self.run(paragraph, Run(f" [{span.warning}]"), "Warning")
             if span.remark:
@@ -125,6 +132,8 @@ class Writer:
             for cell, span, numeric in zip(row.cells, spans, table.numeric, strict=True):
                 paragraph = cell.paragraphs[0]
                 paragraph._p.style = "TableHead" if spans is head else "TableText"
+                if len(table.rows) <= SHORT_TABLE and spans is not table.rows[-1]:
+                    add(paragraph._p.pPr, "keepNext")
                 if numeric and spans is not head:
                     # A minus sign stays on the left in every language.
                     add(paragraph._p.pPr, "bidi", val=0)
@@ -140,6 +149,7 @@ class Writer:
         shape = paragraph.add_run().add_picture(io.BytesIO(data))
         scale = min(max_width / shape.width, max_height / shape.height)
         shape.width, shape.height = Emu(int(shape.width * scale)), Emu(int(shape.height * scale))
+        shape._inline.attrib.update({"distL": "0", "distR": "0"})
         shape._inline.docPr.set("descr", description)
         return paragraph
 

@@ -16,14 +16,13 @@ from docx.text.paragraph import Paragraph
 
 from research.evidence.phrases import base_language
 from research.publishing.document import Document
-from research.publishing.text import Run
+from research.publishing.text import RTL_LETTER, Run
 
 STYLES = Path(__file__).with_name("styles") / "word.xml"
 TEXT_WIDTH = Cm(16.2)
 EAST_ASIAN = {"zh": ("zh-CN", "Microsoft YaHei"), "ja": ("ja-JP", "Yu Gothic"), "ko": ("ko-KR", "Malgun Gothic")}
 # Word does not work direction out from the letters: each right-to-left stretch must be a run that says so.
-RTL_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
-RTL_STRETCH = re.compile(rf"((?:{RTL_LETTER}[\W]*)+)")
+RTL_STRETCH = re.compile(rf"((?:{RTL_LETTER.pattern}[\W]*)+)")
 LTR_STRETCH = re.compile(r"([A-Za-z0-9À-ԯ](?:[ -~À-ԯ]*[A-Za-z0-9À-ԯ/%])?)")
 
 

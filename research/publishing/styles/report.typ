@@ -35,7 +35,11 @@
 #let unbroken = regex("[A-Za-z0-9_]{50}")
 #let breakable(string) = string.replace(unbroken, found => found.text + "\u{200b}")
 #let anchor(name) = if name != "" [#metadata(none)#label(name)]
+// Keeps an English title or quotation in one piece within right-to-left text.
 #let isolated(body) = if report.rtl { "\u{2068}" + body + "\u{2069}" } else { body }
+
+// Chinese has no space after a citation, so one before it would tie it to the wrong sentence.
+#let cite-gap = if report.language in ("zh", "ja") { "\u{2060}" } else { "\u{a0}" }
 
 #let run(it) = {
   let body = if it.code { raw(breakable(it.text)) } else { breakable(it.text) }
@@ -47,11 +51,12 @@
 
 #let span(it) = {
   let body = it.runs.map(run).join()
+  if it.foreign { body = "\u{2066}" + body + "\u{2069}" }
   it.space_before
   if it.warning != "" { highlight(fill: warning-ground, body) } else { body }
   for cite in it.cites {
-    let pages = if cite.pages != "" { ", " + cite.pages.replace(" ", "\u{a0}") }
-    text(0.8em, accent, "\u{a0}" + link(label(cite.anchor), "[" + str(cite.number) + pages + "]"))
+    let pages = if cite.pages != "" { ",\u{a0}" + cite.pages.replace(" ", "\u{a0}") }
+    text(0.8em, accent, cite-gap + link(label(cite.anchor), "[" + str(cite.number) + pages + "]"))
   }
   if it.warning != "" { text(0.85em, warning, weight: "bold", " [" + it.warning + "]") }
   if it.remark != "" { text(0.8em, muted, " (" + it.remark + ")") }
