@@ -41,7 +41,7 @@ def cite(passage: Passage) -> Citation:
 def clean_line(text: str) -> str:
     """A model's title, heading or gap as one plain line."""
     text = re.sub(r"^(?:#{1,6} |[-*+•>] )+| #+$", "", " ".join(text.split()))
-    return plain(Markers(text, (), "en").sentences(text, split=False)[0].text)
+    return plain(Markers(text, {}, "en").sentences(text, split=False)[0].text)
 
 
 def parse_blocks(
@@ -52,7 +52,7 @@ def parse_blocks(
         markdown = OPEN_MARKER.sub("", markdown.rstrip(" "))
     draft = _Draft(Markers(markdown, passages, language), passages, language)
     found = parts(markdown, cut_short=cut_short)
-    unfinished = cut_short and not FINISHED.search(markdown[-200:])
+    unfinished = cut_short and not markdown.endswith("\n") and not FINISHED.search(markdown[-200:])
     for part in found:
         draft.add(part, unfinished=unfinished and part is found[-1] and part.ends_reply)
     blocks = _without_dangling(draft.blocks, cut_short)
@@ -69,10 +69,12 @@ class _Draft:
         self.blocks: list[Block] = []
         self.seen: set[tuple[str, ...]] = set()
         self.uncited: list[Sentence] = []
+        self.topic = ""
 
     def add(self, part: Part, *, unfinished: bool) -> None:
         match part:
             case Heading() if title := clean_line(part.text):
+                self.topic = title
                 self._start(Subheading(text=title))
             case Fence() if part.text.strip() and self._is_new("code", part.text):
                 self._start(Code(text=part.text))
@@ -114,8 +116,9 @@ class _Draft:
         for marked in found[:-1] if unfinished else found:
             words = plain(marked.text).casefold()
             label = _is_lead_in(marked, alone=len(found) == 1)
-            # "Free for teams." may be true of two products, and then cites two passages.
-            key = (words, *marked.ids) if len(words.encode()) < SHORT_SENTENCE else (words,)
+            self.topic = words if label else self.topic
+            # "Free for teams." may be true of two products.
+            key = (words, self.topic, *marked.ids) if len(words.encode()) < SHORT_SENTENCE else (words,)
             if words and (label or self._is_new(*key)):
                 kept.append(self._cited(Sentence(text=marked.text, label=label), marked.ids))
         return kept

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from research.evidence.dates import Date, Day
-from research.evidence.figures import Figure, Reading, lower
-from research.evidence.numerals import COUNTING
+from research.evidence.digits import Figure, Reading
+from research.evidence.numerals import COUNTING, lower
 from research.evidence.statement import Statement
 from research.evidence.units import SHARE, UNITS
+from research.evidence.words import terms
 
 
 class Fit(IntEnum):
@@ -52,23 +53,11 @@ IMPLIED = {
 }
 
 
-def worth_checking(figure: Figure) -> bool:
-    """Most of "one of", "first", "a second" and 一些 count nothing."""
-    reading = figure.readings[0]
-    if figure.form != "words":
-        return True
-    if re.fullmatch(r"second|segund[ao]|third|fourth|fifth", figure.text, re.I) and figure.before.endswith(("a ", "-")):
-        return False
-    if figure.text[0] > "\u3000" and not reading.unit and len(figure.text) < 3:
-        return reading.value > 1 and bool(re.match("[个家名位种项次条座所人年届倍]", figure.after))
-    return reading.value > 1 or bool(reading.unit and reading.unit.kind != "time")
-
-
 def figure_fit(figure: Figure, evidence: Sequence[Statement]) -> Fit:
     best = max((fit for _, _, fit in sightings(figure, evidence)), default=Fit.MISSING)
     if best >= Fit.ROUNDED:
         return best
-    for item in evidence:
+    for item in evidence if figure.form in ("digits", "words") else ():
         for pattern, readings in IMPLIED.items():
             fits = (_reading_fit(figure, mine, theirs) for mine in figure.readings for theirs in readings)
             if max(fits) >= Fit.ROUNDED and pattern.search(item.text):
@@ -98,7 +87,8 @@ def _pair_fit(figure: Figure, other: Figure, item: Statement) -> Fit:
     unit = figure.readings[0].unit
     if unit and not any(reading.unit for reading in other.readings):
         # A bare number can take its unit from a column head, but "45 people" is not 45%.
-        named = other.form in ("year", "name") or (re.match(r" [a-z]{3}", other.after) and other.before[-2:] != "= ")
+        noun = re.match(r" [a-z]{3,}", other.after)
+        named = other.form in ("year", "name") or (noun and terms(noun[0], item.written_in))
         if named and not _mentions_unit(item.text, unit.kind):
             return Fit.DOUBTFUL
     return min(fit, _sign_fit(figure, other))
@@ -134,7 +124,7 @@ def _reading_fit(figure: Figure, mine: Reading, theirs: Reading, other: Figure |
     ):
         value *= 100
     error = abs(value - mine.value)
-    if error <= mine.value * 1e-12:
+    if error <= mine.value * 1e-14:
         return Fit.EXACT
     exact_by_nature = figure.form in ("name", "period") or (figure.form == "year" and not figure.hedge)
     if error > mine.value / 2 or exact_by_nature or not theirs.step or (other and other.form == "name"):
@@ -142,8 +132,11 @@ def _reading_fit(figure: Figure, mine: Reading, theirs: Reading, other: Figure |
     if other and other.form == "year" and (figure.form == "year" or re.search(r"\b(?:in|since|of) $", other.before)):
         return Fit.DOUBTFUL if figure.form == "year" and error <= 5 else Fit.MISSING
     fit = _rounding_fit(figure, mine, value)
-    # A rounding that also drops or adds a unit is more likely a coincidence.
-    return Fit.MISSING if fit == Fit.DOUBTFUL and theirs.unit and not mine.unit else fit
+    # A near miss in another unit is most likely a coincidence.
+    if fit == Fit.DOUBTFUL and theirs.unit and theirs.unit != mine.unit:
+        return Fit.MISSING
+    # Nobody needs to round an estimate once more.
+    return min(fit, Fit.DOUBTFUL) if other and other.hedge and error > mine.step / 2 else fit
 
 
 def _rounding_fit(figure: Figure, mine: Reading, value: float) -> Fit:
@@ -151,7 +144,7 @@ def _rounding_fit(figure: Figure, mine: Reading, value: float) -> Fit:
     share = error / mine.value
     # The zeros of 3,700 may or may not be meant.
     coarse = mine.step
-    while coarse * 10 <= mine.value and round(mine.value / coarse) % 10 == 0:
+    while figure.scale <= coarse <= mine.value / 10 and round(mine.value / coarse) % 10 == 0:
         coarse *= 10
     if figure.hedge in ("over", "under") and (value > mine.value) != (figure.hedge == "over"):
         return Fit.DOUBTFUL if error <= mine.step / 2 else Fit.MISSING
@@ -160,7 +153,7 @@ def _rounding_fit(figure: Figure, mine: Reading, value: float) -> Fit:
     if figure.hedge:
         coarse *= 5 if round(mine.value / coarse) % 10 == 5 and mine.value > 10 * coarse else 1
         if error <= (coarse / 2 if figure.hedge == "about" else coarse):
-            return Fit.ROUNDED if share <= 0.15 else Fit.DOUBTFUL
+            return Fit.ROUNDED if share <= (0.09 if figure.hedge == "about" else 0.15) else Fit.DOUBTFUL
         return Fit.DOUBTFUL if share <= 0.03 and mine.step < coarse else Fit.MISSING
     if error <= coarse / 2 and share <= 0.015:
         return Fit.ROUNDED if share <= 0.002 else Fit.DOUBTFUL
@@ -170,8 +163,12 @@ def _rounding_fit(figure: Figure, mine: Reading, value: float) -> Fit:
 def _could_follow(figure: Figure, item: Statement) -> bool:
     """Whether a missing figure is of a kind that rules cannot be sure about."""
     reading = figure.readings[0]
-    if figure.form in ("name", "period"):
-        return not any(other.form == figure.form and _same_slot(figure, other) for other in item.figures)
+    if figure.form == "name":
+        return not any(other.form == "name" and _same_slot(figure, other) for other in item.figures)
+    if figure.form == "period":
+        return not any(other.form == "period" for other in item.figures)
+    if figure.form == "version":
+        return False
     if figure.form == "year":
         years = [other.readings[0].value for other in item.figures if other.form == "year"]
         short = re.search(rf"(?:['’/]|\bfy ?){reading.value % 100:02.0f}\b", item.text, re.I)

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from research.evidence.figures import lower
-from research.evidence.numerals import han_value
+from research.evidence.numerals import han_value, lower
 
 MONTH_NAMES = (
     "january jan januar jänner enero janvier janeiro gennaio januari января январь январе",

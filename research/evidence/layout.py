@@ -13,17 +13,21 @@ from research.evidence.inline import visible
 PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "lheading", "reference", "inline"])
 
 BIBLIOGRAPHY = (
-    r"(?:\d{1,2}\.? |[一二三四五六七八九十]、)?(?:references?(?: list)?|(?:key |cited )?(?:sources?|citations)(?: used| cited)?"
-    r"|(?:sources|references|notes) (?:and|&) (?:sources|references|notes|further reading)|bibliography|works cited"
-    r"|footnotes|further reading|quellen?(?:verzeichnis|angaben)?|literatur(?:verzeichnis)?|referenzen|einzelnachweise"
-    r"|fuentes?|referencias|bibliograf[ií]a|références|bibliographie|fontes|referências|fonti|riferimenti|bronnen"
-    r"|источники|литература|参考(?:文献|资料|資料|来源|链接)|參考(?:文獻|資料)|(?:资料|数据|信息|引用)?来源|引用|出典|참고 ?문헌|출처)"
+    r"(?:\d{1,2}\.? |[一二三四五六七八九十]、)?"
+    r"(?:references?(?: list)?|(?:key |cited )?(?:sources?|citations)(?: used| cited)?|bibliography|works cited"
+    r"|(?:sources|references|notes) (?:and|&) (?:sources|references|notes|further reading)|footnotes|further reading"
+    r"|quellen?(?:verzeichnis|angaben)?|literatur(?:verzeichnis)?|referenzen|einzelnachweise|fuentes?|referencias"
+    r"|bibliograf[ií]a|références|bibliographie|fontes|referências|fonti|riferimenti|bronnen|источники|литература"
+    r"|参考(?:文献|资料|資料|来源|链接)|參考(?:文獻|資料)|(?:资料|数据|信息|引用)?来源|引用|出典|참고 ?문헌|출처)"
 )
 BIBLIOGRAPHY_TITLE = re.compile(rf"[*_ ]{{0,4}}{BIBLIOGRAPHY}[*_:： ]{{0,6}}", re.I)
 SOURCE_LINE = re.compile(rf"[*_(（ ]{{0,4}}{BIBLIOGRAPHY}[*_ ]{{0,3}}[:：](.*)", re.I)
 DEFINITION = re.compile(r"\[\^?[pP]?\d+\]:|\[[^\[\]]+\]: *<?https?:|\[\^?[pP]?\d+\] .*https?://\S+$")
+# "Sources" may also head real prose, on the sources of a river or of power.
+CITED_SENTENCE = re.compile(r"(?![^\[]*(?:http|\(\d{4}\)))[^\[\n]{25,}\[p\d[\dp, ]*\][.。]")
 WRAPPER = re.compile(r"\A\s*```(?:markdown|md)[ \t]*\n(.*?)(?:\n```\s*)?\Z", re.I | re.S)
 CJK_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff])")
+DEEPEST_HEADING = 6
 
 
 @dataclass
@@ -34,7 +38,7 @@ class Part:
 
 @dataclass
 class Heading(Part):
-    pass
+    level: int = 1
 
 
 @dataclass
@@ -58,23 +62,23 @@ class Table(Part):
 
 
 def parts(markdown: str, *, cut_short: bool) -> list[Part]:
-    markdown = WRAPPER.sub(r"\1", visible(markdown).replace("\r\n", "\n").rstrip())
+    markdown = WRAPPER.sub(r"\1", visible(markdown).replace("\r\n", "\n")).rstrip()
     markdown = re.sub(r"(?m)^( {0,8})[•●▪] ?", r"\1- ", markdown)
     if cut_short:
         markdown = _without_unfinished_row(markdown)
     kept: list[Part] = []
-    in_bibliography = False
+    # The level of the bibliography's heading while inside one, else 0.
+    bibliography = 0
     for part in _parts(PARSER.parse(markdown)):
-        if isinstance(part, Heading):
-            in_bibliography = bool(BIBLIOGRAPHY_TITLE.fullmatch(part.text))
-        if in_bibliography:
-            continue
-        if isinstance(part, Prose):
-            pieces, in_bibliography = _prose(part.text)
+        if isinstance(part, Heading) and not 0 < bibliography < part.level:
+            bibliography = part.level if BIBLIOGRAPHY_TITLE.fullmatch(part.text) else 0
+        if isinstance(part, Prose) and (not bibliography or CITED_SENTENCE.match(part.text)):
+            pieces, began = _prose(part.text)
             kept += [Prose(piece) for piece in pieces]
-        else:
+            bibliography = DEEPEST_HEADING if began else bibliography
+        elif not bibliography:
             kept.append(part)
-    if kept and not in_bibliography:
+    if kept and not bibliography:
         kept[-1].ends_reply = markdown.endswith(kept[-1].text[-1:])
     return kept
 
@@ -106,7 +110,7 @@ def _parts(tokens: list[Token]) -> Iterator[Part]:
             case "inline" if rows:
                 rows[-1].append(token.content)
             case "inline" if before.type == "heading_open":
-                yield Heading(token.content)
+                yield Heading(token.content, level=len(before.markup))
             case "inline" if lists:
                 yield Item(CJK_BREAK.sub("", token.content), ordered=lists[0])
             case "inline":
@@ -129,7 +133,7 @@ def _prose(text: str) -> tuple[list[str], bool]:
     for line in text.split("\n"):
         if began := bool(BIBLIOGRAPHY_TITLE.fullmatch(line)):
             break
-        if source := SOURCE_LINE.match(line):
+        if (source := SOURCE_LINE.match(line)) and not CITED_SENTENCE.match(source[1]):
             pieces += [re.findall(r"\[[pP]\d[\dpP, -]*\]", source[1]), []]
         elif not DEFINITION.match(line):
             pieces[-1].append(line)

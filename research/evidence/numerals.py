@@ -52,6 +52,11 @@ def half_width(text: str) -> str:
     return re.sub(r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))", ",", text).translate(FULL_WIDTH)
 
 
+def lower(text: str) -> str:
+    """Half-width and lower-case, without moving any character."""
+    return half_width(text).replace("İ", "I").lower()
+
+
 def digit_values(digits: str, marks: str) -> list[tuple[float, float]]:
     """Each value that digits can have, with the worth of the last one. `marks` may be the decimal mark in "1.200"."""
     digits = re.sub(r"[ '’]", "", digits)
@@ -100,9 +105,9 @@ def spelt_numbers(text: str, languages: Iterable[str]) -> Iterator[tuple[int, in
     codes = frozenset(languages)
     joiners = {JOINERS.get(code) for code in codes}
     start = end = 0
-    run: list[int] = []
-    for word in re.finditer(r"quatre-vingts?|[^\W\d_]+", text):
-        values = _word_values(word[0], codes)
+    run: list[float] = []
+    for word in re.finditer(r"quatre-vingts?|and a half|[^\W\d_]+", text):
+        values = [0.5] if run and word[0] == "and a half" else _word_values(word[0], codes)
         gap = text[end : word.start()] if run and word.start() - end < 7 else "."
         joined = gap.strip() in joiners
         if run and values and (gap in (" ", "-") or joined) and _continues(run[-1], values[0], joined, codes):
@@ -115,7 +120,9 @@ def spelt_numbers(text: str, languages: Iterable[str]) -> Iterator[tuple[int, in
         yield start, end, *_total(run)
 
 
-def _continues(last: int, value: int, joined: bool, codes: frozenset[str]) -> bool:
+def _continues(last: float, value: float, joined: bool, codes: frozenset[str]) -> bool:
+    if value == 0.5:
+        return last < 100
     if value >= 100 and not joined:
         return value > last or last >= 1000 > value
     if last >= 100:
@@ -124,18 +131,18 @@ def _continues(last: int, value: int, joined: bool, codes: frozenset[str]) -> bo
     return last >= 10 and last % 10 == 0 and value < units and (last > 10 or "fr" in codes)
 
 
-def _total(values: list[int]) -> tuple[float, float]:
-    total = current = 0
+def _total(values: list[float]) -> tuple[float, float]:
+    total = current = 0.0
     for value in values[:20]:
         if value >= 1000:
             total = (total + current) * value if 0 < total < value else total + (current or 1) * value
             current = 0
         else:
             current = (current or 1) * 100 if value == 100 and current < 100 else current + value
-    return float(total + current), values[-1] if values[-1] in SCALES else 1
+    return total + current, (values[-1] if values[-1] in SCALES else 1) / (10 if 0.5 in values else 1)
 
 
-def _word_values(word: str, codes: frozenset[str]) -> list[int]:
+def _word_values(word: str, codes: frozenset[str]) -> list[float]:
     words = _words(codes)
     if word in words:
         return [words[word]]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from research.evidence.comparison import Fit
 from research.evidence.numerals import half_width
 from research.evidence.statement import Statement
 from research.evidence.words import UNSPACED, fold
@@ -11,45 +10,45 @@ from research.evidence.words import UNSPACED, fold
 QUOTED = re.compile(r'“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|(?<![A-Za-z\d])"([^\s"][^"]*)"(?![A-Za-z])')
 OMISSION = re.compile(r"\[[^\[\]]*\]|\.\.\.|\. \. \.|…")
 TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)*|[^\W_{UNSPACED}]+|[%$€£¥<>≤≥≠=+#?]|(?<!\w)[-−](?=\d)")
-CLAUSE = re.compile(r"[,;:](?= )|[，；：]| [–—-] |—")
+# A clause that only adds something. Any other, like "the maker insists", may take back what stands before it.
+ADDITION = re.compile(r"[,;] (?=(?:and|which|after|including|making|where|und|y|et) )|[，；](?=并且?|其中|同时)")
 NEGATION = re.compile(
     r"\b(?:no|not|never|none|neither|nor|nobody|nothing|cannot|without|nicht|nie|niemals|kein\w*|ohne|weder|nunca|"
-    r"ning[uú]n\w*|sin|ni|pas|jamais|aucun\w*|sans|não|non|niet|geen|не|нет)\b|n['’]t\b|[不没未无非勿]|ない|ません",
+    r"ning[uú]n\w*|sin|ni|pas|jamais|aucun\w*|sans|não|niet|geen|не|нет)\b|n['’]t\b|[不没未无非勿]|ない|ません",
     re.I,
 )
 # What makes the rest of a sentence less than an assertion.
 QUALIFIER = re.compile(
-    r"\b(?:if|unless|whether|when\w*|while|until|once|only|except\w*|provid\w+|assum\w+|suppos\w+|imagin\w+|as long as|"
-    r"subject to|depend\w*|but|however|(?:al)?though|yet|would|could|might|may|should|perhaps|claim\w*|alleg\w+|"
-    r"believ\w+|argu\w+|sa(?:y|ys|id)|according|th(?:ink|ought)\w*|wenn|falls|sofern|ob|nur|aber|laut|si|solo|pero|"
-    r"según|salvo|aunque|selon|mais)\b|[若如假但仅只称]|除非|认为|前提",
+    r"\b(?:if|unless|whether|when\w*|while|until|once|only|except\w*|provid\w+|assum\w+|suppos\w+|imagin\w+|"
+    r"as long as|subject to|depend\w*|but|however|(?:al)?though|yet|would|could|might|may|should|perhaps|claim\w*|"
+    r"alleg\w+|believ\w+|argu\w+|sa(?:y|ys|id)|according|th(?:ink|ought)\w*|wenn|falls|sofern|ob|nur|aber|laut|"
+    r"si|solo|pero|según|salvo|aunque|selon|mais)\b|[若如假但仅只称]|除非|认为|前提",
     re.I,
 )
 DENIAL = re.compile(
-    r"\b(?:myths?|false\w*|untrue|not true|wrong\w*|incorrect\w*|misconception\w*|debunk\w*|hoax|rumou?r\w*|den(?:y|ie[sd])|"
-    r"disput\w+|refut\w+|retract\w+|mythos|falsch\w*|irrtum|mito|fals[oa]|faux)\b|谣|误区|不实|否认|错误",
+    r"\b(?:myths?|false\w*|untrue|not true|wrong\w*|incorrect\w*|misconception\w*|debunk\w*|hoax|rumou?r\w*|"
+    r"den(?:y|ie[sd])|disput\w+|refut\w+|retract\w+|mythos|falsch\w*|irrtum|mito|fals[oa]|faux)\b|谣|误区|不实|否认",
     re.I,
 )
 
 
 def quotations(claim: str) -> Iterator[str]:
-    """Shorter ones are mostly terms and scare quotes."""
+    """Shorter ones are mostly terms and scare quotes, and those in title case are names."""
     for match in QUOTED.finditer(claim):
         quoted = match[match.lastindex or 1].strip(" ,.，。")
-        if _length(quoted) >= 3:
+        initials = re.findall(r"\b([^\W\d_])\w{3,}", quoted)
+        is_title = len(initials) > 1 and sum(map(str.isupper, initials)) >= 0.75 * len(initials)
+        if _length(quoted) >= 4 and not is_title:
             yield quoted
 
 
-def quotation_fit(quoted: str, evidence: Sequence[Statement]) -> Fit:
+def is_quoted(quoted: str, evidence: Sequence[Statement]) -> bool:
     text = " ".join(_letters(item.text) for item in evidence)
-    if all(_letters(piece) in text for piece in OMISSION.split(quoted)):
-        return Fit.EXACT
-    is_title = all(word[0].isupper() for word in re.findall(r"[^\W\d_]{4,}", quoted))
-    return Fit.DOUBTFUL if is_title or _length(quoted) < 4 else Fit.MISSING
+    return all(_letters(piece) in text for piece in OMISSION.split(quoted))
 
 
 def is_verbatim(claim: Statement, item: Statement) -> bool:
-    """Whether the claim is whole sentences of the evidence, or an opening that the rest of its sentence leaves alone."""
+    """Whether the claim is whole sentences of the evidence, or the opening of one that the rest only adds to."""
     wanted = _words(claim.text)
     if _length(claim.text) < 3 or not claim.terms or len(claim.terms - item.terms) > 1:
         return False
@@ -73,7 +72,7 @@ def _leads_in(sentence: str) -> bool:
 
 
 def _stands_alone(wanted: str, sentence: str) -> bool:
-    for cut in CLAUSE.finditer(sentence, 0, 2 * len(wanted) + 20):
+    for cut in ADDITION.finditer(sentence, 0, 2 * len(wanted) + 20):
         if _words(sentence[: cut.start()]) == wanted:
             rest = sentence[cut.end() :]
             return not (

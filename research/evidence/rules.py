@@ -1,17 +1,23 @@
 """The check that every sentence gets, without a model. docs/checks.md explains it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from research.evidence.comparison import Fit, date_fit, figure_fit, worth_checking
+from research.evidence.comparison import Fit, date_fit, figure_fit
+from research.evidence.dates import MONTHS
 from research.evidence.inline import plain
 from research.evidence.phrases import phrase
-from research.evidence.quotations import is_verbatim, quotation_fit, quotations
+from research.evidence.quotations import is_quoted, is_verbatim, quotations
 from research.evidence.report import Verdict
-from research.evidence.signals import flips_negation, missing_names, overlap
+from research.evidence.signals import flips_negation, misplaced, missing_name, shares_little
 from research.evidence.sources import Passage
-from research.evidence.statement import Statement, read_evidence
+from research.evidence.statement import MOST_CHECKED, Statement, read_evidence
 from research.evidence.words import base_language
+
+# "4. Turn it on", but not the German "4. Mai".
+LIST_NUMBER = re.compile(rf"^\s*\(?\d{{1,2}}[.)] (?=[A-Z])(?!(?i:{'|'.join(MONTHS)})\b)")
+SHORTLIST = 8
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ def check_claim(
 ) -> Finding:
     """`given` is the user's question, whose figures a sentence may repeat. Analysis only has its figures checked."""
     code = base_language(language)
-    stated = Statement(plain(claim), code, claim=True)
+    stated = Statement(LIST_NUMBER.sub("", plain(claim)), code, claim=True)
     cited = [read_evidence(text, code) for text in evidence if text.strip()]
     if not cited and not analysis:
         return Finding("unsupported", phrase(language, "reason_no_source"), final=True)
@@ -40,7 +46,7 @@ def check_claim(
     if not analysis:
         if any(is_verbatim(stated, item) for item in cited):
             return Finding("supported", phrase(language, "reason_verbatim"), final=True)
-        if _same_language(stated, cited) and (doubt := _doubt(stated, cited, language)):
+        if _same_language(stated, cited) and (doubt := _doubt(stated, cited, asked, language)):
             return Finding("unsupported", doubt, final=False)
     return Finding("unchecked", phrase(language, "reason_not_judged"), final=False)
 
@@ -48,12 +54,13 @@ def check_claim(
 def best_passages(claim: str, passages: Sequence[Passage], language: str) -> list[Passage]:
     """The one or two passages that a sentence without a marker rests on, or none."""
     stated = Statement(plain(claim), base_language(language), claim=True)
-    read = {p: read_evidence(f"{p.title}\n{p.text}", stated.language) for p in passages}
-    figures = [figure for figure in stated.undated_figures if worth_checking(figure)]
+    read = {passage: read_evidence(f"{passage.title}\n{passage.text}", stated.language) for passage in passages}
+    figures = stated.quantities
     # What each passage covers: terms, and figures by their place, so that another spelling counts too.
-    covers: dict[Passage, set[str | int]] = {p: set(stated.terms & item.terms) for p, item in read.items()}
-    for passage, item in read.items():
-        covers[passage] |= {figure.start for figure in figures if figure_fit(figure, [item]) >= Fit.ROUNDED}
+    covers: dict[Passage, set[str | int]] = {}
+    for passage in sorted(read, key=lambda passage: -len(stated.terms & read[passage].terms))[:SHORTLIST]:
+        held = [figure.start for figure in figures if figure_fit(figure, [read[passage]]) >= Fit.ROUNDED]
+        covers[passage] = {*(stated.terms & read[passage].terms), *held}
     first = max(covers, key=lambda passage: len(covers[passage]), default=None)
     if first is None:
         return []
@@ -61,33 +68,40 @@ def best_passages(claim: str, passages: Sequence[Passage], language: str) -> lis
     whole = len(stated.terms) + len(figures)
     chosen = [first, second] if len(covers[second] - covers[first]) >= max(2, whole / 5) else [first]
     covered = set().union(*(covers[passage] for passage in chosen))
-    return chosen if covered and len(covered) >= whole * 0.4 else []
+    if covered and len(covered) >= whole * 0.4:
+        return chosen
+    # Across languages, figures and a name are all that there is to go by.
+    translated = len(covers[first]) > len(figures) > 0 and not _same_language(stated, [read[first]])
+    return [first] if translated and covered.issuperset(figure.start for figure in figures) else []
 
 
 def _faults(
     claim: Statement, cited: list[Statement], asked: list[Statement], language: str
 ) -> Iterator[tuple[Fit, str]]:
-    for date in claim.dates:
+    for date in claim.dates[:MOST_CHECKED]:
         if (fit := date_fit(date, cited)) < Fit.ROUNDED and date_fit(date, asked) < Fit.EXACT:
             yield fit, phrase(language, "reason_date", date=date.text)
-    for figure in filter(worth_checking, claim.undated_figures):
+    for figure in claim.quantities:
         if (fit := figure_fit(figure, cited)) < Fit.ROUNDED and figure_fit(figure, asked) < Fit.EXACT:
             yield fit, phrase(language, "reason_figure", figure=figure.text)
     # A quotation from a source in another language is a translation.
     for quoted in quotations(claim.text) if _same_language(claim, cited) else ():
-        if (fit := quotation_fit(quoted, cited + asked)) < Fit.EXACT:
-            yield fit, phrase(language, "reason_quotation", quotation=quoted)
+        if not is_quoted(quoted, cited + asked):
+            yield Fit.MISSING, phrase(language, "reason_quotation", quotation=quoted)
 
 
 def _same_language(claim: Statement, cited: list[Statement]) -> bool:
     return all(item.written_in == claim.language for item in cited)
 
 
-def _doubt(claim: Statement, cited: list[Statement], language: str) -> str:
+def _doubt(claim: Statement, cited: list[Statement], asked: list[Statement], language: str) -> str:
     if flips_negation(claim, cited):
         return phrase(language, "reason_negation")
-    if overlap(claim, cited) < 0.3:
-        return phrase(language, "reason_little_overlap")
-    if claim.language != "de" and overlap(claim, cited) < 0.6 and (name := next(missing_names(claim, cited), "")):
+    if name := missing_name(claim, cited, asked):
         return phrase(language, "reason_name", name=name)
+    if shares_little(claim, cited):
+        return phrase(language, "reason_little_overlap")
+    for figure in claim.quantities:
+        if misplaced(figure, claim, cited):
+            return phrase(language, "reason_figure_elsewhere", figure=figure.text)
     return ""

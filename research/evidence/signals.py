@@ -1,33 +1,122 @@
 """Signs in the wording that evidence does not support a claim. None is proof, so a judge may overrule them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from research.evidence.comparison import RELATIVE_TIME, Fit, sightings
+from research.evidence.digits import Figure
 from research.evidence.quotations import NEGATION
-from research.evidence.statement import Statement
+from research.evidence.statement import MOST_CHECKED, Statement, is_quantity
 from research.evidence.words import terms
 
 NAME = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ][\w&]+(?: [A-ZÀ-Þ][\w&]+){0,5}")
+CLAUSE = re.compile(r"[,;:](?= )|[，；]| (?:but|and|while|although|though|aber|pero|mais) ")
+NO_DENIAL = re.compile(
+    r"not (?:only|just)|no (?:more|less|fewer) than|\bno\. ?\d|nicht nur|no s[oó]lo|不仅|不但|非常|未来", re.I
+)
+# Negations in other words: "did not sign" and "refused to sign" agree.
+IMPLICIT_DENIAL = re.compile(r"\b(?:fail|refus|declin|reject|lack|un[a-z]{4}|impossible|rarely|yet to|free)", re.I)
+# A sentence with fewer of the claim's words than this is about something else.
+LOOSE = 2
+# In sentences.
+LONG = 25
 
 
-def overlap(claim: Statement, evidence: Sequence[Statement]) -> float:
-    """The share of the claim's terms that the evidence has."""
-    found = {term for item in evidence for term in claim.terms & item.terms}
-    return len(found) / len(claim.terms) if claim.terms else 1.0
+def shares_little(claim: Statement, evidence: Sequence[Statement]) -> bool:
+    """Whether most of the claim's words are missing. Short claims get leeway, since one synonym is much of them."""
+    words = _words(claim)
+    missing = words.difference(*(item.terms for item in evidence))
+    if claim.language in ("zh", "ja", "ko"):
+        # Their terms are pairs of characters, of which a new word order alone changes many.
+        return len(missing) > 0.75 * (len(words) + 2)
+    return len(missing) > 0.54 * (len(words) + 2) or (len(missing) == len(words) > 1)
 
 
-def missing_names(claim: Statement, evidence: Sequence[Statement]) -> Iterator[str]:
-    for match in NAME.finditer(claim.text):
-        words = set(terms(match[0], claim.language))
-        if match.start() and words and not any(words & item.terms for item in evidence):
-            yield match[0]
+def missing_name(claim: Statement, evidence: Sequence[Statement], asked: Sequence[Statement]) -> str:
+    """A passage often leaves its subject unnamed, so a missing name counts only if another stands in its place."""
+    if claim.language == "de":  # Every noun has a capital.
+        return ""
+    known = frozenset().union(*(item.terms for item in [*evidence, *asked]))
+    missing = [
+        name
+        for name in NAME.finditer(claim.text)
+        if (words := terms(name[0], claim.language)) and known.isdisjoint(words)
+    ]
+    closest = [item.sentence(index) for item, index in _closest(claim, evidence, 0.5)]
+    for name in missing[:MOST_CHECKED]:
+        for rival in (rival for sentence in closest for rival in NAME.finditer(sentence)):
+            words = terms(rival[0], claim.language)
+            if words and claim.terms.isdisjoint(words) and _same_neighbours(name, rival):
+                return name[0]
+    return ""
+
+
+def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> bool:
+    """Whether the evidence has the figure only where it speaks of something else."""
+    seen = [(item, other) for item, other, fit in sightings(figure, evidence) if fit >= Fit.ROUNDED]
+    if not seen:
+        return False
+    words, claimed = _words(claim), {other.value for other in claim.undated_figures}
+    shared = max(len(words & item.sentence_terms[item.sentence_at(other.start)]) for item, other in seen)
+    # A long page holds most small numbers somewhere. Its year may date all that it says, though.
+    if not shared and figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
+        return True
+    for item, index in _closest(claim, evidence, 0.25):
+        if len(words & item.sentence_terms[index]) < shared + 2:
+            continue
+        start, end = item.sentences[index]
+        rivals = [f for f in item.undated_figures if start <= f.start < end and f.value not in claimed]
+        if any(_same_kind(figure, rival) and (shared < LOOSE or _same_side(figure, rival)) for rival in rivals):
+            return not (figure.form == "year" and RELATIVE_TIME.search(item.sentence(index)))
+    return False
 
 
 def flips_negation(claim: Statement, evidence: Sequence[Statement]) -> bool:
-    closest = [
-        item.sentence(index)
-        for item in evidence
-        for index, words in enumerate(item.sentence_terms)
-        if len(claim.terms & words) >= 0.8 * len(claim.terms | words) > 0
-    ]
-    return bool(closest) and all(bool(NEGATION.search(s)) != bool(NEGATION.search(claim.text)) for s in closest)
+    """Whether the clause that says nearly the same as the claim says it with the other sign."""
+    closest = [item.sentence(index) for item, index in _closest(claim, evidence, 0.7)]
+    clauses = {clause: _affirmed(clause, claim.language) for text in closest for clause in CLAUSE.split(text)}
+    for mine in CLAUSE.split(claim.text)[:MOST_CHECKED]:
+        words = _affirmed(mine, claim.language)
+        alike = [clause for clause, theirs in clauses.items() if len(words & theirs) >= 0.8 * len(words) > 1]
+        if alike and all(_opposed(mine, clause) for clause in alike):
+            return True
+    return False
+
+
+def _opposed(one: str, other: str) -> bool:
+    denies = [bool(NEGATION.search(NO_DENIAL.sub("", clause))) for clause in (one, other)]
+    return denies[0] != denies[1] and set(IMPLICIT_DENIAL.findall(one)) == set(IMPLICIT_DENIAL.findall(other))
+
+
+def _affirmed(clause: str, language: str) -> set[str]:
+    return set(terms(NEGATION.sub("", clause), language))
+
+
+def _words(claim: Statement) -> frozenset[str]:
+    return frozenset(term for term in claim.terms if not term[0].isdigit())
+
+
+def _closest(claim: Statement, evidence: Sequence[Statement], share: float) -> list[tuple[Statement, int]]:
+    """The three sentences with most of the claim's words, if they have that share of them."""
+    words = _words(claim)
+    scored = [(len(words & found), item, index) for item in evidence for index, found in enumerate(item.sentence_terms)]
+    best = sorted(scored, key=lambda entry: -entry[0])[:3]
+    return [(item, index) for score, item, index in best if score and score >= share * len(words)]
+
+
+def _same_neighbours(one: re.Match[str], other: re.Match[str]) -> bool:
+    before = len({tuple(m.string[max(m.start() - 40, 0) : m.start()].lower().split()[-2:]) for m in (one, other)}) == 1
+    after = len({tuple(m.string[m.end() : m.end() + 40].lower().split()[:1]) for m in (one, other)}) == 1
+    if " " in one[0] and " " in other[0]:
+        return before and (after or one.start() > 0)
+    # A sentence's first word has a capital anyway.
+    return before and after and one.start() > 0
+
+
+def _same_kind(figure: Figure, other: Figure) -> bool:
+    return (figure.form == "year") == (other.form == "year") and figure.unit == other.unit and is_quantity(other)
+
+
+def _same_side(figure: Figure, other: Figure) -> bool:
+    same_before = figure.before.split()[-1:] == other.before.split()[-1:]
+    return bool(figure.unit) or same_before or figure.after[:5] == other.after[:5]

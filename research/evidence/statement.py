@@ -5,13 +5,16 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 
 from research.evidence.dates import Date, find_dates
-from research.evidence.figures import Figure, find_figures
+from research.evidence.digits import Figure, Reading
+from research.evidence.figures import find_figures
 from research.evidence.languages import detect
 from research.evidence.numerals import DECIMAL_POINT
 from research.evidence.sentences import spans
-from research.evidence.words import terms
+from research.evidence.words import UNSPACED_RUN, terms
 
-ENGLISH = re.compile(r"\b(?:the|and|of|is|was|are|has|to)\b", re.I)
+ENGLISH = re.compile(r"\b(?:the|and|of|that|with|for|are|to|is|has)\b")
+# Each is compared with all of the evidence, so time would otherwise grow with the square of a huge "sentence".
+MOST_CHECKED = 50
 
 
 class Statement:
@@ -24,8 +27,10 @@ class Statement:
 
     @cached_property
     def written_in(self) -> str:
-        middle = max(len(self.text) // 2 - 300, 0)
-        return detect(self.text[middle : middle + 600])
+        middle = max(len(self.text) // 2 - 200, 0)
+        sample = self.text[middle : middle + 400]
+        # Most evidence is plainly English, which is far cheaper to see than to detect.
+        return "en" if len(ENGLISH.findall(sample)) > 3 and not UNSPACED_RUN.search(sample) else detect(sample)
 
     @cached_property
     def dates(self) -> list[Date]:
@@ -42,13 +47,21 @@ class Statement:
     def undated_figures(self) -> list[Figure]:
         """Days and months are no figures, though a date's year is."""
         starts = [date.start for date in self.dates]
-        return [
+        found = [
             figure
             for figure in self.figures
-            if figure.form == "year"
-            or not (at := bisect_right(starts, figure.end - 1))
-            or self.dates[at - 1].end <= figure.start
+            if not (at := bisect_right(starts, figure.end - 1)) or self.dates[at - 1].end <= figure.start
         ]
+        for date in self.dates:
+            if years := [Reading(day.year) for day in date.readings if day.year]:
+                found.append(Figure(date.start, date.end, years, "year", str(years[0].value)))
+        return found
+
+    @cached_property
+    def quantities(self) -> list[Figure]:
+        """The figures of a claim that its evidence must hold."""
+        distinct = {(figure.text, figure.hedge): figure for figure in self.undated_figures if is_quantity(figure)}
+        return list(distinct.values())[:MOST_CHECKED]
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
@@ -67,6 +80,18 @@ class Statement:
 
     def sentence_at(self, place: int) -> int:
         return max(bisect_right(self.sentences, (place, len(self.text))) - 1, 0)
+
+
+def is_quantity(figure: Figure) -> bool:
+    """Most of "one of", "first", "a second" and 一些 count nothing."""
+    reading = figure.readings[0]
+    if figure.form != "words":
+        return True
+    if re.fullmatch(r"second|segund[ao]|third|fourth|fifth", figure.text, re.I) and figure.before.endswith(("a ", "-")):
+        return False
+    if figure.text[0] > "\u3000" and not reading.unit and len(figure.text) < 3:
+        return reading.value > 1 and bool(re.match("[个家名位种项次条座所人年届倍]", figure.after))
+    return reading.value > 1 or bool(reading.unit and reading.unit.kind != "time")
 
 
 def read_evidence(text: str, language: str) -> Statement:
