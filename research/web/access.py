@@ -1,0 +1,78 @@
+"""The one place that decides who may see or change a query, for pages, the API, downloads and sockets.
+
+Whatever someone may not have is a 404, so that nobody learns which queries exist.
+"""
+
+from uuid import UUID
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from research.models import Member, Query
+
+Visitor = User | AnonymousUser
+
+
+def readable_query(user: Visitor, query_id: UUID | str) -> Query:
+    """For its owner and anyone they invited."""
+    person = signed_in(user)
+    return find(query_id, Q(owner=person) | Q(pk__in=person.memberships.values("query")))
+
+
+def editable_query(user: Visitor, query_id: UUID | str) -> Query:
+    """For its owner and invited editors, who may review the plan and ask follow-ups."""
+    person = signed_in(user)
+    return find(query_id, Q(owner=person) | Q(pk__in=editorships(person).values("query")))
+
+
+def owned_query(user: Visitor, query_id: UUID | str) -> Query:
+    return find(query_id, Q(owner=signed_in(user)))
+
+
+def administered_query(user: Visitor, query_id: UUID | str) -> Query:
+    """Anyone's query, for staff who may see it in the admin."""
+    person = signed_in(user)
+    if not (person.is_staff and person.has_perm("research.view_query")):
+        raise Http404
+    return find(query_id, Q())
+
+
+def shared_query(token: str) -> Query:
+    """For whoever has the permalink."""
+    # An empty token would match every query that is not shared, and PostgreSQL refuses a NUL.
+    if not token or not token.isprintable():
+        raise Http404
+    return get_object_or_404(Query, share_token=token, report__isnull=False)
+
+
+def history_of(user: Visitor) -> QuerySet[Query]:
+    """The user's own queries, newest first."""
+    return Query.objects.filter(owner=signed_in(user))
+
+
+def owns(user: Visitor, query: Query) -> bool:
+    return user.is_active and query.owner_id == user.pk
+
+
+def may_edit(user: Visitor, query: Query) -> bool:
+    return owns(user, query) or editorships(signed_in(user)).filter(query=query).exists()
+
+
+def signed_in(user: Visitor) -> User:
+    if not isinstance(user, User) or not user.is_active:
+        raise Http404
+    return user
+
+
+def editorships(user: User) -> QuerySet[Member]:
+    return user.memberships.filter(role=Member.Role.EDITOR)
+
+
+def find(query_id: UUID | str, allowed: Q) -> Query:
+    try:
+        key = UUID(str(query_id))
+    except ValueError:
+        raise Http404 from None
+    return get_object_or_404(Query, allowed, pk=key)
