@@ -1,6 +1,7 @@
 """The evidence brief: a report in the sources' own sentences, written without a model."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from research.evidence.passages import TITLE_JOINT, is_row
@@ -62,7 +63,7 @@ def _unheaded(quotes: list[Quote], language: str) -> list[Block]:
     for group in _by_source(quotes):
         if group[0].needs_heading and group[0].passage.title:
             blocks.append(Subheading(text=group[0].passage.title))
-        blocks += _blocks(group, language)
+        blocks.append(_block(group, language))
     return blocks
 
 
@@ -78,24 +79,28 @@ def _key_points(further: list[Quote], trails: Trails) -> list[Quote]:
 
 
 def _sections(quotes: list[Quote], trails: Trails) -> list[Section]:
-    """A section a source. Lone sentences that name their own subject need no heading, and share a list."""
-    language = trails.language
-    headed: dict[str, list[Block]] = {}
+    """A section for each source, or heading in one. Lone sentences that name their own subject share a list."""
+    language, more = trails.language, phrase(trails.language, "more_evidence")
+    headed: dict[str, list[Quote]] = {}
     lone = []
     for group in _by_source(quotes):
-        passage = group[0].passage
-        if len(group) == 1 and trails.subject(passage) in spelt(group[0].text, language):
-            lone.append([_sentence(group[0], language)])
+        if len(group) == 1 and trails.subject(group[0].passage) in spelt(group[0].text, language):
+            lone += group
             continue
-        shared = all(quote.passage.title == passage.title for quote in group)
-        heading = passage.title if shared else passage.title.partition(TITLE_JOINT)[0]
-        headed.setdefault(heading or phrase(language, "more_evidence"), []).extend(_blocks(group, language))
-    if lone:
-        headed.setdefault(phrase(language, "more_evidence"), []).append(Bullets(items=lone))
-    return [Section(heading=heading, blocks=blocks) for heading, blocks in headed.items()]
+        under = Counter(quote.passage.title for quote in group)
+        for quote in group:
+            title = quote.passage.title
+            apart = under[title] > 1 or len(under) == 1 or quote.needs_heading
+            headed.setdefault((title if apart else title.partition(TITLE_JOINT)[0]) or more, []).append(quote)
+    sections = [
+        Section(heading=heading, blocks=[_block(group, language) for group in _by_source(found)])
+        for heading, found in headed.items()
+    ]
+    listed = Bullets(items=[[_sentence(quote, language)] for quote in lone])
+    return [*sections, Section(heading=more, blocks=[listed])] if lone else sections
 
 
-def _blocks(group: list[Quote], language: str) -> list[Block]:
+def _block(group: list[Quote], language: str) -> Block:
     """Sentences from one passage run on. Those from far apart are listed, lest they read as one argument."""
     runs: list[list[Quote]] = []
     for quote in group:
@@ -105,7 +110,7 @@ def _blocks(group: list[Quote], language: str) -> list[Block]:
         else:
             runs.append([quote])
     items = [[_sentence(quote, language) for quote in run] for run in runs]
-    return [Paragraph(sentences=items[0]) if len(items) == 1 else Bullets(items=items)]
+    return Paragraph(sentences=items[0]) if len(items) == 1 else Bullets(items=items)
 
 
 def _sentence(quote: Quote, language: str) -> Sentence:

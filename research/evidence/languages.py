@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from research.errors import SettingsError
 from research.evidence.stopwords import STOP_WORDS
-from research.evidence.words import base_language, fold
+from research.evidence.words import UNSPACED_RUN, base_language, fold
 
 _NAMES = dict(
     entry.split(":")
@@ -74,6 +74,8 @@ def detect(text: str) -> str:
 @lru_cache(maxsize=4096)
 def is_foreign(prose: str, language: str) -> bool:
     """Whether running text is clearly in another language. Far quicker than `detect`, and it says no when in doubt."""
+    if 3 * sum(map(len, UNSPACED_RUN.findall(prose[:90]))) > len(prose[:90]):
+        return base_language(language) not in ("zh", "ja", "ko", "th", "lo", "my", "km")
     words = set(prose[:400].split())
     own = len(words & STOP_WORDS.get(base_language(language), frozenset()))
     return any(len(words & small) > 2 * own + 2 for small in STOP_WORDS.values())

@@ -14,10 +14,10 @@ from research.evidence.words import UNSPACED_RUN, terms
 MOST_FIRST_QUERIES = 4
 # Search services refuse or cut longer queries.
 LONGEST_QUERY = 300
-_LONG_QUESTION = 25
+_LONG_QUESTION = 20
 _FOLLOWED = 3
 _JOINT = r"(?:['’]s)?,? ?(?:and|or|vs\.?|versus|with|und|oder|mit|y|o|con|et|ou|e|[和与或及]|还是) ?(?:the )?"
-_CLAUSE = re.compile(r"[;；]|(?<=[\u4e00-\u9fff]{8})，")
+_CLAUSE = re.compile(r"[;；]|(?<=[？。])|(?<=[^，。]{16})，")
 _ALIAS = re.compile(r"(?:\([^)]*|known as|called|spelled)\W*$")
 _STRETCH = re.compile(r"[^\s,;:?!\"“”()¿¡，。？、]+")
 
@@ -25,9 +25,12 @@ _STRETCH = re.compile(r"[^\s,;:?!\"“”()¿¡，。？、]+")
 def first_queries(question: str, language: str) -> list[str]:
     """The question, then a search for each thing that it compares or for each of its parts."""
     asked = understand(question, language)
-    more = _parts(asked) if len(asked.terms) > _LONG_QUESTION or asked.text.count("?") > 1 else []
-    whole = _shortened(asked.text or question.strip())
-    return [whole, *_unasked([*_compared(asked), *more], [whole], language)][:MOST_FIRST_QUERIES]
+    whole = asked.text or question.strip()
+    if _shortened(whole) != whole:
+        whole = _words(asked, set(asked.terms), most=16) or whole
+    many = len(asked.terms) > _LONG_QUESTION or len(re.findall("[?？]", asked.text)) > 1
+    more = _unasked([*_compared(asked), *(_parts(asked) if many else [])], [whole], language)
+    return [_shortened(whole), *more][:MOST_FIRST_QUERIES]
 
 
 def follow_ups(
@@ -58,12 +61,16 @@ def _compared(question: Question) -> list[str]:
 
 
 def _parts(question: Question) -> list[str]:
-    """A later part seldom repeats what it is about, so it borrows the first name."""
+    """The key words of the weightiest sentences. A later one seldom repeats the subject, so it borrows that."""
     sentences = [question.text[start:end] for start, end in spans(question.text, question.language)]
     clauses = [clause for sentence in sentences for clause in _CLAUSE.split(sentence)]
-    parts = [clause for clause in clauses if len(understand(clause, question.language).terms) >= 2]
-    topic = question.names[0] if question.names else ""
-    return [part if topic in part else f"{topic} {part}" for part in parts]
+    parts = [part for clause in clauses if (part := understand(clause, question.language)).terms]
+    if len(parts) < 2:
+        return []
+    topic = parts[0].names[0] if parts[0].names else _words(parts[0], set(parts[0].terms), most=3)[:40]
+    weightiest = sorted(parts, key=lambda part: -len(part.terms))[:MOST_FIRST_QUERIES]
+    queries = [(part, _words(part, set(part.terms), most=10)) for part in parts if part in weightiest]
+    return [words if part is parts[0] or topic in words else f"{topic} {words}" for part, words in queries]
 
 
 def _unmet_names(trails: Trails) -> Iterator[tuple[float, str, str]]:
@@ -98,7 +105,7 @@ def _distinctness(spelling: str, trails: Trails) -> float:
     return min(max(map(trails.index.rarity, words)) / 3, 1) * (1 if len(words) > 1 else 0.75)
 
 
-def _words(question: Question, lacking: set[str]) -> str:
+def _words(question: Question, lacking: set[str], most: int = 6) -> str:
     """The question's own words for these terms: the first few, since a long query finds less."""
     wanted = []
     for word in dict.fromkeys(_STRETCH.findall(question.text)):
@@ -110,7 +117,7 @@ def _words(question: Question, lacking: set[str]) -> str:
             wanted += "".join(kept).split()
         elif lacking.intersection(terms(word, question.language)):
             wanted.append(word.rstrip("."))
-    return " ".join(wanted[:6])
+    return " ".join(wanted[:most])
 
 
 def _shortened(query: str) -> str:

@@ -2,9 +2,11 @@
 
 import re
 
+from research.evidence.stopwords import REQUEST_VERBS
 from research.evidence.words import UNSPACED, terms
 
 _WORD = re.compile(rf"(?:[A-Z]\.)+|[^\W{UNSPACED}]+(?:(?:[-'’&]|\.(?=[a-z\d]))[^\W{UNSPACED}]+)*(?:\+\+|#)?|\S")
+_REQUESTS = frozenset(REQUEST_VERBS.split())
 _INSIDE = frozenset(["of", "the", "de", "del", "la", "von", "van", "da", "di", "du", "al", "ap", "bin", "&"])
 _BEFORE_GERMAN_NAME = frozenset(["in", "von", "nach", "aus", "bei", "und", "oder"])
 _POSSESSIVE = re.compile(r"['’]s$")
@@ -24,7 +26,7 @@ def names(text: str, language: str) -> list[str]:
     while at < len(words):
         word, before = words[at][0], words[at - 1][0] if at else "."
         opens = before in ".?!:¿¡"
-        if not _is_capitalised(word) or (opens and "." not in word and not terms(word, language)):
+        if not _is_capitalised(word) or (opens and _is_plain(word, language)):
             at += 1
             continue
         end = _end_of_run(words, at, frozenset() if german else _INSIDE)
@@ -38,6 +40,10 @@ def names(text: str, language: str) -> list[str]:
     return [
         name for name in dict.fromkeys(found) if name[1:] and terms(name, language) and not _CALENDAR.fullmatch(name)
     ]
+
+
+def _is_plain(word: str, language: str) -> bool:
+    return "." not in word and (word.lower() in _REQUESTS or not terms(word, language))
 
 
 def _is_capitalised(word: str) -> bool:

@@ -14,6 +14,8 @@ _LINE = re.compile(r"[^\n]+")
 _BULLET = re.compile(r"(?:[-*•·▪>] |\d{1,2}[.)] )")
 _ENDING = re.compile(r"[.!。！।؛][\"'”’»)）」*_]*(?:\s?\[[\w ,–-]{1,16}\]|:\s?\d+)*$")
 _FOOTNOTE = re.compile(r"(?:\[[\w ]{1,16}\]\s*)+")
+# A caption points to something that the reader of a quote cannot see, and a raised digit opens a footnote.
+_ASIDE = re.compile(r"(?:Table|Figure|Fig\.|Tabelle|Abbildung|Tabla|Figura|[图表]) ?\d+[:.：]|[⁰¹²³⁴-⁹]")
 _LEAD_IN = r"^[\"“(]?(?:(?:In|On|At|By|From|Since|After|During|As|When|While|Although|En|Tras|Desde) [^,]{2,60},? )?"
 # These stand for the last thing that was spoken of by name, however many sentences back.
 _PRONOUN = re.compile(
@@ -112,7 +114,7 @@ def _opens_with_title(text: str, passage: Passage) -> bool:
 
 def _is_statement(text: str, *, listed: bool) -> bool:
     size = len(text.encode())
-    if size < 20 or len(text) > _LONGEST or is_boilerplate(text):
+    if size < 20 or len(text) > _LONGEST or is_boilerplate(text) or _ASIDE.match(text):
         return False
     first_word = text.split(maxsplit=1)[0]
     if (first_word.isalpha() and first_word.islower() and first_word.isascii()) or text[0] in ",;:)]，、":

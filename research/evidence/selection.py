@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from research.evidence.languages import is_foreign
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.quotes import Quote, quotes
 from research.evidence.ranking import openings, repeats, spelt
@@ -13,6 +14,7 @@ from research.evidence.trails import Find, Trails
 
 _PASSAGES = 40
 _MOST_SOURCES = 10
+_MOST_ROWS = 4
 _ANSWER_SIZE = 3
 _OVERVIEW = re.compile(r"abstract|summary|overview|conclusion|zusammenfassung|fazit|resumen|摘要|概述|结论", re.I)
 # Beside the best passage, the merit that another needs to be quoted at all, and to be quoted in the answer.
@@ -67,24 +69,40 @@ class Selection:
     def _rate(self, quote: Quote, find: Find, finds: list[Find]) -> _Candidate:
         trails, words = self.trails, self._words(quote)
         own = trails.covered(quote.text)
-        implied = trails.covered(find.passage.title) | trails.covered(quote.antecedent.text if quote.antecedent else "")
+        implied = trails.implied(find.passage) | trails.covered(quote.antecedent.text if quote.antecedent else "")
         # What the title says is true of every sentence below it, so it does little to tell them apart.
         fit = trails.share(own - implied) + 0.5 * trails.share(own & implied) + 0.3 * trails.share(implied - own)
+        heading = trails.covered(find.passage.title.partition(TITLE_JOINT)[2])
+        fit += 0.5 * trails.share(heading if self._opens_section(quote) else heading & own)
         led = [other.together for other in finds if other.partner is find and other.is_bridged_by(words)]
         fit += 0.15 * max(led, default=0)
         if find.partner and find.together > find.alone:
             fit += 0.5 * trails.share(own - find.partner.covered) + 0.1 * find.is_bridged_by(words)
         if self._introduces(quote) and (find.named or find.bridge):
             fit += 0.15
-        if fit:
-            fit = (fit + 0.1) * (1 + 0.5 * trails.question.is_answered_by(quote.text))
-        brevity = min(1, 350 / len(quote.text)) ** 0.3 * (0.9 if quote.antecedent else 1)
-        return _Candidate(quote, find, words, own | implied, fit * brevity)
+        return _Candidate(quote, find, words, own | implied, (fit + 0.1) * self._form(quote, words) if fit else 0)
+
+    def _form(self, quote: Quote, words: frozenset[str]) -> float:
+        """More for the kind of answer asked for. Less for saying little beyond the question, and for length."""
+        question = self.trails.question
+        form = 1.5 if question.is_answered_by(quote.text) else 1.0
+        if question.wants_name:
+            form *= 1 + 0.12 * min(len(self.trails.new_names(quote.text)), 3)
+        if not question.answer and is_row(quote.text):
+            form *= 0.8
+        if question.is_defined_by(quote.text):
+            form *= 1.6
+        form *= min(1, 0.6 + 0.1 * len(words.difference(question.terms)))
+        length: float = min(1, 350 / len(quote.text)) ** 0.3
+        return form * length * (0.9 if quote.antecedent else 1)
+
+    def _opens_section(self, quote: Quote) -> bool:
+        return quote.start == quote.passage.start and quote.passage not in self._previous
 
     def _introduces(self, quote: Quote) -> bool:
         """Whether it opens its source and names the subject, as a definition does."""
         passage = quote.passage
-        opens = quote.start == passage.start and passage not in self._previous and TITLE_JOINT not in passage.title
+        opens = self._opens_section(quote) and TITLE_JOINT not in passage.title
         return opens and not self._words(quote).isdisjoint(self.trails.subject(passage).split())
 
     def _take_answer(self, candidates: list[_Candidate]) -> None:
@@ -129,28 +147,49 @@ class Selection:
                 return
 
     def _take_further(self, candidates: list[_Candidate]) -> None:
-        best_of: dict[str, float] = {}
-        for candidate in candidates:
-            best_of[candidate.source] = max(best_of.get(candidate.source, 0), candidate.fit)
-        rest = [candidate for candidate in candidates if not self._is_said(candidate.quote)]
+        """The worthiest first, and a little less of a source that was already quoted."""
+        worth = self._worth(candidates)
         taken = Counter(quote.passage.source for quote in self.answer)
 
-        def worth(candidate: _Candidate) -> float:
-            decay: float = 0.8 ** min(taken[candidate.source], 2)
-            return candidate.find.merit * candidate.fit / best_of[candidate.source] * decay
+        def discounted(place: int) -> float:
+            return worth[place] * (1 - 0.15 * min(taken[candidates[place].source], 2))
 
-        while rest and len(self.answer) + len(self.further) < self.size:
-            best = rest.pop(max(range(len(rest)), key=lambda place: worth(rest[place])))
-            if worth(best) < 0.9 * _QUOTABLE:
+        while worth and len(self.answer) + len(self.further) < self.size:
+            place = max(worth, key=discounted)
+            if discounted(place) < 0.9 * _QUOTABLE:
                 return
+            del worth[place]
+            best = candidates[place]
             if (best.source in taken or len(taken) < _MOST_SOURCES) and self._take(best.quote, self.further):
                 taken[best.source] += 1
 
+    def _worth(self, candidates: list[_Candidate]) -> dict[int, float]:
+        """From 0 to 1, by each candidate's place. Another language is only worth it when the answer needed one."""
+        trails = self.trails
+        best_of: dict[str, float] = {}
+        for candidate in candidates:
+            best_of[candidate.source] = max(best_of.get(candidate.source, 0), candidate.fit)
+        most = max(trails.share(candidate.covered) for candidate in candidates) or 1
+        any_language = any(is_foreign(quote.passage.text, trails.language) for quote in self.answer)
+        worth = {}
+        for place, candidate in enumerate(candidates):
+            find = candidate.find
+            # The best that a source has may still be poor. What the answer leads to is excused from matching words.
+            matched = 1 if find.named or find.bridge else min(1, 0.3 + trails.share(candidate.covered) / most)
+            if any_language or not is_foreign(find.passage.text, trails.language):
+                worth[place] = find.merit * matched * (candidate.fit / best_of[candidate.source]) ** 0.7
+        return worth
+
     def _take_overview(self) -> None:
-        """With nothing particular asked: abstracts and conclusions, then how each source and section begins."""
-        starts = [passage for passage in openings(self.trails.index.passages) if passage not in self._previous]
-        starts.sort(key=lambda passage: not _OVERVIEW.search(passage.title))
-        found = list(islice(filter(None, map(self._quotes, starts)), 2 * self.size))
+        """With nothing particular asked: abstracts and conclusions, or else how each source and section begins."""
+        sections: dict[tuple[str, str], list[Passage]] = {}
+        for passage in openings(self.trails.index.passages):
+            sections.setdefault((passage.source, passage.title), []).append(passage)
+        summaries = [key for key in sections if _OVERVIEW.search(key[1].partition(TITLE_JOINT)[2])]
+        summarised = {source for source, _ in summaries}
+        keys = [key for key in sections if key in summaries or key[0] not in summarised]
+        quoted = ([quote for passage in sections[key][:2] for quote in self._quotes(passage)] for key in keys)
+        found = list(islice(filter(None, quoted), self.size))
         each = max(1, self.size // max(len(found), 1))
         for place, opening in enumerate(found):
             for quote in opening[: each if place else max(each, _ANSWER_SIZE)]:
@@ -165,6 +204,8 @@ class Selection:
         said = self.answer + self.further
         new = [part for part in quote.with_context() if not self._is_said(part)]
         if quote not in new or len(said) + len(new) > self.size:
+            return False
+        if is_row(quote.text) and sum(is_row(earlier.text) for earlier in said) >= max(_MOST_ROWS, self.size // 3):
             return False
         parted = into is self.further and new[0].antecedent in self.answer
         if parted and (new[0].is_pointing or not self._introduces(new[0].with_context()[0])):

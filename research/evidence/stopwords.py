@@ -62,12 +62,13 @@ CHINESE_STOP_WORDS = (
 )
 
 # Words about the request itself and not about its subject, as in "summarise the main points of this file".
-REQUEST_WORDS = """summarise summarize summary overview explain describe tell give show list name find say says provide
-    compare comparison versus vs difference differences differ common main key point points finding findings attached
-    file files document documents docs paper pdf text report article page content contents briefly brief detailed
-    research investigate analyse analyze besides called known located kind type want need like know help get
-    fasse fassen zusammen zusammenfassung zusammenfassen erkläre beschreibe nenne nennt heißt vergleiche unterschied
-    datei dokument dokuments bericht wichtigsten punkte geht art
-    resume resumen resumir explica describe compara diferencia archivo documento informe principales puntos trata llama
-    nombre tipo résume résumé résumer explique fichier
-    总结 概括 摘要 介绍 这个 这份 这篇 文件 文档 报告 文章 论文 主要 内容 要点 一下 收集 整理 分析 比较 名称 名字"""
+REQUEST_VERBS = """summarise summarize explain describe tell give show list name find provide compare research
+    investigate analyse analyze write develop explore focus cover include fasse fassen erkläre beschreibe nenne
+    vergleiche resume resumir explica compara résume résumer explique"""
+REQUEST_WORDS = f"""{REQUEST_VERBS} summary overview say says comparison versus vs difference differences differ common
+    main key point findings attached file document docs paper pdf text report article page content briefly brief
+    detailed besides called known located kind type want need like know help get make use work happen mean way thing
+    aspects various example zusammen zusammenfassung zusammenfassen nennt heißt unterschied datei dokument bericht
+    wichtigsten punkte geht art resumen diferencia archivo documento informe principales puntos trata llama nombre tipo
+    résumé fichier 总结 概括 摘要 介绍 这个 这份 这篇 文件 文档 报告 文章 论文 主要 内容 要点 一下 收集 整理 分析 比较
+    名称 名字 调研 调查 为我 帮我"""

@@ -5,6 +5,7 @@ which may share no word with the question. A passage therefore also earns merit 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,6 +56,7 @@ class Trails:
         self.question, self.language = question, question.language
         self.index = Index(passages, question.language)
         self._weights = self._weigh()
+        self._topics = self._find_topics()
         self.finds = self._rate_alone()
         for start in self.finds[:_STARTS]:
             self._follow(start)
@@ -80,6 +82,10 @@ class Trails:
     def covered(self, text: str) -> frozenset[str]:
         return frozenset(self._weights.keys() & spelt(text, self.language).split())
 
+    def implied(self, passage: Passage) -> frozenset[str]:
+        """The question's terms that a passage is about without saying so: by its title, or by all that is around it."""
+        return self.covered(passage.title) | self._topics.get(passage.source, set())
+
     def new_names(self, text: str) -> dict[str, str]:
         """The names in a text that the question does not have, each with its terms as `spelt` gives them."""
         found = {name: spelt(name, self.language) for name in names(text, self.language)}
@@ -88,15 +94,28 @@ class Trails:
     def subject(self, passage: Passage) -> str:
         return _subject(passage.title, self.language)
 
+    def _find_topics(self) -> dict[str, set[str]]:
+        """For each long source, the question's names that run all through it."""
+        passages = self.index.passages
+        sizes = Counter(passage.source for passage in passages)
+        topics: dict[str, set[str]] = {}
+        for term in self.question.anchors:
+            for source, count in Counter(passages[place].source for place in self.index.holders(term)).items():
+                if count >= max(4, sizes[source] / 10):
+                    topics.setdefault(source, set()).add(term)
+        return topics
+
     def _weigh(self) -> dict[str, float]:
         weights = {term: self._weight(term) for term in self.question.terms}
+        weights |= {term: 0.35 * self._weight(term) for term in self.question.minor_terms if self.index.holders(term)}
         total = sum(weights.values())
         return {term: weight / total for term, weight in weights.items()}
 
     def _weight(self, term: str) -> float:
         weight = min(self.index.rarity(term), _RAREST)
         if term in self.question.anchors:
-            return weight * _NAME_WEIGHT
+            # The search was for these, so that they are common among its results says nothing against them.
+            return max(weight, 2) * _NAME_WEIGHT
         if self.index.holders(term):
             return weight
         # A word that nothing has may be a slip or a synonym, and a pair of characters may straddle two words.
@@ -105,7 +124,7 @@ class Trails:
     def _rate_alone(self) -> list[Find]:
         ranked = self.index.rank(self.question.text)[:_CONSIDERED]
         rated = (self._rate(passage, score / ranked[0][0]) for score, passage in ranked)
-        finds = [find for find in rated if find.covered]
+        finds = [find for find in rated if not find.covered.isdisjoint(self.question.terms)]
         if not finds:
             return []
         best = max(finds, key=lambda find: find.alone)
@@ -115,10 +134,11 @@ class Trails:
         return sorted(finds, key=lambda find: -find.alone)
 
     def _rate(self, passage: Passage, score: float) -> Find:
-        covered = self.covered(passage.text) | self.covered(passage.title)
+        covered = self.covered(passage.text) | self.implied(passage)
         subject = self.subject(passage)
         named = subject in spelt(self.question.text, self.language) and self._is_whole_name(subject)
-        fit = (score + self.share(covered) + 0.6 * named) * self._worth_reading(passage)
+        defines = self.question.is_defined_by(passage.text)
+        fit = (score + self.share(covered) + 0.6 * (named or defines)) * self._worth_reading(passage)
         return Find(passage, covered, alone=fit, merit=fit, named=named)
 
     def _worth_reading(self, passage: Passage) -> float:
@@ -152,6 +172,8 @@ class Trails:
                 continue
             link, bridge = self._link(start, find, text, rare)
             gain = self.share(find.covered - start.covered) / (lacking + 0.1)
+            # Texts share names by chance, so that alone leads nowhere.
+            link *= 1 if (gain and lacking > 0.15) or link > _SHARED_NAME else 0.4
             fit = 0.55 * link + (0.6 if link else 0.25) * gain + 0.3 * find.alone + 0.25 * find.named
             together = start.alone * min(fit, 1) * self._worth_reading(find.passage)
             if together > find.together:
