@@ -67,8 +67,9 @@ def detect(text: str) -> str:
     text = unicodedata.normalize("NFC", text[:2000])
     unquoted = _QUOTED.sub(" ", text)
     words = _WORD.findall(unquoted) or _WORD.findall(text)
-    candidates = _SCRIPTS[_script(words)].split()
-    return max(candidates, key=lambda language: _evidence(words, language))
+    weighted = [(word.lower(), _weight(words, place)) for place, word in enumerate(words)]
+    candidates = _SCRIPTS[_script(weighted)].split()
+    return max(candidates, key=lambda language: _evidence(weighted, language))
 
 
 @lru_cache(maxsize=4096)
@@ -81,27 +82,36 @@ def is_foreign(prose: str, language: str) -> bool:
     return any(len(words & small) > 2 * own + 2 for small in STOP_WORDS.values())
 
 
-def _script(words: list[str]) -> str:
-    letters = Counter(unicodedata.name(letter, "").partition(" ")[0] for word in words for letter in word)
+def _weight(words: list[str], place: int) -> float:
+    """The opening word says most. A name, and the "de la" inside one, may come from anywhere."""
+    if place == 0 or words[place - 1] in "¿¡":
+        return 1.5
+    before, after = words[max(1, place - 2) : place] or words[:1], words[place + 1 : place + 3]
+    in_name = len(words[place]) < 4 and all(any(map(str.istitle, side)) for side in (before, after))
+    return 0.25 if words[place] != words[place].lower() else 0.5 if in_name else 1
+
+
+def _script(words: list[tuple[str, float]]) -> str:
+    letters = Counter(unicodedata.name(letter, "").partition(" ")[0] for word, _ in words for letter in word)
     others = [script for script, _ in letters.most_common() if script in _SCRIPTS and script != "LATIN"]
     # Latin names and terms turn up in every script, so only Latin grammar counts against another one.
-    grammar = max(sum(word.lower() in STOP_WORDS[code] for word in words) for code in ("en", "es", "de", "fr"))
+    grammar = max(
+        sum(weight for word, weight in words if word in STOP_WORDS[code]) for code in ("en", "es", "de", "fr")
+    )
     if not others or sum(letters[script] for script in others) <= max(1, 3 * grammar):
         return "LATIN"
     return "HIRAGANA" if others[0] == "CJK" and letters["HIRAGANA"] + letters["KATAKANA"] > 1 else others[0]
 
 
-def _evidence(words: list[str], language: str) -> float:
+def _evidence(words: list[tuple[str, float]], language: str) -> float:
     small, spelling = STOP_WORDS.get(language, frozenset()), _SPELLINGS.get(language)
     total = 0.6 if language == "en" else 0.0
-    for place, word in enumerate(words):
-        lower = word.lower()
-        # A capital inside the question marks a name, which may come from anywhere.
-        weight = 0.2 if word != lower and place and words[place - 1] not in "¿¡" else 1.0
-        if lower in small:
+    for place, (word, weight) in enumerate(words):
+        if word in small:
             total += weight * (0.5 if len(word) == 1 else 1.0 if len(word) == 2 else 1.3)
-        elif spelling and spelling.search(lower):
-            total += (0.5 if language == "de" else weight) * (2.0 if word in "¿¡" else 0.7)
+        elif spelling and spelling.search(word):
+            # The opening word may be a name too, and only its being a small word would have ruled that out.
+            total += 2 if word in "¿¡" else 0.7 * (weight if place else 0.8)
     return total
 
 

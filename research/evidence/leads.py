@@ -1,5 +1,6 @@
 """What to search for when there is no model to ask."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -101,20 +102,18 @@ def _leads(find: Find, trails: Trails) -> Iterator[tuple[float, str, str]]:
 
 def _distinctness(spelling: str, trails: Trails) -> float:
     """Less for a name that is everywhere, and for a lone word, which is often just "French"."""
-    words = spelling.split()
-    return min(max(map(trails.index.rarity, words)) / 3, 1) * (1 if len(words) > 1 else 0.75)
+    rarity = math.log(1 + len(trails.finds) / (trails.mentions(spelling) + 0.5))
+    return min(rarity / 3, 1) * (1 if len(spelling.split()) > 1 else 0.75)
 
 
 def _words(question: Question, lacking: set[str], most: int = 6) -> str:
     """The question's own words for these terms: the first few, since a long query finds less."""
     wanted = []
-    for word in dict.fromkeys(_STRETCH.findall(question.text)):
-        if UNSPACED_RUN.search(word):
-            # Only the characters of the lacking pairs, since such a stretch can be the whole question.
-            kept = (
-                word[at] if {word[at : at + 2], word[at - 1 : at + 1]} & lacking else " " for at in range(len(word))
-            )
-            wanted += "".join(kept).split()
+    for word in dict.fromkeys(_STRETCH.findall(UNSPACED_RUN.sub(r" \g<0> ", question.text))):
+        if UNSPACED_RUN.match(word):
+            # Only the characters of the lacking pairs, since such a run can be the whole question.
+            pairs = ({word[at : at + 2], word[at - 1 : at + 1]} for at in range(len(word)))
+            wanted += "".join(char if pair & lacking else " " for char, pair in zip(word, pairs, strict=True)).split()
         elif lacking.intersection(terms(word, question.language)):
             wanted.append(word.rstrip("."))
     return " ".join(wanted[:most])

@@ -82,6 +82,7 @@ class Question:
         return bool(self.definition and self.definition.search(sentence))
 
 
+@lru_cache(maxsize=128)
 def understand(text: str, language: str) -> Question:
     text = " ".join(_ADDRESS.sub(" ", text).split())
     found = names(text, language)

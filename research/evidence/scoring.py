@@ -93,7 +93,8 @@ def _is_asked_about(host: str, question: str) -> bool:
 def _relevance(source: Source, question: Question) -> tuple[float, str]:
     if not question.terms:
         return 1, ""
-    held = set(terms(f"{source.title} {source.content.text[:_READ]}", question.language))
+    words = set(f"{source.title} {source.content.text[:_READ]}".split())
+    held = set(terms(" ".join(words), question.language))
     found = [term for term in question.terms if term in held]
     weights = {term: 2 if term in question.anchors else 1 for term in question.terms}
     share = sum(weights[term] for term in found) / sum(weights.values())

@@ -57,7 +57,8 @@ STOP_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.i
 
 # Chinese has no spaces, so these are cut out of a run of characters. Longer ones come first.
 CHINESE_STOP_WORDS = (
-    "为什么|為什麼|什么时候|什么|什麼|怎么样|怎么|怎麼|怎样|如何|多少|哪些|哪个|哪一|哪种|哪里|何时|是否|以及|请问|"
+    "有?多[少长大高远久重]|有哪些|有什么|在哪[里儿]?|"
+    "为什么|為什麼|什么时候|什么|什麼|怎么样|怎么|怎麼|怎样|如何|哪些|哪个|哪一|哪种|哪里|何时|是否|以及|请问|"
     "的|了|是|吗|嗎|呢|哪|谁|誰"
 )
 

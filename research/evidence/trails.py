@@ -58,6 +58,8 @@ class Trails:
         self._weights = self._weigh()
         self._topics = self._find_topics()
         self.finds = self._rate_alone()
+        texts = (spelt(find.passage.text, self.language) for find in self.finds)
+        self._mentions = Counter(chain.from_iterable(set(text.split()) for text in texts))
         for start in self.finds[:_STARTS]:
             self._follow(start)
         self.finds.sort(key=lambda find: -find.merit)
@@ -91,17 +93,23 @@ class Trails:
         found = {name: spelt(name, self.language) for name in names(text, self.language)}
         return {name: words for name, words in found.items() if not self._weights.keys() >= set(words.split())}
 
+    def mentions(self, spelling: str) -> int:
+        """How many of the passages that bear on the question have the rarest term of a name."""
+        return min(self._mentions[term] for term in spelling.split())
+
     def subject(self, passage: Passage) -> str:
         return _subject(passage.title, self.language)
 
     def _find_topics(self) -> dict[str, set[str]]:
-        """For each long source, the question's names that run all through it."""
-        passages = self.index.passages
-        sizes = Counter(passage.source for passage in passages)
+        """For each long source, the question's names that it begins with and keeps coming back to."""
+        places: dict[str, list[int]] = {}
+        for place, passage in enumerate(self.index.passages):
+            places.setdefault(passage.source, []).append(place)
         topics: dict[str, set[str]] = {}
-        for term in self.question.anchors:
-            for source, count in Counter(passages[place].source for place in self.index.holders(term)).items():
-                if count >= max(4, sizes[source] / 10):
+        for source, own in places.items():
+            for term in self.question.anchors if len(own) > 3 else ():
+                held = self.index.holders(term).keys()
+                if not held.isdisjoint(own[:3]) and len(held & own) >= max(4, len(own) / 20):
                     topics.setdefault(source, set()).add(term)
         return topics
 
@@ -190,9 +198,9 @@ class Trails:
                     self.finds.append(Find(passage, frozenset(), 0, 0, named=False))
 
     def _rare_names(self, passage: Passage) -> list[str]:
-        few = max(3, len(self.index.passages) // 3)
-        spellings = self.new_names(passage.text).values()
-        rare = [name for name in spellings if min(len(self.index.holders(term)) for term in name.split()) <= few]
+        """The longest first, since they are the least likely to be shared by chance."""
+        few = max(3, len(self.finds) // 3)
+        rare = [name for name in self.new_names(passage.text).values() if self.mentions(name) <= few]
         return sorted(rare, key=lambda name: -len(name.split()))
 
     def _link(self, start: Find, find: Find, text: str, rare: list[str]) -> tuple[float, str]:

@@ -23,6 +23,7 @@ _GLUE = re.compile(f"{CHINESE_STOP_WORDS}|[\u3041-\u309f]+")
 _ACCENTS = re.compile("(?<!и)[\u0300-\u036f]|[\u0591-\u05bd\u05c1\u05c2\u064b-\u0655\u0640\u00ad]")
 _PLAIN = str.maketrans("øłđı", "oldi")
 
+_PUNCTUATION = "\"'()[],.:;!?“”"
 _LEXICON_SIZE = 60_000
 _LONGEST_REMEMBERED = 30
 
@@ -58,6 +59,8 @@ class _Lexicon(dict[str, tuple[str, ...]]):
     def __missing__(self, stretch: str) -> tuple[str, ...]:
         if stretch.isascii() and stretch.isalnum():
             found = self._word(stretch)
+        elif (core := stretch.strip(_PUNCTUATION)) != stretch and core.isalpha():
+            found = self[core]
         else:
             plain = unicodedata.normalize("NFKC", _ACCENTS.sub("", unicodedata.normalize("NFC", stretch)))
             plain = _DOTTED.sub(lambda initials: initials[0].replace(".", "") + " ", plain)

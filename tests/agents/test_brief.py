@@ -1,0 +1,157 @@
+import pytest
+
+from research.agents.brief import quote_section, write_brief
+from research.evidence.report import Subheading, sentences_in
+from tests.evidence.texts import FILMS, passages
+
+TWO_STEPS = "Who directed the film shot in Marlow Quay in 1986?"
+BRIDGE = {
+    "Tarn Bridge": "The Tarn Bridge is a stone bridge in Dunmere. Masons from the coast built the Tarn Bridge. "
+    "It was built in 1822. It carries 4,000 carts a day."
+}
+
+
+def brief(question, texts, language="en", size=14):
+    return write_brief(question, passages(texts, language), language, size=size)
+
+
+def summary(report):
+    return [sentence.text for sentence in sentences_in(report.summary)]
+
+
+def said(report):
+    return [sentence.text for sentence in report.sentences()]
+
+
+def test_the_summary_holds_both_links_of_a_chain():
+    assert summary(brief(TWO_STEPS, FILMS)) == [
+        'The horror film "Iron Harvest" was shot in Marlow Quay in 1986.',
+        "Iron Harvest is a horror picture directed by Odile Varnish.",
+    ]
+
+
+def test_look_alikes_and_strangers_are_left_out():
+    cited = {sentence.citations[0].source for sentence in brief(TWO_STEPS, FILMS).sentences()}
+    assert cited == {"Marlow Quay", "Iron Harvest"}
+
+
+def test_every_sentence_is_verbatim_in_the_passage_it_cites():
+    report = brief(TWO_STEPS, FILMS)
+    assert report.kind == "brief"
+    assert said(report)
+    for sentence in report.sentences():
+        (citation,) = sentence.citations
+        assert sentence.text in citation.quote == FILMS[citation.source][citation.start : citation.end]
+        assert (sentence.quoted, sentence.verdict) == (True, "supported")
+
+
+def test_when_is_answered_with_a_date_and_the_pronoun_with_its_antecedent():
+    assert summary(brief("When was the Tarn Bridge built?", BRIDGE))[-2:] == [
+        "Masons from the coast built the Tarn Bridge.",
+        "It was built in 1822.",
+    ]
+
+
+def test_a_sentence_whose_antecedent_cannot_be_quoted_is_left_out():
+    texts = {"Notes": "Herd sizes\nThis made the deer leave the valley.\nThe deer leave the valley in May."}
+    assert said(brief("When do the deer leave the valley?", texts)) == ["The deer leave the valley in May."]
+
+
+def test_a_heading_supplies_what_an_opening_pronoun_means():
+    report = brief("How long is the Tarn?", {"Tarn": "It is 380 km long from source to mouth."})
+    assert report.summary[0] == Subheading(text="Tarn")
+
+
+def test_a_title_that_begins_with_a_pronoun_does_not_dangle():
+    report = brief("Who directed They Came Late?", {"They Came Late": "They Came Late was directed by Odile Varnish."})
+    assert [block.type for block in report.summary] == ["paragraph"]
+
+
+def test_a_comparison_covers_both_things():
+    texts = {
+        "Senet": "Senet is a board game from Egypt.",
+        "Chess": "Chess is a board game.",
+        "Hnef": "Hnef is a Norse game.",
+    }
+    assert set(summary(brief("Are Senet and Hnef both board games?", texts))) == {texts["Senet"], texts["Hnef"]}
+
+
+def test_what_is_x_is_answered_by_its_definition():
+    texts = {
+        "Paper": "# Results\nTARN beats TARN Lite when TARN is tuned.\n# Method\nWe propose TARN, a test for deer."
+    }
+    assert summary(brief("What is TARN?", texts))[0] == "We propose TARN, a test for deer."
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "    deer.migrate(winter) # Deer migrate in winter.",
+        "Deer migrate in winter",
+        "and so deer migrate in winter.",
+        "Why do deer migrate in winter?",
+        "Figure 2: How deer migrate in winter.",
+        "Click here to see deer migrate in winter.",
+        "Why deer migrate in winter, Deer Studies 12(3): 44.",
+    ],
+)
+def test_only_statements_are_quoted(junk):
+    prose = "Most deer migrate in winter because snow buries their food."
+    assert said(brief("Why do deer migrate in winter?", {"A": junk, "B": prose})) == [prose]
+
+
+def test_a_table_row_answers_without_its_neighbours():
+    rows = [f"County: {name} | Deer: {count}" for name, count in [("Avon", 12), ("Kent", 72), ("Fife", 30)]]
+    assert said(brief("How many deer are in Kent?", {"Census": "\n".join(rows)})) == [rows[1]]
+
+
+def test_nothing_is_said_twice_but_a_disagreement_is_shown():
+    texts = {
+        "A": "The Tarn Bridge was built in 1822 by masons.",
+        "B": "Masons built the Tarn Bridge in 1822.",
+        "C": "The Tarn Bridge was built in 1824 by masons.",
+    }
+    text = " ".join(said(brief("When was the Tarn Bridge built?", texts)))
+    assert (text.count("1822"), text.count("1824")) == (1, 1)
+
+
+@pytest.mark.parametrize("size", [1, 3, 14])
+def test_size_is_a_ceiling_and_only_a_long_brief_has_key_points(size):
+    texts = {f"S{n}": f"Red deer eat {n} kinds of moss. Red deer eat {n + 50} berries a day." for n in range(10)}
+    report = brief("What do red deer eat?", texts, size=size)
+    assert len(set(said(report))) == len(said(report)) == size
+    assert bool(report.key_points) == (size == 14)
+
+
+def test_with_nothing_relevant_there_are_no_sentences_and_the_gap_is_named():
+    report = brief("Which film was shot in Zanzibar?", FILMS)
+    assert said(report) == []
+    assert report.gaps == ["No source that was read mentions Zanzibar."]
+
+
+@pytest.mark.parametrize("question", [TWO_STEPS, "Summarise this file", "?"])
+def test_no_passages_give_no_sentences(question):
+    assert said(brief(question, {})) == []
+
+
+@pytest.mark.parametrize(("question", "language"), [("Summarise this paper", "en"), ("总结这篇论文", "zh")])
+def test_a_request_for_a_summary_gets_the_abstract(question, language):
+    texts = {"Paper": "A grant paid for all this work.\n# Abstract\nDeer follow the same trails each year."}
+    assert said(brief(question, texts, language)) == ["Deer follow the same trails each year."]
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "other", "answer"),
+    [
+        ("zh", "长江有多长？", "长江流经许多省份和城市。", "长江全长约6300公里。"),
+        ("de", "Wann wurde die Brücke gebaut?", "Die Brücke ist aus Stein gebaut.", "Die Brücke wurde 1822 gebaut."),
+        ("es", "¿Cuántos arcos tiene el puente?", "El puente tiene arcos altos.", "El puente tiene siete arcos."),
+    ],
+)
+def test_other_languages_get_the_kind_of_answer_asked_for(language, question, other, answer):
+    assert summary(brief(question, {"X": f"{other} {answer}"}, language)) == [answer]
+
+
+def test_a_section_is_quoted_by_the_same_choice():
+    blocks = quote_section(TWO_STEPS, passages(FILMS), "en", 2)
+    assert [sentence.text for sentence in sentences_in(blocks)] == summary(brief(TWO_STEPS, FILMS))

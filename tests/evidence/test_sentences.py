@@ -1,0 +1,35 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from research.evidence.sentences import spans
+
+
+def split(text, language):
+    return [text[start:end] for start, end in spans(text, language)]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("en", ["Dr. J. R. Hale 😀 paid $3.5 bn in the U.S. in 1937.", "Pick Me Up! is a magazine."]),
+        ("en", ["They chose plan B.", "It worked."]),
+        ("de", ["Im 19. Jahrhundert waren es ca. 5 Mio. Euro.", "Er kam 1990.", "Dann ging er."]),
+        ("es", ["El Sr. Pérez vive en EE. UU. desde 1990.", "¿Qué tal?"]),
+        ("zh-CN", ["J. K. 罗琳是作家。", "她住在英国。"]),
+    ],
+)
+def test_initials_and_abbreviations_end_no_sentence(language, sentences):
+    assert split(" ".join(sentences), language) == sentences
+
+
+def test_a_line_ends_a_sentence():
+    assert split("  A heading\r\n\nand a line ", "en") == ["A heading", "and a line"]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.text(alphabet='aB1 .!?"()\n\r\t。字😀é\u00a0', max_size=60), st.sampled_from(["en", "de", "zh"]))
+def test_sentences_hold_every_character_once(text, language):
+    sentences = split(text, language)
+    assert "".join("".join(sentences).split()) == "".join(text.split())
+    assert all(sentence == sentence.strip() and "\n" not in sentence for sentence in sentences)

@@ -1,0 +1,23 @@
+"""Sources and passages made from literal text."""
+
+from research.evidence.passages import cut
+from research.evidence.sources import Source
+from research.reading.types import Content
+
+
+def source(title, text, *, url=None, kind="page", **content):
+    return Source(key=title, kind=kind, url=url, title=title, content=Content(title=title, text=text, **content))
+
+
+def passages(texts, language="en"):
+    return [passage for title, text in texts.items() for passage in cut(source(title, text), language)]
+
+
+# Invented places and films. The answer about the film shot in Marlow Quay takes two of them.
+FILMS = {
+    "Marlow Quay": "Marlow Quay is a town on the river Tarn. Its market opens on Fridays. "
+    'The horror film "Iron Harvest" was shot in Marlow Quay in 1986.',
+    "Dunmere": "Dunmere is a village where a film was shot in 2004.",
+    "Sourdough": "Sourdough is a bread that rises without added yeast.",
+    "Iron Harvest": "Iron Harvest is a horror picture directed by Odile Varnish. It lost money on its release.",
+}
