@@ -60,8 +60,10 @@ def with_changed_figure(row, seed):
     changes = [old[:place] + digit + old[place + 1 :]]
     if old.isdigit():
         changes += [str(int(old) + chance.randint(1, 9)), str(int(old) * chance.choice([2, 10]) or 1)]
-    claim = row["claim"][: number.start()] + chance.choice(changes) + row["claim"][number.end() :]
-    return row | {"id": f"{row['id']}-{seed}", "claim": claim}
+    new = chance.choice(changes)
+    claim = row["claim"][: number.start()] + new + row["claim"][number.end() :]
+    novel = new not in NUMBER.findall(row["evidence"])
+    return row | {"id": f"{row['id']}-{seed}", "claim": claim, "novel": novel}
 
 
 def share(results, test):
@@ -110,7 +112,7 @@ def main():
     rows = load(options.folder)
     seconds = report_seconds(rows)
     numeric = [row for row in rows if row["supported"] and NUMBER.search(row["claim"])]
-    changed = [with_changed_figure(row, seed) | {"half": half(row)} for row in numeric for seed in range(3)]
+    changed = [with_changed_figure(row, seed) | {"half": half(row)} for row in numeric for seed in range(10)]
     rows = [row | {"half": half(row)} for row in rows]
     verdicts = by_command if options.verify else by_rules
     results = dict(zip((row["id"] for row in rows + changed), verdicts(rows + changed), strict=True))
@@ -121,7 +123,9 @@ def main():
     for key in ("set", "half"):
         for name in sorted({row[key] for row in rows}):
             print(line(name, [r for r in rows if r[key] == name], results, [r for r in changed if r[key] == name]))
-    print(f"\nRules on a report of 3,000 words: {seconds:.2f} s of CPU")
+    novel = share([results[row["id"]] for row in changed if row["novel"]], flagged)
+    print(f"\nChanged figure caught, where the new digits are nowhere in the evidence: {novel}")
+    print(f"Rules on a report of 3,000 words: {seconds:.2f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Tries a local entailment model as the judge: python -m benchmarks.entailment FOLDER MODEL_FOLDER
 
 MODEL_FOLDER holds the model.onnx, tokenizer.json and config.json of an NLI cross-encoder. The script needs
-onnxruntime and tokenizers, which Deertrail itself does not.
+onnxruntime and tokenizers 0.22, which Deertrail itself does not.
 """
 
 import argparse
@@ -13,11 +13,10 @@ import numpy
 import onnxruntime
 from tokenizers import Tokenizer
 
-from benchmarks.claims import by_rules, half, load
+from benchmarks.claims import by_rules, load
 from research.evidence.statement import Statement
 
 PREMISE_SENTENCES = 5
-FALSE_ALARMS = 0.10
 
 
 class Judge:
@@ -53,10 +52,8 @@ def rate(rows, test):
     return sum(map(test, rows)) / len(rows)
 
 
-def threshold(rows, score):
-    """The one that flags as many supported sentences of the tuning half as is allowed."""
-    scores = sorted(score(row) for row in rows if row["supported"] and half(row) == "tuning")
-    return scores[int(len(scores) * FALSE_ALARMS)]
+def threshold(supported, score, false_alarms):
+    return sorted(map(score, supported))[round(len(supported) * false_alarms)]
 
 
 def after_final_rules(row):
@@ -78,16 +75,17 @@ def main():
         row["score"] = judge.score(row["premise"], row["claim"])
     print(f"{(time.process_time() - began) / len(rows):.2f} s of CPU a sentence\n")
 
-    alone, combined = threshold(rows, lambda row: row["score"]), threshold(rows, after_final_rules)
+    # Each threshold is set to the rules' false alarms on these very rows, which can only favour the model.
+    good, bad = [row for row in rows if row["supported"]], [row for row in rows if not row["supported"]]
+    false_alarms = rate(good, lambda row: row["verdict"] == "unsupported")
+    alone, combined = (threshold(good, score, false_alarms) for score in (lambda row: row["score"], after_final_rules))
     methods = {
         "Rules": lambda row: row["verdict"] == "unsupported",
         "Model": lambda row: row["score"] < alone,
         "Final rules, then model": lambda row: after_final_rules(row) < combined,
         "Final rules, then the model's own verdict": lambda row: after_final_rules(row) < numpy.log(0.5),
     }
-    held_out = [row for row in rows if half(row) == "held out"]
-    good, bad = [row for row in held_out if row["supported"]], [row for row in held_out if not row["supported"]]
-    print("| Held-out half | Caught | False alarms |\n|---|---|---|")
+    print("| Method | Caught | False alarms |\n|---|---|---|")
     for name, flags in methods.items():
         print(f"| {name} | {rate(bad, flags):.2f} | {rate(good, flags):.2f} |")
 

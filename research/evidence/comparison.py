@@ -82,9 +82,9 @@ def _pair_fit(figure: Figure, other: Figure, item: Statement) -> Fit:
     fit = max(_reading_fit(figure, mine, theirs, other) for mine in figure.readings for theirs in other.readings)
     if not fit:
         return fit
-    if other.form == "period" != figure.form and not figure.hedge:
+    if other.form == "period" and figure.form != "period" and not figure.hedge:
         return Fit.DOUBTFUL
-    unit = figure.readings[0].unit
+    unit = figure.unit
     if unit and not any(reading.unit for reading in other.readings):
         # A bare number can take its unit from a column head, but "45 people" is not 45%.
         noun = re.match(r" [a-z]{3,}", other.after)
@@ -105,7 +105,7 @@ def _sign_fit(figure: Figure, other: Figure) -> Fit:
     unsigned = other if figure.negative else figure
     if FALL.search(unsigned.before + unsigned.after):
         return Fit.EXACT
-    unit = figure.readings[0].unit
+    unit = figure.unit
     plainly = figure.negative or RISE.search(figure.before) or (unit and unit.kind in ("celsius", "fahrenheit"))
     return Fit.MISSING if plainly else Fit.DOUBTFUL
 
@@ -116,13 +116,8 @@ def _reading_fit(figure: Figure, mine: Reading, theirs: Reading, other: Figure |
         if mine.unit.kind != theirs.unit.kind:
             return Fit.MISSING
         value *= theirs.unit.size / mine.unit.size
-    elif (
-        mine.unit == SHARE
-        and theirs.step < 0.1
-        and value < 1
-        and abs(value * 100 - mine.value) < abs(value - mine.value)
-    ):
-        value *= 100
+    elif mine.unit == SHARE and theirs.step < 0.1 and value < min(1, mine.value / 10):
+        value *= 100  # A calculation gives 45.2% as 0.452.
     error = abs(value - mine.value)
     if error <= mine.value * 1e-14:
         return Fit.EXACT
@@ -162,7 +157,6 @@ def _rounding_fit(figure: Figure, mine: Reading, value: float) -> Fit:
 
 def _could_follow(figure: Figure, item: Statement) -> bool:
     """Whether a missing figure is of a kind that rules cannot be sure about."""
-    reading = figure.readings[0]
     if figure.form == "name":
         return not any(other.form == "name" and _same_slot(figure, other) for other in item.figures)
     if figure.form == "period":
@@ -170,16 +164,14 @@ def _could_follow(figure: Figure, item: Statement) -> bool:
     if figure.form == "version":
         return False
     if figure.form == "year":
-        years = [other.readings[0].value for other in item.figures if other.form == "year"]
-        short = re.search(rf"(?:['’/]|\bfy ?){reading.value % 100:02.0f}\b", item.text, re.I)
-        return bool(
-            short or (any(abs(year - reading.value) <= 1 for year in years) and RELATIVE_TIME.search(item.text))
-        )
+        years = [other.value for other in item.figures if other.form == "year"]
+        short = re.search(rf"(?:['’/]|\bfy ?){figure.value % 100:02.0f}\b", item.text, re.I)
+        return bool(short or (any(abs(year - figure.value) <= 1 for year in years) and RELATIVE_TIME.search(item.text)))
     if item.written_in not in READABLE:
         # Its words for numbers and scales are unknown.
-        digits = {other.readings[0].value for other in item.figures}
-        return reading.value <= 20 or reading.value / figure.scale in digits
-    if figure.form == "words" and (reading.value <= 10 or figure.text[0] > "\u3000"):
+        digits = {other.value for other in item.figures}
+        return figure.value <= 20 or figure.value / figure.scale in digits
+    if figure.form == "words" and (figure.value <= 10 or figure.text[0] > "\u3000"):
         # The writer may have counted the items of a list.
         return not any(_same_slot(figure, other) for other in item.undated_figures)
     return False
@@ -189,9 +181,7 @@ def _same_slot(figure: Figure, other: Figure) -> bool:
     if figure.form == "name":
         return figure.before[-3:].strip() == other.before[-3:].strip()
     word = re.match(r" ?([a-zà-ÿ]{4,}|[\u4e00-\u9fff]{2})", figure.after)
-    return bool(word and other.after.startswith(word[0])) or bool(
-        figure.readings[0].unit and figure.readings[0].unit == other.readings[0].unit
-    )
+    return bool(word and other.after.startswith(word[0])) or bool(figure.unit and figure.unit == other.unit)
 
 
 def date_fit(date: Date, evidence: Sequence[Statement]) -> Fit:

@@ -5,16 +5,18 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from research.evidence.digits import Figure, Reading, digit_figures, han_figures
-from research.evidence.numerals import DECIMAL_POINT, half_width, lower, spelt_numbers
+from research.evidence.numerals import DECIMAL_POINT, half_width, lower, roman_value, spelt_numbers
 from research.evidence.units import CURRENCIES, SHARE, unit_after, unit_before
 
 NO_FIGURE = re.compile(r"\[\d{1,3}\]|https?://\S+|(?<=\d):00\b")
-DECADE = re.compile(r"['’]?s\b|er\b|年代")
+DECADE = re.compile(r"['’]?s\b|ern?\b| ?年代")
+DECADE_BEFORE = re.compile(r"(?:años|années|década del?|anos|anni) $")
+ROMAN = re.compile(r"\b(?=[IVXL]{2}|[VX]\b)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?=e?\b)")
 CENTURY = re.compile(r"(?:st|nd|rd|th|\.|e)?[ -]?(?:centur(?:y|ies)|jahrhundert|siècle|世纪|世紀)")
 AFTERNOON = re.compile(r"(?::\d\d| {3})? ?p\.?m\b")
 RANGE = re.compile(r" ?(?:[-–—~/至到]|to|and|or|bis|und|a|y|à|et|auf) ?")
 RATIO = re.compile(r"/| (?:in|out of|of|in every|out of every|von|de cada|sur) ")
-MINUS = re.compile(r"(?:(?:^|[\s(\[=:：，|~≈\u4e00-\u9fff])[-–]|(?<![\d%])−|\bminus |\bnegative |零下|负)$")
+MINUS = re.compile(r"(?:(?:^|[\s(\[=:：，|~≈为是至到了约达率长])[-–]|(?<![\d%])−|\bminus |\bnegative |零下|负)$")
 DASH = re.compile(r"[\d%] [-–]$|\n[-–]$|[年月日万亿元][-–]$")
 HEDGE_BEFORE = re.compile(
     r"(?:(?P<under>\b(?:nearly|almost|under|below|(?:less|fewer|no more) than|up to|at most|within|knapp|unter|bis zu"
@@ -36,6 +38,8 @@ def find_figures(text: str, languages: Collection[str], *, marks: str = "") -> l
     found += digit_figures(_without(low, found), half_width(text), marks)
     spelt = spelt_numbers(_without(low, found), languages)
     found += [Figure(start, end, [Reading(value, step)], "words") for start, end, value, step in spelt]
+    romans = (match for match in ROMAN.finditer(text) if match[0] and low[match.start()] != " ")
+    found += [Figure(*match.span(), [Reading(roman_value(match[0]))], "name") for match in romans]
     found.sort(key=lambda figure: figure.start)
     for figure in found:
         if not _read_period(figure, low):
@@ -61,14 +65,16 @@ def _without(text: str, figures: list[Figure]) -> str:
 
 def _read_period(figure: Figure, text: str) -> bool:
     value = figure.value
-    if figure.form != "name" and 2 < value <= 30 and (match := CENTURY.match(text, figure.end)):
+    century, decade = CENTURY.match(text, figure.end), DECADE.match(text, figure.end)
+    before = text[max(figure.start - 12, 0) : figure.start]
+    if 0 < value <= 30 and (century or before.endswith(("siglo ", "siglos "))):
         figure.readings = [Reading((value - 1) * 100, 100), *figure.readings]
-    elif value % 10 == 0 and (figure.form == "year" or 10 <= value < 100) and (match := DECADE.match(text, figure.end)):
+    elif value % 10 == 0 and (figure.form == "year" or 10 <= value < 100) and (decade or DECADE_BEFORE.search(before)):
         starts = [value] if figure.form == "year" else [1900 + value, 1800 + value, 2000 + value, value]
         figure.readings = [Reading(start, 100 if start % 100 == 0 else 10) for start in starts]
     else:
         return False
-    figure.form, figure.end = "period", match.end()
+    figure.form, figure.end = "period", ending.end() if (ending := century or decade) else figure.end
     return True
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 
 # Where "1,200" and "1.200" each have one meaning. Spanish, for one, is written both ways.
 DECIMAL_POINT = {"en", "zh", "ja", "ko"}
@@ -71,6 +72,11 @@ def digit_values(digits: str, marks: str) -> list[tuple[float, float]]:
     if len(groups) > 1 or len(last) != 3 or len(whole) > 3 or not whole.strip("0"):
         return [decimal]
     return [reading for reading, by in ((decimal, mark), (grouped, "," if mark == "." else ".")) if by in marks]
+
+
+def roman_value(numeral: str) -> int:
+    values = [{"I": 1, "V": 5, "X": 10, "L": 50}[letter] for letter in numeral]
+    return sum(-value if value < following else value for value, following in pairwise([*values, 0]))
 
 
 def han_value(numeral: str) -> tuple[float, float]:

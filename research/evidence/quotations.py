@@ -37,7 +37,7 @@ def quotations(claim: str) -> Iterator[str]:
     for match in QUOTED.finditer(claim):
         quoted = match[match.lastindex or 1].strip(" ,.，。")
         initials = re.findall(r"\b([^\W\d_])\w{3,}", quoted)
-        is_title = len(initials) > 1 and sum(map(str.isupper, initials)) >= 0.75 * len(initials)
+        is_title = sum(map(str.isupper, quoted)) > 1 and sum(map(str.isupper, initials)) >= 0.75 * len(initials) > 0
         if _length(quoted) >= 4 and not is_title:
             yield quoted
 

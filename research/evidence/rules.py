@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from research.evidence.comparison import Fit, date_fit, figure_fit
 from research.evidence.dates import MONTHS
 from research.evidence.inline import plain
+from research.evidence.languages import detect
 from research.evidence.phrases import phrase
 from research.evidence.quotations import is_quoted, is_verbatim, quotations
 from research.evidence.report import Verdict
@@ -84,9 +86,10 @@ def _faults(
     for figure in claim.quantities:
         if (fit := figure_fit(figure, cited)) < Fit.ROUNDED and figure_fit(figure, asked) < Fit.EXACT:
             yield fit, phrase(language, "reason_figure", figure=figure.text)
-    # A quotation from a source in another language is a translation.
-    for quoted in quotations(claim.text) if _same_language(claim, cited) else ():
-        if not is_quoted(quoted, cited + asked):
+    for quoted in islice(quotations(claim.text), MOST_CHECKED):
+        # A quotation in another language than its source's is a translation.
+        original = len(quoted.split()) > 5 and {item.written_in for item in cited} == {detect(quoted)}
+        if (original or _same_language(claim, cited)) and not is_quoted(quoted, cited + asked):
             yield Fit.MISSING, phrase(language, "reason_quotation", quotation=quoted)
 
 

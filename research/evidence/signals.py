@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 from research.evidence.comparison import RELATIVE_TIME, Fit, sightings
 from research.evidence.digits import Figure
@@ -11,6 +13,7 @@ from research.evidence.words import terms
 
 NAME = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ][\w&]+(?: [A-ZÀ-Þ][\w&]+){0,5}")
 CLAUSE = re.compile(r"[,;:](?= )|[，；]| (?:but|and|while|although|though|aber|pero|mais) ")
+BESIDE = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|[-/]")
 NO_DENIAL = re.compile(
     r"not (?:only|just)|no (?:more|less|fewer) than|\bno\. ?\d|nicht nur|no s[oó]lo|不仅|不但|非常|未来", re.I
 )
@@ -29,7 +32,7 @@ def shares_little(claim: Statement, evidence: Sequence[Statement]) -> bool:
     if claim.language in ("zh", "ja", "ko"):
         # Their terms are pairs of characters, of which a new word order alone changes many.
         return len(missing) > 0.75 * (len(words) + 2)
-    return len(missing) > 0.54 * (len(words) + 2) or (len(missing) == len(words) > 1)
+    return len(missing) > 0.56 * (len(words) + 2) or (len(missing) == len(words) > 1)
 
 
 def missing_name(claim: Statement, evidence: Sequence[Statement], asked: Sequence[Statement]) -> str:
@@ -57,16 +60,24 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
     if not seen:
         return False
     words, claimed = _words(claim), {other.value for other in claim.undated_figures}
+    rivals = {
+        item: [other for other in item.undated_figures if other.value not in claimed and _same_kind(figure, other)]
+        for item in evidence
+    }
+    echo = max(_echo(figure, other) for _, other in seen)
+    if any(_echo(figure, rival) >= echo + 2 for others in rivals.values() for rival in others):
+        return True
     shared = max(len(words & item.sentence_terms[item.sentence_at(other.start)]) for item, other in seen)
+    if echo >= 2:
+        return False
     # A long page holds most small numbers somewhere. Its year may date all that it says, though.
     if not shared and figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
         return True
     for item, index in _closest(claim, evidence, 0.25):
-        if len(words & item.sentence_terms[index]) < shared + 2:
-            continue
         start, end = item.sentences[index]
-        rivals = [f for f in item.undated_figures if start <= f.start < end and f.value not in claimed]
-        if any(_same_kind(figure, rival) and (shared < LOOSE or _same_side(figure, rival)) for rival in rivals):
+        there = [rival for rival in rivals[item] if start <= rival.start < end]
+        better = len(words & item.sentence_terms[index]) >= shared + 2
+        if better and any(shared < LOOSE or figure.unit or _echo(figure, rival) for rival in there):
             return not (figure.form == "year" and RELATIVE_TIME.search(item.sentence(index)))
     return False
 
@@ -117,6 +128,8 @@ def _same_kind(figure: Figure, other: Figure) -> bool:
     return (figure.form == "year") == (other.form == "year") and figure.unit == other.unit and is_quantity(other)
 
 
-def _same_side(figure: Figure, other: Figure) -> bool:
-    same_before = figure.before.split()[-1:] == other.before.split()[-1:]
-    return bool(figure.unit) or same_before or figure.after[:5] == other.after[:5]
+def _echo(figure: Figure, other: Figure) -> int:
+    """For how many words, outwards from the two figures, their texts run alike."""
+    before = [BESIDE.findall(one.before.replace("–", "-"))[::-1] for one in (figure, other)]
+    after = [BESIDE.findall(one.after.replace("–", "-")) for one in (figure, other)]
+    return sum(len(list(takewhile(bool, map(eq, *side)))) for side in (before, after))

@@ -8,7 +8,7 @@ from research.evidence.dates import Date, find_dates
 from research.evidence.digits import Figure, Reading
 from research.evidence.figures import find_figures
 from research.evidence.languages import detect
-from research.evidence.numerals import DECIMAL_POINT
+from research.evidence.numerals import DECIMAL_POINT, SCALE
 from research.evidence.sentences import spans
 from research.evidence.words import UNSPACED_RUN, terms
 
@@ -83,10 +83,12 @@ class Statement:
 
 
 def is_quantity(figure: Figure) -> bool:
-    """Most of "one of", "first", "a second" and 一些 count nothing."""
+    """Most of "one of", "first", "a second", "Millionen", the X of "Model X" and 一些 count nothing."""
     reading = figure.readings[0]
     if figure.form != "words":
-        return True
+        return figure.form != "name" or figure.text[0].isdigit()
+    if figure.text.lower() in (*SCALE, "ciento") and not figure.before.endswith("a "):
+        return False
     if re.fullmatch(r"second|segund[ao]|third|fourth|fifth", figure.text, re.I) and figure.before.endswith(("a ", "-")):
         return False
     if figure.text[0] > "\u3000" and not reading.unit and len(figure.text) < 3:

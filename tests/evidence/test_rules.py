@@ -104,6 +104,7 @@ def test_a_quotation_must_be_in_the_evidence(quoted, expected):
         ("The drug reduces pain.", "The drug is cheap, but the drug does not reduce pain.", "denies"),
         ("The firm was founded by Maria Lopez.", "The firm was founded by Ken Sato in Osaka.", "Maria Lopez"),
         ("Penguins moult once every summer.", "The firm was founded in a garage.", "little in common"),
+        ("They won the final 24-8.", "They won the final 24-7 in week 8.", "another figure"),
         ("The firm employs 40 engineers.", "The firm employs 25 engineers. Its canteen seats 40.", "another figure"),
     ],
 )
@@ -130,6 +131,16 @@ def test_across_languages_only_figures_count():
     claim = "创始人说“我们永远不会出售这家公司的任何股份”，公司有{}名员工。"
     assert outcome(claim.format(1200), evidence, language="zh") == ("unchecked", False)
     assert "1300" in check_claim(claim.format(1300), [evidence], "zh").reason
+
+
+def test_a_quotation_left_in_its_own_language_is_still_checked():
+    evidence = "The founder said that the firm will never be sold."
+    assert outcome("创始人说“the firm will never be sold”。", evidence, language="zh") == ("unchecked", False)
+    assert outcome("创始人说“the firm will soon be sold”。", evidence, language="zh") == ("unsupported", True)
+
+
+def test_a_title_in_quotes_is_no_quotation():
+    assert outcome('"The A.V. Club" praised the cover.', "Critics praised the cover.")[0] == "unchecked"
 
 
 PASSAGES = [
