@@ -1,5 +1,10 @@
+from typing import Any
+
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -22,3 +27,30 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} ({self.prefix}…)"
+
+
+class Invitation(models.Model):
+    """A link that makes one account. Only its digest is kept, and the row goes when it is used."""
+
+    email = models.EmailField(_("e-mail address"), blank=True)
+    administrator = models.BooleanField(_("administrator"), default=False)
+    # Empty for the link that `serve` prints, which works only while there is no account.
+    inviter = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="invitations", verbose_name=_("invited by")
+    )
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    expires = models.DateTimeField(_("expires"))
+
+    class Meta:
+        verbose_name = _("invitation")
+        verbose_name_plural = _("invitations")
+        ordering = ["-expires"]
+
+    def __str__(self) -> str:
+        return self.email or str(_("Anyone with the link"))
+
+
+@receiver(pre_save, sender=User)
+def lower_email(instance: User, **kwargs: Any) -> None:
+    """allauth looks addresses up in lower case, and `createsuperuser` would keep them as typed."""
+    instance.email = instance.email.lower()

@@ -1,0 +1,82 @@
+"""The pages before an account: signing in, joining by a link, and a forgotten password."""
+
+import logging
+from typing import Any
+
+from allauth.account import views
+from allauth.account.adapter import get_adapter
+from allauth.account.utils import complete_signup
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from portal.accounts import invitations
+from portal.accounts.people import accounts
+
+logger = logging.getLogger(__name__)
+
+
+class SignIn(views.LoginView):  # type: ignore[misc]
+    def get_context_data(self, **kwargs: Any) -> Any:
+        return super().get_context_data(
+            empty=not accounts().exists(),
+            can_sign_up=get_adapter().is_open_for_signup(self.request),
+            sign_on_name=settings.SIGN_ON_NAME,
+            **kwargs,
+        )
+
+
+class Join(views.SignupView):  # type: ignore[misc]
+    """Signing up by an invitation, or by the link that makes the first administrator."""
+
+    def dispatch(self, request: HttpRequest, key: str) -> Any:
+        self.invitation = invitations.find(key)
+        if not self.invitation:
+            return self.closed()
+        if request.user.is_authenticated:
+            return render(request, "accounts/already_signed_in.html")
+        request.session[invitations.SESSION_KEY] = key
+        return super().dispatch(request, key=key)
+
+    def is_open(self) -> bool:
+        return True
+
+    def closed(self) -> HttpResponse:
+        return render(self.request, "accounts/link_gone.html", status=404)
+
+    def get_initial(self) -> dict[str, str]:
+        return {"email": self.invitation.email if self.invitation else ""}
+
+    def get_context_data(self, **kwargs: Any) -> Any:
+        return super().get_context_data(invitation=self.invitation, sign_on_name=settings.SIGN_ON_NAME, **kwargs)
+
+    def form_valid(self, form: Any) -> Any:
+        with transaction.atomic():
+            invitation = invitations.use(self.kwargs["key"])
+            if not invitation:
+                return self.closed()
+            user = form.save(self.request)
+            invitations.grant(invitation, user)
+        return complete_signup(self.request, user, settings.ACCOUNT_EMAIL_VERIFICATION, None)
+
+
+class ForgotPassword(views.PasswordResetView):  # type: ignore[misc]
+    def dispatch(self, request: HttpRequest) -> Any:
+        if not settings.MAIL_CONFIGURED:
+            return render(request, "accounts/no_mail.html")
+        return super().dispatch(request)
+
+    def form_valid(self, form: Any) -> Any:
+        try:
+            return super().form_valid(form)
+        except OSError as error:
+            logger.error("The mail server in EMAIL_URL did not take a message: %s", error)
+            form.add_error(None, _("The mail could not be sent. Ask an administrator for a reset link."))
+            return self.form_invalid(form)
+
+
+def no_own_password(request: HttpRequest) -> HttpResponse:
+    """allauth sends accounts that only sign on here to choose a password. They have none, by design."""
+    return redirect("account")
