@@ -47,3 +47,15 @@ def open_data_folder(folder: Path) -> str:
         raise ImproperlyConfigured(
             f"The data folder {folder} cannot be used: {error.strerror}. Set PORTAL_DATA_DIR to a folder you can write."
         ) from error
+
+
+def outgoing_proxy(values: dict[str, str]) -> dict[str, str]:
+    """HTTPS_PROXY and NO_PROXY, under whichever of the usual spellings they were given."""
+
+    def first(*names: str) -> str:
+        return next((values[form] for name in names for form in (name, name.lower()) if form in values), "")
+
+    proxy = first("HTTPS_PROXY", "HTTP_PROXY")
+    if not proxy:
+        return {}
+    return {"HTTPS_PROXY": proxy if "://" in proxy else f"http://{proxy}", "NO_PROXY": first("NO_PROXY")}

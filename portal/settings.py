@@ -6,7 +6,11 @@ from typing import Any
 from platformdirs import user_data_path
 
 from portal.accounts.settings import *  # noqa: F403
-from portal.environment import one_of, open_data_folder, read_environment
+from portal.accounts.settings import from_environment
+from portal.address import public_address, trusted_proxies
+from portal.environment import one_of, open_data_folder, outgoing_proxy, read_environment
+from portal.logs import logging_settings
+from portal.machines import channel_layer_from, database_from, shared_secret_key
 
 env = read_environment()
 
@@ -15,19 +19,38 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR / "bundled" if (PACKAGE_DIR / "bundled").is_dir() else PACKAGE_DIR.parent
 MANUAL_DIR = ASSETS_DIR / "docs"
 DATA_DIR = Path(env.get("PORTAL_DATA_DIR") or user_data_path("deertrail")).expanduser().resolve()
+LOG_FILE = DATA_DIR / "deertrail.log"
 
 SECRET_KEY = open_data_folder(DATA_DIR)
 DEBUG = False
-PORTAL_URL = env.get("PORTAL_URL", "").rstrip("/")
 PORTAL_SIGNUP = one_of(env, "PORTAL_SIGNUP", "invite", "open", "closed")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+address = public_address(env.get("PORTAL_URL", ""))
+PORTAL_URL = address.origin + address.path
+TRUSTED_PROXIES = trusted_proxies(env.get("PORTAL_TRUSTED_PROXIES", ""))
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([address.host] if PORTAL_URL else [])]
+CSRF_TRUSTED_ORIGINS = [address.origin] if PORTAL_URL else []
+FORCE_SCRIPT_NAME = address.path or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = f"{address.path}/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = address.secure
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if address.secure else 0
+# These two ask for HSTS on subdomains and in browsers' own lists, which would bind sites that are not ours.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if address.secure else []
+
+# Daphne holds a whole body in memory, so `portal.server` refuses a larger one before it arrives.
+MAX_REQUEST_BYTES = 256 * 2**20
+# Above the limit of a run, so that it is the run's own message that names the limit.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 # Kept as text: `research.runs.configuration` joins these with what an administrator saved, and checks them.
-RESEARCH = {
+RESEARCH = outgoing_proxy(env) | {
     name: value
     for name, value in env.items()
-    if name.startswith(("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_", "HTTPS_PROXY"))
+    if name.startswith(("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_"))
 }
+
+# Mail and single sign-on.
+globals().update(from_environment(env))
 
 INSTALLED_APPS = [
     "research",
@@ -41,6 +64,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.socialaccount",
+    *(["allauth.socialaccount.providers.openid_connect"] if "OIDC_ISSUER" in env else []),
     "django_q",
 ]
 
@@ -76,7 +100,7 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "static/"
+STATIC_URL = f"{address.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
@@ -92,7 +116,12 @@ DATABASES: dict[str, dict[str, Any]] = {
         },
     }
 }
+if "DATABASE_URL" in env:
+    DATABASES["default"] = database_from(env["DATABASE_URL"])
+    SECRET_KEY = shared_secret_key(DATABASES["default"], proposal=SECRET_KEY)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS = {"default": channel_layer_from(env["REDIS_URL"])} if "REDIS_URL" in env else {}
 
 CACHES = {
     # Limits on sign-in attempts must hold across processes.
@@ -100,7 +129,21 @@ CACHES = {
     "local": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
-Q_CLUSTER = {"name": "deertrail", "orm": "default", "cache": "local", "timeout": 3600, "retry": 7200}
+# A task only wakes a process; leases make runs safe. So a task that is lost or delivered twice does no harm.
+Q_CLUSTER = {
+    "name": "deertrail",
+    "orm": "default",
+    "cache": "local",
+    "poll": 0.05,
+    "queue_limit": 1,
+    "timeout": 60,
+    "retry": 90,
+    "save_limit": -1,
+    "ack_failures": True,
+    "catch_up": False,
+}
+
+LOGGING = logging_settings(LOG_FILE, env, SECRET_KEY)
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]

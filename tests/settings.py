@@ -7,7 +7,7 @@ import tempfile
 
 OWN = ("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_", "PORTAL_", "EMAIL_", "OIDC_")
 for name in list(os.environ):
-    if name.startswith(OWN) or name.upper() in ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY"):
+    if name.startswith(OWN) or name.upper() in ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"):
         del os.environ[name]
 os.environ["PORTAL_ENV_FILE"] = os.devnull
 os.environ["PORTAL_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="deertrail-test-")
@@ -21,4 +21,4 @@ from portal.settings import DATA_DIR, DATABASES  # noqa: E402
 if not url:
     # A file, since workers reach it from other threads and processes.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "deertrail.sqlite3"}
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["tests.doubles.passwords.QuickHasher"]

@@ -12,6 +12,7 @@ from research.flow.run import Run
 from research.models import Job, Status
 from research.runs import jobs
 from research.runs.configuration import Configuration
+from research.runs.current import current_query
 from research.runs.database import in_database
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
@@ -32,6 +33,7 @@ async def execute(
     lease: Lease, keeper: LeaseKeeper, configuration: Configuration | None = None, listener: Listener | None = None
 ) -> None:
     """A failure is stored, not raised. Cancelling this hands the job back with its finished steps kept."""
+    current_query.set(lease.query_id)
     try:
         job, run, journal = await in_database(prepare_run, lease, configuration, listener)
         work = asyncio.create_task(attempt(job, run, journal))

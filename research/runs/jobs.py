@@ -21,6 +21,7 @@ from research.runs.events import append_event
 
 LEASE = timedelta(seconds=15)
 MAX_CRASHES = 4
+MAX_WAKE_UPS = 4
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,13 @@ def enqueue(query: Query, kind: str = Job.RESEARCH, *, inline: bool = False, **a
 
 
 def wake_workers() -> None:
+    """Only hastens the start: the `worker` command also looks for waiting jobs by itself."""
+    from django_q.models import OrmQ
     from django_q.tasks import async_task
 
-    async_task("research.runs.worker.work")
+    if OrmQ.objects.filter(lock__lte=timezone.now()).count() < MAX_WAKE_UPS:
+        # No time limit: the task lasts for as long as there is work.
+        async_task("research.runs.worker.work", timeout=-1)
 
 
 def waiting() -> QuerySet[Job]:
@@ -62,7 +67,7 @@ def waiting() -> QuerySet[Job]:
 
 def startable(configuration: Configuration) -> list[Job]:
     """Waiting jobs, oldest first, without those that their owner's quota holds back."""
-    queue = list(waiting().select_related("query").only("crashes", "kind", "query__owner_id"))
+    queue = list(waiting().select_related("query").only("crashes", "epoch", "kind", "query__owner_id"))
     if not queue:
         return []
     busy = Counter(running().values_list("query__owner_id", flat=True))
@@ -120,6 +125,11 @@ def recover_expired() -> int:
             if query and job:
                 recover(query, job)
     return len(expired)
+
+
+def expire(worker: str) -> None:
+    """Ends the leases of a process that is known to be dead, so that its runs need not wait for them to lapse."""
+    Job.objects.filter(worker=worker, lease_until__isnull=False).update(lease_until=Now() - LEASE)
 
 
 def recover(query: Query, job: Job) -> None:

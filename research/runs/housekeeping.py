@@ -1,0 +1,76 @@
+"""The hourly schedule. It removes nothing that a report, its passages, its replay or a resumable run needs."""
+
+from datetime import timedelta
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.utils import timezone
+from django_q.models import Schedule, Task
+
+from research.models import Call, Document, Job, Pace, Query, Status, Step, Worker
+from research.runs import jobs
+
+LOGS_KEPT = timedelta(days=30)
+REVIEW_PATIENCE = timedelta(days=7)
+LEFTOVERS_KEPT = timedelta(days=1)
+MAX_LOG_BYTES = 10 * 2**20
+# Rows a transaction, so that running jobs never wait long to write.
+BATCH = 200
+
+
+def schedule() -> None:
+    hourly = {"name": "Housekeeping", "func": f"{__name__}.tidy", "schedule_type": Schedule.HOURLY}
+    if not Schedule.objects.filter(func=hourly["func"]).exists():
+        Schedule.objects.create(**hourly, next_run=timezone.now() + timedelta(minutes=1))
+
+
+def tidy() -> None:
+    end_unanswered_reviews()
+    remove_leftovers()
+    set_log_aside()
+    prune_logs()
+
+
+def end_unanswered_reviews() -> None:
+    waiting = Query.objects.filter(status=Status.WAITING).annotate(asked=Max("events__created"))
+    for query_id in list(waiting.filter(asked__lt=timezone.now() - REVIEW_PATIENCE).values_list("pk", flat=True)):
+        with transaction.atomic():
+            query = jobs.lock_query(query_id)
+            if query and query.status == Status.WAITING:
+                message = f"Nobody reviewed the plan within {REVIEW_PATIENCE.days} days. Retry the run to review it."
+                jobs.end_unheld(query, Status.CANCELLED, "ReviewExpired", message)
+
+
+def remove_leftovers() -> None:
+    before = timezone.now() - LEFTOVERS_KEPT
+    Worker.objects.filter(seen__lt=before).delete()
+    Pace.objects.filter(next_turn__lt=before).delete()
+    Task.objects.filter(stopped__lt=timezone.now() - LOGS_KEPT).delete()
+    # Files of a submission that was cut off before it became a query.
+    Document.objects.filter(in_library=False, queries=None, created__lt=before).only("pk").delete()
+    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+
+
+def set_log_aside() -> None:
+    file = settings.LOG_FILE
+    if file.exists() and file.stat().st_size > MAX_LOG_BYTES:
+        file.replace(file.with_suffix(".log.1"))
+
+
+def prune_logs() -> None:
+    before = timezone.now() - LOGS_KEPT
+    for calls in batches(Call.objects.filter(created__lt=before).exclude(messages=[], reply="")):
+        calls.update(messages=[], reply="")
+    # Steps hold every page that was read. Once there is a report, nothing resumes from them.
+    finished = Query.objects.filter(report__isnull=False, finished__lt=before)
+    idle = finished.exclude(Exists(Job.objects.filter(query=OuterRef("pk"))))
+    for steps in batches(Step.objects.filter(query__in=idle, created__lt=before)):
+        steps.delete()
+
+
+def batches(rows: QuerySet[Any]) -> list[QuerySet[Any]]:
+    keys = list(rows.values_list("pk", flat=True))
+    return [rows.model.objects.filter(pk__in=keys[start : start + BATCH]) for start in range(0, len(keys), BATCH)]
