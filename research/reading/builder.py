@@ -1,5 +1,6 @@
 """Collect a document's lines and tables."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from research.reading.cells import type_table
@@ -13,6 +14,7 @@ class Builder:
         self.name = name
         self.lines: list[str] = []
         self.tables: list[Table] = []
+        self.names: Counter[str] = Counter()
         self.warnings: list[str] = []
 
     def add(self, text: str, prefix: str = "") -> None:
@@ -31,8 +33,8 @@ class Builder:
             self.warnings += warnings
 
     def unused(self, name: str) -> str:
-        taken = any(table.name == name for table in self.tables)
-        return f"{name}, table {len(self.tables) + 1}" if taken else name
+        self.names[name] += 1
+        return name if self.names[name] == 1 else f"{name}, table {self.names[name]}"
 
     def content(self, title: str = "") -> Content:
         return Content(title=title, text="\n".join(self.lines), tables=self.tables, warnings=self.warnings)

@@ -13,6 +13,7 @@ MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 # Among words these may mean something; among figures they do not.
 NO_FIGURE = MISSING | {"-", "--", "–", "—", "−", ".", "..", "...", "…", "?", "none", "n.a.", "k.a.", "k. a.", "\\n"}
 CODE = re.compile(r"0\d+|\d{16,}")
+DATE_HEAD = re.compile(r"\b(date|datum|fecha)\b|日期", re.I)
 TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|insgesamt|合计|总计", re.I)
 AMBIGUOUS = {
     "number": "is a different number with a decimal point than with a decimal comma. "
@@ -57,11 +58,14 @@ class Column:
         self.units |= {number.unit} - {""}
         return number.point, number.comma
 
-    def typed(self, usual: set[int]) -> list[Cell]:
+    def typed(self, usual: set[int], comma_separated: bool) -> list[Cell]:
         """`usual` holds the ways of reading that the table's other columns of this kind require."""
         ways = self.possible if len(self.possible) < 2 else usual
         if self.kind == "text":
             return self.as_text()
+        if not ways and comma_separated and self.kind == "number" and "," not in "".join(map(str, self.values)):
+            # Where commas separate the cells, 1.234 is how every program writes a decimal.
+            ways = self.possible & {0}
         if self.kind == "number" and len(self.units) > 1:
             return self.give_up(f"it mixes {' and '.join(sorted(self.units))}. Give each unit a column")
         if len(ways) == 1:
@@ -74,6 +78,10 @@ class Column:
     def convert(self, known: Mapping[Value, Cell]) -> list[Cell]:
         if odd := next((cell for cell in self.values if cell not in known), None):
             self.problem = f'has "{str(odd)[:60]}" among its {self.kind}s; such cells were kept as text.'
+        if DATE_HEAD.search(self.name) and all(
+            isinstance(day, int) and 20_000 < day < 60_000 for day in known.values()
+        ):
+            self.problem = f'has numbers such as "{self.values[0]}" that may be day counts. Format it as dates.'
         if self.kind == "number" and self.units and (unit := min(self.units)) not in self.name:
             self.name += f" ({unit})"
         return [
@@ -94,7 +102,8 @@ class Column:
 def type_table(name: str, grid: Grid, comma_separated: bool) -> tuple[Table, list[str]]:
     records = grid.records()
     columns = [Column(*pair) for pair in zip(column_names(grid.heads), zip(*records, strict=True), strict=True)]
-    cells = [column.typed(usual_ways(column, columns, comma_separated)) for column in columns]
+    usual = {kind: usual_ways(columns, kind) for kind in ("number", "date", "text")}
+    cells = [column.typed(usual[column.kind], comma_separated) for column in columns]
     warnings = [f'In {name}, the column "{column.name}" {column.problem}' for column in columns if column.problem]
     if len(records) > 2 and TOTAL.fullmatch(label := str(records[-1][0]).rstrip(":")):
         warnings.append(f'In {name}, the last row ("{label}") is a total; leave it out of sums and averages.')
@@ -102,14 +111,8 @@ def type_table(name: str, grid: Grid, comma_separated: bool) -> tuple[Table, lis
     return Table.model_construct(name=name, columns=[column.name for column in columns], rows=rows), warnings
 
 
-def usual_ways(column: Column, columns: list[Column], comma_separated: bool) -> set[int]:
-    if len(column.possible) < 2 or column.kind == "text":
-        return set()
-    ways = {min(other.possible) for other in columns if other.kind == column.kind and len(other.possible) == 1}
-    if not ways and comma_separated and column.kind == "number" and "," not in "".join(map(str, column.values)):
-        # Where commas separate the cells, 1.234 is how every program writes a decimal.
-        return {0}
-    return ways
+def usual_ways(columns: list[Column], kind: str) -> set[int]:
+    return {min(column.possible) for column in columns if column.kind == kind and len(column.possible) == 1}
 
 
 def column_names(heads: list[str]) -> list[str]:

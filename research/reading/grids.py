@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from research.reading.text import one_line
+from research.reading.types import Unreadable
 
 # Spreadsheets know their numbers; every other format gives text. An empty cell is "".
 Value = str | int | float
@@ -14,8 +15,10 @@ Row = list[Value]
 
 MAX_HEAD = 120
 MAX_TITLE_ROWS = 20
+MAX_PADDING = 1_000_000
 FIGURE = re.compile(r"[-+−(<>~$€£¥ ]*\d[\d\s.,:/'’(±-]*+[%$€£¥) ]*")
 NOTE = re.compile(r"^[*#†(©]|[:：]|.{40}|^(source|note|quelle|fuente|generated|exported|end of)\b", re.I)
+UNIT = re.compile(r"(?!n/?a$|nan$|null$|[-–.?]+$)\D{1,12}", re.I)
 PERIOD = re.compile(r"(19|20)\d\d([-/–]\d{1,4}){0,2}|\d\d?[./]\d\d?[./](19|20)\d\d|\d+ ?[-–] ?\d+")
 
 
@@ -115,7 +118,8 @@ def find_heads(rows: list[Row]) -> Grid:
     rows = square(rows)
     start = head_row(rows)
     titles, rows = rows[:start], square(rows[start:])
-    if len(rows) == 1 and len(rows[0]) == 1:
+    if len(rows[0]) == 1 and len(rows) < 5 and not any(is_figure(row[0]) for row in rows[1:]):
+        # A cover sheet or a boxed remark.
         return Grid(titles + rows, [], [])
     if not has_heads(rows):
         return Grid(titles, [""] * len(rows[0]), rows)
@@ -123,6 +127,12 @@ def find_heads(rows: list[Row]) -> Grid:
     while depth < min(3, len(rows) - 1) and has_spans(rows[depth - 1]) and is_labels(rows[depth]):
         depth += 1
     heads = [" ".join(dict.fromkeys(map(str, parts))).strip()[:MAX_HEAD] for parts in zip(*rows[:depth], strict=True)]
+    if len(rows) > depth + 1 and are_units(rows[depth], rows[depth + 1]):
+        heads = [
+            f"{head} ({str(unit).strip('()[]')})" if unit else head
+            for head, unit in zip(heads, rows[depth], strict=True)
+        ]
+        depth += 1
     # Heads come again on each page of a printed table.
     repeated = rows[:depth] if len(heads) > 1 else []
     return Grid(titles, heads, [row for row in rows[depth:] if row not in repeated])
@@ -130,6 +140,8 @@ def find_heads(rows: list[Row]) -> Grid:
 
 def square(rows: list[Row]) -> list[Row]:
     """Rows of one length, without the columns that are empty throughout."""
+    if len(rows) * max(map(len, rows)) > max(MAX_PADDING, 20 * sum(map(len, rows))):
+        raise Unreadable("A row of the table has far more cells than the others. Check its separators.")
     columns = [column for column in zip_longest(*rows, fillvalue="") if column.count("") < len(column)]
     return [list(row) for row in zip(*columns, strict=True)]
 
@@ -153,6 +165,11 @@ def has_heads(rows: list[Row]) -> bool:
     if is_labels(rows[0]) or rows[0][0] == "":
         return True
     return len(rows) > 1 and any(is_figure(b) and a != "" and not is_figure(a) for a, b in zip(*rows[:2], strict=True))
+
+
+def are_units(row: Row, below: Row) -> bool:
+    units = [(str(cell), figure) for cell, figure in zip(row, below, strict=True) if cell != ""]
+    return row[0] == "" and all(UNIT.fullmatch(unit) and is_figure(figure) for unit, figure in units)
 
 
 def has_spans(row: Row) -> bool:

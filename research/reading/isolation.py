@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,7 +19,10 @@ MAX_PAGE_SECONDS = 15
 PROCESSES = 3
 # Up to these sizes even the worst input is parsed quickly, and a process would cost more than the parsing.
 SMALL_BYTES = {"html": 1_500_000, "text": 1_000_000, "csv": 200_000, "markdown": 200_000}
-SMALL_TAGS = 12_000
+SMALL_TAGS = 8_000
+# The HTML parser's time grows with the square of a tag's attributes. The group is filled past 2,000 of them.
+ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%b){0,2000}+(%b)?" % (ATTRIBUTE, ATTRIBUTE))
 
 # Parsing mostly holds the interpreter's lock, so more threads would only starve the event loop.
 # These start on first use, which is after a worker's fork.
@@ -28,13 +32,21 @@ SLOTS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKey
 
 async def parse_safely(kind: Format, data: bytes, *, name: str, url: str = "", charset: str = "") -> Content:
     loop = asyncio.get_running_loop()
-    if len(data) <= SMALL_BYTES.get(kind, 0) and (kind != "html" or data.count(b"<") <= SMALL_TAGS):
-        return await loop.run_in_executor(THREADS, parse, kind, data, name, url, charset)
+    if len(data) <= SMALL_BYTES.get(kind, 0):
+        content = await loop.run_in_executor(THREADS, parse_if_simple, kind, data, name, url, charset)
+        if content:
+            return content
     seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
     job = {"kind": kind, "name": name, "url": url, "charset": charset}
     async with SLOTS.setdefault(loop, asyncio.Semaphore(PROCESSES)):
         output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds)
     return await loop.run_in_executor(THREADS, Content.model_validate_json, output)
+
+
+def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content | None:
+    if kind == "html" and (data.count(b"<") > SMALL_TAGS or b"\0" in data or any(CROWDED_TAG.findall(data))):
+        return None
+    return parse(kind, data, name, url, charset)
 
 
 async def run_parser(request: bytes, seconds: float) -> bytes:

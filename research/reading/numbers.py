@@ -15,7 +15,7 @@ SPELLINGS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
 }
-LOOK_ALIKES = str.maketrans("−–’％", "--'%")
+LOOK_ALIKES = str.maketrans("−–－’％．，０１２３４５６７８９", "---'%.,0123456789")
 MAX_LENGTH = 40
 
 

@@ -27,6 +27,8 @@ def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Conte
         raise Unreadable(
             f"Reading it needs more than the limit of {MAX_MEMORY_BYTES // 2**30} GB of memory."
         ) from error
+    except RecursionError as error:
+        raise Unreadable("Its parts are nested too deeply to be read.") from error
     except Exception as error:
         # Parsers raise errors of every type on damaged input, and each must cost only this file.
         raise Unreadable(f"The file is damaged and could not be read ({type(error).__name__}).") from error

@@ -12,6 +12,8 @@ from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
 
 SEPARATORS = "\t;|,"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
+# Left over when a table is copied from a chat.
+FENCE = re.compile(r"^```\w*$", re.M)
 LIST_ITEM = re.compile(r"\s*([-*•+]|\d{1,3}[.)])\s")
 UNDERLINE = re.compile(r"\s*([=~*_-])\1{2,}\s*")
 NARROWEST_WRAP = 40
@@ -20,7 +22,7 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 
 def read_csv(text: str, name: str) -> Content:
-    text = clean(text)
+    text = FENCE.sub("", clean(text))
     if hint := SEPARATOR_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:

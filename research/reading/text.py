@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 # Joiners and direction marks stay: Persian, Indic scripts and emoji need them. Tag characters can hide instructions.
+# A terminal's colour codes go whole.
 INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,30}m|"
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffe\uffff"
     "\U000e0000-\U000e007f]"
 )

@@ -60,5 +60,10 @@ def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
             raise Unreadable(cause)
     if from_web and len(text) < 200 and tree.xpath("//input[@type='password']") and not tree.xpath("//article"):
         raise Unreadable("The page needs a login or a subscription.")
-    if not text:
+    if is_only_links(tree, content.text):
         raise Unreadable(NEEDS_SCRIPTS if tree.find(".//script") is not None else "The page holds no text.")
+
+
+def is_only_links(tree: Any, text: str) -> bool:
+    linked = {word for link in tree.iter("a") for part in link.itertext() for word in part.split()}
+    return set(text.split()) <= linked

@@ -15,15 +15,17 @@ from research.reading.text import clean, code_lines, one_line
 from research.reading.types import Content
 from research.reading.walls import check_real_page
 
+MIN_TEXT = 30
 BLOCKS = {"p", "head", "list", "item", "quote", "table", "row", "cell", "div"}
 NOT_CONTENT = etree.XPath(
     "//nav | //footer[not(ancestor::blockquote)] | //template | //sup[.//a[contains(@href, '#')]]"
-    " | //span[@class='mw-editsection']"
+    " | //span[@class='mw-editsection'] | /html/body/header[not(.//p)]"
 )
 
 
 def read_html(markup: str, name: str, url: str) -> Content:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    # Without huge_tree, text below 256 unclosed tags is dropped in silence.
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     tree = etree.fromstring(clean(markup).encode() + b" ", parser)
     builder = Builder(name)
     if tree is None:
@@ -44,6 +46,10 @@ def read_html(markup: str, name: str, url: str) -> Content:
 def prepare(tree: Any) -> None:
     for element in NOT_CONTENT(tree):
         element.drop_tree()
+    for block in tree.xpath("//pre[not(.//code)]"):
+        code = block.text_content()
+        del block[:]
+        block.text, etree.SubElement(block, "code").text = "", code
     for raised in tree.iter("sup"):
         # Without its markup, 10<sup>6</sup> would read as 106.
         before = raised.getprevious()
@@ -54,6 +60,8 @@ def prepare(tree: Any) -> None:
 
 def main_lines(tree: Any) -> list[str]:
     options = Extractor(output_format="python", fast=True, comments=False)
+    # Below this size trafilatura falls back on the whole page's text, menus included.
+    options.min_extracted_size = MIN_TEXT
     document: Any = trafilatura.bare_extraction(tree, options=options)
     return list(block_lines(document.body)) if document else []
 
