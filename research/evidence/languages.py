@@ -43,9 +43,9 @@ _SCRIPTS = {
 _SPELLINGS = {
     language: re.compile(pattern)
     for language, pattern in {
-        "en": r"(?:ing|ed|ly|ship|ness|ght|ty|ry|gy)$|^wh",
+        "en": r"(?:ing|ed|ly|ship|ness|ght|ty|ry|gy|ings|ties|cts)$|^wh",
         "es": r"[ñ¿¡]|(?:ó|ión|ciones|dad|ía)$",
-        "de": r"[äöüß]|(?:ung|ungen|keit|heit|schaft|ischen?|lich|liche)$",
+        "de": r"[äöüß]|(?:ung|ungen|keit|heit|schaft|ischen?|lich|liche|iert|[^r]tet)$",
         "fr": r"[èêçœùî]|(?:eaux?|ées?|ité|ez)$",
         "pt": r"[ãõçê]|dade$",
         "it": r"(?:zion[ei]|ità|ò|ggio)$",
@@ -58,6 +58,11 @@ _SPELLINGS = {
         "fa": "[پچژگکی]",
     }.items()
 }
+# These settle it, however long the foreign title that follows.
+_ENGLISH_OPENERS = frozenset(["who", "what", "which", "when", "where", "why", "how"])
+_ALSO_ENGLISH = frozenset(
+    ["war", "die", "man", "hat", "van", "son", "come", "plus", "per", "pour", "met", "door", "op"]
+)
 _WORD = re.compile(r"[¿¡]|[^\W\d_]+")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|«[^»]*»|„[^“]*“|https?://\S+|`[^`]*`')
 
@@ -69,6 +74,8 @@ def detect(text: str) -> str:
     words = _WORD.findall(unquoted) or _WORD.findall(text)
     weighted = [(word.lower(), _weight(words, place)) for place, word in enumerate(words)]
     candidates = _SCRIPTS[_script(weighted)].split()
+    if "en" in candidates and weighted and weighted[0][0] in _ENGLISH_OPENERS:
+        return "en"
     return max(candidates, key=lambda language: _evidence(weighted, language))
 
 
@@ -85,8 +92,8 @@ def is_foreign(prose: str, language: str) -> bool:
 def _weight(words: list[str], place: int) -> float:
     """The opening word says most. A name, and the "de la" inside one, may come from anywhere."""
     if place == 0 or words[place - 1] in "¿¡":
-        return 1.5
-    before, after = words[max(1, place - 2) : place] or words[:1], words[place + 1 : place + 3]
+        return 0.4 if words[place : place + 2][-1].istitle() and len(words[place]) < 4 else 1.5
+    before, after = words[max(0, place - 2) : place], words[place + 1 : place + 3]
     in_name = len(words[place]) < 4 and all(any(map(str.istitle, side)) for side in (before, after))
     return 0.25 if words[place] != words[place].lower() else 0.5 if in_name else 1
 
@@ -98,7 +105,7 @@ def _script(words: list[tuple[str, float]]) -> str:
     grammar = max(
         sum(weight for word, weight in words if word in STOP_WORDS[code]) for code in ("en", "es", "de", "fr")
     )
-    if not others or sum(letters[script] for script in others) <= max(1, 3 * grammar):
+    if not others or sum(letters[script] for script in others) <= max(1, 2.5 * grammar):
         return "LATIN"
     return "HIRAGANA" if others[0] == "CJK" and letters["HIRAGANA"] + letters["KATAKANA"] > 1 else others[0]
 
@@ -108,10 +115,11 @@ def _evidence(words: list[tuple[str, float]], language: str) -> float:
     total = 0.6 if language == "en" else 0.0
     for place, (word, weight) in enumerate(words):
         if word in small:
-            total += weight * (0.5 if len(word) == 1 else 1.0 if len(word) == 2 else 1.3)
+            doubtful = len(word) == 1 or (language != "en" and word in _ALSO_ENGLISH)
+            total += weight * (0.4 if doubtful else 1.0 if len(word) == 2 else 1.3)
         elif spelling and spelling.search(word):
-            # The opening word may be a name too, and only its being a small word would have ruled that out.
-            total += 2 if word in "¿¡" else 0.7 * (weight if place else 0.8)
+            # A very long word is seldom a name, though German gives it a capital. The opening word may be one.
+            total += 2 if word in "¿¡" else 0.7 * (1 if len(word) > 9 else weight if place else 0.8)
     return total
 
 

@@ -3,7 +3,7 @@
 import re
 
 from research.evidence.stopwords import REQUEST_VERBS
-from research.evidence.words import UNSPACED, terms
+from research.evidence.words import UNSPACED, UNSPACED_RUN, terms
 
 _WORD = re.compile(rf"(?:[A-Z]\.)+|[^\W{UNSPACED}]+(?:(?:[-'’&]|\.(?=[a-z\d]))[^\W{UNSPACED}]+)*(?:\+\+|#)?|\S")
 _REQUESTS = frozenset(REQUEST_VERBS.split())
@@ -25,7 +25,7 @@ def names(text: str, language: str) -> list[str]:
     found, at = [], 0
     while at < len(words):
         word, before = words[at][0], words[at - 1][0] if at else "."
-        opens = before in ".?!:¿¡"
+        opens = before in ".?!:¿¡" and not UNSPACED_RUN.match(text[words[at].end() : words[at].end() + 2].lstrip())
         if not _is_capitalised(word) or (opens and _is_plain(word, language)):
             at += 1
             continue

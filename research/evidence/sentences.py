@@ -1,17 +1,21 @@
 """Where sentences begin and end."""
 
 import re
+from collections.abc import Iterator
 
 import sentencex
 
 from research.evidence.words import base_language
 
+# sentencex takes quadratic time over unclosed quotation marks, so it gets this much at a time.
+_STRETCH = 3000
 _LINE = re.compile(r"[^\n\r]+")
 # Places where sentencex ends a sentence too early: an initial, and a title before a name.
 _UNFINISHED = re.compile(r"(?:(?<![\w.°'’/+-])[A-Z]|\b(?:[Vv]s|v|[Ff]eat|Mt|Ft|Lt|Sgt|Capt|Rev|Prof))\.$")
 _ORDINAL = re.compile(
     r"\b(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|as|ie)|ins|und|bis|sein\w*|ihr\w*|\w+ten) \d{1,3}\.$"
 )
+_COUNTED = re.compile(r"Jahrhundert|Jahrtausend|Jh\.|Geburtstag|Lebensjahr|Klasse|Schuljahr")
 _OPENER = re.compile(r"(?:The|It|This|That|These|They|He|She|We|In|A|An|But|If|Its)\s")
 _ONLY_MARKS = re.compile(r"[\W_]+")
 
@@ -25,9 +29,7 @@ def spans(text: str, language: str) -> list[tuple[int, int]]:
 def _in_line(line: str, offset: int, language: str) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     previous, start = "", 0
-    # Only the ends are taken from sentencex, so that no character can fall between two sentences.
-    ends = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, line)]
-    for end in [*ends[:-1], len(line)]:
+    for end in _ends(line, language):
         piece = line[start:end]
         if sentence := piece.strip():
             first = offset + start + len(piece) - len(piece.lstrip())
@@ -40,11 +42,23 @@ def _in_line(line: str, offset: int, language: str) -> list[tuple[int, int]]:
     return found
 
 
+def _ends(line: str, language: str) -> Iterator[int]:
+    """Only the ends are taken from sentencex, so that no character can fall between two sentences."""
+    at = 0
+    while at < len(line):
+        boundaries = sentencex.get_sentence_boundaries(language, line[at : at + _STRETCH])
+        ends = [at + boundary["end_index"] for boundary in boundaries[:-1]]
+        yield from ends
+        more = at + _STRETCH < len(line)
+        at = ends[-1] if more and ends and ends[-1] > at else at + _STRETCH
+    yield len(line)
+
+
 def _continues(before: str, after: str, language: str) -> bool:
     if _ONLY_MARKS.fullmatch(after) or after[0] in ",;:)，":
         return True
     if after[0].islower() and before[-1] in "!?\"”')":
         return True
-    if language == "de" and _ORDINAL.search(before):
+    if language == "de" and (_ORDINAL.search(before) or (before[-2:-1].isdigit() and _COUNTED.match(after))):
         return True
     return bool(_UNFINISHED.search(before)) and not _OPENER.match(after)

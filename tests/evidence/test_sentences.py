@@ -14,13 +14,25 @@ def split(text, language):
     [
         ("en", ["Dr. J. R. Hale 😀 paid $3.5 bn in the U.S. in 1937.", "Pick Me Up! is a magazine."]),
         ("en", ["They chose plan B.", "It worked."]),
-        ("de", ["Im 19. Jahrhundert waren es ca. 5 Mio. Euro.", "Er kam 1990.", "Dann ging er."]),
+        (
+            "de",
+            [
+                "Im 19. Jahrhundert waren es ca. 5 Mio. Euro.",
+                "Er kam 1990.",
+                "Er blieb bis zum frühen 18. Jahrhundert.",
+            ],
+        ),
         ("es", ["El Sr. Pérez vive en EE. UU. desde 1990.", "¿Qué tal?"]),
         ("zh-CN", ["J. K. 罗琳是作家。", "她住在英国。"]),
     ],
 )
 def test_initials_and_abbreviations_end_no_sentence(language, sentences):
     assert split(" ".join(sentences), language) == sentences
+
+
+def test_a_very_long_line_is_split_like_a_short_one():
+    sentences = [f"Dr. Hale saw herd {number} cross the river." for number in range(400)]
+    assert split(" ".join(sentences), "en") == sentences
 
 
 def test_a_line_ends_a_sentence():
