@@ -10,24 +10,30 @@ from research.evidence.report import Report, Sentence
 from research.models import Plan, Podcast, Query
 
 
-def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
-    version = query.report
-    report = Report.model_validate(version.data) if version else Report(title="")
-    plan = Plan.objects.filter(query=query).first() or Plan()
-    review = plan.review if query.status == "waiting" else None
+def summary_of(query: Query) -> dict[str, Any]:
     return {
         "id": str(query.pk),
         "question": query.question,
         "title": str(query),
         "language": query.language,
         "depth": query.options.get("depth"),
-        "cached": cached,
         "status": query.status,
-        "error": query.error or None,
-        "notices": query.notices,
         "created": query.created.isoformat(),
         "finished": query.finished and query.finished.isoformat(),
         "parent": query.parent_id and str(query.parent_id),
+    }
+
+
+def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
+    version = query.report
+    report = Report.model_validate(version.data) if version else Report(title="")
+    plan = Plan.objects.filter(query=query).first() or Plan()
+    review = plan.review if query.status == "waiting" else None
+    return {
+        **summary_of(query),
+        "cached": cached,
+        "error": query.error or None,
+        "notices": query.notices,
         "plan": plan.steps,
         "review": review and {"question": review["question"], "choices": review["choices"]},
         "report": version

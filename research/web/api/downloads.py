@@ -1,0 +1,53 @@
+"""What a run leaves, beyond its result."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from ninja import Router
+
+from research.runs.refusals import WrongState
+from research.runs.results import log_of
+from research.web.access import owned_query, readable_query
+from research.web.api.auth import Request
+from research.web.api.inputs import Format
+from research.web.api.outputs import Log, SourceText
+
+router = Router(tags=["Downloads"])
+
+A_FILE = {"responses": {200: {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}}}
+
+
+@router.get("/queries/{id}/export/{format}", summary="Download a report", openapi_extra=A_FILE)
+def export_report(request: Request, id: str, format: Format) -> HttpResponse:
+    from research.runs.exports import export_query
+
+    export = export_query(readable_query(request.user, id), format)
+    disposition = content_disposition_header(as_attachment=True, filename=export.filename)
+    return HttpResponse(export.data, content_type=export.content_type, headers={"Content-Disposition": disposition})
+
+
+@router.get("/queries/{id}/log", response=Log, summary="Read the full log")
+def read_log(request: Request, id: str) -> dict[str, Any]:
+    """Every step, model call and event. Only for the owner, since prompts quote their files."""
+    return log_of(owned_query(request.user, id))
+
+
+@router.get("/queries/{id}/sources/{key}", response=SourceText, summary="Read a source as it was stored")
+def read_source(request: Request, id: str, key: str) -> dict[str, Any]:
+    """Text is kept for the sources that the report cites."""
+    if not key.isprintable():
+        raise Http404
+    source = get_object_or_404(readable_query(request.user, id).sources, key=key)
+    if source.content is None:
+        raise WrongState(_("The report does not cite this source, so its text was not kept."))
+    return {
+        "key": source.key,
+        "url": source.url or None,
+        "title": source.title,
+        "retrieved": source.retrieved and source.retrieved.isoformat(),
+        "text": source.content["text"],
+        "page_starts": source.content["page_starts"],
+    }

@@ -1,0 +1,101 @@
+"""Files that are uploaded once and then named by id."""
+
+from collections.abc import Collection
+from typing import Annotated, Any
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from ninja import Path, Query, Router, Status
+
+from research.models import Document
+from research.reading.files import refuse_file
+from research.reading.text import one_line
+from research.reading.types import MAX_FILE_BYTES, MAX_FILES
+from research.runs.documents import Upload, drop_unused, store_upload
+from research.runs.refusals import Refused
+from research.web.api.auth import Request
+from research.web.api.errors import TooLarge
+from research.web.api.inputs import MAX_ID
+from research.web.api.outputs import StoredFiles
+from research.web.api.paging import Paging
+
+router = Router(tags=["Files"])
+
+FILES_SCHEMA = {
+    "type": "array",
+    "items": {"type": "string", "format": "binary"},
+    "description": f"Up to {MAX_FILES} files of {MAX_FILE_BYTES // 2**20} MB each.",
+}
+FORM = {"type": "object", "properties": {"files": FILES_SCHEMA}, "required": ["files"]}
+
+
+@router.post(
+    "/files",
+    response={201: StoredFiles},
+    summary="Upload files",
+    openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FORM}}}},
+)
+def upload_files(request: Request) -> Status[Any]:
+    """They stay in your library until you remove them. Uploading a file twice gives the same id."""
+    uploads = uploads_of(request)
+    if not uploads:
+        raise Refused(_("No file came. Send a multipart form with one or more fields named files."), "files")
+    documents = [keep(request.user, upload) for upload in uploads]
+    return Status(201, {"items": list(map(describe, documents)), "count": len(documents)})
+
+
+@router.get("/files", response=StoredFiles, summary="List your files")
+def list_files(request: Request, paging: Query[Paging]) -> dict[str, Any]:
+    return paging.page(files_of(request.user).filter(in_library=True), describe)
+
+
+@router.delete("/files/{id}", response={204: None}, summary="Remove a file")
+@transaction.atomic
+def remove_file(request: Request, id: Annotated[int, Path(ge=1, le=MAX_ID)]) -> None:  # type: ignore[type-arg]
+    """A query that used it keeps it until that query is deleted."""
+    get_object_or_404(files_of(request.user), pk=id, in_library=True)
+    Document.objects.filter(pk=id).update(in_library=False)
+    drop_unused([id])
+
+
+@transaction.atomic
+def keep(user: User, upload: Upload) -> Document:
+    document = store_upload(user, upload)
+    Document.objects.filter(pk=document.pk).update(in_library=True)
+    return document
+
+
+def describe(document: Document) -> dict[str, Any]:
+    return {"id": document.pk, "name": document.name, "size": document.size, "error": document.error or None}
+
+
+def files_of(user: User) -> QuerySet[Document]:
+    return user.documents.defer("data", "content")
+
+
+def stored_files(user: User, ids: Collection[int]) -> list[Document]:
+    if len(ids) > MAX_FILES:
+        raise TooLarge(_("A request takes at most %(limit)d files.") % {"limit": MAX_FILES}, "files")
+    found = files_of(user).in_bulk(set(ids))
+    if missing := set(ids) - set(found):
+        raise Refused(_("You have no file with the id %(id)d. Upload it first.") % {"id": min(missing)}, "files")
+    return list(found.values())
+
+
+def uploads_of(request: Request) -> list[Upload]:
+    if strangers := set(request.FILES) - {"files"}:
+        name = min(strangers)
+        raise Refused(_("There is no field “%(field)s”. Send each file as “files”.") % {"field": name}, name)
+    return [checked_upload(file) for file in request.FILES.getlist("files")]
+
+
+def checked_upload(file: UploadedFile) -> Upload:
+    name, size = one_line(file.name or ""), file.size or 0
+    if cause := refuse_file(name, size, file.read(1024)):
+        raise (TooLarge if size > MAX_FILE_BYTES else Refused)(f"{name}: {cause}", "files")
+    file.seek(0)
+    return Upload(name, size, file.read)

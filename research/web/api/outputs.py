@@ -1,0 +1,167 @@
+"""What the API answers with. `research.runs.results` builds a result; these describe it."""
+
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from research.evidence.report import Artifact, Script, Verdict
+
+Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+Day = Annotated[str, Field(json_schema_extra={"format": "date"})]
+Status = Literal["queued", "running", "waiting", "done", "partial", "failed", "cancelled"]
+
+
+class Output(BaseModel, extra="allow"):
+    pass
+
+
+class PlanStep(Output):
+    id: str
+    title: str
+    queries: list[str] = []
+    status: str = Field(description="pending, running, done or failed")
+
+
+class ReviewRequest(Output):
+    question: str | None = Field(description="What the planner wants to know, if anything.")
+    choices: list[str]
+
+
+class Report(Output):
+    title: str
+    kind: str = Field(description="report; brief (quotes, with no model); unsourced (no search); imported")
+    version: int
+    markdown: str
+    html: str = Field(description="A sanitized fragment.")
+    key_points: list[str]
+    gaps: list[str] = Field(description="What was asked for and could not be found.")
+
+
+class Citation(Output):
+    source: int = Field(description="The source's number.")
+    quote: str = Field(description="Verbatim from the source.")
+    page: int | None
+
+
+class Claim(Output):
+    number: int = Field(description="In the report's HTML, the sentence has the id s-NUMBER.")
+    text: str
+    context: str | None = Field(description="What a table cell is about.")
+    kind: Literal["fact", "analysis"]
+    verdict: Verdict
+    reason: str
+    edited: bool
+    citations: list[Citation]
+
+
+class Source(Output):
+    number: int | None = Field(description="Null for a source that is not cited.")
+    key: str
+    kind: str = Field(description="page, file or calculation")
+    url: str | None
+    title: str
+    status: str = Field(description="read, failed or skipped")
+    reason: str | None
+    published: Day | None
+    score: float | None
+    score_reasons: list[str]
+
+
+class Calculation(Output):
+    source: int | None
+    title: str
+    code: str
+    inputs: list[str]
+    output: str
+
+
+class Spending(Output):
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    cost_usd: float | None = Field(description="Null when a model's price is not known.")
+
+
+class RoleSpending(Spending):
+    role: str
+    model: str
+
+
+class Usage(Spending):
+    seconds: float
+    by_role: list[RoleSpending]
+
+
+class Summary(Output):
+    id: UUID
+    question: str
+    title: str
+    language: str
+    depth: str | None
+    status: Status
+    created: Time
+    finished: Time | None
+    parent: UUID | None
+
+
+class Result(Summary):
+    cached: bool
+    error: str | None
+    notices: list[str]
+    plan: list[PlanStep]
+    review: ReviewRequest | None = Field(description="Set while the run waits for its plan to be reviewed.")
+    report: Report | None
+    claims: list[Claim]
+    sources: list[Source]
+    calculations: list[Calculation]
+    artifacts: list[Artifact]
+    podcast: Script | None
+    usage: Usage
+
+
+class History(Output):
+    items: list[Summary]
+    count: int = Field(description="On all pages together.")
+
+
+class Event(Output):
+    """Each type adds fields of its own."""
+
+    type: str
+    workflowId: UUID
+    sequence: int
+    timestamp: Time
+
+
+class Log(Output):
+    result: Result
+    options: dict[str, Any]
+    steps: list[dict[str, Any]]
+    calls: list[dict[str, Any]]
+    events: list[Event]
+
+
+class SourceText(Output):
+    key: str
+    url: str | None
+    title: str
+    retrieved: Day | None
+    text: str
+    page_starts: list[int] = Field(description="Where each page of a PDF begins in the text.")
+
+
+class Permalink(Output):
+    url: str
+
+
+class StoredFile(Output):
+    id: int
+    name: str
+    size: int
+    error: str | None = Field(description="Why it could not be read, the last time that was tried.")
+
+
+class StoredFiles(Output):
+    items: list[StoredFile]
+    count: int

@@ -1,0 +1,108 @@
+"""History, and what can be done to a query."""
+
+from typing import Annotated, Any
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.urls import get_script_prefix, reverse
+from ninja import Query as Parameter
+from ninja import Router, Status
+
+from research.models import Query
+from research.reading.text import one_line
+from research.runs import control, sharing
+from research.runs.results import result_of, summary_of
+from research.runs.submit import Submitted
+from research.web.access import editable_query, history_of, owned_query, readable_query
+from research.web.api import outputs
+from research.web.api.auth import Request
+from research.web.api.inputs import PlanAnswer, Renaming
+from research.web.api.outputs import History, Permalink, Result
+from research.web.api.paging import Paging
+from research.web.api.submitting import Key, request_body, submit_once_more, submit_request
+
+router = Router(tags=["Queries"])
+
+Search = Annotated[str, Parameter(max_length=200, description="Words that must all be in a question or title.")]  # type: ignore[type-arg]
+
+
+@router.post("/queries", response={200: Result, 202: Result}, summary="Ask a question", openapi_extra=request_body())
+def ask(request: Request, response: HttpResponse, key: Key = "") -> Status[Any]:
+    """202 with the result so far, or 200 with a finished one from the cache. To attach files, send a form."""
+    return accepted(submit_request(request, key), response)
+
+
+@router.get("/queries", response=History, summary="List your queries")
+def list_queries(
+    request: Request, paging: Parameter[Paging], search: Search = "", status: outputs.Status | None = None
+) -> dict[str, Any]:
+    """Newest first."""
+    from django.db.models import Q
+
+    queries = history_of(request.user)
+    for word in one_line(search).split():
+        queries = queries.filter(Q(question__icontains=word) | Q(title__icontains=word))
+    return paging.page(queries.filter(status=status) if status else queries, summary_of)
+
+
+@router.get("/queries/{id}", response=Result, summary="Read a result", url_name="query")
+def read_query(request: Request, id: str) -> dict[str, Any]:
+    return result_of(readable_query(request.user, id))
+
+
+@router.patch("/queries/{id}", response=Result, summary="Rename a query")
+def rename_query(request: Request, id: str, renaming: Renaming) -> dict[str, Any]:
+    query = owned_query(request.user, id)
+    Query.objects.filter(pk=query.pk).update(title=renaming.title)
+    return read_query(request, id)
+
+
+@router.delete("/queries/{id}", response={204: None}, summary="Delete a query")
+def delete_query(request: Request, id: str) -> None:
+    """With its report, steps, calls and attached files. A run under way stops."""
+    control.delete(owned_query(request.user, id))
+
+
+@router.post("/queries/{id}/cancel", response=Result, summary="Stop a run")
+def cancel_run(request: Request, id: str) -> dict[str, Any]:
+    """Its finished steps are kept."""
+    control.cancel(owned_query(request.user, id))
+    return read_query(request, id)
+
+
+@router.post("/queries/{id}/retry", response={202: Result}, summary="Resume a run")
+def retry_run(request: Request, id: str) -> Status[Any]:
+    """A failed or cancelled run goes on from its last finished step."""
+    control.retry(owned_query(request.user, id))
+    return Status(202, read_query(request, id))
+
+
+@router.post("/queries/{id}/again", response={202: Result}, summary="Run a query again")
+def run_again(request: Request, response: HttpResponse, id: str, key: Key = "") -> Status[Any]:
+    """A new query with the same question, options and files. It skips the caches."""
+    return accepted(submit_once_more(owned_query(request.user, id), key), response)
+
+
+@router.post("/queries/{id}/plan", response={202: Result}, summary="Approve, edit or answer a plan")
+def review_plan(request: Request, id: str, answer: PlanAnswer | None = None) -> Status[Any]:
+    control.answer_review(editable_query(request.user, id), (answer or PlanAnswer()).review())
+    return Status(202, read_query(request, id))
+
+
+@router.post("/queries/{id}/share", response=Permalink, summary="Share a report")
+def share_report(request: Request, id: str) -> dict[str, str]:
+    """Anyone with the address can read the report and its cited passages, those from your files included."""
+    path = reverse("permalink", args=[sharing.share(owned_query(request.user, id))])
+    if settings.PORTAL_URL:
+        return {"url": f"{settings.PORTAL_URL}/{path.removeprefix(get_script_prefix())}"}
+    return {"url": request.build_absolute_uri(path)}
+
+
+@router.delete("/queries/{id}/share", response={204: None}, summary="Revoke a permalink")
+def revoke_permalink(request: Request, id: str) -> None:
+    sharing.revoke(owned_query(request.user, id))
+
+
+def accepted(submitted: Submitted, response: HttpResponse) -> Status[Any]:
+    response["Location"] = reverse("api:query", args=[submitted.query.pk])
+    return Status(200 if submitted.cached else 202, result_of(submitted.query, cached=submitted.cached))

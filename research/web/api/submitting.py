@@ -1,0 +1,132 @@
+"""Starting a run: from JSON, from a form with files, or from an earlier query."""
+
+import json
+from typing import Annotated, Any, get_origin
+
+import pydantic
+from django.contrib.auth.models import User
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from ninja import Header
+from ninja.errors import HttpError, ValidationError
+
+from research.errors import ResearchError
+from research.flow.options import Options, ReportTemplate
+from research.models import Query
+from research.runs.configuration import load_configuration
+from research.runs.journal import storable
+from research.runs.refusals import Refused, WrongState
+from research.runs.submit import Submission, Submitted, checked_options, checked_question, submit, submit_again
+from research.search.types import Filters
+from research.web.access import editable_query
+from research.web.api.auth import Request
+from research.web.api.files import FILES_SCHEMA, stored_files, uploads_of
+from research.web.api.inputs import Question
+
+Key = Annotated[
+    str,
+    Header(  # type: ignore[type-arg]
+        alias="Idempotency-Key",
+        max_length=200,
+        pattern=r"^[ -~]*$",
+        description="Sending the same request again with the same key gives the first query, and starts no run.",
+    ),
+]
+LISTS = {name for name, field in Question.model_fields.items() if get_origin(field.annotation) is list}
+
+
+def request_body() -> dict[str, Any]:
+    plain = Question.model_json_schema()
+    form = plain | {"properties": plain["properties"] | {"files": FILES_SCHEMA}}
+    content = {"application/json": {"schema": plain}, "multipart/form-data": {"schema": form}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def submit_request(request: Request, key: str) -> Submitted:
+    asked = question_in(request)
+    submission = Submission(
+        owner=request.user,
+        question=asked.question,
+        options=options_of(request.user, asked),
+        uploads=uploads_of(request),
+        documents=stored_files(request.user, asked.files),
+        parent=editable_query(request.user, asked.parent) if asked.parent else None,
+        fresh=asked.fresh,
+        idempotency_key=key,
+    )
+    submitted = submit(submission)
+    if key and not submitted.cached and not asks_for(submission, submitted.query):
+        raise key_taken()
+    return submitted
+
+
+def submit_once_more(earlier: Query, key: str) -> Submitted:
+    submitted = submit_again(earlier, idempotency_key=key)
+    if submitted.query == earlier or submitted.query.question != earlier.question:
+        raise key_taken()
+    return submitted
+
+
+def question_in(request: Request) -> Question:
+    """Whatever is not a multipart form is read as JSON, since `curl -d` calls that a form too."""
+    fields = form_fields(request.POST) if request.content_type == "multipart/form-data" else parsed(request.body)
+    try:
+        return Question.model_validate(fields)
+    except pydantic.ValidationError as error:
+        raise ValidationError([{**e, "loc": ("body", "question", *e["loc"])} for e in error.errors()]) from error
+
+
+def form_fields(form: QueryDict) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, values in form.lists():
+        if filled := [value for value in values if value]:
+            fields[name] = filled if name in LISTS else parsed(filled[-1]) if name == "arguments" else filled[-1]
+    return fields
+
+
+def parsed(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise HttpError(400, "") from error
+
+
+def options_of(user: User, asked: Question) -> Options:
+    check_workflow(asked)
+    return Options(
+        **asked.model_dump(include=set(Options.model_fields) - {"template", "arguments"}),
+        filters=Filters(**asked.model_dump(include=set(Filters.model_fields))),
+        template=template_named(user, asked.template) if asked.template else None,
+        arguments=storable(asked.arguments),
+    )
+
+
+def check_workflow(asked: Question) -> None:
+    if asked.workflow:
+        raise Refused(_("No such workflow is installed."), "workflow")
+    if asked.arguments:
+        raise Refused(_("Arguments belong to a workflow. Name one, or leave them out."), "arguments")
+
+
+def template_named(user: User, name: str) -> ReportTemplate:
+    from research.runs.templates import find_template
+
+    try:
+        return find_template(user, name)
+    except ResearchError as error:
+        raise Refused(str(error), "template") from error
+
+
+def asks_for(submission: Submission, query: Query) -> bool:
+    names = {upload.name for upload in submission.uploads} | {document.name for document in submission.documents}
+    return (
+        checked_question(submission.question) == query.question
+        and checked_options(submission, load_configuration()) == Options.model_validate(query.options)
+        and submission.parent == query.parent
+        and names == set(query.documents.values_list("name", flat=True))
+    )
+
+
+def key_taken() -> WrongState:
+    message = _("This Idempotency-Key was used for a different request. Send a new key for each new question.")
+    return WrongState(message, "Idempotency-Key")
