@@ -60,8 +60,11 @@ def _by_source(quotes: list[Quote]) -> list[list[Quote]]:
 def _unheaded(quotes: list[Quote], language: str) -> list[Block]:
     """For a place whose heading does not say what "it" is or whose table a row is from."""
     blocks: list[Block] = []
+    headed = False
     for group in _by_source(quotes):
-        if group[0].needs_heading and group[0].passage.title:
+        # What follows a heading would seem to belong to it, so every later source gets its own.
+        headed = headed or group[0].needs_heading
+        if headed and group[0].passage.title:
             blocks.append(Subheading(text=group[0].passage.title))
         blocks.append(_block(group, language))
     return blocks

@@ -23,11 +23,16 @@ _PRONOUN = re.compile(
     r"|er|sie|seine?[mnrs]?|ihre?[mnrs]?|él|ella|ellos|sus?|il|elle|ils|fue|es(?= una?\b))\b"
     r"|^(?:\w+ ){1,4}(?:er|sie)\b|^(?:[他她它]|其(?![他它中实次]))"
 )
+# "The film was released": the title says which.
+_DEFINITE = re.compile(
+    r"The [a-z]+(?:['’]s| is| was| has| had| are| were| also| [a-z]+ed)\b|(?:Der|Die|Das) \w+ (?:ist|war|wurde|hat)\b"
+    r"|(?:El|La) [a-zà-ÿ]+ (?:es|fue|tiene|se)\b"
+)
 # These lean on the sentence just before.
 _POINTER = re.compile(
     _LEAD_IN + r"(?i:this(?! (?:paper|report|study|article|page|guide|document|work)\b)|these|those|that|such"
     r"|both(?= (?:are|were|have|of)\b)|the (?:latter|former|other|same|two)|another|however|but|thus|therefore|instead"
-    r"|otherwise|then|as a result|for example|for instance|diese?[mnrs]?|dabei|dadurch|daher|deshalb|danach|damit|dort"
+    r"|otherwise|then|as a result|for example|for instance|diese?[mnrs]?|dabei|dazu|dadurch|daher|deshalb|danach|damit|dort"
     r"|est[aeo]s?|es[aeo]s?(?! una?\b)|sin embargo|por (?:tanto|ello|ejemplo)|pero|cela|cette|ces|cependant)\b"
     r"|^(?:这|此|该|其中|因此|但|然而|所以|例如|随后)"
 )
@@ -53,7 +58,8 @@ class Quote:
 
     @property
     def needs_heading(self) -> bool:
-        return is_row(self.text) or (not self.antecedent and _has_pronoun(self.text, self.passage))
+        unnamed = _has_pronoun(self.text, self.passage) or bool(_DEFINITE.match(self.text))
+        return is_row(self.text) or (unnamed and not self.antecedent)
 
     def with_context(self) -> list["Quote"]:
         return [*(self.antecedent.with_context() if self.antecedent else []), self]

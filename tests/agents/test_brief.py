@@ -57,8 +57,9 @@ def test_a_sentence_whose_antecedent_cannot_be_quoted_is_left_out():
     assert said(brief("When do the deer leave the valley?", texts)) == ["The deer leave the valley in May."]
 
 
-def test_a_heading_supplies_what_an_opening_pronoun_means():
-    report = brief("How long is the Tarn?", {"Tarn": "It is 380 km long from source to mouth."})
+@pytest.mark.parametrize("subject", ["It", "The river"])
+def test_a_heading_supplies_a_subject_that_is_not_named(subject):
+    report = brief("How long is the Tarn?", {"Tarn": f"{subject} is 380 km long from source to mouth."})
     assert report.summary[0] == Subheading(text="Tarn")
 
 
