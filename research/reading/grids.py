@@ -128,10 +128,8 @@ def find_heads(rows: list[Row]) -> Grid:
         depth += 1
     heads = [" ".join(dict.fromkeys(map(str, parts))).strip()[:MAX_HEAD] for parts in zip(*rows[:depth], strict=True)]
     if len(rows) > depth + 1 and are_units(rows[depth], rows[depth + 1]):
-        heads = [
-            f"{head} ({str(unit).strip('()[]')})" if unit else head
-            for head, unit in zip(heads, rows[depth], strict=True)
-        ]
+        units = [str(cell).strip("()[]-") for cell in rows[depth]]
+        heads = [f"{head} ({unit})" if unit else head for head, unit in zip(heads, units, strict=True)]
         depth += 1
     # Heads come again on each page of a printed table.
     repeated = rows[:depth] if len(heads) > 1 else []
@@ -168,8 +166,8 @@ def has_heads(rows: list[Row]) -> bool:
 
 
 def are_units(row: Row, below: Row) -> bool:
-    units = [(str(cell), figure) for cell, figure in zip(row, below, strict=True) if cell != ""]
-    return row[0] == "" and all(UNIT.fullmatch(unit) and is_figure(figure) for unit, figure in units)
+    units = [(str(cell), figure) for cell, figure in zip(row, below, strict=True) if cell not in ("", "-")]
+    return row[0] == "" and bool(units) and all(UNIT.fullmatch(unit) and is_figure(figure) for unit, figure in units)
 
 
 def has_spans(row: Row) -> bool:

@@ -18,7 +18,7 @@ MAX_FILE_SECONDS = 120
 MAX_PAGE_SECONDS = 15
 PROCESSES = 3
 # Up to these sizes even the worst input is parsed quickly, and a process would cost more than the parsing.
-SMALL_BYTES = {"html": 1_500_000, "text": 1_000_000, "csv": 200_000, "markdown": 200_000}
+SMALL_BYTES = {"html": 1_500_000, "text": 300_000, "csv": 100_000, "markdown": 100_000}
 SMALL_TAGS = 8_000
 # The HTML parser's time grows with the square of a tag's attributes. The group is filled past 2,000 of them.
 ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""

@@ -67,7 +67,8 @@ class Metadata:
     def authors(self) -> list[str]:
         people = [person for record in self.records for person in as_list(record.get("author"))]
         linked = [person.get("name") if isinstance(person, dict) else person for person in people]
-        for found in (linked, *map(self.values, AUTHOR_NAMES.split())):
+        sources: list[list[Any]] = [linked, *map(self.values, AUTHOR_NAMES.split())]
+        for found in sources:
             names = [one_line(html.unescape(name)).removeprefix("By ") for name in found if isinstance(name, str)]
             if names := [name for name in names if 1 < len(name) < 100 and "/" not in name and "@" not in name]:
                 return list(dict.fromkeys(names))[:MAX_AUTHORS]

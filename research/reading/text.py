@@ -11,13 +11,22 @@ INVISIBLE = re.compile(
     "\U000e0000-\U000e007f]"
 )
 LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+SYMBOL_RUN = re.compile(r"[^\x00-\u02ff\w\s]{60,}")
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
 CODE_INDENT = "    "
 
 
 def clean(text: str) -> str:
     """NFC, with "\\n" for every line break, and without control characters (but tabs) or lone surrogates."""
-    return unicodedata.normalize("NFC", LINE_BREAK.sub("\n", INVISIBLE.sub("", text)))
+    if text.isascii() and text.isprintable():
+        return text
+    visible = LINE_BREAK.sub("\n", INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", SYMBOL_RUN.sub(without_piled_marks, visible))
+
+
+def without_piled_marks(run: re.Match[str]) -> str:
+    """Normalizing takes time with the square of the accents on one letter, and no language has this many."""
+    return run[0][:30] + "".join(symbol for symbol in run[0][30:] if not unicodedata.category(symbol).startswith("M"))
 
 
 def one_line(text: str) -> str:

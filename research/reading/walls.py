@@ -55,6 +55,9 @@ def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
         return
     text = content.text.lower().replace("’", "'")
     names = [*re.split(r" [-|–—·:] |\|", content.title.lower()), text.partition("\n")[0]]
+    if re.match(rf"{re.escape(names[0])}\W* (is|was) an? ", text):
+        # An entry about something that has such a name.
+        names = []
     for cause, title, words in WALLS if from_web else WALLS[-1:]:
         if re.search(words, text) or any(re.fullmatch(title, name.strip("# .!?…")) for name in names):
             raise Unreadable(cause)

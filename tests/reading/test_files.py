@@ -37,8 +37,10 @@ async def test_wrapped_text_is_joined_and_list_items_are_not():
 
 async def test_markdown_becomes_plain_lines():
     source = (
-        "---\ndate: 2024-03-05\n---\n# *Tides*\n\nThe **sea** [rises](http://a.test) ~~once~~ twice\na day.<br>![x](y.png)\n\n"
-        "潮汐每天\n两次。\n\n- Use `List<Item>`\n\n| Port | Ships |\n|---|---|\n| Brest | 12 |\n\n```\nx = 1\n```\n<!-- hidden -->"
+        "---\ndate: 2024-03-05\n---\n# *Tides*\n\n"
+        "The **sea** [rises](http://a.test) ~~once~~ twice\na day.<br>![x](y.png)\n\n"
+        "潮汐每天\n两次。\n\n- Use `List<Item>`\n\n"
+        "| Port | Ships |\n|---|---|\n| Brest | 12 |\n\n```\nx = 1\n```\n<!-- hidden -->"
     )
     content = await read_file("a.md", source.encode())
     lines = [
@@ -173,3 +175,8 @@ def test_clean_text_can_be_stored_anywhere(text):
 
 def test_terminal_colours_leave_no_trace():
     assert clean("\x1b[1;32mgreen\x1b[0m") == "green"
+
+
+def test_a_pile_of_accents_is_cut_and_a_row_of_symbols_is_not():
+    assert len(clean("x" + "\u0301\u0316" * 1000)) == 31
+    assert clean("─" * 100) == "─" * 100

@@ -32,7 +32,8 @@ async def test_one_sentence_is_read_without_menu_footer_or_title(sentence):
 
 async def test_each_block_is_a_clean_line():
     body = (
-        f"<p>{PROSE}</p><h2>Size</h2><p>It moves 10<sup>6</sup> tons<sup><a href='#n1'>[1]</a></sup> of\n <b>wa&#1;ter</b>.</p>"
+        f"<p>{PROSE}</p><h2>Size</h2>"
+        "<p>It moves 10<sup>6</sup> tons<sup><a href='#n1'>[1]</a></sup> of\n <b>wa&#1;ter</b>.</p>"
         "<ul><li>Spring tide</li><li>Neap tide</li></ul><pre>if high:\n  wait()</pre>"
     )
     lines = [
