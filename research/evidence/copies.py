@@ -32,12 +32,12 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     for place, marks in enumerate(prints):
         shared = Counter(other for mark in marks for other in holders.get(mark, ()) if other not in copies)
         for other in sorted(shared, key=lambda other: (-shared[other], other))[:3]:
-            if shared[other] >= _SHARED * len(marks) and _has_no_new_figures(readable[place], readable[other]):
+            if shared[other] >= _SHARED * len(marks) and _adds_nothing(readable[place], readable[other]):
                 copies[place] = other
                 break
             # An excerpt that came first gives way to the whole.
             excerpt = shared[other] >= _SHARED * len(prints[other]) and shared[other] < _SHARED * len(marks)
-            if excerpt and readable[other].kind != "file" and _has_no_new_figures(readable[other], readable[place]):
+            if excerpt and readable[other].kind != "file" and _adds_nothing(readable[other], readable[place]):
                 copies = {copy: place if kept == other else kept for copy, kept in copies.items()} | {other: place}
         if place not in copies:
             for mark in marks:
@@ -52,6 +52,16 @@ def _fingerprint(text: str) -> set[int]:
     runs = [words[start : start + _RUN] for start, word in enumerate(words[:-_RUN]) if word in picked]
     # A few runs prove nothing, so a very short text has to match as a whole.
     return {crc32(" ".join(run).encode()) for run in (runs if len(runs) >= _RUN else [words])}
+
+
+def _adds_nothing(copy: Source, original: Source) -> bool:
+    return _has_same_subject(copy, original) and _has_no_new_figures(copy, original)
+
+
+def _has_same_subject(copy: Source, original: Source) -> bool:
+    """Pages from one template differ in little but their subject, which the title and the opening name."""
+    title, opening = (set(_WORD.findall(text.casefold())) for text in (copy.title, copy.content.text[:200]))
+    return title & opening <= set(_WORD.findall(f"{original.title} {original.content.text}".casefold()))
 
 
 def _has_no_new_figures(copy: Source, original: Source) -> bool:

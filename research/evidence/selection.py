@@ -123,7 +123,7 @@ class Selection:
         """What a sentence would add to the answer so far."""
         find, question = candidate.find, self.trails.question
         sources = {one.source for one in chosen}
-        gain = self.trails.share(candidate.covered.difference(*(one.covered for one in chosen)))
+        gain = self.trails.share(candidate.covered.difference(question.minor_terms, *(one.covered for one in chosen)))
         if not any(question.is_answered_by(one.quote.text) for one in chosen):
             gain += 0.25 * question.is_answered_by(candidate.quote.text)
         if candidate.source in sources:
@@ -133,7 +133,8 @@ class Selection:
         if self.trails.subject(find.passage) in subjects or not (follows or find.named):
             return 0
         # A chain seldom has a third link, so one has to bring something that was asked for.
-        linked = len(sources) == 1 and bool(find.bridge or find.named)
+        about = find.named or find.bridge == set(self.trails.subject(find.passage).split())
+        linked = len(sources) == 1 and (about or bool(find.bridge and gain))
         return (gain + (0.2 * candidate.fit + 0.15) * linked) * find.merit**2
 
     def _take_bridge(self, second: _Candidate, chosen: list[_Candidate], candidates: list[_Candidate]) -> None:

@@ -72,10 +72,15 @@ class Trails:
             return False
         # A long question is never in one passage.
         enough = 0.3 * min(1, 12 / len(self.question.terms))
-        least = min(2, (len(self.question.terms) + 1) // 2)
         return any(
-            find.named or (self.share(find.covered) >= enough and len(find.covered) >= least) for find in self.finds
+            find.named or (self.share(find.covered) >= enough and self._is_no_fluke(find)) for find in self.finds
         )
+
+    def _is_no_fluke(self, find: Find) -> bool:
+        """One ordinary word in common is a fluke, unless it is all that was asked."""
+        shared = find.covered.intersection(self.question.terms)
+        few = len(self.question.terms) <= 2 and bool(shared & self.question.anchors)
+        return few or len(shared) >= min(2, len(self.question.terms))
 
     def share(self, found: Iterable[str]) -> float:
         """How much of the question these terms make up, from 0 to 1."""
@@ -105,11 +110,13 @@ class Trails:
         places: dict[str, list[int]] = {}
         for place, passage in enumerate(self.index.passages):
             places.setdefault(passage.source, []).append(place)
+        # Where several things are compared, a few mentions do not make a page about any one of them.
+        least = 2 if len(self.question.names) == 1 else 4
         topics: dict[str, set[str]] = {}
         for source, own in places.items():
             for term in self.question.anchors if len(own) > 3 else ():
                 held = self.index.holders(term).keys()
-                if not held.isdisjoint(own[:3]) and len(held & own) >= max(4, len(own) / 20):
+                if not held.isdisjoint(own[:3]) and len(held & own) >= max(least, len(own) / 20):
                     topics.setdefault(source, set()).add(term)
         return topics
 

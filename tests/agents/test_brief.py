@@ -130,6 +130,10 @@ def test_with_nothing_relevant_there_are_no_sentences_and_the_gap_is_named():
     assert report.gaps == ["No source that was read mentions Zanzibar."]
 
 
+def test_one_ordinary_word_in_common_is_not_evidence():
+    assert said(brief("Which rivers freeze?", FILMS)) == []
+
+
 @pytest.mark.parametrize("question", [TWO_STEPS, "Summarise this file", "?"])
 def test_no_passages_give_no_sentences(question):
     assert said(brief(question, {})) == []

@@ -31,6 +31,10 @@ def test_the_same_text_with_another_figure_is_no_copy():
     assert find_copies([source(price, f"{article(1)} It costs ${price}.") for price in ("40", "45")]) == {}
 
 
+def test_pages_from_one_template_are_no_copies():
+    assert find_copies([source(town, f"{town} is a station. {article(1)}") for town in ("Dunmere", "Marlow")]) == {}
+
+
 def test_chinese_copies_are_found():
     text = "".join(map(chr, random.Random(1).choices(range(0x4E00, 0x5200), k=300)))
     assert find_copies([source("甲", text), source("乙", f"转载：{text}")]) == {"乙": "甲"}
