@@ -63,15 +63,6 @@ class Table:
     rows: list[list[Span]]
     numeric: list[bool]
 
-    def shares(self) -> list[float]:
-        """Each column's share of a page's width: room for its longest word, and more where there is more text."""
-        needs = []
-        for head, cells in zip(self.head, zip(*self.rows, strict=True), strict=True):
-            texts = [head, *(f"{cell.text} {cell.warning}" for cell in cells)]
-            word = max((len(word) for text in texts for word in text.split()), default=0)
-            needs.append(4 + min(word, 16) + min(max(map(len, texts)), 90) / 3)
-        return [need / sum(needs) for need in needs]
-
 
 @dataclass(slots=True)
 class Heading:

@@ -61,7 +61,9 @@ def export(report: Report, format: str, images: Mapping[str, bytes]) -> bytes:
 def artifact_csv(artifact: Artifact) -> bytes:
     """Excel reads UTF-8 only after a byte order mark."""
     file = io.StringIO()
-    csv.writer(file).writerows([inert(cell) for cell in row] for row in (artifact.columns, *artifact.rows))
+    writer = csv.writer(file)
+    writer.writerow(map(inert, artifact.columns))
+    writer.writerows(map(inert, row) for row in artifact.rows)
     return file.getvalue().encode("utf-8-sig")
 
 

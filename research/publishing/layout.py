@@ -25,6 +25,7 @@ from research.publishing.document import (
     Table,
 )
 from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
+from research.reading.types import Cell
 
 MAX_TABLE_ROWS = 200
 
@@ -62,7 +63,7 @@ class Layout:
 
     def tally_line(self) -> str:
         tally, kind = self.tally, self.report.kind
-        if not tally or kind == "unsourced" or (kind == "brief" and set(tally) == {"supported"}):
+        if not tally or kind in ("unsourced", "imported") or (kind == "brief" and set(tally) == {"supported"}):
             return ""
         line = self.say("tally", **{verdict: tally[verdict] for verdict in ("supported", "unsupported", "unchecked")})
         if not tally["analysis"]:
@@ -145,7 +146,7 @@ class Layout:
             yield Caption(title)
         if svg := draw_chart(artifact, self.report.language):
             yield Chart(title, svg)
-        rows = [[Span([Run(cell_text(cell))]) for cell in row] for row in artifact.rows[:MAX_TABLE_ROWS]]
+        rows = [[Span([Run(cell_text(rounded(cell)))]) for cell in row] for row in artifact.rows[:MAX_TABLE_ROWS]]
         yield table([one_line(column) for column in artifact.columns], rows)
         if len(artifact.rows) > len(rows):
             yield Note(self.say("rows_shown", shown=len(rows), total=len(artifact.rows)))
@@ -153,6 +154,13 @@ class Layout:
 
 def plain(text: str) -> str:
     return "".join(run.text for run in styled(text))
+
+
+def rounded(cell: Cell) -> Cell:
+    """To six digits or two decimals, whichever keeps more. The CSV has every digit."""
+    if not isinstance(cell, float):
+        return cell
+    return round(cell, 2) if abs(cell) >= 1000 else float(f"{cell:.6g}")
 
 
 def bullets(texts: list[str]) -> Items:

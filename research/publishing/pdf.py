@@ -6,6 +6,7 @@ from dataclasses import asdict
 from research.evidence.phrases import base_language
 from research.evidence.report import Report
 from research.publishing import document as doc
+from research.publishing.columns import fit_columns
 from research.publishing.layout import lay_out
 from research.publishing.text import right_to_left
 from research.publishing.typesetting import font_families, typeset, with_fonts
@@ -14,7 +15,8 @@ from research.publishing.typesetting import font_families, typeset, with_fonts
 def pdf_file(report: Report, images: Mapping[str, bytes]) -> bytes:
     document = lay_out(report, passages=True)
     files = {image.name: f"{index}.jpg" for index, image in enumerate(report.images) if image.name in images}
-    data = asdict(document) | {"language": base_language(document.language), "fonts": font_families(report.language)}
+    data = asdict(document)
+    data.update(language=base_language(document.language), fonts=font_families(report.language))
     for part, part_data in zip(document.parts, data["parts"], strict=True):
         for node, node_data in zip(part.nodes, part_data["nodes"], strict=True):
             node_data.update(extras(node, files, report.language), type=type(node).__name__)
@@ -24,7 +26,8 @@ def pdf_file(report: Report, images: Mapping[str, bytes]) -> bytes:
 def extras(node: doc.Node, files: Mapping[str, str], language: str) -> dict[str, object]:
     match node:
         case doc.Table():
-            return {"shares": node.shares()}
+            shares, size = fit_columns(node)
+            return {"shares": shares, "size": size}
         case doc.Chart():
             return {"svg": with_fonts(node.svg, language)}
         case doc.Figure():

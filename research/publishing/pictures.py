@@ -2,7 +2,7 @@
 
 import io
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from research.reading.types import Unreadable
 
@@ -23,7 +23,7 @@ def reencode(data: bytes) -> tuple[bytes, int, int]:
             picture = flatten(image)
     except Image.DecompressionBombError as error:
         raise Unreadable(f"The image has more than {MAX_PIXELS // 10**6} million pixels.") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise Unreadable(f"The file is not an image in one of these formats: {', '.join(FORMATS)}.") from error
     except (OSError, ValueError, SyntaxError, RuntimeError) as error:
         raise Unreadable(f"The image is damaged ({error}).") from error

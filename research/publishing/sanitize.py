@@ -1,5 +1,7 @@
 """The one place that uses bleach."""
 
+import re
+
 import bleach
 from lxml import etree
 from lxml import html as lxml_html
@@ -7,8 +9,9 @@ from lxml import html as lxml_html
 from research.errors import ResearchError
 from research.publishing.text import printable, web_address
 
-MAX_CHARACTERS = 1_000_000
-# bleach's time grows with the square of the nesting.
+MAX_CHARACTERS = 500_000
+# bleach's time grows with the square of both.
+MAX_ELEMENTS = 5000
 MAX_DEPTH = 60
 LINK_REL = "noopener noreferrer nofollow"
 TAGS = {
@@ -25,9 +28,14 @@ def sanitize(html: str) -> str:
     """Keeps text, its structure and http(s) links. Images, classes, ids, styles and scripts are dropped."""
     if len(html) > MAX_CHARACTERS:
         raise ResearchError(f"The HTML has more than {MAX_CHARACTERS:,} characters. Shorten or split it.")
-    body = lxml_html.document_fromstring(f"<html><body>{printable(html)}").body
+    # lxml drops what follows these, and a browser does not.
+    html = re.sub(r"</(body|html)\s*>", "", printable(html), flags=re.IGNORECASE)
+    body = lxml_html.document_fromstring(f"<html><body>{html}").body
     if body.xpath("*" + "/*" * MAX_DEPTH):
         raise ResearchError(f"The HTML is nested more than {MAX_DEPTH} elements deep. Simplify it.")
+    if body.xpath("count(.//*)") > MAX_ELEMENTS:
+        raise ResearchError(f"The HTML has more than {MAX_ELEMENTS:,} elements. Shorten or split it.")
+    etree.strip_tags(body, etree.Comment)
     etree.strip_elements(body, *HIDDEN, with_tail=False)
     for link in body.iter("a"):
         url = web_address(link.get("href"))

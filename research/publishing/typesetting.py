@@ -1,6 +1,7 @@
 """Runs Typst on our own templates, with fonts that are known to hold the text's letters."""
 
 import json
+import shutil
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -34,7 +35,7 @@ def typeset(template: str, data: object, files: Mapping[str, bytes], format: Lit
     with TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
-        source = (STYLES / template).read_bytes()
+        source = str(shutil.copy(STYLES / template, folder))
         try:
             return typst.compile(source, root=folder, font_paths=fonts(), sys_inputs=inputs, format=format, ppi=220)
         except typst.TypstError as error:

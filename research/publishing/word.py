@@ -4,16 +4,16 @@ import io
 from collections.abc import Mapping
 from itertools import count
 
-from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Cm, Emu, Pt
 from docx.text.paragraph import Paragraph
 
 from research.evidence.report import Report
 from research.publishing import document as doc
+from research.publishing.columns import LARGEST, fit_columns
 from research.publishing.layout import lay_out
 from research.publishing.text import Run, right_to_left, space_between
 from research.publishing.typesetting import chart_png
-from research.publishing.word_parts import TEXT_WIDTH, add, add_bookmark, add_run, blank_file, new_numbering
+from research.publishing.word_parts import TEXT_WIDTH, add, add_bookmark, add_run, blank_file, new_numbering, set_size
 
 # A table of up to this many rows stays on one page.
 SHORT_TABLE = 8
@@ -123,7 +123,8 @@ class Writer:
         grid = self.file.add_table(0, len(table.head), "Report Table")
         grid.autofit = False
         grid._tbl.bidiVisual_val = self.document.rtl or None
-        for column, share in zip(grid.columns, table.shares(), strict=True):
+        shares, size = fit_columns(table)
+        for column, share in zip(grid.columns, shares, strict=True):
             column.width = Emu(int(TEXT_WIDTH * share))
         head = [doc.Span([Run(text)]) for text in table.head]
         for spans in (head, *table.rows):
@@ -134,15 +135,18 @@ class Writer:
                 paragraph._p.style = "TableHead" if spans is head else "TableText"
                 if len(table.rows) <= SHORT_TABLE and spans is not table.rows[-1]:
                     add(paragraph._p.pPr, "keepNext")
-                if numeric and spans is not head:
-                    # A minus sign stays on the left in every language.
-                    add(paragraph._p.pPr, "bidi", val=0)
-                    add_run(paragraph, Run(span.text), "", rtl=False)
-                else:
-                    self.spans(paragraph, [span])
-                if numeric and not (spans is head and self.document.rtl):
-                    paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+                self.cell(paragraph, span, numeric)
+                if size < LARGEST:
+                    set_size(paragraph, size)
         self.paragraph("AfterTable")
+
+    def cell(self, paragraph: Paragraph, span: doc.Span, numeric: bool) -> None:
+        if not numeric:
+            return self.spans(paragraph, [span])
+        # In every language, digits line up on the right and a minus sign stays on the left.
+        add(paragraph._p.pPr, "bidi", val=0)
+        add(paragraph._p.pPr, "jc", val="right")
+        add_run(paragraph, Run(span.text), "", rtl=False)
 
     def picture(self, data: bytes, description: str, max_width: int, max_height: int) -> Paragraph:
         paragraph = self.paragraph("Normal")

@@ -11,7 +11,7 @@ from docx.document import Document as WordFile
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
-from docx.shared import Cm
+from docx.shared import Cm, Pt
 from docx.text.paragraph import Paragraph
 
 from research.evidence.phrases import base_language
@@ -84,6 +84,11 @@ def add_run(paragraph: Paragraph, run: Run, style: str, rtl: bool) -> None:
             for tag in ["b", "bCs"] * run.bold + ["i", "iCs"] * run.italic + ["rtl"] * (bool(index % 2) != rtl):
                 add(properties, tag)
             element.text = text
+
+
+def set_size(paragraph: Paragraph, points: float) -> None:
+    for properties in paragraph._p.xpath(".//w:rPr"):
+        properties.sz_val = Pt(points)
 
 
 def add_bookmark(paragraph: Paragraph, anchor: str, number: int) -> None:

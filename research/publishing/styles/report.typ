@@ -79,9 +79,9 @@
     align(left, raw(breakable(it.text), block: true, lang: if it.language != "" { it.language }))
   }),
   Table: it => {
-    set text(if it.head.len() > 8 { 6.5pt } else if it.head.len() > 5 { 8pt } else { 9pt })
+    set text(it.size * 1pt)
     set par(justify: false)
-    set text(hyphenate: it.head.len() > 5)
+    set text(hyphenate: it.size < 7)
     let cell(body, numeric) = if numeric { text(dir: ltr, [#body]) } else [#body]
     table(
       columns: it.shares.map(share => share * 1fr),

@@ -86,7 +86,7 @@
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableText">
     <w:name w:val="Table Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
+    <w:rPr><w:sz w:val="19"/><w:szCs w:val="19"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableHead">
     <w:name w:val="Table Head"/><w:basedOn w:val="TableText"/><w:qFormat/>
