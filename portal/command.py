@@ -1,10 +1,13 @@
 """The `deertrail` command, which is also `manage.py`."""
 
+import logging
 import os
 import sys
 from importlib import import_module
 
 import django
+from django.apps import apps
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError
@@ -49,6 +52,7 @@ def run(arguments: list[str]) -> None:
         # Django would put off a settings error, and then show it as a traceback.
         import_module("portal.settings")
         django.setup()
+        logging.captureWarnings(True)
         if arguments[0] not in {*get_commands(), "help"}:
             stop(f"There is no command {arguments[0]!r}. `deertrail --help` lists them.", 2)
         if arguments[0] not in {*WITHOUT_DATABASE, "help"} and not {"-h", "--help"} & set(arguments):
@@ -64,6 +68,15 @@ def run(arguments: list[str]) -> None:
         )
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:
+        # Whatever read our output, such as `head`, has had enough. Python would try to flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except Exception as error:
+        if not apps.ready:
+            raise
+        logging.getLogger(__name__).exception("The command %s met an unexpected error.", arguments[0])
+        stop(f"Deertrail met an unexpected {type(error).__name__}, which {settings.LOG_FILE} describes.", 1)
 
 
 def stop(message: str, status: int) -> None:

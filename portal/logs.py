@@ -2,6 +2,8 @@
 
 import logging
 import re
+from contextlib import suppress
+from logging.handlers import WatchedFileHandler
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,17 @@ class Formatter(logging.Formatter):
         return text
 
 
+class LogFile(WatchedFileHandler):
+    """Several processes write here, and each notices when housekeeping has set the file aside."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            super().emit(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported by the run that meets it, and not by a traceback for every line."""
+
+
 def logging_settings(file: Path, env: dict[str, str], secret_key: str) -> dict[str, Any]:
     # A very short value is a placeholder, and hiding it would garble every line.
     secrets = [value for name, value in env.items() if SECRET_NAME.search(name) and len(value) >= 6]
@@ -44,8 +57,7 @@ def logging_settings(file: Path, env: dict[str, str], secret_key: str) -> dict[s
         "formatters": {"plain": {"()": Formatter, "secrets": [*secrets, secret_key]}},
         "handlers": {
             "file": {
-                # Several processes write here, and each notices when housekeeping has set the file aside.
-                "class": "logging.handlers.WatchedFileHandler",
+                "()": LogFile,
                 "filename": file,
                 "encoding": "utf-8",
                 "errors": "backslashreplace",

@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 from django.db import InterfaceError, OperationalError, connection, connections
 
 from research.errors import ResearchError
+from research.runs.reserve import release_reserve
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,6 +43,7 @@ def patiently(work: Callable[[], T]) -> T:
             return work()
         except (OperationalError, InterfaceError) as error:
             if is_disk_full(error):
+                release_reserve()
                 raise ResearchError("The database's disk is full. Free some space, then resume the run.") from error
             if time.monotonic() > deadline or not may_pass(error):
                 raise

@@ -1,11 +1,11 @@
 """The hourly schedule. It removes nothing that a report, its passages, its replay or a resumable run needs."""
 
 from datetime import timedelta
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.contrib.sessions.models import Session
+from django.db import connection, transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django_q.models import Schedule, Task
@@ -51,7 +51,11 @@ def remove_leftovers() -> None:
     Task.objects.filter(stopped__lt=timezone.now() - LOGS_KEPT).delete()
     # Files of a submission that was cut off before it became a query.
     Document.objects.filter(in_library=False, queries=None, created__lt=before).only("pk").delete()
-    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    # Django's database cache has no call for this, and by itself drops expired rows only once it is full.
+    with connection.cursor() as cursor:
+        table = connection.ops.quote_name(str(settings.CACHES["default"]["LOCATION"]))
+        cursor.execute(f"DELETE FROM {table} WHERE expires < %s", [connection.ops.adapt_datetimefield_value(before)])
 
 
 def set_log_aside() -> None:

@@ -22,6 +22,7 @@ from research.runs.cluster import Cluster
 from research.runs.execute import WORK_BY_KIND
 from research.runs.leases import RENEW_SECONDS
 from research.runs.machine import Machine, queue_configuration
+from research.runs.reserve import keep_reserve
 
 logger = logging.getLogger(__name__)
 
@@ -103,6 +104,7 @@ class Supervisor:
             state = {"seen": Now(), "capacity": self.machine.capacity}
             Worker.objects.update_or_create(name=self.machine.name, defaults=state)
             self.beat_at = time.monotonic() + RENEW_SECONDS
+            keep_reserve()
 
     def recover(self) -> None:
         while self.dead:
