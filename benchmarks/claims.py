@@ -30,7 +30,7 @@ def load(folder):
 
 
 def half(row):
-    return "held out" if zlib.crc32(row["id"].encode()) % 2 else "tuning"
+    return "other half" if zlib.crc32(row["id"].encode()) % 2 else "tuning half"
 
 
 def by_rules(rows):

@@ -79,24 +79,33 @@ def _pair_fit(figure: Figure, other: Figure, item: Statement) -> Fit:
         inside = any(0 <= b.value - a.value < a.step for a in figure.readings for b in other.readings)
         if other.form in ("year", "period"):
             return Fit.MISSING if not inside else Fit.EXACT if other.form == "period" else Fit.ROUNDED
-    fit = max(_reading_fit(figure, mine, theirs, other) for mine in figure.readings for theirs in other.readings)
+    # A bare number can take its unit from a column's head, but "45 people" is not 45%.
+    bare = bool(figure.unit) and not any(reading.unit for reading in other.readings)
+    heads = [unit for unit in item.units if figure.unit and unit.kind == figure.unit.kind] if bare else []
+    readings = other.readings
+    if heads and not _counts_something(other, item):
+        readings = readings + [reading._replace(unit=unit) for reading in readings for unit in heads]
+    fit = max(_reading_fit(figure, mine, theirs, other) for mine in figure.readings for theirs in readings)
     if not fit:
-        return fit
+        return Fit.DOUBTFUL if _lacks_head(figure, other) else fit
     if other.form == "period" and figure.form != "period" and not figure.hedge:
-        return Fit.DOUBTFUL
-    unit = figure.unit
-    if unit and not any(reading.unit for reading in other.readings):
-        # A bare number can take its unit from a column head, but "45 people" is not 45%.
-        noun = re.match(r" [a-z]{3,}", other.after)
-        named = other.form in ("year", "name") or (noun and terms(noun[0], item.written_in))
-        if named and not _mentions_unit(item.text, unit.kind):
-            return Fit.DOUBTFUL
+        fit = Fit.DOUBTFUL
+    if bare and not heads and _counts_something(other, item):
+        fit = Fit.DOUBTFUL
     return min(fit, _sign_fit(figure, other))
 
 
-def _mentions_unit(text: str, kind: str) -> bool:
-    names = "|".join(re.escape(name) for name, unit in UNITS.items() if unit.kind == kind)
-    return bool(re.search(rf"(?<![a-z])(?:{names})(?![a-z])", lower(text)))
+def _counts_something(figure: Figure, item: Statement) -> bool:
+    noun = re.match(r" [a-z]{3,}", figure.after)
+    return figure.form in ("year", "name") or bool(noun and terms(noun[0], item.written_in))
+
+
+def _lacks_head(figure: Figure, other: Figure) -> bool:
+    """Whether `other` may be the same amount, in a table whose "in millions" is outside the passage."""
+    in_table = other.scale == 1 and other.value >= 100 and re.match(r" ?(?:[|\n\d]|$)", other.after)
+    mine = figure.readings[0]
+    close = (abs(other.value * scale - mine.value) <= min(mine.step / 2, mine.value / 20) for scale in (1e3, 1e6))
+    return figure.scale > 1 and bool(in_table) and any(close)
 
 
 def _sign_fit(figure: Figure, other: Figure) -> Fit:

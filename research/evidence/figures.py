@@ -27,6 +27,17 @@ HEDGE_BEFORE = re.compile(
     r"|ungefähr|unos|unas|alrededor de|cerca de|aproximadamente|environ|près de)|[~≈约約]|约[为有占]|接近)"
     r") ?(?:a |us)?$"
 )
+# A table's head gives the scale of all its figures: "in millions", "(USD bn)", "单位：万元".
+HEAD_SCALES = {
+    re.compile(rf"(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur)? ?|单位[:：] ?)(?:{names})(?![a-z])"): scale
+    for names, scale in {
+        "thousands|tsd|['’]000|千(?=元|美元)": 1e3,
+        "万(?=[元美人吨辆台)])": 1e4,
+        "millions?|mn|mio|millionen|millones|百万|(?<=[$€£])m": 1e6,
+        "亿": 1e8,
+        "billions?|bn|mrd|milliarden|十亿|(?<=[$€£])b": 1e9,
+    }.items()
+}
 HEDGE_AFTER = re.compile(r"(?P<over>\+|[多余]|以上|-plus| or more)|(?P<about>左右| or so)")
 
 
@@ -46,6 +57,7 @@ def find_figures(text: str, languages: Collection[str], *, marks: str = "") -> l
             _read_sign_and_unit(figure, low)
         _read_context(figure, low)
         figure.text = text[figure.start : figure.end].strip()
+    _read_head_scales(found, low)
     for first, second in pairwise(found):
         between = low[first.end : second.start]
         if RANGE.fullmatch(between):
@@ -98,6 +110,13 @@ def _read_context(figure: Figure, text: str) -> None:
     figure.before, figure.after = text[max(figure.start - 60, 0) : figure.start], text[figure.end : figure.end + 40]
     if match := HEDGE_BEFORE.search(figure.before[-20:]) or HEDGE_AFTER.match(figure.after):
         figure.hedge = match.lastgroup
+
+
+def _read_head_scales(figures: list[Figure], text: str) -> None:
+    scales = [scale for pattern, scale in HEAD_SCALES.items() if pattern.search(text)]
+    for figure in figures:
+        if figure.scale == 1 and figure.form in ("digits", "year") and figure.unit != SHARE:
+            figure.readings += [Reading(r.value * s, r.step * s, r.unit) for s in scales for r in figure.readings]
 
 
 def _read_range(first: Figure, second: Figure, between: str) -> None:

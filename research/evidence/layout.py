@@ -25,6 +25,7 @@ SOURCE_LINE = re.compile(rf"[*_(（ ]{{0,4}}{BIBLIOGRAPHY}[*_ ]{{0,3}}[:：](.*)
 DEFINITION = re.compile(r"\[\^?[pP]?\d+\]:|\[[^\[\]]+\]: *<?https?:|\[\^?[pP]?\d+\] .*https?://\S+$")
 # "Sources" may also head real prose, on the sources of a river or of power.
 CITED_SENTENCE = re.compile(r"(?![^\[]*(?:http|\(\d{4}\)))[^\[\n]{25,}\[p\d[\dp, ]*\][.。]")
+COMPLETE_LINE = re.compile(r"^\*\*[^*]+\*\*:?$|[^.!?\s\]] ?\[p\d[\dp, ]{0,40}\]$")
 WRAPPER = re.compile(r"\A\s*```(?:markdown|md)[ \t]*\n(.*?)(?:\n```\s*)?\Z", re.I | re.S)
 CJK_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff])")
 DEEPEST_HEADING = 6
@@ -136,5 +137,8 @@ def _prose(text: str) -> tuple[list[str], bool]:
         if (source := SOURCE_LINE.match(line)) and not CITED_SENTENCE.match(source[1]):
             pieces += [re.findall(r"\[[pP]\d[\dpP, -]*\]", source[1]), []]
         elif not DEFINITION.match(line):
+            # Such a line is complete without a full stop, and would otherwise run into the next.
+            if pieces[-1] and COMPLETE_LINE.search(pieces[-1][-1].strip()) and re.match(r"[A-Z*]", line):
+                pieces.append([])
             pieces[-1].append(line)
     return [CJK_BREAK.sub("", "\n".join(lines)) for lines in pieces if lines], began

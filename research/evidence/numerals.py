@@ -50,7 +50,9 @@ FULL_WIDTH |= {ord(dash): ord("-") for dash in "‐‑"}
 
 def half_width(text: str) -> str:
     """The same length as `text`, so that what is found in it can be named as it was written."""
-    return re.sub(r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))", ",", text).translate(FULL_WIDTH)
+    text = re.sub(r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))", ",", text)
+    # Medical journals raise the decimal point.
+    return re.sub(r"(?<=\d)·(?=\d)", ".", text).translate(FULL_WIDTH)
 
 
 def lower(text: str) -> str:
@@ -71,7 +73,7 @@ def digit_values(digits: str, marks: str) -> list[tuple[float, float]]:
         return [grouped]
     if len(groups) > 1 or len(last) != 3 or len(whole) > 3 or not whole.strip("0"):
         return [decimal]
-    return [reading for reading, by in ((decimal, mark), (grouped, "," if mark == "." else ".")) if by in marks]
+    return [reading for reading, by in ((grouped, "," if mark == "." else "."), (decimal, mark)) if by in marks]
 
 
 def roman_value(numeral: str) -> int:

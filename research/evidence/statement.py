@@ -8,8 +8,9 @@ from research.evidence.dates import Date, find_dates
 from research.evidence.digits import Figure, Reading
 from research.evidence.figures import find_figures
 from research.evidence.languages import detect
-from research.evidence.numerals import DECIMAL_POINT, SCALE
+from research.evidence.numerals import DECIMAL_POINT, SCALE, lower
 from research.evidence.sentences import spans
+from research.evidence.units import Unit, units_named
 from research.evidence.words import UNSPACED_RUN, terms
 
 ENGLISH = re.compile(r"\b(?:the|and|of|that|with|for|are|to|is|has)\b")
@@ -62,6 +63,10 @@ class Statement:
         """The figures of a claim that its evidence must hold."""
         distinct = {(figure.text, figure.hedge): figure for figure in self.undated_figures if is_quantity(figure)}
         return list(distinct.values())[:MOST_CHECKED]
+
+    @cached_property
+    def units(self) -> set[Unit]:
+        return units_named(lower(self.text))
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:

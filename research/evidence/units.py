@@ -16,6 +16,7 @@ SPELLINGS = {
     "prozentpunkten|por ciento|puntos porcentuales|pour cent|por cento|per cento|procent|个百分点|パーセント",
     Unit("share", 0.01): "basis points|bps|个基点",
     Unit("dollar"): "$|usd|dollar|dollars|us dollars|u.s. dollars|us-dollar|dólares|美元|美金|ドル",
+    Unit("dollar", 0.01): "¢|cent|cents|美分",
     Unit("euro"): "€|eur|euro|euros|欧元|ユーロ",
     Unit("pound"): "£|gbp|pounds sterling|英镑",
     # One sign stands for both the yuan and the yen.
@@ -66,7 +67,13 @@ _ANY = "|".join(
     for name in sorted(UNITS, key=len, reverse=True)
 )
 AFTER = re.compile(rf"[多余+]?[ -]?(?:de )?({_ANY})")
+ANYWHERE = re.compile(rf"(?<![a-zà-ÿ'’.])({_ANY})")
 BEFORE = re.compile(r"([$€£¥₹]|\b(?:usd|eur|gbp|jpy|cny|rmb|inr|chf)) ?[-−]?$|(百分之)$")
+
+
+def units_named(text: str) -> set[Unit]:
+    """The units that lower-case `text` names anywhere, as in a column's head or in `mass_g`."""
+    return {UNITS[name] for name in ANYWHERE.findall(text)}
 
 
 def unit_before(text: str, start: int) -> tuple[Unit | None, int]:

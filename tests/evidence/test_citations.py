@@ -196,6 +196,14 @@ def test_indented_underlined_or_quoted_prose_is_still_checked(markdown):
     assert read(markdown) == [("It rains.", "p1")]
 
 
+def test_lines_without_full_stops_stay_apart():
+    assert read("**Costs**\nPrice: $5 [p1]\nSeats: 3 [p2]") == [
+        ("**Costs**", ""),
+        ("Price: $5", "p1"),
+        ("Seats: 3", "p2"),
+    ]
+
+
 def test_a_lead_in_with_a_figure_is_a_claim():
     assert not parse("Sales rose 5% in these regions:")[0].sentences[0].label
 
