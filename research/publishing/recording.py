@@ -54,6 +54,6 @@ def read(wav: bytes) -> tuple[bytes, int, int]:
             return samples[: len(samples) // 2 * 2], file.getframerate(), file.getnchannels()
     except (wave.Error, EOFError) as error:
         raise ResearchError(
-            "The speech engine's answer is not 16-bit WAV audio. Check that the speech address is that of an "
+            "The speech engine's answer is not 16-bit WAV audio. Check that SPEECH_BASE_URL is the address of an "
             "OpenAI-compatible API, which usually ends in /v1."
         ) from error

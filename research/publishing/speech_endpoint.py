@@ -53,18 +53,17 @@ async def clip(client: openai.AsyncOpenAI, turn: Turn, settings: SpeechSettings)
     except openai.APIStatusError as error:
         raise refusal(error, model, voice, settings.api_key) from error
     except openai.APIConnectionError as error:
-        message = f"The speech endpoint at {client.base_url.host} did not answer. Check its address and that it runs."
+        message = f"The speech endpoint at {client.base_url.host} did not answer. Check SPEECH_BASE_URL."
         raise ResearchError(message, retryable=True) from error
 
 
 def refusal(error: openai.APIStatusError, model: str, voice: str, key: str) -> ResearchError:
     status = error.status_code
     if status in (401, 403):
-        return ResearchError(f"The speech endpoint rejected the key (HTTP {status}). Check the speech key.")
+        return ResearchError(f"The speech endpoint rejected the key (HTTP {status}). Check SPEECH_API_KEY.")
     said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
     said = textwrap.shorten(said.replace(key, "…") if key else said, 200)
     passing = status >= 500 or (status == 429 and error.code != "insufficient_quota")
-    advice = (
-        "Try again later." if passing else f"Check its address and credit, the model {model} and the voice {voice}."
-    )
+    check = f"Check SPEECH_BASE_URL, SPEECH_MODEL ({model}) and SPEECH_VOICES ({voice}), and your credit there."
+    advice = "Try again later." if passing else check
     return ResearchError(f"The speech endpoint answered HTTP {status} ({said}). {advice}", retryable=passing)

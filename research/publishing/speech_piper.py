@@ -22,8 +22,8 @@ async def piper_clips(
 ) -> AsyncGenerator[Clip, None]:
     if not find_spec("piper"):
         raise ResearchError(
-            'Audio needs a speech engine. Install Piper with `pip install "deertrail[speech]"`, or set up an '
-            "OpenAI-compatible speech endpoint."
+            'Audio needs a speech engine. Install Piper with `pip install "deertrail[speech]"`, or set '
+            "SPEECH_BASE_URL to an OpenAI-compatible speech endpoint."
         )
     models = [await fetch_voice(name, settings, on_progress) for name in voices_for(language, settings)]
     job = {"models": list(map(str, models)), "turns": [(turn.host, turn.text) for turn in turns]}

@@ -11,6 +11,8 @@ from research.reading.types import Cell
 # XML forbids most of these, terminals obey some, and the last ones reorder the text that follows them.
 INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 BREAKS = re.compile("[ \t-\r\x85\u2028\u2029]+")
+# Typst refuses a longer link, as most servers would.
+MAX_LINK = 8000
 RTL_LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
@@ -60,7 +62,8 @@ def space_between(before: str, after: str) -> str:
 def web_address(url: str | None) -> str:
     """The address as a link's target, or nothing unless it is http(s)."""
     url = one_line(url or "")
-    return quote(url, safe="%/:?#[]@!$&'()*+,;=~") if re.match(r"https?://[^/\s]", url, re.IGNORECASE) else ""
+    target = quote(url, safe="%/:?#[]@!$&'()*+,;=~")
+    return target if re.match(r"https?://[^/\s]", url, re.IGNORECASE) and len(target) < MAX_LINK else ""
 
 
 def right_to_left(text: str) -> bool:

@@ -31,12 +31,12 @@ def voices_for(language: str, settings: SpeechSettings) -> tuple[str, ...]:
     code = base_language(language)
     for name in settings.voices:
         if not NAME.fullmatch(name):
-            raise SettingsError(f"{name!r} is not the name of a Piper voice, which looks like en_US-john-medium.")
+            raise SettingsError(f"{name!r} in SPEECH_VOICES is not the name of a Piper voice like en_US-john-medium.")
     voices = tuple(name for name in settings.voices if base_language(name) == code)[:2] or VOICES.get(code)
     if not voices:
         raise ResearchError(
-            f"No Piper voice is set up for the language {code!r}. Add one from {REPOSITORY} to the speech voices, "
-            "or set up an OpenAI-compatible speech endpoint."
+            f"No Piper voice is set up for the language {code!r}. Add one from {REPOSITORY} to SPEECH_VOICES, "
+            "or set SPEECH_BASE_URL to an OpenAI-compatible speech endpoint."
         )
     return voices
 

@@ -12,7 +12,7 @@ from lxml import etree, html
 
 from research.errors import ResearchError, SettingsError
 from research.evidence.report import Artifact, Reference, Report
-from research.publishing import typesetting
+from research.publishing import fonts, typesetting
 from research.publishing.columns import fit_columns
 from research.publishing.document import Span, Table
 from research.publishing.exports import FORMATS, artifact_csv, download_name, export
@@ -87,8 +87,10 @@ def test_text_from_anywhere_stays_text(format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_an_empty_report_and_a_missing_image_still_export(format):
+def test_an_empty_report_an_endless_address_and_a_missing_image_still_export(format):
     assert export(Report(title=""), format, {})
+    endless = Reference(number=1, source="s", title="S", url="https://example.com/" + "x" * 9000)
+    assert export(Report(title="T", references=[endless]), format, {})
     assert export(Report(title="T", images=sample_report().images), format, {})
 
 
@@ -135,8 +137,12 @@ def test_word_sets_arabic_right_to_left_and_english_within_it_not():
 @pytest.mark.parametrize(
     ("title", "font"), [("热泵", "Noto Sans CJK .*fonts-noto-cjk"), ("ปั๊มความร้อน", "Noto Sans Thai")]
 )
-def test_a_missing_font_is_named_but_an_emoji_does_not_stop_the_export(monkeypatch, title, font):
-    monkeypatch.setattr(typesetting, "fonts", cache(lambda: typst.Fonts(include_system_fonts=False)))
+def test_a_missing_font_is_named_and_stops_the_export_only_if_it_would_be_unreadable(monkeypatch, title, font):
+    for module in (fonts, typesetting):
+        monkeypatch.setattr(module, "fonts", cache(lambda: typst.Fonts(include_system_fonts=False)))
+    one_name = Report(title=f"{WORDS['en']['survey'] * 2} ({title})")
+    first_page = pypdfium2.PdfDocument(export(one_name, "pdf", {}))[0]
+    assert re.search(f"boxes.*{squeezed(font.split(' .')[0])}", squeezed(first_page.get_textpage().get_text_bounded()))
     assert export(Report(title="Größe, Ελλάδα, Россия 🦌"), "pdf", {}).startswith(b"%PDF")
     with pytest.raises(ResearchError, match=font):
         export(Report(title=title), "pdf", {})

@@ -81,7 +81,11 @@ async def test_clips_of_other_rates_and_channels_make_one_stream_after_a_passing
     ("reply", "cause", "retryable"),
     [
         (speech_error(401, "Bad key sk-1"), "rejected the key", False),
-        (speech_error(404, "No such model for sk-1"), "No such model.*the model tts-1 and the voice nova", False),
+        (
+            speech_error(404, "No such model for sk-1"),
+            "No such model.*SPEECH_MODEL .tts-1. and SPEECH_VOICES .nova",
+            False,
+        ),
         (speech_error(429, "No credit", "insufficient_quota"), "No credit", False),
         (speech_error(500, "Down"), "HTTP 500", True),
         (Response("<html>Sign in</html>"), "not 16-bit WAV", False),
