@@ -11,10 +11,6 @@ pages = get_asgi_application()
 
 from research.web import sockets  # noqa: E402  It needs the models, which the line above loads.
 
-pages = get_asgi_application()
-
-from research.web import sockets  # noqa: E402  It needs the models, which the line above loads.
-
 router = ProtocolTypeRouter({"http": pages, "websocket": sockets.application})
 
 # WhiteNoise answers with plain file iterators. Its files are small, so buffering them is right.
