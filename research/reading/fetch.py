@@ -90,7 +90,7 @@ class Fetcher:
                 await self.check_robots(target)
             async with (
                 self.slots[target.host],
-                shared().connections.site(target.host, self.settings.proxy) as site,
+                shared().connections.site(target.host, self.proxy_for(target)) as site,
                 site.slots,
                 allowance.spend(),
                 aclosing(await self.send(site, target, addresses)) as response,
@@ -110,7 +110,7 @@ class Fetcher:
             for _ in range(MAX_REDIRECTS + 1):
                 addresses = await self.guard.addresses(url.raw_host.decode())
                 async with (
-                    shared().connections.site(url.host, self.settings.proxy) as site,
+                    shared().connections.site(url.host, self.proxy_for(url)) as site,
                     aclosing(await self.send(site, url, addresses)) as response,
                 ):
                     if not response.has_redirect_location:
@@ -119,8 +119,13 @@ class Fetcher:
         # The RFC counts a file behind more redirects than that as absent.
         return b""
 
+    def proxy_for(self, url: httpx2.URL) -> str:
+        exempt = [name.strip().lstrip(".") for name in self.settings.no_proxy.lower().split(",")]
+        is_direct = any(name == "*" or f".{url.host}".endswith(f".{name}") for name in exempt if name)
+        return "" if is_direct else self.settings.proxy
+
     async def send(self, site: Site, url: httpx2.URL, addresses: list[str]) -> httpx2.Response:
-        if self.settings.proxy and url.scheme == "https":
+        if self.proxy_for(url) and url.scheme == "https":
             # Proxies filter tunnels by name. The certificate does the pinning: no private host has one for this name.
             addresses = [url.host]
         for address in addresses[:-1]:

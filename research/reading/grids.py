@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 
 from research.reading.text import one_line
@@ -89,8 +90,10 @@ def is_labels(row: Row) -> bool:
 def split_tables(rows: Iterable[Row]) -> Iterator[Grid]:
     """A sheet may hold several tables, one below the other."""
     blocks: list[list[Row]] = [[]]
+    # Cells repeat, and equal ones then share their memory.
+    tidy = lru_cache(50_000, typed=True)(tidy_cell)
     for raw in rows:
-        row = [type(cell)(one_line(cell)) if isinstance(cell, str) else cell for cell in raw]
+        row = list(map(tidy, raw))
         if row.count("") < len(row):
             blocks[-1].append(row)
         elif blocks[-1]:
@@ -103,6 +106,10 @@ def split_tables(rows: Iterable[Row]) -> Iterator[Grid]:
         table += block
     if table:
         yield find_heads(table)
+
+
+def tidy_cell(cell: Value) -> Value:
+    return type(cell)(one_line(cell)) if isinstance(cell, str) else cell
 
 
 def opens_table(block: list[Row], above: list[Row]) -> bool:
@@ -138,6 +145,8 @@ def find_heads(rows: list[Row]) -> Grid:
 
 def square(rows: list[Row]) -> list[Row]:
     """Rows of one length, without the columns that are empty throughout."""
+    if "" not in rows[0] and len(set(map(len, rows))) == 1:
+        return rows
     if len(rows) * max(map(len, rows)) > max(MAX_PADDING, 20 * sum(map(len, rows))):
         raise Unreadable("A row of the table has far more cells than the others. Check its separators.")
     columns = [column for column in zip_longest(*rows, fillvalue="") if column.count("") < len(column)]

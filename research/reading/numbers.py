@@ -15,6 +15,8 @@ SPELLINGS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
 }
+# Most cells, and quick to read. Three decimals might be thousands.
+PLAIN_DECIMAL = re.compile(r"-?\d+\.(\d\d?|\d{4,})")
 LOOK_ALIKES = str.maketrans("−–－’％．，０１２３４５６７８９", "---'%.,0123456789")
 MAX_LENGTH = 40
 
@@ -33,6 +35,8 @@ def read_number(text: str) -> Number | None:
         return None
     if text.isdecimal():
         return Number(int(text), int(text))
+    if PLAIN_DECIMAL.fullmatch(text):
+        return Number(float(text), None)
     found = WRITTEN.fullmatch(text.translate(LOOK_ALIKES))
     if not found:
         return None

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from research.reading.builder import Builder
+from research.reading.grids import Row
 from research.reading.text import UNSPACED, clean, join_wrapped
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
 
@@ -35,16 +37,16 @@ def read_csv(text: str, name: str) -> Content:
     return builder.content()
 
 
-def split_rows(text: str, separator: str) -> list[list[str | int | float]]:
+def split_rows(text: str, separator: str) -> Iterator[Row]:
     # A quotation mark that is never closed swallows all later rows, and this last one with them.
-    reader = csv.reader(io.StringIO(text + "\n\x01"), delimiter=separator, skipinitialspace=True)
-    rows: list[list[str | int | float]] = []
-    line = 1
+    lines = chain((line[0] for line in re.finditer(r".+\n?|\n", text)), ["\x01"])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = following = 1
     for row in reader:
         if row == ["\x01"]:
-            return rows
-        rows.append(list(row))
-        start, line = line, reader.line_num + 1
+            return
+        yield list(row)
+        start, following = following, reader.line_num + 1
     raise Unreadable(f'A quotation mark (") in line {start} is never closed. Close or remove it.')
 
 

@@ -19,6 +19,8 @@ class ReadingSettings:
     allow_private: tuple[str, ...] = ()
     contact: str = ""
     proxy: str = field(default="", repr=False)
+    # Hosts that are reached without the proxy, as NO_PROXY lists them.
+    no_proxy: str = ""
 
 
 class Table(BaseModel):

@@ -105,3 +105,11 @@ def test_any_text_is_a_web_address_or_is_refused(start, rest):
     assert url.scheme in ("http", "https")
     assert url.host
     assert not url.userinfo
+
+
+async def test_a_host_in_no_proxy_is_reached_directly(site, names):
+    names.update({"docs.wiki.test": ["127.0.0.1"], "notwiki.test": ["127.0.0.1"]})
+    proxy, server = site({"/": "proxied"}), site({"/": "direct"})
+    fetcher = Fetcher(ReadingSettings(("127.0.0.1",), proxy=proxy.url, no_proxy="other.test, .wiki.test"))
+    assert (await fetcher.get(f"http://docs.wiki.test:{server.port}/")).body == b"direct"
+    assert (await fetcher.get(f"http://notwiki.test:{server.port}/")).body == b"proxied"
