@@ -90,6 +90,8 @@ class Calculation(BaseModel):
     # The tables and the cited figures that the code was given, in words.
     inputs: list[str]
     output: str
+    # The passages that those figures came from.
+    citations: list[Citation] = []
     artifacts: list[Artifact] = []
 
 
@@ -116,7 +118,8 @@ class Reference(BaseModel):
 
 class Report(BaseModel):
     # A brief quotes its sources, since no model wrote it. An unsourced report is a model's own knowledge.
-    kind: Literal["report", "brief", "unsourced"] = "report"
+    # An imported one was written by another tool, and nothing in it was checked.
+    kind: Literal["report", "brief", "unsourced", "imported"] = "report"
     title: str
     language: str = "en"
     written: date | None = None
