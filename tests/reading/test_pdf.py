@@ -108,3 +108,7 @@ def test_a_pdf_may_have_2000_pages():
     assert content.page_at(content.text.index("last")) == 2000
     with pytest.raises(Unreadable, match="limit is 2,000"):
         read(*[""] * 2001)
+
+
+def test_a_paragraph_crosses_a_page_and_then_a_column():
+    assert read(LEFT, lines_at(70, 120, RIGHT[:2]) + lines_at(320, 120, RIGHT[2:])).text == WHOLE

@@ -1,6 +1,7 @@
 """Mend sentences that the end of a column or page cut in two."""
 
 import re
+from itertools import pairwise
 
 from research.reading.pdf.paragraphs import LIST_ITEM, SENTENCE_END, Joiner, Paragraph, is_same_size
 from research.reading.pdf.ruled import PageTable
@@ -15,23 +16,29 @@ Block = Paragraph | PageTable
 
 def mend_breaks(pages: list[list[Block]], joiner: Joiner) -> list[int]:
     """Returns for each page how many of its characters moved to the end of the page before."""
-    carried = [0]
-    for blocks, following in zip(pages, [*pages[1:], []], strict=True):
-        carried.append(mend_page(blocks, following, joiner))
-    return carried[:-1]
+    for blocks in pages:
+        for index, block in enumerate(blocks):
+            while isinstance(block, Paragraph) and (rest := find_rest(block, blocks[index + 1 :], [])):
+                append(block, rest, joiner)
+                blocks.remove(rest)
+    return [0, *(mend_page_end(blocks, following, joiner) for blocks, following in pairwise(pages))]
 
 
-def mend_page(blocks: list[Block], following: list[Block], joiner: Joiner) -> int:
+def mend_page_end(blocks: list[Block], following: list[Block], joiner: Joiner) -> int:
     for index, block in enumerate(blocks):
-        while isinstance(block, Paragraph) and (rest := find_rest(block, blocks[index + 1 :], following)):
-            block.text, block.is_open, block.bottom = joiner.join(block.text, rest.text), rest.is_open, rest.bottom
-            if rest in following:
-                following.remove(rest)
-                # Below the footnotes, so that the next page can begin inside this paragraph.
-                blocks.append(blocks.pop(index))
-                return len(rest.text) + 1
-            blocks.remove(rest)
+        if not isinstance(block, Paragraph):
+            continue
+        if (rest := find_rest(block, blocks[index + 1 :], following)) and rest in following:
+            append(block, rest, joiner)
+            following.remove(rest)
+            # Below the footnotes, so that the next page can begin inside this paragraph.
+            blocks.append(blocks.pop(index))
+            return len(rest.text) + 1
     return 0
+
+
+def append(start: Paragraph, rest: Paragraph, joiner: Joiner) -> None:
+    start.text, start.is_open, start.bottom = joiner.join(start.text, rest.text), rest.is_open, rest.bottom
 
 
 def find_rest(start: Paragraph, below: list[Block], following: list[Block]) -> Paragraph | None:
