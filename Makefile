@@ -21,7 +21,7 @@ demo: install
 		--docs docs --depth quick --no-model
 
 test: .venv/tools-$(CHOICE)
-	.venv/bin/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	.venv/bin/python -m pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 lint: .venv/tools-$(CHOICE)
 	.venv/bin/ruff check
