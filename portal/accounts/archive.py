@@ -15,7 +15,9 @@ from django.http import FileResponse
 from django.utils import timezone
 from django.utils.text import slugify
 
+from research.evidence.report import Report
 from research.models import Podcast, Query
+from research.publishing.markdown import markdown_file
 from research.runs.results import result_of
 
 Entry = tuple[str, str | bytes]
@@ -63,9 +65,8 @@ def entries_of(user: User) -> Iterator[Entry]:
 def query_entries(query: Query) -> Iterator[Entry]:
     yield "result.json", as_json(result_of(query))
     if query.report:
-        yield "report.md", query.report.markdown
-    for image in query.images.all():
-        yield f"images/{safe_name(image.name)}", bytes(image.data)
+        images = {image.name: bytes(image.data) for image in query.images.all()}
+        yield "report.md", markdown_file(Report.model_validate(query.report.data), images)
     if podcast := Podcast.objects.filter(query=query).first():
         lines = (f"{line['speaker']}: {line['content']}" for line in podcast.lines)
         yield "podcast.txt", "\n\n".join([podcast.title, *lines])

@@ -1,0 +1,35 @@
+"""The admin's first page."""
+
+from typing import Any
+
+from django.db.models import Sum
+from django.http import HttpRequest
+from django.utils import timezone
+
+from research.admin.base import dollars
+from research.errors import SettingsError
+from research.models import Usage
+from research.runs import health
+from research.runs.configuration import endpoint_name, load_configuration
+from research.search.providers import provider_names
+
+
+def context_for(request: HttpRequest) -> dict[str, Any]:
+    if not request.user.has_perm("research.view_query"):
+        return {}
+    month = Usage.objects.filter(day__gte=timezone.now().date().replace(day=1)).aggregate(
+        runs=Sum("runs", default=0), cost=Sum("cost_usd", default=0), unpriced=Sum("unpriced_calls", default=0)
+    )
+    return {"overview": health.overview(), "month": {**month, "cost": dollars(month["cost"])}, **services()}
+
+
+def services() -> dict[str, Any]:
+    try:
+        configuration = load_configuration()
+    except SettingsError as error:
+        return {"settings_error": str(error)}
+    return {
+        "endpoint": configuration.model.configured and endpoint_name(configuration.model),
+        "model": configuration.model.model,
+        "providers": provider_names(configuration.search),
+    }
