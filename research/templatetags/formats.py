@@ -1,0 +1,51 @@
+"""How pages show times, money and addresses."""
+
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from django import template
+from django.utils import formats, timezone
+from django.utils.html import format_html
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
+
+from research.publishing.text import web_address
+
+register = template.Library()
+register.filter(web_address)
+
+
+@register.filter
+def domain(url: str | None) -> str:
+    try:
+        return urlsplit(web_address(url)).hostname or ""
+    except ValueError:
+        return ""
+
+
+@register.filter
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return _("unknown")
+    if 0 < amount < 0.0001:
+        return "<$0.0001"
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return _("%(count)d s") % {"count": max(1, round(seconds))}
+    return _("%(count)d min") % {"count": round(seconds / 60)}
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    age = timezone.now() - moment
+    if age < timedelta(minutes=1):
+        words = _("just now")
+    elif age < timedelta(days=7):
+        words = _("%(time)s ago") % {"time": timesince(moment, depth=1)}
+    else:
+        words = formats.date_format(moment)
+    return format_html('<time datetime="{0}" title="{0}">{1}</time>', moment.isoformat(timespec="minutes"), words)

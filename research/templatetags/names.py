@@ -1,0 +1,27 @@
+"""The translated names of depths and roles."""
+
+from django import template
+from django.utils.translation import gettext_lazy as _
+
+from research.web.forms import DEPTH_NAMES
+
+register = template.Library()
+
+ROLE_NAMES = {
+    "planner": _("Planner"),
+    "reader": _("Reader"),
+    "coder": _("Coder"),
+    "reporter": _("Reporter"),
+    "critic": _("Critic"),
+    "podcaster": _("Podcaster"),
+}
+
+
+@register.filter
+def depth_name(depth: str) -> str:
+    return str(DEPTH_NAMES.get(depth, ""))
+
+
+@register.filter
+def role_name(role: str) -> str:
+    return str(ROLE_NAMES.get(role, role))

@@ -1,0 +1,93 @@
+"""A stored report, prepared for the pages that show it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from html import unescape
+from typing import Any
+
+from django.http import Http404
+from django.urls import reverse
+
+from research.evidence.report import Report
+from research.models import Query, Source
+from research.publishing.text import web_address
+from research.templatetags.formats import domain
+
+# Stored HTML escapes all text, so these match only what the renderer itself wrote.
+HEADING = re.compile(r'<section id="([\w-]+)">\s*<h2>(.*?)</h2>')
+REFERENCES = re.compile(r'<section id="references">.*?</section>', re.DOTALL)
+TALLY_ORDER = ("supported", "analysis", "unchecked", "unsupported")
+
+
+class Article:
+    """Without `rows`, the query's stored sources, it holds nothing but the report: that is what a permalink shows."""
+
+    def __init__(self, query: Query, rows: Sequence[Source] = ()) -> None:
+        if query.report is None:
+            raise Http404
+        self.query_id, self.rows = query.pk, rows
+        self.report = Report.model_validate(query.report.data)
+        # The page lists the references itself, with more about each, and puts the main ones under the header.
+        head, end, body = REFERENCES.sub("", query.report.html).partition("</header>")
+        self.head, self.body = (head + end, body) if end else ("", head)
+
+    def outline(self) -> list[tuple[str, str]]:
+        return [(anchor, unescape(heading)) for anchor, heading in HEADING.findall(self.body)]
+
+    @cached_property
+    def cited(self) -> list[dict[str, Any]]:
+        citing = defaultdict(list)
+        for number, sentence in enumerate(self.report.sentences()):
+            for key in {citation.source for citation in sentence.citations}:
+                citing[key].append(number)
+        rows = {row.key: row for row in self.rows}
+        calculations = {entry.source: f"#calculation-{index}" for index, entry in enumerate(self.report.calculations)}
+        return [
+            {
+                **entry.model_dump(),
+                "url": web_address(entry.url),
+                "domain": domain(entry.url),
+                "sentences": citing[entry.source],
+                "row": rows.get(entry.source),
+                "calculation": calculations.get(entry.source),
+                "stored": reverse("source", args=[self.query_id, entry.source])
+                if entry.source in rows and entry.kind != "calculation"
+                else "",
+            }
+            for entry in self.report.references
+        ]
+
+    def most_cited(self) -> list[dict[str, Any]]:
+        return sorted(self.cited, key=lambda source: -len(source["sentences"]))[:3]
+
+    def tally(self) -> Iterator[dict[str, Any]]:
+        """The verdicts as stretches of one bar that is 100 long."""
+        counts, start = self.report.tally(), 0.0
+        for verdict in filter(counts.__contains__, TALLY_ORDER):
+            length = 100 * counts[verdict] / counts.total()
+            yield {"verdict": verdict, "start": f"{start:.2f}", "length": f"{length:.2f}"}
+            start += length
+
+    def evidence(self) -> dict[str, Any]:
+        """What the script needs to show the passages behind each sentence. A passage is sent once."""
+        shown = ("number", "kind", "title", "url", "domain", "retrieved", "stored", "calculation")
+        passages: dict[tuple[str, int, int, int | None, str], int] = {}
+        sentences = [
+            {
+                "verdict": sentence.verdict,
+                "kind": sentence.kind,
+                "reason": sentence.reason,
+                "passages": [
+                    passages.setdefault((cite.source, cite.start, cite.end, cite.page, cite.quote), len(passages))
+                    for cite in sentence.citations
+                ],
+            }
+            for sentence in self.report.sentences()
+        ]
+        return {
+            "sentences": sentences,
+            "passages": [dict(zip(("source", "start", "end", "page", "quote"), key, strict=True)) for key in passages],
+            "sources": {source["source"]: {name: source[name] for name in shown} for source in self.cited},
+        }

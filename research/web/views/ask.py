@@ -1,0 +1,65 @@
+"""The front page, where a question is asked."""
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from research.errors import ResearchError
+from research.flow.options import MAX_QUESTION_CHARACTERS, Options
+from research.reading.types import MAX_FILE_BYTES, MAX_FILES
+from research.runs.documents import uploads_from
+from research.runs.submit import Submission, submit
+from research.web import access
+from research.web.forms import AskForm
+from research.web.views.services import services_in_use
+from research.web.views.starting import show_submitted, start
+
+EXAMPLE = "What happens to a run when its worker is killed?"
+LIMITS = {
+    "characters": MAX_QUESTION_CHARACTERS,
+    "files": MAX_FILES,
+    "fileBytes": MAX_FILE_BYTES,
+    "requestBytes": settings.MAX_REQUEST_BYTES,
+}
+
+
+@login_required
+@never_cache
+def ask(request: HttpRequest) -> HttpResponse:
+    form = AskForm(request.POST, request.FILES) if request.method == "POST" else AskForm()
+    if form.is_valid():
+        try:
+            return show_submitted(submit(submission_from(request, form)))
+        except ResearchError as error:
+            form.refuse(error)
+    context = {
+        "form": form,
+        "limits": LIMITS,
+        "example": EXAMPLE,
+        "recent": access.history_of(request.user)[:4],
+        **services_in_use(),
+    }
+    return render(request, "ask/page.html", context, status=400 if form.errors else 200)
+
+
+def submission_from(request: HttpRequest, form: AskForm) -> Submission:
+    return Submission(
+        owner=access.signed_in(request.user),
+        question=form.cleaned_data["question"],
+        options=form.options(),
+        uploads=form.cleaned_data["files"],
+        fresh=form.cleaned_data["fresh"],
+        idempotency_key=form.idempotency_key(),
+    )
+
+
+@login_required
+@require_POST
+def example(request: HttpRequest) -> HttpResponse:
+    """A real run on the manual, which needs neither a key nor the network."""
+    manual = uploads_from(sorted(settings.MANUAL_DIR.glob("*.md")))
+    options = Options(no_model=True, depth="quick")
+    return start(request, Submission(access.signed_in(request.user), EXAMPLE, options, manual), back="ask")

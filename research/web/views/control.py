@@ -1,0 +1,64 @@
+"""The buttons that stop a run, resume it or start it anew."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from research.errors import ResearchError
+from research.flow.options import Options
+from research.models import Query
+from research.runs import control
+from research.runs.submit import Submission
+from research.web import access
+from research.web.views.starting import start
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    return act(request, access.owned_query(request.user, query_id), control.cancel)
+
+
+@login_required
+@require_POST
+def retry(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    return act(request, access.owned_query(request.user, query_id), control.retry)
+
+
+@login_required
+@require_POST
+def run_again(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    return rerun(request, access.owned_query(request.user, query_id))
+
+
+@login_required
+@require_POST
+def run_with_search(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    return rerun(request, access.owned_query(request.user, query_id), no_search=False, web=True)
+
+
+@login_required
+@require_POST
+def run_without_search(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    return rerun(request, access.owned_query(request.user, query_id), no_search=True, web=False)
+
+
+def act(request: HttpRequest, query: Query, action: Callable[[Query], object]) -> HttpResponse:
+    try:
+        action(query)
+    except ResearchError as error:
+        messages.error(request, str(error))
+    return redirect("query", query.pk)
+
+
+def rerun(request: HttpRequest, query: Query, **changes: bool) -> HttpResponse:
+    options = Options.model_validate({**query.options, **changes})
+    documents = [] if options.no_search else list(query.documents.defer("data", "content"))
+    submission = Submission(query.owner, query.question, options, documents=documents, parent=query.parent, fresh=True)
+    return start(request, submission, back=reverse("query", args=[query.pk]))

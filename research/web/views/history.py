@@ -1,0 +1,69 @@
+"""A user's own queries: finding, renaming and deleting them."""
+
+import re
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import F, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from research.reading.text import one_line
+from research.runs import control
+from research.web import access
+from research.web.forms import RenameForm
+
+PAGE_SIZE = 20
+MAX_SEARCH_WORDS = 10
+
+
+@login_required
+@never_cache
+def history(request: HttpRequest) -> HttpResponse:
+    search = one_line(request.GET.get("q", "")[:200])
+    found = access.history_of(request.user).filter(*map(mentions, search.split()[:MAX_SEARCH_WORDS]))
+    # Paged by id alone, so that a late page does not read every row and report before it.
+    page = Paginator(found.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
+    queries = access.history_of(request.user).filter(pk__in=list(page)).annotate(report_title=F("report__title"))
+    return render(request, "history/page.html", {"page": page, "queries": queries, "search": search})
+
+
+def mentions(word: str) -> Q:
+    # SQLite's LIKE ignores the case of ASCII letters only.
+    cased = any(not letter.isascii() and letter.lower() != letter.upper() for letter in word)
+    lookup, value = ("iregex", re.escape(word)) if cased else ("icontains", word)
+    return Q(*((f"{field}__{lookup}", value) for field in ("question", "title", "report__title")), _connector=Q.OR)
+
+
+@login_required
+def rename(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    query = access.owned_query(request.user, query_id)
+    form = RenameForm(request.POST) if request.method == "POST" else RenameForm(initial={"title": str(query)})
+    if form.is_valid():
+        access.history_of(request.user).filter(pk=query.pk).update(title=one_line(form.cleaned_data["title"]))
+        return redirect(way_back(request))
+    context = {"query": query, "form": form, "back": way_back(request)}
+    return render(request, "history/rename.html", context, status=400 if form.errors else 200)
+
+
+@login_required
+def delete(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    query = access.owned_query(request.user, query_id)
+    if request.method != "POST":
+        return render(request, "history/delete.html", {"query": query, "back": way_back(request)})
+    control.delete(query)
+    messages.success(request, _("The query was deleted."))
+    back = way_back(request)
+    return redirect(back if back.startswith(reverse("history")) else "history")
+
+
+def way_back(request: HttpRequest) -> str:
+    path = request.GET.get("next", "")
+    usable = path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None)
+    return path if usable else reverse("history")

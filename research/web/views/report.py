@@ -1,0 +1,52 @@
+"""The report page, as its owner and invited colleagues see it."""
+
+from typing import Any
+from urllib.parse import urljoin
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from research.models import Query
+from research.runs.results import usage_of
+from research.web import access
+from research.web.forms import QuestionForm
+from research.web.views.article import Article
+
+
+def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | None = None) -> HttpResponse:
+    sources = list(query.sources.defer("content"))
+    article = Article(query, sources)
+    uncited = [source for source in sources if source.key not in article.report.numbers()]
+    context = {
+        "query": query,
+        "article": article,
+        "owns": access.owns(request.user, query),
+        "may_edit": access.may_edit(request.user, query),
+        "read": sorted((row for row in uncited if row.status == "read"), key=lambda row: -(row.score or 0)),
+        "unreachable": [source for source in uncited if source.status == "failed"],
+        "skipped": [source for source in uncited if source.status == "skipped"],
+        "usage": usage_of(query),
+        "parent": readable_parent(request, query),
+        "follow_ups": access.history_of(request.user).filter(parent=query).reverse(),
+        "form": follow_up or QuestionForm(initial={"depth": query.options.get("depth", "standard")}),
+        **sharing(request, query, article),
+    }
+    return render(request, "report/page.html", context, status=400 if follow_up else 200)
+
+
+def readable_parent(request: HttpRequest, query: Query) -> Query | None:
+    try:
+        return access.readable_query(request.user, query.parent_id) if query.parent_id else None
+    except Http404:
+        return None
+
+
+def sharing(request: HttpRequest, query: Query, article: Article) -> dict[str, Any]:
+    site = settings.PORTAL_URL or request.build_absolute_uri("/")
+    return {
+        "permalink": query.share_token and urljoin(site, reverse("permalink", args=[query.share_token])),
+        "quoted_files": [entry.title for entry in article.report.references if entry.kind == "file"],
+        "calculated_on_files": bool(article.report.calculations) and any(row.kind == "file" for row in article.rows),
+    }

@@ -1,0 +1,62 @@
+// Builds what a citation shows: the sentence's verdict, and its passages under their sources.
+import { copyOf, dataOf, element, say } from "../dom.js";
+import { closestSentence } from "./closest.js";
+
+const { sentences, passages, sources } = dataOf("evidence-data");
+// How much of a passage a preview shows on each side of the marked sentence.
+const CONTEXT = 110;
+
+export const sourceOf = (chip) => sources[chip.dataset.source];
+
+/** The chip's own source comes first. A brief view has only that one, and only its first passage. */
+export function evidenceFor(chip, { brief = false } = {}) {
+  const sentence = sentences[chip.dataset.sentence];
+  const cited = sentence.passages.map((index) => passages[index]).filter((passage) => passage.source in sources);
+  const keys = new Set([chip.dataset.source, ...(brief ? [] : cited.map((passage) => passage.source))]);
+  const figures = [...keys].map((key) => {
+    const own = cited.filter((passage) => passage.source === key).slice(0, brief ? 1 : undefined);
+    return figure(sources[key], own.map((passage) => quote(passage, chip, brief)));
+  });
+  return [verdict(sentence), ...figures];
+}
+
+function verdict({ verdict, kind, reason }) {
+  const name = kind === "analysis" && verdict !== "unsupported" ? kind : verdict;
+  const line = copyOf("verdict", { verdict: say(name), reason });
+  line.querySelector(".badge").classList.add(name);
+  return line;
+}
+
+function figure({ number, kind, title, url, domain, retrieved }, quotes) {
+  const day = retrieved && new Date(retrieved).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium", timeZone: "UTC" });
+  const origin = kind === "page" ? [domain, day && say("retrieved", { day })].filter(Boolean).join(" · ") : say(kind);
+  const figure = copyOf("passage", { number, title, origin });
+  figure.querySelector("[data-quotes]").append(...quotes);
+  link(figure.querySelector("[data-original]"), url);
+  return figure;
+}
+
+function quote({ source, start, end, page, quote: stored }, chip, brief) {
+  const text = stored.replace(/^# /gm, "");
+  const [from, to] = closestSentence(text, wordsOf(chip.closest(".claim")));
+  let [before, after] = [text.slice(0, from), text.slice(to)];
+  if (brief && before.length > CONTEXT) before = `…${before.slice(-CONTEXT).replace(/^\S{1,20}\s/, "")}`;
+  if (brief && to && after.length > CONTEXT) after = `${after.slice(0, CONTEXT).replace(/\s\S{1,20}$/, "")}…`;
+
+  const block = copyOf("quote", { page: page && say("page", { page }) });
+  block.querySelector("blockquote").append(before, element("mark", text.slice(from, to)), after);
+  const { stored: address, calculation } = sources[source];
+  const onward = block.querySelector("a");
+  onward.textContent = say(calculation ? "working" : "in-context");
+  link(onward, calculation ?? (address && `${address}?start=${start}&end=${end}&sentence=${chip.dataset.sentence}#passage`));
+  return block;
+}
+
+function link(anchor, address) {
+  if (address) anchor.href = address;
+  else anchor.remove();
+}
+
+function wordsOf(claim) {
+  return [...claim.childNodes].filter((node) => !node.matches?.(".cite, .more-cites, .claim-mark")).map((node) => node.textContent).join("");
+}

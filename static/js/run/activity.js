@@ -1,0 +1,48 @@
+// A line for each thing that the run did. All but the newest are folded.
+import { byId, copyOf, say } from "../dom.js";
+
+const UNFOLDED = 9;
+
+export class Activity {
+  #fold = byId("activity").querySelector("details");
+  #earlier = this.#fold.querySelector("ol");
+  #latest = byId("activity").lastElementChild;
+
+  #add({ sequence }, symbol, text) {
+    const line = copyOf("activity-line", { text });
+    const icon = line.querySelector("use");
+    icon.setAttribute("href", icon.getAttribute("href").replace(/#.*/, `#${symbol}`));
+    Object.assign(line.dataset, { sequence, symbol });
+    this.#latest.append(line);
+    byId("activity").hidden = false;
+    if (this.#latest.children.length <= UNFOLDED) return;
+    this.#earlier.append(this.#latest.firstElementChild);
+    this.#fold.hidden = false;
+    this.#fold.firstElementChild.textContent = say("earlier", { count: this.#earlier.children.length });
+  }
+
+  "workflow:start"(event) { this.#add(event, "hoof", say("started")); }
+  "workflow:waiting"(event) { this.#add(event, "clock", say("waiting")); }
+  "workflow:resume"(event) { this.#add(event, "play", say("resumed")); }
+  "workflow:end"(event) { this.#add(event, "check", say("ended")); }
+  "workflow:error"(event) { this.#add(event, "warning", event.error.message); }
+  log(event) { this.#add(event, "info", event.message); }
+  plan(event) { this.#add(event, "list", say("planned", { count: event.steps.length })); }
+  search(event) { this.#add(event, "search", say("searching", event)); }
+  calculation(event) { this.#add(event, "sum", say("calculated", event)); }
+  outline(event) { this.#add(event, "pen", say("outlined")); }
+  check(event) { this.#add(event, event.unsupported ? "warning" : "check", say("checked", event)); }
+
+  "search:done"(event) {
+    this.#add(event, event.error ? "warning" : "list", say(event.error ? "search-failed" : "found", event));
+  }
+
+  source(event) {
+    const words = say(`source-${event.status}`, { title: event.title || event.url });
+    this.#add(event, event.status === "failed" ? "warning" : "page", words);
+  }
+
+  reading(event) {
+    this.#add(event, "book", say("kept", { round: event.round, count: event.passages }));
+  }
+}
