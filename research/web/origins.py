@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.http import HttpRequest
 
 
 def is_ours(address: str, host: str) -> bool:
@@ -15,3 +16,13 @@ def is_ours(address: str, host: str) -> bool:
         return True
     secure_enough = parts.scheme == "https" or (parts.scheme == "http" and not settings.SESSION_COOKIE_SECURE)
     return secure_enough and parts.netloc == host.lower()
+
+
+def from_our_script(request: HttpRequest) -> bool:
+    """Following a link does not count: a report's sources, and the way back from signing in, can lead anywhere."""
+    headers = request.headers
+    if site := headers.get("Sec-Fetch-Site"):
+        return site == "same-origin" and headers.get("Sec-Fetch-Dest", "empty") == "empty"
+    # Browsers send those headers only to https and loopback addresses.
+    address = headers.get("Origin") or headers.get("Referer", "")
+    return is_ours(address, request.get_host()) and "text/html" not in headers.get("Accept", "")

@@ -52,6 +52,10 @@ class TooLarge(Refused):
 STATUSES = {WrongState: 409, TooLarge: 413, OverQuota: 429}
 
 
+def too_many_files() -> TooLarge:
+    return TooLarge(_("A request takes at most %(limit)d files.") % {"limit": MAX_FILES}, "files")
+
+
 def error(status: int, message: str, field: str = "") -> JsonResponse:
     fault = {"code": CODES.get(status, "error"), "message": message, "field": field or None}
     return JsonResponse(
@@ -79,7 +83,7 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
             message = _("The request is larger than the limit of %(limit)s bytes. Attach long text as a file.")
             return error(413, message % {"limit": f"{settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,}"})
         case TooManyFilesSent():
-            return error(413, _("A request takes at most %(limit)d files.") % {"limit": MAX_FILES}, "files")
+            return explain(request, too_many_files())
         case MultiPartParserError() | SuspiciousOperation():
             return error(400, _("The request cannot be read: %(cause)s") % {"cause": failure})
     logger.error("%s %r failed.", request.method, request.path, exc_info=failure)

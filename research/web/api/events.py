@@ -32,8 +32,6 @@ def follow_run(request: Request, id: str, after: After = 0, last_seen: LastSeen 
 
 
 async def frames(user_id: int, query_id: UUID, after: int) -> AsyncGenerator[str]:
-    # A server sends the headers with the first bytes, and a queued run may have nothing to say for a while.
-    yield KEEP_ALIVE
     with suppress(Gone):
         async with aclosing(follow(user_id, query_id, after)) as batches:
             async for events in batches:

@@ -18,7 +18,7 @@ from research.reading.types import MAX_FILE_BYTES, MAX_FILES
 from research.runs.documents import Upload, drop_unused, store_upload
 from research.runs.refusals import Refused
 from research.web.api.auth import Request
-from research.web.api.errors import TooLarge
+from research.web.api.errors import TooLarge, too_many_files
 from research.web.api.inputs import MAX_ID
 from research.web.api.outputs import StoredFiles
 from research.web.api.paging import Paging
@@ -79,7 +79,7 @@ def files_of(user: User) -> QuerySet[Document]:
 
 def stored_files(user: User, ids: Collection[int]) -> list[Document]:
     if len(ids) > MAX_FILES:
-        raise TooLarge(_("A request takes at most %(limit)d files.") % {"limit": MAX_FILES}, "files")
+        raise too_many_files()
     found = files_of(user).in_bulk(set(ids))
     if missing := set(ids) - set(found):
         raise Refused(_("You have no file with the id %(id)d. Upload it first.") % {"id": min(missing)}, "files")
@@ -87,6 +87,8 @@ def stored_files(user: User, ids: Collection[int]) -> list[Document]:
 
 
 def uploads_of(request: Request) -> list[Upload]:
+    if len(request.FILES.getlist("files")) > MAX_FILES:
+        raise too_many_files()
     if strangers := set(request.FILES) - {"files"}:
         name = min(strangers)
         raise Refused(_("There is no field “%(field)s”. Send each file as “files”.") % {"field": name}, name)

@@ -20,6 +20,7 @@ from research.web.api.inputs import PlanAnswer, Renaming
 from research.web.api.outputs import History, Permalink, Result
 from research.web.api.paging import Paging
 from research.web.api.submitting import Key, request_body, submit_once_more, submit_request
+from research.web.views.history import MAX_SEARCH_WORDS, mentions
 
 router = Router(tags=["Queries"])
 
@@ -37,11 +38,7 @@ def list_queries(
     request: Request, paging: Parameter[Paging], search: Search = "", status: outputs.Status | None = None
 ) -> dict[str, Any]:
     """Newest first."""
-    from django.db.models import Q
-
-    queries = history_of(request.user)
-    for word in one_line(search).split():
-        queries = queries.filter(Q(question__icontains=word) | Q(title__icontains=word))
+    queries = history_of(request.user).filter(*map(mentions, one_line(search).split()[:MAX_SEARCH_WORDS]))
     return paging.page(queries.filter(status=status) if status else queries, summary_of)
 
 

@@ -17,9 +17,12 @@ def frame(data: dict[str, Any], id: object) -> str:
     return f"id: {id}\ndata: {json.dumps(data)}\n\n"
 
 
-def event_stream(frames: AsyncGenerator[str]) -> StreamingHttpResponse:
+def event_stream(frames: AsyncGenerator[str], opening: str = KEEP_ALIVE) -> StreamingHttpResponse:
+    """A server sends the headers with the first bytes, and a queued run may have nothing to say for a while."""
+
     async def content() -> AsyncIterator[str]:
         await release_thread()
+        yield opening
         async with aclosing(frames):
             async for text in frames:
                 yield text

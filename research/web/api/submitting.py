@@ -79,8 +79,12 @@ def question_in(request: Request) -> Question:
 def form_fields(form: QueryDict) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, values in form.lists():
-        if filled := [value for value in values if value]:
-            fields[name] = filled if name in LISTS else parsed(filled[-1]) if name == "arguments" else filled[-1]
+        # A form sends the fields that were left blank too.
+        filled = [value for value in values if value]
+        if name in LISTS or name not in Question.model_fields:
+            fields[name] = filled
+        elif filled:
+            fields[name] = parsed(filled[-1]) if name == "arguments" else filled[-1]
     return fields
 
 
