@@ -15,9 +15,9 @@ def _no_network(monkeypatch):
     connect = socket.socket.connect
 
     def guarded(self, address):
-        if self.family != socket.AF_UNIX and address[0] != "localhost":
-            if not ipaddress.ip_address(address[0]).is_loopback:
-                pytest.fail(f"A test tried to reach {address}.")
+        local = self.family == socket.AF_UNIX or address[0] == "localhost"
+        if not (local or ipaddress.ip_address(address[0]).is_loopback):
+            pytest.fail(f"A test tried to reach {address}.")
         return connect(self, address)
 
     monkeypatch.setattr(socket.socket, "connect", guarded)

@@ -21,7 +21,7 @@ from research.evidence.report import (
 from research.evidence.rules import best_passages
 from research.evidence.sources import Passage
 
-__all__ = ["cite", "clean_line", "parse_blocks", "plain"]
+__all__ = ["cite", "clean_line", "parse_blocks", "plain", "says_nothing"]
 
 NOTHING = re.compile(
     r"[-–—?/…]*|n/?a|n\.\s?[ad]|k\.\s?a|unknown|no data|not (?:found|available|applicable|stated|specified|disclosed)"
@@ -149,7 +149,7 @@ class _Draft:
         columns = [
             index
             for index in range(len(head))
-            if not (any(row[index].ids for row in rows) and all(_says_nothing(row[index].text) for row in rows))
+            if not (any(row[index].ids for row in rows) and all(says_nothing(row[index].text) for row in rows))
         ]
         kept = [
             self._row(row, head, columns)
@@ -167,14 +167,14 @@ class _Draft:
         cells = []
         for index in columns:
             cell = row[index]
-            label = (named and index == columns[0]) or _says_nothing(cell.text)
+            label = (named and index == columns[0]) or says_nothing(cell.text)
             context = "" if label else ", ".join(filter(None, [name if named else "", plain(head[index].text)]))
             ids = cell.ids if set(cell.ids) - {ANALYSIS} else cell.ids + (head[index].ids or shared)
             cells.append(self._cited(Sentence(text=cell.text, label=label, context=context), ids))
         return cells
 
 
-def _says_nothing(cell: str) -> bool:
+def says_nothing(cell: str) -> bool:
     words = plain(cell).casefold().strip(" .。()（）[]")
     return bool(NOTHING.fullmatch(words)) or words in map(str.casefold, all_phrases("not_found"))
 

@@ -24,6 +24,10 @@ KEY_PREFIX = "model/"
 WHOLE_PROMPT = 10**9
 
 
+class NoReply(UnusableReply):
+    """The endpoint failed in a way that the request tolerates. Asking for a repair would only fail again."""
+
+
 @dataclass(frozen=True)
 class Request:
     key: str
@@ -41,7 +45,7 @@ class Outcome(BaseModel):
 
     reply: Reply | None = None
     problem: str = ""
-    over_budget: bool = False
+    cause: Literal["reply", "endpoint", "budget"] = "reply"
     notices: list[str] = []
 
 
@@ -67,11 +71,11 @@ class Calls:
         outcome = await self.run.step(key, lambda: self.attempt(request, estimate_tokens(whole)), Outcome)
         for notice in outcome.notices:
             self.run.notice(notice)
-        if outcome.over_budget:
+        if outcome.cause == "budget":
             self.run.fall_short("short_budget", outcome.problem)
             raise BudgetSpent(outcome.problem)
         if outcome.reply is None:
-            raise UnusableReply(outcome.problem)
+            raise (NoReply if outcome.cause == "endpoint" else UnusableReply)(outcome.problem)
         return outcome.reply
 
     async def attempt(self, request: Request, prompt_tokens: int) -> Outcome:
@@ -84,11 +88,13 @@ class Calls:
                     max_tokens=request.max_tokens,
                     on_text=request.on_text,
                 )
+        except BudgetSpent as error:
+            return Outcome(problem=str(error), cause="budget")
         except UnusableReply as error:
-            return Outcome(problem=str(error), over_budget=isinstance(error, BudgetSpent), notices=self.notices)
+            return Outcome(problem=str(error), notices=self.notices)
         except ModelError as error:
             if request.tolerate == "anything" or (request.tolerate == "outage" and error.retryable):
-                return Outcome(problem=str(error), notices=self.notices)
+                return Outcome(problem=str(error), cause="endpoint", notices=self.notices)
             raise
         return Outcome(reply=reply, notices=self.notices)
 

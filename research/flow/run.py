@@ -10,16 +10,17 @@ from typing import Any, TypeVar, overload
 from pydantic import BaseModel
 
 from research.errors import ResearchError
+from research.evidence.passages import cut
 from research.evidence.phrases import phrase
-from research.evidence.report import Script
-from research.evidence.sources import Source
-from research.flow.budget import Budget, Spend, describe
-from research.flow.calls import Calls, Request
+from research.evidence.report import Script, Sentence
+from research.evidence.sources import Passage, Source
+from research.flow.budget import Budget, BudgetSpent, Spend, describe
+from research.flow.calls import Calls, NoReply, Request
 from research.flow.journal import Journal
 from research.flow.options import DEPTHS, Depth, Options
 from research.flow.services import Services
 from research.flow.steps import Steps, adapter
-from research.llm.types import Reply, UnusableReply
+from research.llm.types import Reply, Role, UnusableReply
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -44,14 +45,19 @@ class Run:
     budget: Budget
     # Everything that the run has met so far, by key.
     sources: dict[str, Source] = field(default_factory=dict)
+    # The user's files and an earlier report's sources, once they have been read.
+    given: list[Source] | None = None
     notices: list[str] = field(default_factory=list)
     shortfalls: list[str] = field(default_factory=list)
+    # What the user added to the question while reviewing the plan.
+    remarks: list[str] = field(default_factory=list)
     script: Script | None = None
 
     def __post_init__(self) -> None:
         self.steps = Steps(self.journal)
         self.calls = Calls(self)
         self.current_phase = ""
+        self.passages: dict[str, list[Passage]] = {}
 
     @property
     def depth(self) -> Depth:
@@ -69,15 +75,27 @@ class Run:
         """Does `work` once, and stores its result: plain JSON data, or a value of the type `returns`."""
         return await self.steps.once(key, work, returns)
 
-    async def write(self, request: Request) -> Reply:
-        """A model's text. Raises `UnusableReply` when the role should work without a model."""
+    async def ask(self, request: Request, parse: Callable[[Reply], T]) -> T:
+        """A model's reply, with one repair if `parse` raises `UnusableReply`, as this does when the repair fails."""
+        from research.llm.replies import repair_prompt
+
         if not self.has_model:
             raise ResearchError("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.")
-        return await self.calls.complete(request)
+        reply = Reply(text="")
+        try:
+            return parse(reply := await self.calls.complete(request))
+        except (BudgetSpent, NoReply):
+            raise
+        except UnusableReply as problem:
+            prompt = repair_prompt(request.prompt, reply, str(problem))
+        room = request.max_tokens * (2 if reply.cut_short else 1)
+        return parse(
+            await self.calls.complete(replace(request, key=f"{request.key}/repair", prompt=prompt, max_tokens=room))
+        )
 
     async def decide(self, request: Request, schema: type[M], vet: Callable[[M], None] | None = None) -> M:
-        """A model's judgement, with one repair. `vet` raises `UnusableReply` for a fault that no schema can state."""
-        from research.llm.replies import parse_reply, repair_prompt
+        """A model's judgement. `vet` raises `UnusableReply` for a fault that no schema can state."""
+        from research.llm.replies import parse_reply
 
         def parse(reply: Reply) -> M:
             value = parse_reply(reply, schema)
@@ -85,14 +103,24 @@ class Run:
                 vet(value)
             return value
 
-        request = replace(request, schema=schema)
-        reply = await self.write(request)
-        try:
-            return parse(reply)
-        except UnusableReply as problem:
-            prompt = repair_prompt(request.prompt, reply, str(problem))
-            room = request.max_tokens * (2 if reply.cut_short else 1)
-        return parse(await self.write(replace(request, key=f"{request.key}/repair", prompt=prompt, max_tokens=room)))
+        return await self.ask(replace(request, schema=schema), parse)
+
+    async def window(self, role: Role) -> int:
+        """What is known of it changes as a server is used, so it is a step."""
+        return await self.step(f"window/{role}", lambda: self.calls.models.window(role), int)
+
+    def passages_of(self, source: Source) -> list[Passage]:
+        if source.key not in self.passages:
+            self.passages[source.key] = cut(source, self.language)
+        return self.passages[source.key]
+
+    def passages_cited(self, sentence: Sentence) -> list[Passage]:
+        return [
+            passage
+            for citation in sentence.citations
+            for passage in self.passages_of(self.sources[citation.source])
+            if passage.start == citation.start
+        ]
 
     def wait_for(self, key: str, request: dict[str, Any], returns: type[T]) -> T:
         if key not in self.journal.steps:
@@ -133,6 +161,11 @@ class Run:
         if (shortfall := phrase(self.language, phrase_key, **values)) not in self.shortfalls:
             self.shortfalls.append(shortfall)
         self.notice(cause)
+
+    def fall_back(self, phrase_key: str, doing: str, problem: UnusableReply, **values: str) -> None:
+        """For a role that had to work without its model. A spent budget has already said so itself."""
+        if not isinstance(problem, BudgetSpent):
+            self.fall_short(phrase_key, f"The model could not {doing}. {problem}", **values)
 
     def emit(self, type: str, **data: Any) -> None:
         self.journal.emit(type, data)

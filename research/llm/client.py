@@ -17,6 +17,7 @@ from research.llm.fitting import Fitting
 from research.llm.live import LiveText
 from research.llm.prices import cost_of
 from research.llm.types import (
+    OPENAI_DEFAULT_MODEL,
     ROLES,
     CallRecord,
     ModelError,
@@ -28,7 +29,6 @@ from research.llm.types import (
     UnusableReply,
 )
 
-OPENAI_DEFAULT_MODEL = "gpt-5.4-mini"
 HOSTED_SECONDS = 600
 LOCAL_SECONDS = 1800
 # Long enough for a local server to load a model.

@@ -10,6 +10,7 @@ from research.errors import ResearchError
 
 Role = Literal["planner", "reader", "coder", "reporter", "critic", "podcaster"]
 ROLES: tuple[Role, ...] = get_args(Role)
+OPENAI_DEFAULT_MODEL = "gpt-5.4-mini"
 
 
 class Message(TypedDict):

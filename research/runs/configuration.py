@@ -102,7 +102,12 @@ def parse(values: Values) -> Configuration:
         contact=contact,
         proxy=proxy,
     )
-    reading = ReadingSettings(allow_private=values.list("RESEARCH_ALLOW_PRIVATE"), contact=contact, proxy=proxy)
+    reading = ReadingSettings(
+        allow_private=values.list("RESEARCH_ALLOW_PRIVATE"),
+        contact=contact,
+        proxy=proxy,
+        no_proxy=values.text("NO_PROXY"),
+    )
     providers.check_settings(search)
     guard.check_settings(reading)
     limits = {

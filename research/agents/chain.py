@@ -1,0 +1,40 @@
+"""The whole method. Code owns the control flow, and models make only the judgements.
+
+    question → planner → (review) → researchers → coder → reporter → critic → podcaster
+                                    search → select → read → what is missing? ↺
+
+Every search, page and model call is a durable step, so a run is resumed by starting this again from the top.
+"""
+
+from research.agents.coder import calculate, needs_calculation
+from research.agents.investigation import investigate
+from research.agents.planner import make_plan
+from research.agents.reviewing import review_plan
+from research.agents.unsourced import answer_unsourced
+from research.agents.writing import quote_sources, write_report
+from research.evidence.report import Report
+from research.flow.run import Run
+
+PHASES = ("Plan", "Research", "Calculate", "Write")
+
+
+async def chain(run: Run) -> Report:
+    with run.phase("Plan"):
+        plan = await make_plan(run)
+        if run.options.review:
+            plan = await review_plan(run, plan)
+
+    if plan.reply or run.options.no_search:
+        with run.phase("Write"):
+            return await answer_unsourced(run, plan)
+
+    with run.phase("Research"):
+        dossier = await investigate(run, plan)
+
+    if run.has_model and needs_calculation(run, dossier):
+        with run.phase("Calculate"):
+            await calculate(run, dossier)
+
+    with run.phase("Write"):
+        # Each section is checked as soon as it is written, and the critic sends gaps back to research.
+        return await (write_report if run.has_model else quote_sources)(run, dossier)

@@ -1,0 +1,170 @@
+"""The coder works out what the question needs from cited figures and whole tables. Its work can be cited."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import BaseModel, FiniteFloat
+
+from research.agents.dossier import Dossier
+from research.agents.gathering import digest
+from research.agents.grounding import is_stated, numbers_in, unexplained
+from research.agents.plans import Lenient, heading
+from research.agents.prompting import Shelf, as_data, prompt, whole_question
+from research.agents.sandbox import Execution, run_code
+from research.evidence.citations import cite
+from research.evidence.passages import is_row
+from research.evidence.phrases import phrase
+from research.evidence.report import Calculation
+from research.evidence.sources import Source
+from research.flow.calls import Request
+from research.flow.run import Run
+from research.llm.replies import repair_prompt
+from research.llm.types import Reply, UnusableReply
+from research.reading.text import clean
+from research.reading.types import Content, Table
+
+MOST_PASSAGES = 40
+SAMPLE_ROWS, SAMPLE_VALUES = 3, 12
+CITABLE_ROWS = 60
+
+
+class Figure(BaseModel):
+    name: str
+    value: FiniteFloat
+    passage: str
+
+
+class Program(BaseModel):
+    title: Annotated[str, Lenient] = ""
+    figures: list[Figure] = []
+    code: str
+
+
+@dataclass
+class Materials:
+    shelf: Shelf
+    tables: dict[str, Table]
+
+
+def needs_calculation(run: Run, dossier: Dossier) -> bool:
+    has_tables = any(source.content.tables for source in dossier.given if source.kind == "file")
+    return dossier.plan.calculate or (has_tables and run.options.depth != "quick")
+
+
+async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
+    """Code that fails is sent back once with its error. After that the report goes on without it."""
+    tables = tables_of(dossier)
+    # Rows of a table that the code gets whole would only tempt the model to copy them.
+    passages = [p for p in dossier.passages() if not (is_row(p.text) and run.sources[p.source].content.tables)]
+    materials = Materials(Shelf(run, [*dossier.calculated(run), *passages][:MOST_PASSAGES]), tables)
+    asked = prompt(
+        run, "code", materials.shelf, [describe(name, table) for name, table in tables.items()], wanted=wanted
+    )
+    request = Request("calculate", "coder", asked, 2000, tolerate="outage", gathering=True)
+    try:
+        program = await run.decide(request, Program)
+        try:
+            calculation = await carry_out(run, program, materials)
+        except UnusableReply as problem:
+            run.log(f"The calculation failed, and is tried again. {problem}")
+            again = repair_prompt(asked, Reply(text=program.model_dump_json()), str(problem))
+            calculation = await carry_out(run, await run.decide(replace(request, prompt=again), Program), materials)
+    except UnusableReply as problem:
+        run.fall_back("short_coder", "make the calculation", problem)
+        return
+    if calculation and calculation not in dossier.calculations:
+        dossier.calculations.append(calculation)
+        run.sources[calculation.source] = as_source(run, calculation)
+        run.emit("calculation", title=calculation.title, code=calculation.code, output=calculation.output)
+
+
+async def carry_out(run: Run, program: Program, materials: Materials) -> Calculation | None:
+    code = clean(program.code).strip().removeprefix("```python").strip("`\n")
+    if not code:
+        return None
+    inputs, citations = [], []
+    for figure in program.figures:
+        passage = next(iter(materials.shelf.pick([figure.passage])), None)
+        if not is_stated(figure.value, passage.text if passage else whole_question(run), run.language):
+            raise UnusableReply(f"The figure {figure.name} = {figure.value:.12g} is not in {figure.passage}.")
+        origin = f" ({run.sources[passage.source].title})" if passage else ""
+        inputs.append(f"{heading(figure.name)} = {figure.value:.12g}{origin}")
+        citations += [cite(passage)] if passage else []
+    values = {
+        "figures": {
+            figure.name: int(figure.value) if figure.value.is_integer() else figure.value for figure in program.figures
+        },
+        "tables": {
+            name: [dict(zip(t.columns, row, strict=False)) for row in t.rows] for name, t in materials.tables.items()
+        },
+    }
+    key = digest(json.dumps([code, values["figures"]]))
+    execution = await run.step(f"calculate/{key}", lambda: run_code(code, values), Execution)
+    if execution.error:
+        raise UnusableReply(f"The code failed: {execution.error}")
+    used = {name: table for name, table in materials.tables.items() if name in code} or materials.tables
+    inputs += [f"{name} ({len(table.rows)} × {len(table.columns)})" for name, table in used.items() if "tables" in code]
+    calculation = Calculation(
+        source=f"calculation-{key}",
+        title=heading(program.title) or phrase(run.language, "calculation"),
+        code=code,
+        inputs=inputs,
+        output=execution.output,
+        citations=citations,
+        artifacts=execution.artifacts,
+    )
+    vet_numbers(run, calculation, materials)
+    return calculation
+
+
+def vet_numbers(run: Run, calculation: Calculation, materials: Materials) -> None:
+    """A number that the model typed may be a factor, shown as its assumption, but never a result."""
+    labels = (str(cell) for table in materials.tables.values() for cell in (*table.columns, *labels_in(table)))
+    known = "\n".join([whole_question(run), *calculation.inputs, *(c.quote for c in calculation.citations), *labels])
+    typed = unexplained(calculation.code, known, run.language)
+    if printed := set(typed) & set(numbers_in(as_source(run, calculation).content.text)):
+        raise UnusableReply(f"The output's {min(printed):.12g} was typed in. Take it from `figures`, or work it out.")
+    if typed:
+        calculation.inputs.append(
+            phrase(run.language, "assumed", figures=", ".join(f"{number:.12g}" for number in typed))
+        )
+
+
+def labels_in(table: Table) -> list[object]:
+    """Values that code may well name, such as years: those of the first column, and of columns with few."""
+    columns = [dict.fromkeys(column) for column in zip(*table.rows, strict=False)]
+    return [
+        value for place, column in enumerate(columns) if not place or len(column) <= 50 for value in list(column)[:500]
+    ]
+
+
+def tables_of(dossier: Dossier) -> dict[str, Table]:
+    return {
+        source.title if len(source.content.tables) == 1 else f"{source.title} / {number}. {table.name}": table
+        for source in dossier.sources()
+        for number, table in enumerate(source.content.tables, 1)
+    }
+
+
+def describe(name: str, table: Table) -> str:
+    lines = [f"tables[{json.dumps(name, ensure_ascii=False)}], {len(table.rows)} rows. Columns:"]
+    for column, cells in zip(table.columns, zip(*table.rows, strict=False), strict=False):
+        values = list(dict.fromkeys(cell for cell in cells if cell is not None))
+        shown = values if len(values) <= SAMPLE_VALUES else [*values[:SAMPLE_ROWS], "…", values[-1]]
+        kinds = " and ".join(sorted({"text" if isinstance(value, str) else "numbers" for value in values}))
+        sample = as_data(", ".join(repr(value)[:60] for value in shown))
+        lines.append(f"- {json.dumps(column, ensure_ascii=False)} ({kinds}; {cells.count(None)} empty): {sample}")
+    return "\n".join(lines)
+
+
+def as_source(run: Run, calculation: Calculation) -> Source:
+    rows = [
+        " | ".join([artifact.title, *(f"{name}: {cell}" for name, cell in zip(artifact.columns, row, strict=True))])
+        for artifact in calculation.artifacts
+        for row in artifact.rows[:CITABLE_ROWS]
+    ]
+    content = Content(title=calculation.title, text="\n".join(filter(None, [calculation.output, *rows])))
+    return Source(
+        key=calculation.source, kind="calculation", title=calculation.title, retrieved=run.today, content=content
+    )

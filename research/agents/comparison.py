@@ -1,0 +1,79 @@
+"""A comparison's table. Code lays it out, so every item meets every criterion: with a citation, or as not found."""
+
+from pydantic import BaseModel
+
+from research.agents.dossier import Dossier
+from research.agents.drafts import Part
+from research.agents.patching import as_cell, check_and_patch
+from research.agents.prompting import Shelf, prompt
+from research.agents.reader import best_passages
+from research.agents.researcher import interleave
+from research.evidence.citations import parse_blocks, says_nothing
+from research.evidence.editing import claims_in
+from research.evidence.phrases import phrase
+from research.evidence.ranking import rank
+from research.evidence.report import Block, Grid, Sentence
+from research.evidence.sources import Passage
+from research.flow.calls import Request, Tolerate
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+from research.llm.types import UnusableReply
+from research.reading.text import one_line
+
+PASSAGES_A_CELL = 2
+
+
+class Cell(BaseModel):
+    criterion: str
+    text: str
+
+
+class Row(BaseModel):
+    cells: list[Cell]
+
+
+async def write_table(run: Run, dossier: Dossier, part: Part, tolerate: Tolerate = "nothing") -> list[Block]:
+    """Written again after more research, it asks only about the cells that were not found."""
+    plan = dossier.plan
+    blank = [[label(item), *(label(phrase(run.language, "not_found")) for _ in plan.criteria)] for item in plan.items]
+    earlier = next((block.rows for block in part.blocks if isinstance(block, Grid)), blank)
+    filled = results(
+        await parallel(fill_row(run, dossier, row, number, tolerate) for number, row in enumerate(earlier))
+    )
+    shelf = Shelf(run, interleave([passages for _, passages in filled]))
+    table = Grid(head=["", *plan.criteria], rows=[row for row, _ in filled])
+    return await check_and_patch(run, "write/table", part, shelf, [table])
+
+
+async def fill_row(
+    run: Run, dossier: Dossier, row: list[Sentence], number: int, tolerate: Tolerate
+) -> tuple[list[Sentence], list[Passage]]:
+    item, cells = row[0].text, dict(zip(dossier.plan.criteria, row[1:], strict=True))
+    criteria = [criterion for criterion, cell in cells.items() if cell.label]
+    if not criteria:
+        return row, []
+    # What the readers kept comes first, since the criteria's words may not be the sources' words, or language.
+    kept = [passage for _, passage in rank(item, [*dossier.calculated(run), *dossier.passages()], run.language)]
+    about = [passage for finding in dossier.findings if item in finding.step.title for passage in finding.passages]
+    found = [await best_passages(run, [f"{item} {name}"], dossier.sources(), PASSAGES_A_CELL) for name in criteria]
+    shelf = Shelf(run, interleave([about[: run.depth.passages], kept[: run.depth.passages], *found]))
+    asked = prompt(run, "row", shelf, item=item, criteria=criteria)
+    try:
+        reply = await run.decide(
+            Request(f"write/table/{number}", "reporter", asked, 100 + 120 * len(criteria), tolerate=tolerate), Row
+        )
+    except UnusableReply as problem:
+        run.fall_short("short_step", f"The model could not fill the table's row for {item}. {problem}", title=item)
+        return row, []
+    by_name = {one_line(cell.criterion).casefold(): cell.text for cell in reply.cells}
+    in_order = [cell.text for cell in reply.cells] if len(reply.cells) == len(criteria) else [""] * len(criteria)
+    for criterion, fallback in zip(criteria, in_order, strict=True):
+        text = one_line(by_name.get(criterion.casefold(), fallback))
+        sentences = claims_in(parse_blocks(text, shelf.by_id, run.language))
+        if sentences and not says_nothing(sentences[0].text):
+            (cells[criterion],) = as_cell(sentences, Sentence(text="", context=f"{item}, {criterion}"))
+    return [row[0], *cells.values()], list(shelf.by_id.values())
+
+
+def label(text: str) -> Sentence:
+    return Sentence(text=text, label=True)

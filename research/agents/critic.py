@@ -1,0 +1,134 @@
+"""The critic sees that each thing asked for is answered or named as missing, and sends real gaps back."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from research.agents.coder import calculate
+from research.agents.comparison import write_table
+from research.agents.dossier import Dossier
+from research.agents.drafts import Draft, Part, say_once, show_outline
+from research.agents.files import safe_query
+from research.agents.investigation import add_steps
+from research.agents.plans import Lenient, PlanStep, heading, searches
+from research.agents.prompting import as_data, prompt
+from research.agents.reporter import write_section
+from research.agents.researcher import interleave
+from research.evidence.editing import claims_in
+from research.evidence.report import Grid
+from research.evidence.sources import Passage
+from research.flow.calls import Request
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+from research.llm.types import UnusableReply
+
+MOST_GAPS = 4
+WORDS_A_GAP = 150
+
+
+class Gap(BaseModel):
+    missing: str
+    section: Annotated[int | None, Lenient] = None
+    query: Annotated[str, Lenient] = ""
+    calculate: Annotated[bool, Lenient] = False
+
+
+class Gaps(BaseModel):
+    gaps: list[Gap]
+
+
+async def close_gaps(run: Run, dossier: Dossier, draft: Draft) -> None:
+    """The last review changes nothing, so that what it finds is what the report names as missing."""
+    for revision in range(1, run.depth.revisions + 2):
+        try:
+            gaps = await find_gaps(run, dossier, draft)
+        except UnusableReply as problem:
+            run.fall_back("short_review", "review the draft for gaps", problem)
+            draft.gaps += [finding.missing for finding in dossier.findings if finding.missing]
+            return
+        key = f"revise/{revision}"
+        may_go_on = gaps and revision <= run.depth.revisions and await run.may_gather(key)
+        if not (may_go_on and await fill(run, key, dossier, draft, gaps)):
+            draft.gaps += [gap.missing for gap in gaps]
+            return
+
+
+async def find_gaps(run: Run, dossier: Dossier, draft: Draft) -> list[Gap]:
+    lines = [
+        as_data(f"Section {number}, {part.heading}: {text_of(part)}") for number, part in enumerate(draft.parts, 1)
+    ]
+    asked = prompt(
+        run,
+        "review",
+        items=lines,
+        most=MOST_GAPS,
+        searched=[query for finding in dossier.findings for query in finding.queries][:40],
+        has_tables=any(source.content.tables for source in dossier.sources()),
+    )
+    reply = await run.decide(Request("review", "critic", asked, 600, tolerate="anything"), Gaps)
+    return [gap.model_copy(update={"missing": heading(gap.missing)}) for gap in reply.gaps if heading(gap.missing)][
+        :MOST_GAPS
+    ]
+
+
+def text_of(part: Part) -> str:
+    if part.is_table and (table := next((block for block in part.blocks if isinstance(block, Grid)), None)):
+        rows = (zip(table.head, row, strict=True) for row in table.rows)
+        return " ¶ ".join("; ".join(f"{name}: {cell.text}".lstrip(": ") for name, cell in row) for row in rows)
+    passed = [claim for claim in claims_in(part.blocks) if claim.verdict != "unsupported"]
+    return " ".join(f"{claim.context} {claim.text}".strip() for claim in passed)
+
+
+async def fill(run: Run, key: str, dossier: Dossier, draft: Draft, gaps: list[Gap]) -> bool:
+    """Researches or calculates what is missing, and writes it in. False if that added nothing."""
+    evidence = await search_for(run, dossier, gaps)
+    if sums := [gap for gap in gaps if gap.calculate]:
+        known = len(dossier.calculated(run))
+        await calculate(run, dossier, wanted="; ".join(gap.missing for gap in sums))
+        evidence[sums[0].missing] = dossier.calculated(run)[known:] + evidence.get(sums[0].missing, [])
+    before = len(draft.claims())
+    # Gaps in one section are written together, or each writer would not know of the other's text.
+    additions: dict[str, tuple[Part, list[Gap]]] = {}
+    for gap in gaps:
+        if evidence.get(gap.missing):
+            part = home_of(draft, gap)
+            additions.setdefault(part.id, (part, []))[1].append(gap)
+    if not additions:
+        return False
+    show_outline(run, draft)
+
+    async def extend(part: Part, gaps: list[Gap]) -> None:
+        passages = interleave([evidence[gap.missing] for gap in gaps])
+        covers = "; ".join(gap.missing for gap in gaps)
+        addition = replace(part, passages=passages, covers=covers, words=WORDS_A_GAP * len(gaps))
+        part.blocks += await write_section(run, f"{key}/write/{part.id}", draft, addition, tolerate="anything")
+
+    async def refill(part: Part) -> None:
+        part.blocks = await write_table(run, dossier, part, tolerate="anything")
+
+    writers = [extend(part, gaps) for part, gaps in additions.values() if not part.is_table]
+    results(await parallel([*writers, *(refill(part) for part in draft.parts if part.is_table)]))
+    say_once(run, draft.parts)
+    return len(draft.claims()) > before
+
+
+async def search_for(run: Run, dossier: Dossier, gaps: list[Gap]) -> dict[str, list[Passage]]:
+    """New passages for each gap that is worth a search, by the gap's name."""
+    tried = {query for finding in dossier.findings for query in finding.queries}
+    steps: dict[str, PlanStep] = {}
+    for gap in gaps:
+        queries = [query for query in searches([safe_query(run, dossier.plan, gap.query)]) if query not in tried]
+        if queries and gap.missing not in steps:
+            # The critic has seen the files, and a step's title reaches the reader, who writes further searches.
+            title = safe_query(run, dossier.plan, gap.missing) or queries[0]
+            steps[gap.missing] = PlanStep(str(int(dossier.plan.next_id()) + len(steps)), title, queries)
+    findings = await add_steps(run, dossier, list(steps.values()), share=0.7)
+    return {name: finding.passages for name, finding in zip(steps, findings, strict=True)}
+
+
+def home_of(draft: Draft, gap: Gap) -> Part:
+    if gap.section and 1 <= gap.section <= len(draft.parts):
+        return draft.parts[gap.section - 1]
+    draft.parts.append(Part(f"added-{len(draft.parts)}", gap.missing[:1].upper() + gap.missing[1:], [], WORDS_A_GAP))
+    return draft.parts[-1]

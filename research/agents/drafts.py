@@ -1,0 +1,100 @@
+"""A report while it is being written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from research.evidence.editing import claims_in, rewritten
+from research.evidence.ranking import repeats
+from research.evidence.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
+from research.evidence.sources import Passage
+from research.evidence.words import terms
+from research.flow.run import Run
+
+SHORTEST_REPEAT = 3
+
+
+@dataclass
+class Part:
+    """A section, or the summary."""
+
+    id: str
+    heading: str
+    passages: list[Passage]
+    words: int
+    covers: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    # The comparison table, which code lays out.
+    is_table: bool = False
+
+
+@dataclass
+class Draft:
+    title: str
+    parts: list[Part]
+    summary: Part
+    gaps: list[str] = field(default_factory=list)
+
+    def claims(self) -> list[Sentence]:
+        return [claim for part in (self.summary, *self.parts) for claim in claims_in(part.blocks)]
+
+    def as_report(self, run: Run, calculations: list[Calculation]) -> Report:
+        """The summary's last list is the key points."""
+        lists = [block for block in self.summary.blocks if isinstance(block, Bullets)]
+        answer = [block for block in self.summary.blocks if not lists or block is not lists[-1]]
+        while answer and not claims_in(answer[-1:]):
+            answer.pop()
+        points = lists[-1].items if lists else []
+        if not answer and points:
+            answer, points = [Paragraph(sentences=points[0])], points[1:]
+        return Report(
+            title=self.title,
+            language=run.language,
+            summary=answer,
+            key_points=points,
+            sections=[
+                Section(heading=part.heading, blocks=part.blocks)
+                for part in self.parts
+                if claims_in(part.blocks) or (part.is_table and part.blocks)
+            ],
+            calculations=calculations,
+            gaps=list(dict.fromkeys(self.gaps)),
+        )
+
+
+def say_once(run: Run, parts: list[Part]) -> None:
+    """Two writers may have been given one fact. It stays where it comes first."""
+    said: list[frozenset[str]] = []
+
+    def unless_said(sentence: Sentence) -> list[Sentence]:
+        words = frozenset(terms(sentence.text, run.language))
+        if sentence.label or sentence.context or sentence.kind == "analysis" or len(words) < SHORTEST_REPEAT:
+            return [sentence]
+        # A sentence that failed may deny what another says in nearly the same words, and must not hide it or be hidden.
+        if sentence.verdict == "unsupported":
+            return [sentence]
+        if any(repeats(words, earlier, share=0.9) for earlier in said[:before]):
+            return []
+        said.append(words)
+        return [sentence]
+
+    for part in parts:
+        before = len(said)
+        part.blocks = rewritten(part.blocks, unless_said, run.language)
+
+
+def streamer(run: Run, part: Part) -> Callable[[str], None]:
+    """Shows a part's text as it is written. Only what changed is sent."""
+    shown = ""
+
+    def show(text: str) -> None:
+        nonlocal shown
+        if text != shown:
+            offset = len(shown) if text.startswith(shown) else 0
+            run.emit("draft", section=part.id, offset=offset, text=text[offset:])
+            shown = text
+
+    return show
+
+
+def show_outline(run: Run, draft: Draft) -> None:
+    run.emit("outline", title=draft.title, sections=[{"id": part.id, "heading": part.heading} for part in draft.parts])

@@ -1,0 +1,20 @@
+"""What every report gets, whichever workflow wrote it: references, source scores and an account of what went wrong."""
+
+from research.agents.reader import score
+from research.evidence.editing import number_references
+from research.evidence.report import Report
+from research.flow.run import Run
+
+
+async def finish(run: Run, report: Report) -> Report:
+    number_references(report, run.sources)
+    for source in run.sources.values():
+        if source.content.text and source.kind != "calculation":
+            score(run, source)
+    for kind in ("page", "file"):
+        met = [source for source in run.sources.values() if source.kind == kind]
+        if failed := [source for source in met if source.status == "failed"]:
+            causes = "".join(f" {source.title}: {source.reason}" for source in failed[:5] if kind == "file")
+            run.notice(f"{len(failed)} of {len(met)} {kind}s could not be read.{causes}")
+    report.written, report.shortfalls = run.today, run.shortfalls
+    return report

@@ -1,0 +1,145 @@
+"""Searching and reading pages, each as a durable step. A failure is a result too, so a resumed run meets it again."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from research.agents.plans import PlanStep
+from research.evidence.sources import Source
+from research.flow.run import Run
+from research.reading.types import Content, Unreadable
+from research.search.addresses import canonical
+from research.search.filters import DAYS, allows_address, allows_page
+from research.search.types import Hit, SearchError, SearchRequest
+
+RESULTS = 10
+# Once this share of a round's pages has been read, the rest get as long again, and at least PATIENCE_SECONDS.
+ENOUGH = 0.6
+PATIENCE_SECONDS = 5
+TOO_SLOW = "It was too slow, so the run went on without it."
+
+
+class Searched(BaseModel):
+    hits: list[Hit] = []
+    providers: list[str] = []
+    notices: list[str] = []
+    error: str = ""
+
+
+async def search(run: Run, step: PlanStep, query: str) -> Searched:
+    filters = run.options.filters
+    request = SearchRequest(
+        query=query,
+        limit=run.options.max_results or RESULTS,
+        language=step.language or run.language,
+        kind=step.kind,
+        filters=filters,
+    )
+    run.emit("search", step=step.id, query=query)
+    searched = Searched()
+    # The planner may narrow the user's freshness, never widen it, and not so far that nothing is left.
+    if step.when and (not filters.when or DAYS[step.when] < DAYS[filters.when]):
+        recent = filters.model_copy(update={"when": step.when})
+        searched = await search_once(run, request.model_copy(update={"filters": recent}))
+    if not (searched.hits or searched.error):
+        searched = await search_once(run, request)
+    for notice in searched.notices:
+        run.notice(notice)
+    outcome = {"count": len(searched.hits), "providers": searched.providers, "error": searched.error or None}
+    run.emit("search:done", step=step.id, query=query, **outcome)
+    return searched
+
+
+async def search_once(run: Run, request: SearchRequest) -> Searched:
+    async def ask() -> Searched:
+        try:
+            results = await run.services.searcher.search(request)
+        except SearchError as error:
+            return Searched(error=str(error))
+        return Searched(hits=results.hits, providers=results.providers, notices=results.notices)
+
+    return await run.step(f"search/{digest(request.model_dump_json())}", ask, Searched)
+
+
+async def read_hits(run: Run, key: str, step: PlanStep, hits: Sequence[Hit]) -> list[Source]:
+    """The pages that could be read in time, in the order of their hits."""
+    arrived: dict[str, Source] = {}
+
+    async def read_and_announce(hit: Hit) -> Source:
+        arrived[hit.url] = source = await read(run, hit)
+        announce(run, step.id, source)
+        return source
+
+    async def race() -> list[str]:
+        await wait_for_enough([asyncio.create_task(read_and_announce(hit)) for hit in hits])
+        return list(arrived)
+
+    in_time = await run.step(key, race, list[str]) if hits else []
+    sources = []
+    for hit in hits:
+        if hit.url in in_time:
+            sources.append(arrived.get(hit.url) or await read_and_announce(hit))
+        else:
+            dropped = unread(run, hit).model_copy(update={"status": "failed", "reason": TOO_SLOW})
+            run.sources.setdefault(dropped.key, dropped)
+            announce(run, step.id, dropped)
+    return [source for source in sources if source.status == "read"]
+
+
+async def wait_for_enough(tasks: list[asyncio.Task[Source]]) -> None:
+    began, pending, read, deadline = time.monotonic(), set(tasks), 0, None
+    try:
+        while pending and (deadline is None or time.monotonic() < deadline):
+            timeout = deadline and deadline - time.monotonic()
+            done, pending = await asyncio.wait(pending, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+            read += sum(task.result().status == "read" for task in done)
+            if deadline is None and read >= ENOUGH * len(tasks):
+                deadline = time.monotonic() + max(PATIENCE_SECONDS, time.monotonic() - began)
+    finally:
+        for task in pending:
+            task.cancel()
+
+
+async def read(run: Run, hit: Hit, *, filtered: bool = True) -> Source:
+    """A run fetches a page once, however many steps find it. An address in the question is not `filtered`."""
+    source = unread(run, hit)
+    known = run.sources.get(source.key)
+    if known is None or known.reason == TOO_SLOW:
+        known = await run.step(f"page/{source.key}", lambda: fetch(run, hit, source, filtered), Source)
+        run.sources[source.key] = known
+    return known
+
+
+async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
+    from research.reading.pages import read_page
+
+    try:
+        abstract = (hit.url, Content(title=hit.title, text=hit.text))
+        url, content = abstract if hit.text else await read_page(run.services.fetcher, hit.url)
+    except Unreadable as error:
+        return source.model_copy(update={"status": "failed", "reason": str(error)})
+    content.published, content.authors = content.published or hit.published, content.authors or hit.authors
+    source = source.model_copy(update={"url": canonical(url), "title": content.title or source.title})
+    filters = run.options.filters
+    reason = allows_page(filters, content.title, content.text, content.published, run.today)
+    if not allows_address(filters, url):
+        reason = "It leads to a site that the filters leave out."
+    return source.model_copy(
+        update={"status": "skipped", "reason": reason} if filtered and reason else {"content": content}
+    )
+
+
+def unread(run: Run, hit: Hit) -> Source:
+    url = canonical(hit.url)
+    return Source(key=f"page-{digest(url)}", url=url, title=hit.title or url, retrieved=run.today)
+
+
+def announce(run: Run, step_id: str | None, source: Source) -> None:
+    run.emit("source", step=step_id, **source.model_dump(include={"key", "kind", "url", "title", "status", "reason"}))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,157 @@
+"""Carries out a plan: researchers side by side, then the steps that waited for them."""
+
+import logging
+from typing import NoReturn
+
+from research.agents.dossier import Dossier
+from research.agents.files import given_sources
+from research.agents.gathering import announce, read
+from research.agents.plans import Plan, PlanStep, set_status, show_plan
+from research.agents.reader import best_passages
+from research.agents.replanning import fan_out, steps_for_gaps
+from research.agents.researcher import Finding, research_step
+from research.errors import ResearchError
+from research.evidence.sources import Source
+from research.flow.calls import KEY_PREFIX
+from research.flow.parallel import Failure, parallel, results
+from research.flow.run import Run
+from research.llm.types import ModelError
+from research.search.addresses import addresses_in
+from research.search.types import Hit
+
+logger = logging.getLogger(__name__)
+
+# The plan's share of the run's pages when gaps may need the rest.
+PLAN_SHARE = 0.75
+MOST_ADDRESSES = 10
+
+
+class NoEvidence(ResearchError):
+    """No evidence, no report."""
+
+
+async def investigate(run: Run, plan: Plan) -> Dossier:
+    show_plan(run, plan)
+    dossier = Dossier(plan, [*await given_sources(run), *await read_addresses(run)])
+    if not (dossier.given or run.options.web):
+        await give_up(run, dossier)
+    allowed = int(run.depth.pages * (PLAN_SHARE if run.has_model and run.depth.revisions else 1))
+    while pending := [step for step in plan.steps if step.status == "pending"]:
+        ready = [step for step in pending if not any(other.id == step.after for other in pending)]
+        # A step that waits will fan out, and so counts double.
+        weight = len(ready) + 2 * (len(pending) - len(ready))
+        pages = (allowed - dossier.pages_used()) * len(ready) // weight
+        await run_steps(run, dossier, await fanned_out(run, dossier, ready), pages, run.depth.rounds)
+    if run.options.depth == "deep" and run.has_model and dossier.sources() and await run.may_gather("replan"):
+        await add_steps(run, dossier, await steps_for_gaps(run, dossier), share=0.5)
+    if not dossier.passages():
+        await fall_back_on_ranking(run, dossier)
+    return dossier
+
+
+async def add_steps(run: Run, dossier: Dossier, steps: list[PlanStep], share: float) -> list[Finding]:
+    """Researches steps that the plan did not foresee, with a share of the pages that are left."""
+    if not steps:
+        return []
+    dossier.plan.steps += steps
+    show_plan(run, dossier.plan)
+    pages = int((run.depth.pages - dossier.pages_used()) * share)
+    return await run_steps(run, dossier, steps, pages, rounds=run.depth.rounds // 2)
+
+
+async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: int, rounds: int) -> list[Finding]:
+    async def research(step: PlanStep, share: int) -> Finding:
+        finding = await research_step(run, step, dossier.given, share, rounds)
+        if finding.errors and not finding.searched:
+            fail(run, step, finding.errors[0])
+        else:
+            set_status(run, step, "done")
+            for error in finding.errors:
+                run.notice(f"A search failed. {error}")
+        return finding
+
+    # The first steps take what is left over.
+    shares = [(pages + place) // len(steps) for place in reversed(range(len(steps)))]
+    findings = []
+    for step, outcome in zip(steps, await parallel(map(research, steps, shares)), strict=True):
+        if isinstance(outcome, Failure):
+            if isinstance(outcome.error, ModelError):
+                raise outcome.error
+            logger.error("A researcher failed.", exc_info=outcome.error)
+            outcome = Finding(step, errors=[f"An unexpected {type(outcome.error).__name__} ended “{step.title}”."])
+            fail(run, step, outcome.errors[0])
+        findings.append(outcome)
+    dossier.add(run, findings)
+    return findings
+
+
+def fail(run: Run, step: PlanStep, cause: str) -> None:
+    set_status(run, step, "failed")
+    run.fall_short("short_step", cause, title=step.title)
+
+
+async def fanned_out(run: Run, dossier: Dossier, ready: list[PlanStep]) -> list[PlanStep]:
+    """Replaces, in the plan too, each step that was waiting by one for each thing that it waited for."""
+    plan, steps = dossier.plan, []
+    expansions = results(await parallel(fan_out(run, dossier, step) for step in ready))
+    for step, by_name in zip(ready, expansions, strict=True):
+        place = plan.steps.index(step)
+        plan.steps[place : place + 1] = parts = list(by_name.values()) or [step]
+        steps += parts
+        if plan.criteria and len(by_name) > 1:
+            plan.items = plan.items or list(by_name)
+    if any(expansions):
+        show_plan(run, plan)
+    return steps
+
+
+async def read_addresses(run: Run) -> list[Source]:
+    addresses = addresses_in(run.question)
+    if addresses and not run.options.web:
+        run.notice("Addresses in the question were not read, since only your files are searched. Add the web (--web).")
+        return []
+    if len(addresses) > MOST_ADDRESSES:
+        run.notice(f"Only the first {MOST_ADDRESSES} addresses in the question were read.")
+    hits = [Hit(url=address, title="") for address in addresses[:MOST_ADDRESSES]]
+    sources = results(await parallel(read(run, hit, filtered=False) for hit in hits))
+    for source in sources:
+        announce(run, None, source)
+        if source.status != "read":
+            run.notice(f"{source.url}, from the question, could not be read. {source.reason}")
+    return [source for source in sources if source.status == "read"]
+
+
+async def fall_back_on_ranking(run: Run, dossier: Dossier) -> None:
+    """A weak reader may keep nothing of pages that hold the answer. The writers can still find that they do not."""
+    for finding in dossier.findings:
+        queries = [run.question, finding.step.title, *finding.queries]
+        finding.passages = await best_passages(run, queries, dossier.sources(), run.depth.passages)
+    if not dossier.passages():
+        await give_up(run, dossier)
+    run.notice("The reader kept no passage, so the report rests on those that best match the question's words.")
+
+
+async def give_up(run: Run, dossier: Dossier) -> NoReturn:
+    # Nothing came of these searches and pages, so a retry should make them again.
+    await run.steps.abandon()
+    if not dossier.sources():
+        await run.journal.forget([key for key in run.journal.steps if not key.startswith((KEY_PREFIX, "review/"))])
+    offers = ["research your own files (--docs PATH)"] if not run.services.files else []
+    if run.has_model and not run.services.files:
+        offers.append("ask for the model's own knowledge, without sources (--no-search)")
+    raise NoEvidence(why_nothing(run, dossier) + (f" You can also {', or '.join(offers)}." if offers else ""))
+
+
+def why_nothing(run: Run, dossier: Dossier) -> str:
+    errors = list(dict.fromkeys(error for finding in dossier.findings for error in finding.errors))
+    unread = [source for source in run.sources.values() if source.status != "read"]
+    if errors and not any(finding.searched for finding in dossier.findings):
+        return f"The search failed, so there is no report. {errors[0]}"
+    if dossier.sources():
+        count = len(dossier.sources())
+        return f"Nothing in the {count} source(s) that were read bears on the question. Try other words for it."
+    if unread:
+        causes = " ".join(f"{source.title}: {source.reason}" for source in unread[:3])
+        return f"None of the {len(unread)} source(s) could be used, so there is no report. {causes}"
+    causes = " ".join([*errors, *(notice for notice in run.notices if "failed" in notice or "filters" in notice)])
+    return f"The search found nothing, so there is no report. {causes or 'Try other words, or fewer filters.'}"

@@ -1,0 +1,146 @@
+"""The check on every sentence: rules first, then one model call for those that the rules leave open."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from research.agents.plans import Lenient, heading
+from research.agents.prompting import as_data, prompt
+from research.evidence.inline import plain
+from research.evidence.phrases import phrase
+from research.evidence.report import Citation, Sentence
+from research.evidence.rules import Finding, check_claim
+from research.flow.calls import Request
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+from research.llm.tokens import estimate_tokens
+from research.llm.types import ModelError, UnusableReply
+
+# Judges grow careless over long lists.
+MOST_SENTENCES = 25
+WINDOW_SHARE = 0.45
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    evidence: tuple[str, ...]
+    language: str
+    analysis: bool = False
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A claim as the judge is shown it."""
+
+    line: str
+    evidence: dict[str, str]
+
+
+class Rejection(BaseModel):
+    sentence: int
+    reason: Annotated[str, Lenient] = ""
+
+
+class Ruling(BaseModel):
+    supported: list[int]
+    unsupported: Annotated[list[Rejection], Lenient] = []
+
+
+async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> None:
+    """Gives each its verdict and reason."""
+    # A quotation is supported by construction, and one that cites only an unknown passage has been told so.
+    open_ = [s for s in sentences if not (s.label or s.quoted or (s.verdict == "unsupported" and not s.citations))]
+    claims = [
+        Claim(
+            text=f"{sentence.context}: {sentence.text}" if sentence.context else sentence.text,
+            evidence=tuple(evidence_of(run, citation) for citation in sentence.citations),
+            language=run.language,
+            analysis=sentence.kind == "analysis",
+        )
+        for sentence in open_
+    ]
+    for sentence, finding in zip(open_, await check_claims(run, key, claims), strict=True):
+        sentence.verdict, sentence.reason = finding.verdict, finding.reason
+
+
+def evidence_of(run: Run, citation: Citation) -> str:
+    """The quote under its title, heading and date, which a sentence may rely on too."""
+    source = run.sources[citation.source]
+    if source.kind == "calculation":
+        return citation.quote
+    titles = (passage.title for passage in run.passages_of(source) if passage.start <= citation.start < passage.end)
+    dated = f" ({source.content.published})" if source.content.published else ""
+    return f"{next(titles, source.title)}{dated}\n{citation.quote}"
+
+
+async def check_claims(run: Run, key: str, claims: Sequence[Claim]) -> list[Finding]:
+    findings = [
+        check_claim(claim.text, claim.evidence, claim.language, analysis=claim.analysis, given=run.question)
+        for claim in claims
+    ]
+    open_ = [place for place, claim in enumerate(claims) if claim.evidence and not findings[place].final]
+    if not (open_ and run.has_model):
+        return findings
+    try:
+        room = int(await run.window("critic") * WINDOW_SHARE)
+    except ModelError as error:
+        run.fall_short("short_check", f"The model could not judge sentences. {error}")
+        return findings
+    groups = list(batches(claims, open_, room))
+    judged = (judge(run, f"{key}/judge/{group[0]}", [claims[place] for place in group]) for group in groups)
+    for group, rulings in zip(groups, results(await parallel(judged)), strict=True):
+        for place, ruling in zip(group, rulings, strict=True):
+            findings[place] = combined(findings[place], ruling, claims[place].language)
+    return findings
+
+
+def batches(claims: Sequence[Claim], places: list[int], room: int) -> Iterator[list[int]]:
+    """Groups that fit the window with all their evidence."""
+    group: list[int] = []
+    texts: set[str] = set()
+    for place in places:
+        own = {claims[place].text, *claims[place].evidence}
+        if group and (len(group) == MOST_SENTENCES or sum(map(estimate_tokens, texts | own)) > room):
+            yield group
+            group, texts = [], set()
+        group.append(place)
+        texts |= own
+    yield group
+
+
+async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | None]:
+    """For each claim: True if it is supported, the reason if it is not, and None if the judge did not say."""
+    ids = {text: f"p{number}" for number, text in enumerate(dict.fromkeys(e for c in claims for e in c.evidence), 1)}
+    asked = prompt(run, "judge", items=[listed(claim, ids) for claim in claims], evidence=evidence_shown)
+    try:
+        ruling = await run.decide(Request(key, "critic", asked, 150 + 60 * len(claims), tolerate="anything"), Ruling)
+    except UnusableReply as problem:
+        run.fall_back("short_check", "judge some sentences", problem)
+        return [None] * len(claims)
+    rulings: dict[int, bool | str] = dict.fromkeys(ruling.supported, True)
+    rulings |= {rejection.sentence: heading(rejection.reason) for rejection in ruling.unsupported}
+    return [rulings.get(number) for number in range(1, len(claims) + 1)]
+
+
+def listed(claim: Claim, ids: dict[str, str]) -> Listed:
+    kind, marks = "(conclusion) " if claim.analysis else "", "".join(f"[{ids[text]}]" for text in claim.evidence)
+    evidence = {ids[text]: as_data(text.replace("\n", " ¶ ")) for text in claim.evidence}
+    return Listed(f"{kind}{as_data(plain(claim.text))} {marks}", evidence)
+
+
+def evidence_shown(claims: list[Listed]) -> list[tuple[str, str]]:
+    return list({id: text for claim in claims for id, text in claim.evidence.items()}.items())
+
+
+def combined(rules: Finding, ruling: bool | str | None, language: str) -> Finding:
+    if ruling is None:
+        return rules
+    if isinstance(ruling, str):
+        return Finding("unsupported", ruling or phrase(language, "reason_contradicted"), final=True)
+    if rules.verdict == "unsupported":
+        # They disagree, and either may be wrong: a paraphrase shares few words, and a weak judge accepts anything.
+        return Finding("unchecked", rules.reason, final=True)
+    return Finding("supported", phrase(language, "reason_judged"), final=True)

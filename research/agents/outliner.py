@@ -1,0 +1,118 @@
+"""The outline that the sections are written from, side by side: what each covers, and with which passages."""
+
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from research.agents.dossier import Dossier
+from research.agents.drafts import Draft, Part, show_outline
+from research.agents.planner import MOST_CRITERIA, MOST_ITEMS
+from research.agents.plans import Lenient, heading, headings
+from research.agents.prompting import Shelf, prompt
+from research.agents.researcher import interleave
+from research.evidence.phrases import phrase
+from research.evidence.ranking import choose, rank
+from research.evidence.sources import Passage
+from research.flow.calls import Request
+from research.flow.run import Run
+from research.llm.types import UnusableReply
+
+NARROW_WORDS = 220
+MOST_SUMMARY_WORDS = 260
+MOST_SHOWN = 160
+# A section is not asked for more words than its evidence can carry.
+WORDS_A_PASSAGE = 90
+
+
+class ProposedSection(BaseModel):
+    heading: str
+    covers: Annotated[str, Lenient] = ""
+    passages: Annotated[list[str], Lenient] = []
+
+
+class Outline(BaseModel):
+    title: Annotated[str, Lenient] = ""
+    sections: list[ProposedSection]
+    items: Annotated[list[str], Lenient] = []
+    criteria: Annotated[list[str], Lenient] = []
+
+
+async def make_outline(run: Run, dossier: Dossier) -> Draft:
+    plan, template = dossier.plan, run.options.template
+    fixed = bool(template and template.outline)
+    words = (template and template.words) or (NARROW_WORDS if plan.narrow and not fixed else run.depth.words)
+    summary = Part("summary", phrase(run.language, "summary"), [], min(MOST_SUMMARY_WORDS, max(80, words // 4)))
+    draft = Draft(plan.title, [], summary)
+    if fixed or not (plan.narrow or run.options.depth == "quick"):
+        await ask_for_outline(run, dossier, draft, words)
+    if not draft.parts:
+        draft.parts = from_template(run, dossier) if fixed else from_plan(run, dossier)
+    for part in draft.parts:
+        share = (words - summary.words) // len(draft.parts)
+        part.words = max(60, min(share, WORDS_A_PASSAGE * len(part.passages))) // 10 * 10
+    if len(plan.items) > 1 and plan.criteria:
+        covers = f"a table of {', '.join(plan.criteria)}"
+        draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, covers, is_table=True))
+    show_outline(run, draft)
+    return draft
+
+
+async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) -> None:
+    def vet(outline: Outline) -> None:
+        if not any(heading(section.heading) for section in outline.sections):
+            raise UnusableReply("The outline needs at least one section with a heading.")
+
+    plan, template = dossier.plan, run.options.template
+    most = len(template.outline) if template and template.outline else run.depth.steps
+    shelf = Shelf(run, [*dossier.calculated(run), *dossier.passages()][:MOST_SHOWN])
+    compared = plan.items or (["things still to be found"] if plan.criteria else [])
+    asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, criteria=plan.criteria)
+    try:
+        outline = await run.decide(Request("outline", "reporter", asked, 400 + 160 * most), Outline, vet)
+    except UnusableReply as problem:
+        run.fall_back("short_outline", "outline the report", problem)
+        return
+    draft.title = heading(outline.title) or draft.title
+    if plan.criteria or outline.criteria:
+        plan.items = headings(outline.items, MOST_ITEMS) or plan.items
+        plan.criteria = headings(outline.criteria, MOST_CRITERIA) or plan.criteria
+    sections = list(
+        {heading(section.heading): section for section in outline.sections if heading(section.heading)}.items()
+    )
+    for number, (title, section) in enumerate(sections[:most], 1):
+        passages = shelf.pick(section.passages) or matching(run, dossier, f"{title} {section.covers}")
+        draft.parts.append(Part(str(number), title, passages, 0, heading(section.covers)))
+
+
+def from_template(run: Run, dossier: Dossier) -> list[Part]:
+    lines = [line.partition(":") for line in run.options.template.outline] if run.options.template else []
+    return [
+        Part(str(number), title.strip(), matching(run, dossier, f"{title} {covers}"), 0, covers.strip())
+        for number, (title, _, covers) in enumerate(lines, 1)
+    ]
+
+
+def from_plan(run: Run, dossier: Dossier) -> list[Part]:
+    """One section a step. A passage that several steps kept goes to the one that ranked it highest."""
+    calculated = dossier.calculated(run)
+    if dossier.plan.narrow:
+        passages = [*calculated, *dossier.passages()[: run.depth.passages + 2]]
+        return [Part("1", phrase(run.language, "details"), passages, 0, "the evidence for the answer, step by step")]
+    parts = [Part(finding.step.id, finding.step.title, [], 0) for finding in dossier.findings]
+    taken: set[Passage] = set()
+    offers = [
+        [(part, passage) for passage in finding.passages] for part, finding in zip(parts, dossier.findings, strict=True)
+    ]
+    for part, passage in interleave(offers):
+        if passage not in taken:
+            part.passages.append(passage)
+            taken.add(passage)
+    if calculated:
+        max(parts, key=lambda part: sum(score for score, _ in rank(part.heading, calculated, run.language))).passages[
+            :0
+        ] = calculated
+    return [part for part in parts if part.passages]
+
+
+def matching(run: Run, dossier: Dossier, topic: str) -> list[Passage]:
+    return choose([topic], [*dossier.calculated(run), *dossier.passages()], run.language, run.depth.passages)

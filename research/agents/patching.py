@@ -1,0 +1,76 @@
+"""Checks new text, and has the sentences that failed mended. What passed is never rewritten."""
+
+from collections import Counter
+from functools import partial
+
+from pydantic import BaseModel
+
+from research.agents.drafts import Part
+from research.agents.judge import check_sentences
+from research.agents.prompting import Shelf, as_data, prompt
+from research.evidence.citations import parse_blocks
+from research.evidence.editing import claims_in, rewritten
+from research.evidence.report import Block, Sentence
+from research.flow.calls import Request
+from research.flow.run import Run
+from research.llm.types import UnusableReply
+from research.reading.text import one_line
+
+MOST_PATCHES = 12
+
+
+class Fix(BaseModel):
+    sentence: int
+    text: str
+
+
+class Fixes(BaseModel):
+    fixes: list[Fix]
+
+
+async def check_and_patch(run: Run, key: str, part: Part, shelf: Shelf, blocks: list[Block]) -> list[Block]:
+    await check_sentences(run, key, claims_in(blocks))
+    for revision in range(1, run.depth.revisions + 1):
+        failed = [claim for claim in claims_in(blocks) if claim.verdict == "unsupported"][:MOST_PATCHES]
+        fixes = await mend(run, f"{key}/patch/{revision}", part, shelf, failed) if failed else {}
+        if not fixes:
+            break
+        await check_sentences(run, f"{key}/patch/{revision}", [new for fix in fixes.values() for new in fix])
+        blocks = rewritten(blocks, partial(replacement, fixes), run.language)
+    verdicts = Counter(claim.verdict for claim in claims_in(blocks))
+    run.emit("check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")})
+    return blocks
+
+
+def replacement(fixes: dict[int, list[Sentence]], old: Sentence) -> list[Sentence]:
+    return fixes.get(id(old), [old])
+
+
+async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Sentence]) -> dict[int, list[Sentence]]:
+    """What should stand in place of each sentence that the model changed, by the old one's identity."""
+    shelf = Shelf(run, [*(passage for claim in failed for passage in run.passages_cited(claim)), *shelf.by_id.values()])
+    lines = [f"{'(table cell) ' * bool(s.context)}{shelf.marked(s)} Problem: {as_data(s.reason)}" for s in failed]
+    asked = prompt(run, "patch", shelf, heading=part.heading, failed=lines)
+    try:
+        reply = await run.decide(Request(key, "reporter", asked, 200 + 150 * len(failed), tolerate="anything"), Fixes)
+    except UnusableReply as problem:
+        run.notice(
+            f"Sentences that failed their check in “{part.heading}” could not be mended, and stay marked. {problem}"
+        )
+        return {}
+    fixes = {}
+    for fix in reply.fixes:
+        if 1 <= fix.sentence <= len(failed):
+            old = failed[fix.sentence - 1]
+            new = claims_in(parse_blocks(one_line(fix.text), shelf.by_id, run.language))
+            if [(s.text, s.citations, s.kind) for s in new] != [(old.text, old.citations, old.kind)]:
+                fixes[id(old)] = as_cell(new, old) if old.context else new
+    return fixes
+
+
+def as_cell(sentences: list[Sentence], old: Sentence) -> list[Sentence]:
+    if not sentences:
+        return []
+    text = " ".join(sentence.text for sentence in sentences).removeprefix(f"{old.context}:").strip()
+    citations = list({(c.source, c.start): c for sentence in sentences for c in sentence.citations}.values())
+    return [Sentence(text=text, citations=citations, context=old.context)]

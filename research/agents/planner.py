@@ -1,0 +1,123 @@
+"""The planner turns a question into steps. With no model, the question is its own plan."""
+
+import re
+from itertools import islice
+from typing import Annotated, Literal
+
+from pydantic import BaseModel
+
+from research.agents.files import given_sources, keeps_files_private
+from research.agents.plans import Lenient, Plan, PlanStep, ProposedStep, heading, headings
+from research.agents.prompting import QUESTION_SHARE, Shelf, prompt
+from research.evidence.leads import first_queries
+from research.evidence.ranking import openings
+from research.evidence.words import terms
+from research.flow.calls import Request
+from research.flow.run import Run
+from research.llm.tokens import estimate_tokens
+from research.llm.types import UnusableReply
+from research.reading.text import one_line
+
+MOST_ITEMS, MOST_CRITERIA = 12, 8
+# A question with more key words than this is research, whatever the planner calls it.
+MOST_WORDS = {"greeting": 3, "sum": 5}
+
+
+class Proposal(BaseModel):
+    task: Annotated[Literal["broad", "narrow", "comparison", "greeting", "sum"], Lenient] = "broad"
+    title: Annotated[str, Lenient] = ""
+    steps: list[ProposedStep]
+    items: Annotated[list[str], Lenient] = []
+    criteria: Annotated[list[str], Lenient] = []
+    calculate: Annotated[bool, Lenient] = False
+    reply: Annotated[str, Lenient] = ""
+
+
+class ProposalForReview(Proposal):
+    question: Annotated[str, Lenient] = ""
+    choices: Annotated[list[str], Lenient] = []
+
+
+async def make_plan(run: Run) -> Plan:
+    given = await given_sources(run)
+    if not run.has_model:
+        return own_plan(run)
+    if (
+        estimate_tokens(run.question) > 500
+        and estimate_tokens(run.question) > await run.window("planner") * QUESTION_SHARE / 2
+    ):
+        run.notice("The question is long for this model's window, so the model may not see its end.")
+    # What the planner reads can end up in a search.
+    private, earlier = keeps_files_private(run), run.services.earlier
+    visible = [] if private else [passage for source in given for passage in run.passages_of(source)[:6]]
+    request = prompt(
+        run,
+        "plan",
+        Shelf(run, islice(openings(visible), 8)),
+        least={"quick": 3, "standard": 3, "deep": 5}[run.options.depth],
+        most=run.depth.steps,
+        review=run.options.review,
+        no_search=run.options.no_search,
+        web=run.options.web,
+        file_count=len(run.services.files),
+        has_tables=any(source.content.tables for source in given),
+        earlier=bool(earlier),
+        earlier_summary=earlier.summary if earlier and not private else "",
+    )
+    schema = ProposalForReview if run.options.review else Proposal
+    try:
+        proposal = await run.decide(
+            Request("plan", "planner", request, 300 + 110 * run.depth.steps, gathering=True),
+            schema,
+            lambda proposal: vet(run, proposal),
+        )
+    except UnusableReply as problem:
+        run.fall_back("short_plan", "plan the research", problem)
+        return own_plan(run)
+    return accept(run, proposal)
+
+
+def own_plan(run: Run) -> Plan:
+    question = one_line(run.question)
+    earlier = run.services.earlier
+    asked = " ".join([question, *run.remarks])
+    queries = first_queries(asked, run.language)
+    if earlier:
+        # "And its cost?" finds nothing without the subject that it refers to.
+        queries = [f"{queries[0]} {first_queries(earlier.question, run.language)[0]}", *queries[1:]]
+    title = question if len(question) <= 200 else f"{question[:199]}…"
+    return Plan(title, [PlanStep("1", title, queries)], narrow=True)
+
+
+def vet(run: Run, proposal: Proposal) -> None:
+    if not answers_directly(run, proposal) and not any(heading(step.title) for step in proposal.steps):
+        raise UnusableReply("This question needs research, so the plan needs at least one step with a title.")
+
+
+def answers_directly(run: Run, proposal: Proposal) -> bool:
+    """A weak model would otherwise answer real questions from memory."""
+    if proposal.task not in MOST_WORDS or proposal.steps or not proposal.reply.strip() or run.services.files:
+        return False
+    words = [term for term in terms(run.question, run.language) if not term[0].isdigit()]
+    return len(words) <= MOST_WORDS[proposal.task] and (proposal.task != "sum" or bool(re.search(r"\d", run.question)))
+
+
+def accept(run: Run, proposal: Proposal) -> Plan:
+    title = heading(proposal.title) or own_plan(run).title
+    if answers_directly(run, proposal):
+        return Plan(title, [], reply=proposal.reply)
+    steps: dict[int, PlanStep] = {}
+    for number, proposed in enumerate(proposal.steps, 1):
+        awaited = steps.get(proposed.after or 0)
+        step = proposed.as_step(str(len(steps) + 1), awaited.id if awaited else None)
+        if step.title and len(steps) < run.depth.steps and all(step.title != other.title for other in steps.values()):
+            steps[number] = step
+    for step in steps.values():
+        if not (step.queries or run.options.no_search or run.services.files or run.services.earlier):
+            step.queries = [step.title]
+    plan = Plan(title, list(steps.values()), narrow=proposal.task == "narrow", calculate=proposal.calculate)
+    if proposal.task == "comparison":
+        plan.items, plan.criteria = headings(proposal.items, MOST_ITEMS), headings(proposal.criteria, MOST_CRITERIA)
+    if isinstance(proposal, ProposalForReview):
+        plan.question, plan.choices = one_line(proposal.question)[:500], headings(proposal.choices, 6)
+    return plan

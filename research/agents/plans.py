@@ -1,0 +1,108 @@
+"""A research plan, and how it is shown while it runs."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic_core import PydanticUseDefault
+
+from research.errors import SettingsError
+from research.evidence.citations import clean_line
+from research.evidence.languages import clean_language
+from research.flow.run import Run
+from research.reading.text import one_line
+from research.search.types import Freshness, Kind
+
+MOST_QUERIES = 2
+
+
+def or_default(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise PydanticUseDefault from None
+
+
+# For a detail of a reply that is not worth a repair: if it is wrong, the field's default stands.
+Lenient = WrapValidator(or_default)
+
+
+@dataclass
+class PlanStep:
+    id: str
+    title: str
+    queries: list[str]
+    kind: Kind = "web"
+    when: Freshness | None = None
+    language: str = ""
+    # The id of the step whose findings this one needs.
+    after: str | None = None
+    status: Literal["pending", "running", "done", "failed", "skipped"] = "pending"
+    # The user wrote or changed it.
+    edited: bool = False
+
+    def is_within(self, id: str) -> bool:
+        """Step 2 fans out into 2.1, 2.2 and so on."""
+        return self.id.partition(".")[0] == id
+
+
+@dataclass
+class Plan:
+    title: str
+    steps: list[PlanStep]
+    narrow: bool = False
+    # A comparison's rows and columns.
+    items: list[str] = field(default_factory=list)
+    criteria: list[str] = field(default_factory=list)
+    calculate: bool = False
+    # The whole answer to a greeting or a sum.
+    reply: str = ""
+    # What the planner would like to ask the user.
+    question: str = ""
+    choices: list[str] = field(default_factory=list)
+
+    def next_id(self) -> str:
+        return str(max((int(step.id.partition(".")[0]) for step in self.steps), default=0) + 1)
+
+    def outline(self) -> list[dict[str, Any]]:
+        return [
+            {"id": step.id, "title": step.title, "queries": step.queries, "status": step.status} for step in self.steps
+        ]
+
+
+class ProposedStep(BaseModel):
+    title: str
+    queries: Annotated[list[str], Lenient] = []
+    kind: Annotated[Kind, Lenient] = "web"
+    when: Annotated[Freshness | None, Lenient] = None
+    language: Annotated[str, Lenient] = ""
+    after: Annotated[int | None, Lenient] = None
+
+    def as_step(self, id: str, after: str | None = None) -> PlanStep:
+        try:
+            language = clean_language(self.language)
+        except SettingsError:
+            language = ""
+        return PlanStep(id, heading(self.title), searches(self.queries), self.kind, self.when, language, after)
+
+
+def heading(text: str) -> str:
+    """A model's title, name or heading as one short plain line."""
+    return clean_line(one_line(text))[:200]
+
+
+def headings(texts: list[str], most: int) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(heading, texts))))[:most]
+
+
+def searches(queries: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (one_line(query)[:400] for query in queries))))[:MOST_QUERIES]
+
+
+def show_plan(run: Run, plan: Plan) -> None:
+    run.emit("plan", steps=plan.outline())
+
+
+def set_status(run: Run, step: PlanStep, status: Literal["running", "done", "failed", "skipped"]) -> None:
+    step.status = status
+    run.emit("plan:step", id=step.id, status=status)

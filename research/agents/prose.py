@@ -1,0 +1,79 @@
+"""From a model's Markdown to a part's blocks."""
+
+import re
+from dataclasses import dataclass, field
+
+from research.agents.drafts import Part, streamer
+from research.agents.plans import headings
+from research.agents.prompting import Shelf, tokens_for
+from research.evidence.citations import parse_blocks
+from research.evidence.editing import claims_in
+from research.evidence.languages import is_foreign, language_name
+from research.evidence.report import Block, Subheading, sentences_in
+from research.flow.calls import Request, Tolerate
+from research.flow.run import Run
+from research.llm.types import Prompt, Reply, UnusableReply
+from research.reading.text import clean
+
+MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
+NOTHING = re.compile(r"\W*NOTHING\W*")
+JSON_REPLY = re.compile(r"""\s*(?:```json|\{\s*["}]|\[\s*[{"])""")
+MOST_GAPS = 6
+
+
+@dataclass
+class Prose:
+    blocks: list[Block] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+
+
+async def write_prose(
+    run: Run, key: str, part: Part, shelf: Shelf, prompt: Prompt, tolerate: Tolerate = "nothing"
+) -> Prose:
+    """Raises `UnusableReply` when the text is still of no use after one repair."""
+    repaired = False
+
+    def parse(reply: Reply) -> Prose:
+        nonlocal repaired
+        first, repaired = not repaired, True
+        prose = read_reply(run, part, shelf, reply)
+        if is_foreign(" ".join(claim.text for claim in claims_in(prose.blocks)), run.language):
+            if first:
+                raise UnusableReply(f"It must be written in {language_name(run.language)}.")
+            run.notice(f"The model did not write all of the report in {language_name(run.language)}.")
+        if reply.cut_short:
+            cause = f"The model's text for “{part.heading}” was cut short, so only its whole sentences were kept."
+            run.fall_short("short_cut", cause, title=part.heading)
+        return prose
+
+    request = Request(key, "reporter", prompt, tokens_for(part.words), tolerate=tolerate, on_text=streamer(run, part))
+    return await run.ask(request, parse)
+
+
+def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
+    text = clean(reply.text)
+    if JSON_REPLY.match(text):
+        raise UnusableReply("It must be sentences in Markdown, not JSON.")
+    missing = headings(MISSING.findall(text), MOST_GAPS)
+    text = MISSING.sub("", text)
+    if NOTHING.fullmatch(text) or (missing and not text.strip()):
+        return Prose([], missing)
+    blocks = parse_blocks(text, shelf.by_id, run.language, cut_short=reply.cut_short)
+    if not claims_in(blocks):
+        raise UnusableReply("It has no whole sentence.")
+    # Models repeat the heading that they were given, however they are asked not to.
+    if isinstance(blocks[0], Subheading) and sum(isinstance(block, Subheading) for block in blocks) == 1:
+        del blocks[0]
+    blocks = [block for block in blocks if block != Subheading(text=part.heading)]
+    lend_premises(blocks)
+    return Prose(blocks, missing)
+
+
+def lend_premises(blocks: list[Block]) -> None:
+    """A conclusion that names no premises is taken to rest on the cited sentence before it, and is checked so."""
+    premises = []
+    for sentence in sentences_in(blocks):
+        if sentence.citations:
+            premises = sentence.citations
+        elif sentence.kind == "analysis" and sentence.verdict != "unsupported":
+            sentence.citations = list(premises)

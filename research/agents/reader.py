@@ -1,0 +1,104 @@
+"""The reader chooses which results to read and which passages to keep. Ranking does both when it has no model."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from research.agents.plans import Lenient, PlanStep, heading, searches
+from research.agents.prompting import Shelf, as_data, prompt
+from research.evidence.ranking import choose
+from research.evidence.scoring import score_source
+from research.evidence.sources import Passage, Source
+from research.flow.calls import Request
+from research.flow.run import Run
+from research.llm.types import UnusableReply
+from research.search.addresses import domain
+from research.search.types import Hit
+
+# How many passages the reader is shown for each one that it may keep.
+SHOWN = 2.5
+# Ranking more passages than this would hold up the other runs on the loop.
+MANY_PASSAGES = 1500
+
+
+class Selection(BaseModel):
+    results: list[int]
+
+
+class Notes(BaseModel):
+    passages: list[str]
+    missing: Annotated[str, Lenient] = ""
+    queries: Annotated[list[str], Lenient] = []
+
+
+@dataclass
+class Reading:
+    passages: list[Passage]
+    missing: str = ""
+    queries: list[str] = field(default_factory=list)
+
+
+def has_reader(run: Run) -> bool:
+    return run.has_model and run.options.depth != "quick"
+
+
+async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most: int) -> list[Hit]:
+    if len(hits) <= most or not has_reader(run):
+        return hits[:most]
+    lines = [
+        as_data(f"{hit.title} ({domain(hit.url)}, {hit.published or 'undated'}): {hit.snippet[:240]}") for hit in hits
+    ]
+    asked = prompt(run, "select", items=lines, step=step.title, most=most)
+    try:
+        selection = await run.decide(Request(key, "reader", asked, 150, tolerate="outage", gathering=True), Selection)
+    except UnusableReply as problem:
+        run.log(f"The model could not choose among the results, so the first are read. {problem}")
+        return hits[:most]
+    chosen = [hits[number - 1] for number in dict.fromkeys(selection.results) if 1 <= number <= len(hits)]
+    return (chosen or hits)[:most]
+
+
+async def read_sources(
+    run: Run, key: str, step: PlanStep, sources: Sequence[Source], queries: list[str], kept: list[Passage]
+) -> Reading:
+    """`kept` are the passages of earlier rounds. The reader sees them again, to tell what is still missing."""
+    most = run.depth.passages
+    wanted = [step.title, *queries]
+    if not has_reader(run):
+        return Reading(await best_passages(run, wanted, sources, most))
+    ranked = await best_passages(run, wanted, sources, int(most * SHOWN) + len(kept))
+    fresh = [passage for passage in ranked if passage not in kept]
+    if not fresh and kept:
+        return Reading([])
+    # In a small window the last are left out, and those should not be all of either kind.
+    shelf = Shelf(run, [*fresh[:3], *kept[:3], *fresh[3:most], *kept[3:], *fresh[most:]])
+    asked = prompt(run, "read", shelf, step=step.title, most=most, searched=queries)
+    try:
+        notes = await run.decide(Request(key, "reader", asked, 400, tolerate="outage", gathering=True), Notes)
+    except UnusableReply as problem:
+        run.fall_back("short_reader", "choose passages", problem)
+        return Reading(fresh[:most])
+    return Reading(shelf.pick(notes.passages)[:most], heading(notes.missing), searches(notes.queries))
+
+
+async def best_passages(run: Run, queries: Sequence[str], sources: Sequence[Source], most: int) -> list[Passage]:
+    """By their words first; among those that match about as well, from the newer and more trusted source."""
+    passages = [passage for source in sources for passage in run.passages_of(source)]
+    if len(passages) > MANY_PASSAGES:
+        ranked = await asyncio.to_thread(choose, queries, passages, run.language, most * 2)
+    else:
+        ranked = choose(queries, passages, run.language, most * 2)
+    merit = {
+        passage: (1 + score(run, run.sources[passage.source])) / (1 + place / most)
+        for place, passage in enumerate(ranked)
+    }
+    return sorted(ranked, key=lambda passage: -merit[passage])[:most]
+
+
+def score(run: Run, source: Source) -> float:
+    if source.score is None:
+        source.score, source.score_reasons = score_source(source, run.question, run.language, run.today)
+    return source.score

@@ -1,0 +1,90 @@
+"""The reporter writes the sections and the summary from passages. Each is checked as soon as it is written."""
+
+from research.agents.brief import quote_section
+from research.agents.comparison import write_table
+from research.agents.dossier import Dossier
+from research.agents.drafts import Draft, Part, say_once
+from research.agents.patching import check_and_patch
+from research.agents.prompting import Shelf, length, prompt
+from research.agents.prose import write_prose
+from research.agents.researcher import interleave
+from research.evidence.editing import claims_in
+from research.evidence.phrases import phrase
+from research.evidence.report import Block, Subheading
+from research.flow.calls import Tolerate
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+from research.llm.replies import shorten
+from research.llm.types import UnusableReply
+
+QUOTED_SENTENCES = 4
+SUMMARY_PASSAGES = 40
+
+
+async def write_sections(run: Run, dossier: Dossier, draft: Draft) -> None:
+    async def write(part: Part) -> None:
+        if part.is_table:
+            part.blocks = await write_table(run, dossier, part)
+        else:
+            part.blocks = await write_section(run, f"write/{part.id}", draft, part)
+
+    results(await parallel(map(write, draft.parts)))
+    say_once(run, draft.parts)
+
+
+async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: Tolerate = "nothing") -> list[Block]:
+    """New text for the part, which adds to whatever it already says."""
+    shelf = Shelf(run, part.passages)
+    others = [other for other in draft.parts if other.id != part.id]
+    asked = prompt(
+        run,
+        "section",
+        shelf,
+        heading=part.heading,
+        covers=part.covers,
+        others=[f"{other.heading} ({other.covers})" if other.covers else other.heading for other in others],
+        written=shorten(" ".join(claim.text for claim in claims_in(part.blocks)), 700),
+        length=length(run, part.words),
+    )
+    try:
+        prose = await write_prose(run, key, part, shelf, asked, tolerate)
+    except UnusableReply as problem:
+        run.fall_back("short_section", f"write “{part.heading}”", problem, title=part.heading)
+        return quote_section(f"{part.heading} {run.question}", part.passages, run.language, QUOTED_SENTENCES)
+    return await check_and_patch(run, key, part, shelf, prose.blocks)
+
+
+async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
+    """From the sentences that passed their check and their passages or, before there are any, from the best passages."""
+    part = draft.summary
+    passed = [[claim for claim in claims_in(done.blocks) if claim.verdict != "unsupported"] for done in draft.parts]
+    cited = [passage for claim in interleave(passed) for passage in run.passages_cited(claim)]
+    best = cited[:SUMMARY_PASSAGES] or dossier.passages()[: max(run.depth.passages, 2 * len(dossier.findings))]
+    shelf = Shelf(run, [*dossier.calculated(run), *best])
+    part.passages = list(shelf.by_id.values())
+    asked = prompt(
+        run,
+        "summary",
+        shelf,
+        items=[
+            shelf.marked(claim) for claim in interleave(passed) if set(run.passages_cited(claim)) <= set(part.passages)
+        ],
+        points="up to 3" if dossier.plan.narrow else "3 to 5",
+        gaps=draft.gaps,
+        find_gaps=not run.depth.revisions,
+        length=length(run, part.words),
+    )
+    try:
+        prose = await write_prose(run, "write/summary", part, shelf, asked)
+    except UnusableReply as problem:
+        run.fall_back("short_section", "write the summary", problem, title=part.heading)
+        part.blocks = quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES)
+        return
+    draft.gaps += prose.missing
+    blocks = [block for block in prose.blocks if not isinstance(block, Subheading)]
+    part.blocks = await check_and_patch(run, "write/summary", part, shelf, blocks)
+
+
+def name_empty_steps(run: Run, dossier: Dossier, draft: Draft) -> None:
+    empty = [finding.step for finding in dossier.findings if not finding.passages and finding.step.status != "failed"]
+    draft.gaps += [phrase(run.language, "gap_step", title=step.title) for step in empty]

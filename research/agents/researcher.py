@@ -1,0 +1,96 @@
+"""One researcher works on one plan step: search, select, read, and search again for what is missing."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from research.agents.files import keeps_files_private
+from research.agents.gathering import read_hits, search
+from research.agents.plans import PlanStep, set_status
+from research.agents.reader import Reading, best_passages, read_sources, select_hits
+from research.evidence.leads import follow_ups
+from research.evidence.sources import Passage, Source
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+
+# Earlier rounds get a little more than an even share of the step's pages, since later ones may not happen.
+EAGERNESS = 1.2
+FOLLOW_UPS = 4
+
+T = TypeVar("T")
+
+
+@dataclass
+class Finding:
+    step: PlanStep
+    # What the step kept, best first.
+    passages: list[Passage] = field(default_factory=list)
+    # The pages that it read.
+    sources: list[Source] = field(default_factory=list)
+    addresses: set[str] = field(default_factory=set)
+    queries: list[str] = field(default_factory=list)
+    missing: str = ""
+    # Why searches failed, and whether any worked.
+    errors: list[str] = field(default_factory=list)
+    searched: bool = False
+
+
+async def research_step(run: Run, step: PlanStep, given: list[Source], pages: int, rounds: int) -> Finding:
+    """`given` are sources that every step can use. `pages` is this step's share of the run's ceiling."""
+    set_status(run, step, "running")
+    finding = Finding(step)
+    # The reader writes the next searches, so it must not see files that are to stay off the web.
+    private = [source for source in given if source.kind != "page" and keeps_files_private(run)]
+    shared = [source for source in given if source.kind == "page" or not private]
+    queries = step.queries
+    for number in range(1, rounds + 1):
+        key = f"research/{step.id}/round/{number}"
+        if number > 1 and not await run.may_gather(key):
+            break
+        finding.queries += queries
+        left = pages - len(finding.addresses)
+        if run.options.web and queries and left > 0:
+            await search_and_read(
+                run, key, finding, queries, min(left, math.ceil(left * EAGERNESS / (rounds - number + 1)))
+            )
+        reading = await read_round(run, key, finding, [*shared, *finding.sources], last=number == rounds)
+        added = [passage for passage in reading.passages if passage not in finding.passages]
+        finding.passages += added
+        finding.missing = reading.missing or ("" if added else finding.missing)
+        run.emit("reading", step=step.id, round=number, passages=len(added), missing=reading.missing)
+        queries = [query for query in reading.queries if query not in finding.queries]
+        if not queries or (number > 1 and not added) or (finding.errors and not finding.searched):
+            break
+    if private:
+        own = await best_passages(run, [step.title, *finding.queries], private, run.depth.passages // 2 + 1)
+        finding.passages = interleave([own, finding.passages])
+    return finding
+
+
+async def search_and_read(run: Run, key: str, finding: Finding, queries: list[str], most: int) -> None:
+    searches = results(await parallel(search(run, finding.step, query) for query in queries))
+    finding.errors += [searched.error for searched in searches if searched.error]
+    finding.searched |= not all(searched.error for searched in searches)
+    found = {hit.url: hit for hit in interleave([searched.hits for searched in searches])}
+    hits = [hit for url, hit in found.items() if url not in finding.addresses]
+    hits = await select_hits(run, f"{key}/select", finding.step, hits, most)
+    finding.addresses.update(hit.url for hit in hits)
+    finding.sources += await read_hits(run, f"{key}/pages", finding.step, hits)
+
+
+async def read_round(run: Run, key: str, finding: Finding, sources: list[Source], *, last: bool) -> Reading:
+    sources = list({source.key: source for source in sources}.values())
+    if not sources and not finding.searched:
+        return Reading([])
+    reading = await read_sources(run, f"{key}/read", finding.step, sources, finding.queries, finding.passages)
+    if not run.has_model and run.options.web and not last:
+        passages = [passage for source in sources for passage in run.passages_of(source)]
+        topic = finding.step.title if finding.step.edited else run.question
+        reading.queries = follow_ups(topic, passages, finding.queries, run.language, FOLLOW_UPS)
+    return reading
+
+
+def interleave(lists: list[list[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [item for item in chain.from_iterable(zip_longest(*lists)) if item is not None]

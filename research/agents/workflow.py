@@ -1,0 +1,12 @@
+"""Runs the chain, and finishes its report."""
+
+from research.agents.chain import PHASES, chain
+from research.agents.finishing import finish
+from research.evidence.report import Report
+from research.flow.run import Run
+
+
+async def run_workflow(run: Run) -> Report:
+    phases = [{"title": title} for title in PHASES]
+    run.emit("workflow:meta", meta={"name": "research", "description": "A cited report.", "phases": phases})
+    return await finish(run, await chain(run))

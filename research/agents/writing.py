@@ -1,0 +1,61 @@
+"""From a dossier to a report: written by the model or, without one, quoted from the sources."""
+
+import asyncio
+
+from research.agents.brief import quote_section, write_brief
+from research.agents.critic import close_gaps
+from research.agents.dossier import Dossier
+from research.agents.drafts import say_once
+from research.agents.investigation import give_up
+from research.agents.outliner import make_outline
+from research.agents.reporter import name_empty_steps, write_sections, write_summary
+from research.evidence.editing import claims_in, rewritten
+from research.evidence.report import Report, Section
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+
+
+async def write_report(run: Run, dossier: Dossier) -> Report:
+    draft = await make_outline(run, dossier)
+    if run.depth.revisions:
+        await write_sections(run, dossier, draft)
+        await close_gaps(run, dossier, draft)
+        await write_summary(run, dossier, draft)
+    else:
+        # A quick report is short enough to sum up from the passages, so its summary need not wait for the sections.
+        name_empty_steps(run, dossier, draft)
+        results(await parallel([write_summary(run, dossier, draft), write_sections(run, dossier, draft)]))
+    if dossier.plan.narrow:
+        say_once(run, [draft.summary, *draft.parts])
+    return await if_evidenced(run, dossier, draft.as_report(run, dossier.calculations))
+
+
+async def quote_sources(run: Run, dossier: Dossier) -> Report:
+    """The evidence brief."""
+    passages = [passage for source in dossier.sources() for passage in run.passages_of(source)]
+    question = " ".join([run.question, *run.remarks])
+    report = await asyncio.to_thread(write_brief, question, passages, run.language, size=run.depth.brief_sentences)
+    if not report.claims() and (earlier := run.services.earlier):
+        asked = f"{question} {earlier.question}"
+        report = write_brief(asked, passages, run.language, size=run.depth.brief_sentences)
+        report.title = dossier.plan.title
+    # A step that the user wrote may be about something that the question's words do not cover.
+    for finding in dossier.findings:
+        if finding.step.edited:
+            said = {claim.text for claim in report.claims()}
+            blocks = quote_section(finding.step.title, finding.passages, run.language, 3)
+            blocks = rewritten(blocks, lambda quote: [] if quote.text in said else [quote], run.language)  # noqa: B023
+            if claims_in(blocks):
+                report.sections.append(Section(heading=finding.step.title, blocks=blocks))
+    return await if_evidenced(run, dossier, report)
+
+
+async def if_evidenced(run: Run, dossier: Dossier, report: Report) -> Report:
+    if not report.claims():
+        await give_up(run, dossier)
+    cited = {citation.source for claim in report.claims() for citation in claim.citations}
+    for copy, original in dossier.copies.items():
+        if copy not in cited:
+            run.sources[copy].status = "skipped"
+            run.sources[copy].reason = f"A copy of “{run.sources[original].title}”."
+    return report

@@ -1,0 +1,55 @@
+"""Changes to a report's blocks and references."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from research.evidence.phrases import phrase
+from research.evidence.report import Block, Bullets, Grid, Paragraph, Reference, Report, Sentence, sentences_in
+from research.evidence.sources import Source
+
+
+def rewritten(blocks: Iterable[Block], change: Callable[[Sentence], list[Sentence]], language: str) -> list[Block]:
+    """Each sentence gives way to what `change` makes of it. A table keeps its shape; other emptied blocks go."""
+
+    def changed(sentences: list[Sentence]) -> list[Sentence]:
+        return [new for sentence in sentences for new in change(sentence)]
+
+    def cell(sentence: Sentence) -> Sentence:
+        return next(iter(change(sentence)), Sentence(text=phrase(language, "not_found"), label=True))
+
+    kept: list[Block] = []
+    for block in blocks:
+        match block:
+            case Paragraph():
+                block = Paragraph(sentences=changed(block.sentences))
+            case Bullets():
+                block = Bullets(items=list(filter(None, map(changed, block.items))), ordered=block.ordered)
+            case Grid():
+                block = Grid(head=block.head, rows=[list(map(cell, row)) for row in block.rows])
+        if not isinstance(block, Paragraph | Bullets) or any(sentences_in([block])):
+            kept.append(block)
+    return kept
+
+
+def claims_in(blocks: Iterable[Block]) -> list[Sentence]:
+    return [sentence for sentence in sentences_in(blocks) if not sentence.label]
+
+
+def number_references(report: Report, sources: Mapping[str, Source]) -> None:
+    """Sources are numbered in the order in which they are first cited."""
+    keys = [citation.source for sentence in report.sentences() for citation in sentence.citations]
+    for calculation in report.calculations:
+        keys += [calculation.source, *(citation.source for citation in calculation.citations)]
+    cited = [sources[key] for key in dict.fromkeys(keys)]
+    report.references = [
+        Reference(
+            number=number,
+            source=source.key,
+            kind=source.kind,
+            title=source.title,
+            url=source.url,
+            authors=source.content.authors,
+            published=source.content.published,
+            retrieved=source.retrieved,
+        )
+        for number, source in enumerate(cited, 1)
+    ]

@@ -1,0 +1,76 @@
+import difflib
+import shutil
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from research.errors import ResearchError
+from research.flow.run import Run
+from research.management import base, stage
+from research.models import Query
+from research.runs import health
+from research.runs.configuration import load_configuration
+from research.runs.settings_file import documented_names
+
+LOW_DISK_BYTES = 500 * 10**6
+
+
+class Command(stage.Command):
+    help = "Tries the models, search, database and workers, and says what to fix."
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        self.problems = 0
+        self.check_database()
+        self.check_names()
+        self.run_alone(self.check_services, load_configuration())
+        self.check_workers()
+        if self.problems:
+            self.stop(f"{self.problems} to fix.", base.FAILED)
+
+    def say(self, state: str, part: str, message: str) -> None:
+        self.problems += state == "FIX"
+        self.stdout.write(f"{state:<5}{part:<10}{message}")
+
+    def check_database(self) -> None:
+        name = connection.settings_dict["NAME"]
+        self.say("ok", "database", f"{connection.display_name} ({name}) holds {Query.objects.count():,} queries.")
+        if (free := shutil.disk_usage(settings.DATA_DIR).free) < LOW_DISK_BYTES:
+            self.say("FIX", "disk", f"Only {free // 10**6} MB are free in {settings.DATA_DIR}. Free some space.")
+
+    def check_names(self) -> None:
+        known = documented_names()
+        for name in settings.RESEARCH:
+            if name.startswith("RESEARCH_") and name not in known:
+                guesses = "".join(f" Did you mean {guess}?" for guess in difflib.get_close_matches(name, known, 1))
+                self.say("FIX", "settings", f"{name} is not a setting.{guesses}")
+
+    async def check_services(self, run: Run) -> None:
+        if not run.has_model:
+            advice = "Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, to have reports written."
+            self.say("note", "model", f"None is configured, so answers are evidence briefs. {advice}")
+        else:
+            try:
+                for line in await run.calls.models.check():
+                    self.say("ok", "model", line)
+            except ResearchError as error:
+                self.say("FIX", "model", str(error))
+        for name, problem in await run.services.searcher.check():
+            self.say("FIX" if problem else "ok", "search", f"{name}: {problem or 'answered.'}")
+
+    def check_workers(self) -> None:
+        overview = health.overview()
+        load = f"{overview.running} running, {overview.queued} queued"
+        if overview.workers:
+            self.say("ok", "workers", f"{len(overview.workers)} alive, for {overview.capacity} runs at once; {load}.")
+        else:
+            advice = "The portal needs one: start `serve` or `worker`. The `research` command does not."
+            self.say("FIX" if overview.queued else "note", "workers", f"None is alive; {load}. {advice}")
+        self.say(
+            "note" if overview.failure_count else "ok", "failures", f"{overview.failure_count} recent runs failed."
+        )
+        for query in overview.failures[:5]:
+            self.say("", "", f"{query.pk}: {query.error}")
+
+    def show(self, event: dict[str, Any]) -> None:
+        """The checks report for themselves."""

@@ -1,0 +1,183 @@
+import json
+import signal
+import sys
+from argparse import ArgumentParser
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Any
+
+from django.utils.timesince import timesince
+
+from research.errors import SettingsError
+from research.flow.options import Options
+from research.management import arguments, base
+from research.management.asking import ask_for_review
+from research.management.progress import as_line, spending
+from research.models import Query, Status
+from research.runs import control
+from research.runs.config_file import ConfigFile
+from research.runs.configuration import Configuration
+from research.runs.documents import uploads_from
+from research.runs.events import events_after
+from research.runs.exports import FORMATS, export_query
+from research.runs.journal import Listener
+from research.runs.refusals import WrongState
+from research.runs.results import log_of, result_of
+from research.runs.submit import Submission, Submitted, command_line_owner, submit
+from research.runs.templates import find_template
+
+INTERRUPTED = 130
+SWITCHES = {
+    "--web": "With --docs, search the web too.",
+    "--search-with-file-text": "Let text that is only in your files go into web searches.",
+    "--no-search": "Answer from the model's own knowledge, labelled as having no sources.",
+    "--no-model": "Give an evidence brief, although a model is configured.",
+    "--review": "Approve or edit the plan before it runs.",
+    "--podcast": "Also write a podcast, and record it if there are voices.",
+    "--images": "Add pictures from the cited pages.",
+}
+
+
+class Command(base.Command):
+    help = "Researches a question. The report goes to stdout as Markdown, and progress to stderr."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        arguments.add_question(parser)
+        arguments.add_depth(parser)
+        add, path = parser.add_argument, arguments.as_path
+        add("--docs", type=path, action="append", default=[], metavar="PATH", help="A file or folder. Repeatable.")
+        for flag, about in SWITCHES.items():
+            add(flag, action="store_true", help=about)
+        add("--template", metavar="NAME", help="briefing, literature-review, comparison, news-digest, or your own.")
+        add("--follow-up", metavar="ID", help="Start from that query's evidence.")
+        add("--fresh", action="store_true", help="Skip the cache.")
+        add("--resume", metavar="ID", help="Go on from that query's last finished step.")
+        add("--user", metavar="USERNAME", help="Whose history it joins.")
+        arguments.add_filters(parser)
+        output = parser.add_argument_group("output")
+        output.add_argument(
+            "--output", type=path, metavar="FILE", help="Save the report; the ending chooses the format."
+        )
+        output.add_argument("--log", type=path, metavar="FILE", help="Save every step and model call as JSON.")
+        either = output.add_mutually_exclusive_group()
+        either.add_argument("--json", action="store_true", help="Print the result as JSON.")
+        either.add_argument("--print", action="store_true", help="Print one JSON event a line, and nothing else.")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        self.given, self.printed = given, 0
+        configuration, file = arguments.configure(given, self.tell)
+        for path in filter(None, (given["output"], given["log"])):
+            base.check_writable(path)
+        submitted = self.resume() if given["resume"] else submit(self.submission(file), configuration)
+        query = submitted.query
+        self.catch_up(query)
+        if submitted.cached and query.finished:
+            age = timesince(query.finished).replace("\xa0", " ")
+            self.tell(f"From the cache, answered {age} ago. Use --fresh to research it again.")
+            for notice in query.notices:
+                self.tell(f"Note: {notice}")
+        elif not query.ended:
+            self.carry_out(query, configuration)
+        self.deliver(query, submitted.cached)
+
+    def submission(self, file: ConfigFile) -> Submission:
+        given = self.given
+        question = arguments.question_of(given)
+        parent = base.find_query(given["follow_up"]) if given["follow_up"] else None
+        owner = base.find_user(given["user"]) if given["user"] else parent.owner if parent else command_line_owner()
+        switches = (flag[2:].replace("-", "_") for flag in SWITCHES)
+        options = Options(
+            depth=given["depth"],
+            language=given["language"],
+            template=find_template(owner, given["template"]) if given["template"] else None,
+            **arguments.search_options(given, file),
+            **{name: given[name] for name in switches},
+        )
+        uploads = uploads_from(given["docs"]) if given["docs"] else []
+        return Submission(owner, question, options, uploads, parent=parent, fresh=given["fresh"], inline=True)
+
+    def resume(self) -> Submitted:
+        query = base.find_query(self.given["resume"])
+        asked = " ".join(self.given["words"]) or self.given["question"]
+        if asked and asked.split() != query.question.split():
+            raise SettingsError(f"--resume goes on with its own question, “{query}”. Leave this one out.")
+        if not query.report_id and query.status != Status.WAITING:
+            control.retry(query, inline=True)
+        return Submitted(query)
+
+    def carry_out(self, query: Query, configuration: Configuration) -> None:
+        from research.runs.inline import run_inline
+
+        self.tell(f"Query {query.pk}")
+        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        try:
+            while query.status != Status.WAITING or self.review(query):
+                if not (job := query.jobs.filter(inline=True, error="").first()):
+                    break
+                with self.watcher() as listener:
+                    run_inline(job, configuration, listener)
+                if not Query.objects.filter(pk=query.pk).exists():
+                    self.stop("The query was deleted while it ran.", base.FAILED)
+                self.catch_up(query)
+        except KeyboardInterrupt:
+            with suppress(WrongState):
+                control.cancel(query)
+            self.catch_up(query)
+            if not query.report_id:
+                self.stop(f"Stopped. To go on from the last finished step, use --resume {query.pk}", INTERRUPTED)
+
+    def review(self, query: Query) -> bool:
+        review = ask_for_review(query.plan.review or {}, self.tell)
+        if review:
+            control.answer_review(query, review, inline=True)
+            self.catch_up(query)
+        return bool(review)
+
+    def watcher(self) -> AbstractContextManager[Listener]:
+        if self.given["print"] or not sys.stderr.isatty():
+            return nullcontext(self.show)
+        from research.management.dashboard import Dashboard
+
+        return Dashboard()
+
+    def show(self, event: dict[str, Any]) -> None:
+        if self.given["print"]:
+            self.print_json(event, indent=None)
+            self.printed = event["sequence"]
+        elif line := as_line(event):
+            self.tell(line)
+
+    def catch_up(self, query: Query) -> None:
+        """A run's failure, cancellation or resumption is stored from outside it, so no listener hears of it."""
+        query.refresh_from_db()
+        if self.given["print"]:
+            for event in events_after(query.pk, self.printed, query.sequence):
+                self.show(event)
+
+    def deliver(self, query: Query, cached: bool) -> None:
+        given = self.given
+        if given["json"]:
+            self.print_json(result_of(query, cached=cached))
+        elif query.report and not (given["print"] or given["output"]):
+            self.stdout.write(query.report.markdown)
+        if given["log"]:
+            base.write_file(given["log"], json.dumps(log_of(query), ensure_ascii=False, indent=2).encode())
+        if not query.report:
+            cause = query.error or (
+                "The plan is waiting for review."
+                if query.status == Status.WAITING
+                else "Another worker took the run over."
+            )
+            self.stop(f"{cause}\nTo go on from the last finished step, use --resume {query.pk}", base.FAILED)
+        for job in query.jobs.exclude(error=""):
+            self.tell(f"Note: {job.error}")
+        if not cached:
+            spent = spending(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd)
+            self.tell(
+                f"{'Done' if query.status == Status.DONE else 'Partial report'} in {query.seconds:.1f} s; {spent}."
+            )
+        if path := given["output"]:
+            ending = path.suffix[1:].lower()
+            base.write_file(
+                path, export_query(query, ending if ending in FORMATS else "json" if given["json"] else "md").data
+            )
+            self.tell(f"Saved {path}")
