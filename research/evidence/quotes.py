@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from research.evidence.boilerplate import is_boilerplate
-from research.evidence.passages import is_code, is_row
+from research.evidence.passages import TITLE_JOINT, is_code, is_row
 from research.evidence.sentences import spans
 from research.evidence.sources import Passage
 
@@ -104,6 +104,8 @@ def _in_context(quote: Quote, before: Quote | None, *, opens: bool) -> Quote | N
             return quote
         if before and before.antecedent and not before.is_pointing:
             before = before.antecedent
+    elif _DEFINITE.match(quote.text) and before and _is_headline(quote.passage.title):
+        return replace(quote, antecedent=before) if len(before.with_context()) < 3 else None
     elif not _POINTER.match(quote.text) or _opens_with_title(quote.text, quote.passage):
         return quote
     return replace(quote, antecedent=before) if before and len(before.with_context()) < 3 else None
@@ -111,6 +113,11 @@ def _in_context(quote: Quote, before: Quote | None, *, opens: bool) -> Quote | N
 
 def _has_pronoun(text: str, passage: Passage) -> bool:
     return bool(_PRONOUN.match(text)) and not _opens_with_title(text, passage)
+
+
+def _is_headline(title: str) -> bool:
+    """A title such as "Ten things to know today" does not say which company "the company" is."""
+    return len(title.partition(TITLE_JOINT)[0].split()) > 6
 
 
 def _opens_with_title(text: str, passage: Passage) -> bool:

@@ -72,6 +72,7 @@ class Selection:
         implied = trails.implied(find.passage) | trails.covered(quote.antecedent.text if quote.antecedent else "")
         # What the title says is true of every sentence below it, so it does little to tell them apart.
         fit = trails.share(own - implied) + 0.5 * trails.share(own & implied) + 0.3 * trails.share(implied - own)
+        fit -= 0.6 * trails.share((own - implied).intersection(trails.question.minor_terms))
         heading = trails.covered(find.passage.title.partition(TITLE_JOINT)[2])
         fit += 0.5 * trails.share(heading if self._opens_section(quote) else heading & own)
         led = [other.together for other in finds if other.partner is find and other.is_bridged_by(words)]

@@ -63,6 +63,11 @@ def test_a_heading_supplies_a_subject_that_is_not_named(subject):
     assert report.summary[0] == Subheading(text="Tarn")
 
 
+def test_under_a_headline_the_company_comes_with_the_sentence_that_names_it():
+    text = "Acme makes anvils in Dunmere. The company fired forty smiths."
+    assert " ".join(summary(brief("Who fired smiths?", {"Ten things that you need to know today": text}))) == text
+
+
 def test_a_title_that_begins_with_a_pronoun_does_not_dangle():
     report = brief("Who directed They Came Late?", {"They Came Late": "They Came Late was directed by Odile Varnish."})
     assert [block.type for block in report.summary] == ["paragraph"]
