@@ -1,0 +1,80 @@
+from datetime import timedelta
+
+import pytest
+from django.core.cache import cache
+from django.db import connection
+from django.utils import timezone
+from django_q.models import OrmQ, Schedule
+from django_q.scheduler import scheduler
+
+from research.models import Call, Document, Event, Query, Status, Step
+from research.runs import control, housekeeping
+from research.runs.results import result_of
+from tests.doubles.pages import QUESTION
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def age(days):
+    then = timezone.now() - timedelta(days=days)
+    for model in (Call, Document, Event, Step):
+        model.objects.update(created=then)
+    Query.objects.filter(finished__isnull=False).update(finished=then)
+
+
+def test_pruning_leaves_a_report_its_passages_and_its_replay(ask, web, model):
+    query = ask(QUESTION, depth="quick", web=True, files={"notes.txt": b"Marrow Bay makes tidal power."})
+
+    def lasting():
+        events = [*query.events.values("sequence", "type", "data")]
+        return result_of(query), events, [*query.sources.values()], query.documents.count()
+
+    before = lasting()
+    age(days=29)
+    housekeeping.tidy()
+    assert query.steps.exists()
+    assert query.calls.exclude(reply="").exists()
+    age(days=31)
+    housekeeping.tidy()
+    assert not query.steps.exists()
+    assert [*query.calls.values_list("messages", "reply")] == [([], "")] * query.call_count
+    assert lasting() == before
+
+
+def test_a_review_that_nobody_answers_ends_and_can_still_be_resumed(ask, work, web, model):
+    query = ask(QUESTION, depth="quick", review=True)
+    age(days=6)
+    housekeeping.tidy()
+    assert Query.objects.get().status == Status.WAITING
+    age(days=8)
+    housekeeping.tidy()
+    query.refresh_from_db()
+    assert (query.status, "within 7 days" in query.error) == (Status.CANCELLED, True)
+    age(days=400)
+    housekeeping.tidy()
+    control.retry(query)
+    work()
+    assert Query.objects.get().status == Status.WAITING
+    assert len(model.prompts("plan")) == 1
+
+
+def test_expired_cache_rows_and_files_that_nothing_holds_are_removed(user):
+    cache.clear()
+    cache.set("old", 1, timeout=-3 * 24 * 3600)
+    cache.set("current", 1)
+    for name, in_library in (("stray", False), ("kept", True)):
+        Document.objects.create(owner=user, name=name, size=1, data=b"x", in_library=in_library)
+    age(days=2)
+    housekeeping.tidy()
+    assert [document.name for document in Document.objects.all()] == ["kept"]
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT cache_key FROM portal_cache")
+        assert cursor.fetchall() == [(cache.make_key("current"),)]
+
+
+def test_the_schedule_is_made_once_and_queues_the_task():
+    housekeeping.schedule()
+    housekeeping.schedule()
+    assert Schedule.objects.update(next_run=timezone.now()) == 1
+    scheduler()
+    assert OrmQ.objects.get().func() == "research.runs.housekeeping.tidy"
