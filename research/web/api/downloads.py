@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from ninja import Router
 
+from research.runs.exports import export_query
 from research.runs.refusals import WrongState
 from research.runs.results import log_of
 from research.web.access import owned_query, readable_query
@@ -22,8 +23,6 @@ A_FILE = {"responses": {200: {"content": {"*/*": {"schema": {"type": "string", "
 
 @router.get("/queries/{id}/export/{format}", summary="Download a report", openapi_extra=A_FILE)
 def export_report(request: Request, id: str, format: Format) -> HttpResponse:
-    from research.runs.exports import export_query
-
     export = export_query(readable_query(request.user, id), format)
     disposition = content_disposition_header(as_attachment=True, filename=export.filename)
     return HttpResponse(export.data, content_type=export.content_type, headers={"Content-Disposition": disposition})

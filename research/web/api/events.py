@@ -15,8 +15,14 @@ router = Router(tags=["Queries"])
 
 After = Annotated[int, Query(ge=0, le=MAX_SEQUENCE, description="Start after this sequence number.")]  # type: ignore[type-arg]
 LastSeen = Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=MAX_SEQUENCE, description="Overrides after.")]  # type: ignore[type-arg]
+EVENT = {
+    "type": "string",
+    "contentMediaType": "application/json",
+    "contentSchema": {"$ref": "#/components/schemas/Event"},
+}
+FRAME = {"type": "object", "properties": {"id": {"type": "string"}, "data": EVENT}}
 RESPONSES = {
-    200: {"description": "One JSON event a frame", "content": {"text/event-stream": {"schema": {"type": "string"}}}},
+    200: {"description": "One JSON event a frame", "content": {"text/event-stream": {"schema": FRAME}}},
     204: {"description": "The run has ended, and you have all its events"},
 }
 

@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from ninja import Header
 from ninja.errors import HttpError, ValidationError
 
-from research.errors import ResearchError
-from research.flow.options import Options, ReportTemplate
+from research.flow.options import Options
 from research.models import Query
 from research.runs.configuration import load_configuration
 from research.runs.journal import storable
 from research.runs.refusals import Refused, WrongState
 from research.runs.submit import Submission, Submitted, checked_options, checked_question, submit, submit_again
+from research.runs.templates import find_template
 from research.search.types import Filters
 from research.web.access import editable_query
 from research.web.api.auth import Request
@@ -100,7 +100,7 @@ def options_of(user: User, asked: Question) -> Options:
     return Options(
         **asked.model_dump(include=set(Options.model_fields) - {"template", "arguments"}),
         filters=Filters(**asked.model_dump(include=set(Filters.model_fields))),
-        template=template_named(user, asked.template) if asked.template else None,
+        template=find_template(user, asked.template) if asked.template else None,
         arguments=storable(asked.arguments),
     )
 
@@ -110,15 +110,6 @@ def check_workflow(asked: Question) -> None:
         raise Refused(_("No such workflow is installed."), "workflow")
     if asked.arguments:
         raise Refused(_("Arguments belong to a workflow. Name one, or leave them out."), "arguments")
-
-
-def template_named(user: User, name: str) -> ReportTemplate:
-    from research.runs.templates import find_template
-
-    try:
-        return find_template(user, name)
-    except ResearchError as error:
-        raise Refused(str(error), "template") from error
 
 
 def asks_for(submission: Submission, query: Query) -> bool:
