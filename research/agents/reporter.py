@@ -55,10 +55,10 @@ async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: 
 
 
 async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
-    """From the sentences that passed their check and their passages or, before there are any, from the best passages."""
+    """From the sentences that passed their check, with their passages. Before there are any, from the best passages."""
     part = draft.summary
-    passed = [[claim for claim in claims_in(done.blocks) if claim.verdict != "unsupported"] for done in draft.parts]
-    cited = [passage for claim in interleave(passed) for passage in run.passages_cited(claim)]
+    said = interleave([[c for c in claims_in(done.blocks) if c.verdict != "unsupported"] for done in draft.parts])
+    cited = list(dict.fromkeys(passage for claim in said for passage in run.passages_cited(claim)))
     best = cited[:SUMMARY_PASSAGES] or dossier.passages()[: max(run.depth.passages, 2 * len(dossier.findings))]
     shelf = Shelf(run, [*dossier.calculated(run), *best])
     part.passages = list(shelf.by_id.values())
@@ -66,9 +66,7 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
         run,
         "summary",
         shelf,
-        items=[
-            shelf.marked(claim) for claim in interleave(passed) if set(run.passages_cited(claim)) <= set(part.passages)
-        ],
+        items=[shelf.marked(claim) for claim in said if set(run.passages_cited(claim)) <= set(part.passages)],
         points="up to 3" if dossier.plan.narrow else "3 to 5",
         gaps=draft.gaps,
         find_gaps=not run.depth.revisions,
@@ -81,7 +79,7 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
         part.blocks = quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES)
         return
     draft.gaps += prose.missing
-    blocks = [block for block in prose.blocks if not isinstance(block, Subheading)]
+    blocks: list[Block] = [block for block in prose.blocks if not isinstance(block, Subheading)]
     part.blocks = await check_and_patch(run, "write/summary", part, shelf, blocks)
 
 

@@ -19,7 +19,7 @@ from research.flow.calls import Calls, NoReply, Request
 from research.flow.journal import Journal
 from research.flow.options import DEPTHS, Depth, Options
 from research.flow.services import Services
-from research.flow.steps import Steps, adapter
+from research.flow.steps import Steps
 from research.llm.types import Reply, Role, UnusableReply
 
 T = TypeVar("T")
@@ -125,7 +125,7 @@ class Run:
     def wait_for(self, key: str, request: dict[str, Any], returns: type[T]) -> T:
         if key not in self.journal.steps:
             raise Paused(key, request)
-        answer: T = adapter(returns).validate_json(self.journal.steps[key])
+        answer: T = self.steps.stored(key, returns)
         return answer
 
     async def may_gather(self, key: str) -> bool:

@@ -34,6 +34,9 @@ class Steps:
         if task := self.running.get(key):
             await asyncio.shield(task)
         # Always from the stored form, so that a first run and a resumed one see the same value.
+        return self.stored(key, returns)
+
+    def stored(self, key: str, returns: Any) -> Any:
         return adapter(returns).validate_json(self.journal.steps[key])
 
     async def execute(self, key: str, work: Callable[[], Any | Awaitable[Any]], returns: Any) -> None:
