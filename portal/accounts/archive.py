@@ -52,7 +52,7 @@ def archive_response(user: User) -> FileResponse:
 def entries_of(user: User) -> Iterator[Entry]:
     for query_id in user.queries.values_list("pk", flat=True):
         if query := user.queries.select_related("report").filter(pk=query_id).first():
-            folder = f"queries/{query.created:%Y-%m-%d}-{slugify(query, allow_unicode=True)[:50]}-{query.pk}"
+            folder = f"queries/{query.created:%Y-%m-%d}-{slugify(str(query), allow_unicode=True)[:50]}-{query.pk}"
             yield from ((f"{folder}/{name}", content) for name, content in query_entries(query))
     for document_id in user.documents.values_list("pk", flat=True):
         # A file that was refused has no bytes.

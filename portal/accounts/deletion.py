@@ -1,3 +1,4 @@
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -18,4 +19,6 @@ def delete_account(user: User) -> None:
     # One at a time, so that a long history does not keep everyone else from writing.
     for query in user.queries.only("owner"):
         control.delete(query)
+    # The admin's log would keep their name.
+    LogEntry.objects.filter(content_type__model="user", object_id=str(user.pk)).delete()
     User.objects.filter(pk=user.pk).delete()

@@ -19,6 +19,11 @@ logger = logging.getLogger(__name__)
 
 
 class SignIn(views.LoginView):  # type: ignore[misc]
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["login"].label = _("Username or e-mail address")
+        return form
+
     def get_context_data(self, **kwargs: Any) -> Any:
         return super().get_context_data(
             empty=not accounts().exists(),

@@ -3,6 +3,7 @@ import re
 import pytest
 from allauth.account.models import EmailAddress
 from allauth.account.utils import filter_users_by_email
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.test import Client
@@ -108,3 +109,4 @@ def test_deleting_a_person_deletes_their_research(act, user, admin_user):
     kept = stored_query(admin_user)
     act("delete_selected", user, post="yes")
     assert (User.objects.get(), Query.objects.get()) == (admin_user, kept)
+    assert not LogEntry.objects.exists()
