@@ -6,16 +6,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import timedelta
-from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
 from research.flow.options import Options
 from research.models import Document, Query, Status
-from research.runs.configuration import Configuration
+from research.runs.configuration import Configuration, configured_workflows
 from research.search.filters import LETTER
 from research.search.providers import provider_names
+from research.workflows.catalogue import find
 
 ADDRESS = re.compile(r"(https?://\S+)")
 # Only a space between two words, or before a number such as ".5", carries meaning.
@@ -29,7 +29,6 @@ def cache_key(
     if options.review:
         return ""
     model, search = configuration.model, configuration.search
-    module = Path(options.workflow)
     parts = [
         normal_form(question),
         options.model_dump(mode="json"),
@@ -37,7 +36,7 @@ def cache_key(
         parent and [str(parent.pk), parent.report_id],
         model.configured and [model.base_url, {role: own.model or model.model for role, own in model.roles.items()}],
         [provider_names(search), search.searxng_url],
-        module.suffix == ".py" and module.is_file() and module.read_bytes().hex(),
+        bool(options.workflow) and find(options.workflow, configured_workflows(), files=True).digest,
     ]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 

@@ -81,6 +81,11 @@ def from_environment() -> dict[str, str]:
     return values
 
 
+def configured_workflows() -> list[str]:
+    """From the environment alone: they are code, so nothing that is saved in the portal may name one."""
+    return [place.strip() for place in from_environment().get("RESEARCH_WORKFLOWS", "").split(",") if place.strip()]
+
+
 def load_configuration(overrides: Mapping[str, str] | None = None) -> Configuration:
     """Read for every run, so that a saved change needs no restart. Raises `SettingsError`."""
     environment = from_environment()

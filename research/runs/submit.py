@@ -15,11 +15,13 @@ from research.reading.text import clean, one_line
 from research.reading.types import MAX_FILES
 from research.runs import jobs, quotas
 from research.runs.cache import cache_key, find_cached
-from research.runs.configuration import Configuration, load_configuration
+from research.runs.configuration import Configuration, configured_workflows, load_configuration
 from research.runs.documents import Upload, drop_unused, store_upload
 from research.runs.refusals import Refused
 from research.search.addresses import clean_domain
 from research.search.types import Filters
+from research.workflows.catalogue import check_installed, find
+from research.workflows.faults import BadWorkflow
 
 # No one can sign up under this name, since usernames have no spaces.
 COMMAND_LINE_OWNER = "command line"
@@ -56,6 +58,7 @@ def submit(submission: Submission, configuration: Configuration | None = None) -
     configuration = configuration or load_configuration()
     question = checked_question(submission.question)
     options = checked_options(submission, configuration)
+    check_workflow(submission)
     stored: list[Document] = []
     try:
         stored.extend(store_upload(submission.owner, upload) for upload in submission.uploads)
@@ -143,6 +146,18 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
         files or options.no_search or (inherited and not inherited.web and not inherited.no_search)
     )
     return options.model_copy(update={"language": language, "filters": checked_filters(options.filters), "web": web})
+
+
+def check_workflow(submission: Submission) -> None:
+    """Only a command that runs the query itself may name a file."""
+    options = submission.options
+    try:
+        if submission.inline and options.workflow:
+            find(options.workflow, configured_workflows(), files=True).parse(options.arguments)
+        else:
+            check_installed(options.workflow, options.arguments, configured_workflows())
+    except BadWorkflow as error:
+        raise Refused(str(error), error.field) from error
 
 
 def checked_filters(filters: Filters) -> Filters:

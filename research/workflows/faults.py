@@ -1,0 +1,47 @@
+"""What went wrong in a workflow, told by the place in its own file."""
+
+import traceback
+
+from pydantic import ValidationError
+
+from research.errors import ResearchError, SettingsError
+
+LONGEST_CAUSE = 600
+
+
+class BadWorkflow(SettingsError):
+    """A workflow cannot be started. `field` says whether its module or its arguments are at fault."""
+
+    def __init__(self, message: str, field: str = "workflow") -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class WorkflowFailed(ResearchError):
+    """A workflow's own code raised an exception, or broke a rule."""
+
+
+def at(file: str, line: int | None, cause: str) -> str:
+    return f"{file}, line {line or 1}: {cause}"
+
+
+def line_in(file: str, error: BaseException) -> int | None:
+    """The last line of the file that the error passed through."""
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
+    return lines[-1] if lines else None
+
+
+def cause_of(error: BaseException) -> str:
+    if isinstance(error, BaseExceptionGroup):
+        return cause_of(error.exceptions[0])
+    text = " ".join((faults_in(error) if isinstance(error, ValidationError) else str(error)).split())
+    if not isinstance(error, ResearchError):
+        text = f"{type(error).__name__}: {text}".removesuffix(": ")
+    return text[:LONGEST_CAUSE].removesuffix(".") + "."
+
+
+def faults_in(error: ValidationError) -> str:
+    faults = (
+        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")) for fault in error.errors()
+    )
+    return "; ".join(f"{name}: {problem}" if name else problem for name, problem in faults)
