@@ -1,15 +1,20 @@
-"""Runs the chain, and finishes its report."""
+"""Runs the chain, or a workflow in its place, and finishes the report."""
 
 from research.agents.chain import PHASES, chain
 from research.agents.finishing import finish
 from research.evidence.report import Report
 from research.flow.run import Run
 from research.workflows.catalogue import check_installed, installed
+from research.workflows.declaration import Meta
+from research.workflows.loading import Workflow
+from research.workflows.running import carry_out
 
 __all__ = ["check_installed", "installed", "run_workflow"]
 
+STANDARD = Meta(name="research", description="A cited report.", phases=list(PHASES))
 
-async def run_workflow(run: Run) -> Report:
-    phases = [{"title": title} for title in PHASES]
-    run.emit("workflow:meta", meta={"name": "research", "description": "A cited report.", "phases": phases})
-    return await finish(run, await chain(run))
+
+async def run_workflow(run: Run, workflow: Workflow | None = None) -> Report:
+    meta = workflow.meta if workflow else STANDARD
+    run.emit("workflow:meta", meta=meta.model_dump() | {"phases": [{"title": title} for title in meta.phases]})
+    return await finish(run, await (carry_out(run, workflow) if workflow else chain(run)))

@@ -1,24 +1,31 @@
 """The research job: runs a workflow, and stores how it ended."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
 
+from research.agents.podcast_request import take_podcast_request
 from research.agents.workflow import run_workflow
 from research.evidence.report import Report
 from research.flow.run import Paused, Run
 from research.models import Job, Plan, Query, Status
+from research.runs.configuration import configured_workflows
 from research.runs.database import in_database
 from research.runs.jobs import lock_query
+from research.runs.podcasts import store_script
 from research.runs.publish import publish, render, store_sources
+from research.workflows.catalogue import find
+from research.workflows.loading import Workflow
 
 
 async def research(run: Run, job: Job) -> Callable[[], object]:
     run.emit("workflow:start", question=run.question)
+    take_podcast_request(run)
     try:
-        report = await run_workflow(run)
+        report = await run_workflow(run, await chosen_workflow(run, job))
     except Paused as pause:
         run.emit("workflow:waiting", **pause.request)
         return partial(keep_waiting, job.query, pause)
@@ -33,10 +40,19 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
 
     def keep() -> None:
         publish(job, run, report, version)
+        if run.script:
+            store_script(job, run.script, version.version)
         end = {"status": status_of(report), "notices": run.notices, "finished": timezone.now()}
         Query.objects.filter(pk=job.query_id).update(**end)
 
     return keep
+
+
+async def chosen_workflow(run: Run, job: Job) -> Workflow | None:
+    """A worker opens no file that a query names, even when the portal retries a query from the command line."""
+    if not run.options.workflow:
+        return None
+    return await asyncio.to_thread(find, run.options.workflow, configured_workflows(), files=job.inline)
 
 
 def status_of(report: Report) -> Status:

@@ -31,27 +31,26 @@ def installed(configured: Sequence[str] = ()) -> list[InstalledWorkflow]:
 def check_installed(name: str, arguments: Mapping[str, Any], configured: Sequence[str] = ()) -> None:
     """Raises `BadWorkflow` unless an installed workflow has this name and takes these arguments. Opens no path."""
     if name:
-        by_name(name, configured).parse(arguments)
+        find(name, configured, files=False).parse(arguments)
     elif arguments:
         raise BadWorkflow("Arguments belong to a workflow. Name one, or leave them out.", "arguments")
 
 
 def find(chosen: str, configured: Sequence[str], *, files: bool) -> Workflow:
     """`files` may be true only for what was typed on this machine's command line."""
-    return load(chosen) if files and is_path(chosen) else by_name(chosen, configured)
-
-
-def by_name(name: str, configured: Sequence[str]) -> Workflow:
-    if is_path(name):
-        raise BadWorkflow(
-            "A workflow file runs only from the command line, with `research --workflow FILE` or `research --resume ID`."
-            " Here, name an installed workflow."
-        )
+    if is_path(chosen) and files:
+        return load(chosen)
+    if is_path(chosen):
+        how = "with `research --workflow FILE` or `research --resume ID`"
+        raise BadWorkflow(f"A workflow file runs only from the command line, {how}. Here, name an installed workflow.")
     working, broken = load_all(configured)
-    if found := working.get(name.strip().lower()):
+    if found := working.get(chosen.strip().lower()):
         return found
-    others = f" These did not load: {' '.join(broken)}" if broken else ""
-    raise BadWorkflow(f"No workflow named {name!r} is installed. Choose from {', '.join(sorted(working))}.{others}")
+    message = f"No workflow named {chosen!r} is installed. Choose from {', '.join(sorted(working))}."
+    if broken:
+        # The causes show the server's files, which are the operator's business.
+        message += f" These did not load: {' '.join(broken)}" if files else " Others did not load; the log says why."
+    raise BadWorkflow(message)
 
 
 def load_all(configured: Sequence[str]) -> tuple[dict[str, Workflow], list[str]]:

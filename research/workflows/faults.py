@@ -1,6 +1,8 @@
 """What went wrong in a workflow, told by the place in its own file."""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pydantic import ValidationError
 
@@ -19,6 +21,19 @@ class BadWorkflow(SettingsError):
 
 class WorkflowFailed(ResearchError):
     """A workflow's own code raised an exception, or broke a rule."""
+
+
+class BrokenRule(ResearchError):
+    """A primitive was used in a way that would make a resumed run go wrong. Catching it does not save the run."""
+
+
+@contextmanager
+def no_exit() -> Iterator[None]:
+    """Out of a task, `SystemExit` would stop the loop that every run of this worker shares."""
+    try:
+        yield
+    except SystemExit as exit:
+        raise RuntimeError(f"The workflow called exit({exit.code!r})").with_traceback(exit.__traceback__) from None
 
 
 def at(file: str, line: int | None, cause: str) -> str:

@@ -5,11 +5,12 @@ from argparse import ArgumentParser
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
+from django.core.management.base import CommandParser
 from django.utils.timesince import timesince
 
 from research.errors import SettingsError
 from research.flow.options import Options
-from research.management import arguments, base
+from research.management import arguments, base, workflow_options
 from research.management.asking import ask_for_review
 from research.management.progress import as_line, spending
 from research.models import Query, Status
@@ -39,6 +40,9 @@ SWITCHES = {
 
 class Command(base.Command):
     help = "Researches a question. The report goes to stdout as Markdown, and progress to stderr."
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return workflow_options.add_to(super().create_parser(prog_name, subcommand, **kwargs), self.stop)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         arguments.add_question(parser)
@@ -90,6 +94,7 @@ class Command(base.Command):
             language=given["language"],
             template=find_template(owner, given["template"]) if given["template"] else None,
             **arguments.search_options(given, file),
+            **workflow_options.chosen(given),
             **{name: given[name] for name in switches},
         )
         uploads = uploads_from(given["docs"]) if given["docs"] else []

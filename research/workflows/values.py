@@ -1,0 +1,85 @@
+"""What stages hand to a workflow. They are views: nothing done to one can change a source or a verdict."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from research.evidence import report as stored
+from research.evidence import sources
+from research.workflows.session import Session
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A verbatim slice of a source. Markdown cites it by writing its id in brackets, such as [p12]."""
+
+    id: str
+    text: str
+    # The source's. A file or a calculation has no address.
+    title: str
+    url: str | None
+    # Those of the topics given to `research` that it was kept for.
+    topics: tuple[str, ...] = ()
+
+
+def view(session: Session, passage: sources.Passage, topics: Iterable[str] = ()) -> Passage:
+    session.hand_out([passage])
+    source = session.run.sources[passage.source]
+    return Passage(session.ids[passage], passage.text, source.title, source.url, tuple(dict.fromkeys(topics)))
+
+
+class Report:
+    """A checked report, from `write` or `standard`. Its `title` may be changed."""
+
+    __slots__ = ("_added", "_passages", "_session", "_written", "title")
+
+    def __init__(self, session: Session, written: stored.Report) -> None:
+        self._session, self._written = session, written
+        self._added: list[tuple[str, str]] = []
+        cited = dict.fromkeys(passage for claim in written.claims() for passage in session.run.passages_cited(claim))
+        self._passages = [view(session, passage) for passage in cited]
+        self.title = written.title
+
+    @property
+    def passages(self) -> list[Passage]:
+        """Those that it cited when it was written."""
+        return list(self._passages)
+
+    @property
+    def markdown(self) -> str:
+        """Its text, with passage ids. A workflow may return an edited copy, which is then checked afresh."""
+        written = self._written
+        pieces = [f"# {self.title}", *self._blocks([*written.summary, stored.Bullets(items=written.key_points)])]
+        for section in written.sections:
+            pieces += [f"## {section.heading}", *self._blocks(section.blocks)]
+        pieces += [f"## {heading}\n\n{text}" for heading, text in self._added]
+        return "\n\n".join(filter(None, pieces))
+
+    def add_section(self, heading: str, markdown: str) -> None:
+        """Adds a last section. Its sentences are checked when the workflow returns."""
+        if not (isinstance(heading, str) and isinstance(markdown, str)):
+            raise TypeError("add_section() takes a heading and Markdown, both as text. Is an `await` missing?")
+        self._added.append((heading, markdown))
+
+    def _blocks(self, blocks: Iterable[stored.Block]) -> Iterator[str]:
+        for block in blocks:
+            match block:
+                case stored.Paragraph():
+                    yield self._line(block.sentences)
+                case stored.Bullets():
+                    yield "\n".join(f"{'1.' if block.ordered else '-'} {self._line(item)}" for item in block.items)
+                case stored.Grid():
+                    cells = [[self._line([cell]) for cell in row] for row in block.rows]
+                    rows = [block.head, ["---"] * len(block.head), *cells]
+                    yield "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)
+                case stored.Subheading():
+                    yield f"### {block.text}"
+                case stored.Code():
+                    yield f"````\n{block.text}\n````"
+
+    def _line(self, sentences: list[stored.Sentence]) -> str:
+        def marked(sentence: stored.Sentence) -> str:
+            ids = [self._session.ids[passage] for passage in self._session.run.passages_cited(sentence)]
+            marks = "".join(f"[{id}]" for id in ids + ["analysis"] * (sentence.kind == "analysis"))
+            return " ".join([*sentence.text.split(), marks]).strip()
+
+        return " ".join(map(marked, sentences))
