@@ -34,7 +34,7 @@ def dollars(amount: float | None) -> str:
 
 @register.filter
 def duration(seconds: float) -> str:
-    if seconds < 90:
+    if seconds < 60:
         return _("%(count)d s") % {"count": max(1, round(seconds))}
     return _("%(count)d min") % {"count": round(seconds / 60)}
 

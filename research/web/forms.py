@@ -1,4 +1,4 @@
-"""The pages' forms. They parse; `research.runs` decides what is allowed, and its refusals are shown beside the field."""
+"""The pages' forms. They only parse: `research.runs` decides what is allowed."""
 
 import hashlib
 import re
@@ -39,6 +39,9 @@ class Listed(forms.CharField):
         widget = forms.TextInput({"placeholder": example})
         super().__init__(label=label, required=False, max_length=2000, widget=widget)
         self.separator = r"[,;，；、\s]" if spaces else r"[,;，；、]"
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, tuple) else value
 
     def clean(self, value: Any) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, re.split(self.separator, super().clean(value)))))

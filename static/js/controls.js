@@ -49,4 +49,8 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (form.ariaBusy = null), 3000);
 });
 
-document.querySelector("dialog[data-open]")?.showModal();
+// The address asked for this dialog, and a reload should not ask again.
+for (const dialog of document.querySelectorAll("dialog[data-open]")) {
+  dialog.showModal();
+  history.replaceState(null, "", location.pathname);
+}

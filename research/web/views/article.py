@@ -29,9 +29,11 @@ class Article:
             raise Http404
         self.query_id, self.rows = query.pk, rows
         self.report = Report.model_validate(query.report.data)
-        # The page lists the references itself, with more about each, and puts the main ones under the header.
+        # The page lists the references itself, with more about each, and adds to the header in two places.
         head, end, body = REFERENCES.sub("", query.report.html).partition("</header>")
-        self.head, self.body = (head + end, body) if end else ("", head)
+        head, self.body = (head, body) if end else ("", head)
+        self.head, *shortfalls = head.partition('<div class="report-partial">')
+        self.head_end = "".join([*shortfalls, end])
 
     def outline(self) -> list[tuple[str, str]]:
         return [(anchor, unescape(heading)) for anchor, heading in HEADING.findall(self.body)]
@@ -69,6 +71,10 @@ class Article:
             length = 100 * counts[verdict] / counts.total()
             yield {"verdict": verdict, "start": f"{start:.2f}", "length": f"{length:.2f}"}
             start += length
+
+    def unsupported(self) -> list[int]:
+        numbered = enumerate(self.report.sentences())
+        return [number for number, sentence in numbered if sentence.verdict == "unsupported" and not sentence.label]
 
     def evidence(self) -> dict[str, Any]:
         """What the script needs to show the passages behind each sentence. A passage is sent once."""

@@ -1,5 +1,7 @@
 """The front page, where a question is asked."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -29,7 +31,7 @@ LIMITS = {
 @login_required
 @never_cache
 def ask(request: HttpRequest) -> HttpResponse:
-    form = AskForm(request.POST, request.FILES) if request.method == "POST" else AskForm()
+    form = AskForm(request.POST, request.FILES) if request.method == "POST" else AskForm(initial=earlier(request))
     if form.is_valid():
         try:
             return show_submitted(submit(submission_from(request, form)))
@@ -43,6 +45,15 @@ def ask(request: HttpRequest) -> HttpResponse:
         **services_in_use(),
     }
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)
+
+
+def earlier(request: HttpRequest) -> dict[str, Any]:
+    """With `?from=ID`, the form starts with that query's question and choices."""
+    if "from" not in request.GET:
+        return {}
+    query = access.owned_query(request.user, request.GET["from"])
+    options = Options.model_validate(query.options)
+    return {"question": query.question, **dict(options), **dict(options.filters), "web": False}
 
 
 def submission_from(request: HttpRequest, form: AskForm) -> Submission:

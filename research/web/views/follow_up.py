@@ -15,7 +15,7 @@ from research.web.forms import QuestionForm
 from research.web.views.report import report_page
 from research.web.views.starting import show_submitted
 
-INHERITED = {"filters", "language", "no_model", "search_with_file_text"}
+INHERITED = {"filters", "language", "no_model", "web", "search_with_file_text"}
 
 
 @login_required
@@ -34,11 +34,14 @@ def follow_up(request: HttpRequest, query_id: UUID) -> HttpResponse:
 
 
 def submission_from(request: HttpRequest, form: QuestionForm, parent: Query) -> Submission:
-    inherited = {name: value for name, value in parent.options.items() if name in INHERITED}
+    earlier = Options.model_validate(parent.options)
+    # The answer may be in a file that the report did not cite. A colleague has only what it did cite.
+    documents = list(parent.documents.defer("data", "content")) if access.owns(request.user, parent) else []
     return Submission(
         owner=access.signed_in(request.user),
         question=form.cleaned_data["question"],
-        options=Options(depth=form.cleaned_data["depth"], **inherited),
+        options=Options(depth=form.cleaned_data["depth"], **earlier.model_dump(include=INHERITED)),
+        documents=documents,
         parent=parent,
         idempotency_key=form.idempotency_key(),
     )

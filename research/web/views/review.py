@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
 from research.flow.review import MAX_STEPS, Review
+from research.models import Status
 from research.runs.control import answer_review
 from research.runs.refusals import Refused, WrongState
 from research.web import access
@@ -22,11 +23,15 @@ from research.web.views.run import run_page
 @require_POST
 def review(request: HttpRequest, query_id: UUID) -> HttpResponse:
     query = access.editable_query(request.user, query_id)
+    if query.status != Status.WAITING:
+        messages.error(request, _("This run is not waiting for a review."))
+        return redirect("query", query.pk)
     steps = steps_in(request.POST)
     answer = " ".join(filter(None, (request.POST.get(name, "").strip() for name in ("choice", "answer"))))
     try:
         answer_review(query, checked(steps, answer, again="again" in request.POST))
     except WrongState as error:
+        # A colleague or another tab answered a moment earlier.
         messages.error(request, str(error))
     except Refused as error:
         sent = {"steps": steps, "choice": request.POST.get("choice"), "answer": request.POST.get("answer", "")}
@@ -46,9 +51,10 @@ def steps_in(data: QueryDict) -> list[dict[str, Any]]:
 
 def checked(steps: list[dict[str, Any]], answer: str, again: bool) -> Review:
     if again and not answer:
-        raise Refused(_("Write what should change, or choose an answer."))
+        raise Refused(_("Write what the planner should change."))
+    keeps_steps = not again and (steps or not answer)
     try:
-        return Review.model_validate({"steps": steps if steps or not answer else None, "answer": answer})
+        return Review.model_validate({"steps": steps if keeps_steps else None, "answer": answer})
     except ValidationError as error:
         raise Refused(fault_at(error.errors()[0]["loc"])) from error
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from research.errors import SettingsError
 from research.flow.options import DEPTHS
+from research.llm.types import OPENAI_DEFAULT_MODEL, ModelSettings
 from research.models import Query, Status
 from research.runs.configuration import Configuration, endpoint_name, load_configuration
 from research.search.providers import provider_names
@@ -28,12 +29,24 @@ def services_in_use() -> dict[str, Any]:
         configuration = load_configuration()
     except SettingsError as error:
         return {"settings_error": str(error)}
-    model = configuration.model
     return {
-        "endpoint": endpoint_name(model) if model.configured else "",
-        "models": sorted({own.model or model.model for own in model.roles.values()} - {""}),
         "providers": provider_names(configuration.search),
         "depths": depths(configuration),
+        **(models_in_use(configuration.model) if configuration.model.configured else {}),
+    }
+
+
+def models_in_use(model: ModelSettings) -> dict[str, Any]:
+    from research.llm.prices import OPENAI_URL, cost_of, provider_of
+
+    # Another server's default is known only by asking it, which a page must not wait for.
+    default = model.model or (OPENAI_DEFAULT_MODEL if provider_of(model.base_url or OPENAI_URL) == "openai" else "")
+    names = sorted({own.model or default for own in model.roles.values()} - {""})
+    return {
+        "endpoint": endpoint_name(model),
+        "models": names,
+        # A ceiling in dollars cannot hold where the price is unknown, so the one in tokens is shown.
+        "priced": bool(default) and all(cost_of(name, model.base_url, 1, 1) is not None for name in names),
     }
 
 
@@ -47,7 +60,7 @@ def depths(configuration: Configuration) -> list[dict[str, Any]]:
             "purpose": PURPOSES[name],
             "timed": name in timed,
             "seconds": timed.get(name, ESTIMATES[name][0 if with_model else 1]),
-            "ceiling": configuration.ceilings(name).cost_usd,
+            "ceiling": configuration.ceilings(name),
         }
         for name in DEPTHS
     ]

@@ -7,6 +7,8 @@ export class Activity {
   #fold = byId("activity").querySelector("details");
   #earlier = this.#fold.querySelector("ol");
   #latest = byId("activity").lastElementChild;
+  #steps = new Map();
+  #sections = new Map([["summary", say("summary")]]);
 
   #add({ sequence }, symbol, text) {
     const line = copyOf("activity-line", { text });
@@ -27,11 +29,23 @@ export class Activity {
   "workflow:end"(event) { this.#add(event, "check", say("ended")); }
   "workflow:error"(event) { this.#add(event, "warning", event.error.message); }
   log(event) { this.#add(event, "info", event.message); }
-  plan(event) { this.#add(event, "list", say("planned", { count: event.steps.length })); }
   search(event) { this.#add(event, "search", say("searching", event)); }
   calculation(event) { this.#add(event, "sum", say("calculated", event)); }
-  outline(event) { this.#add(event, "pen", say("outlined")); }
-  check(event) { this.#add(event, event.unsupported ? "warning" : "check", say("checked", event)); }
+
+  plan(event) {
+    for (const { id, title } of event.steps) this.#steps.set(id, title);
+    this.#add(event, "list", say("planned", { count: event.steps.length }));
+  }
+
+  outline(event) {
+    for (const { id, heading } of event.sections) this.#sections.set(id, heading);
+    this.#add(event, "pen", say("outlined"));
+  }
+
+  check(event) {
+    const title = this.#sections.get(event.section) ?? "…";
+    this.#add(event, event.unsupported ? "warning" : "check", say("checked-section", { title }));
+  }
 
   "search:done"(event) {
     this.#add(event, event.error ? "warning" : "list", say(event.error ? "search-failed" : "found", event));
@@ -43,6 +57,6 @@ export class Activity {
   }
 
   reading(event) {
-    this.#add(event, "book", say("kept", { round: event.round, count: event.passages }));
+    this.#add(event, "book", say("kept", { title: this.#steps.get(event.step) ?? "…", count: event.passages }));
   }
 }

@@ -5,7 +5,6 @@ import { Feed } from "./feed.js";
 import { Meters } from "./meters.js";
 
 const UNDER_WAY = ["queued", "running"];
-const ENDED = ["failed", "cancelled"];
 const WITH_REPORT = ["done", "partial"];
 
 const run = byId("run").dataset;
@@ -19,7 +18,7 @@ const clock = setInterval(() => meters.showTime(Date.now() + serverLead), 500);
 function showEvent(event) {
   board.show(event);
   meters.show(event);
-  if (event.type === "workflow:phase:start") byId("announcer").textContent = event.phase;
+  if (event.type === "workflow:phase:start") byId("announcer").textContent = say(`phase-${event.phase}`) ?? event.phase;
 }
 
 function showProgress({ status, place, noWorker, sequence }) {
@@ -30,7 +29,7 @@ function showProgress({ status, place, noWorker, sequence }) {
 
   if (UNDER_WAY.includes(status) && UNDER_WAY.includes(run.status)) showStatus(status, say(status));
   else if (status !== run.status) leave(status);
-  else if (ENDED.includes(status) && feed.last >= sequence) finish();
+  else if (status !== "waiting" && feed.last >= sequence) finish();
 }
 
 function showStatus(status, words) {

@@ -39,5 +39,6 @@ export class Meters {
   usage({ costUsd, tokens }) {
     fill(byId("meters"), { cost: costUsd === null ? say("unpriced", { tokens: number(tokens) }) : dollars(costUsd) });
     byId("meters").querySelector("[data-spending]").hidden = false;
+    byId("meters").querySelector("[data-ceiling]")?.toggleAttribute("hidden", costUsd === null);
   }
 }

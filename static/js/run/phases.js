@@ -21,6 +21,10 @@ export class Phases {
   }
 
   "workflow:phase:start"({ phase }) {
+    // Stages that were announced and then not needed.
+    const items = [...this.#items.values()];
+    for (const earlier of items.slice(0, Math.max(0, items.indexOf(this.#item(phase))))) earlier.hidden = !earlier.className;
+    this.#item(phase).hidden = false;
     this.#item(phase).className = "current";
     this.#item(phase).ariaCurrent = "step";
   }

@@ -1,0 +1,197 @@
+"""One module, so that all journeys share one portal."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.doubles.analyst import id_of, plan_of
+from tests.doubles.pages import QUESTION
+from tests.doubles.server import Response
+
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+MARKUP = "<img src=x id=planted>"
+
+
+def ask(page, question=QUESTION, *ticked):
+    page.get_by_label("What do you want to find out?").fill(question)
+    page.get_by_text("Filters and options").click()
+    for label in ("Research afresh", *ticked):
+        page.get_by_label(label).check()
+    page.get_by_role("button", name="Research", exact=True).click()
+
+
+def shown_events(page):
+    return page.locator("#activity li").evaluate_all("lines => lines.map(line => Number(line.dataset.sequence))")
+
+
+def wait_for_drafts(page):
+    """With the summary held back, nothing follows the check of the last section."""
+    expect(page.locator("#draft section", has_text="Checked:")).to_have_count(2)
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def test_ask_watch_reload_cite_share_revoke_and_replay_from_the_admin(visit, hold, analyst, site):
+    release = hold("summary")
+    page = visit()
+    ask(page)
+    wait_for_drafts(page)
+    expect(page.locator("#plan")).to_contain_text("3 of 3 done")
+    expect(page.locator("#draft")).to_contain_text("makes 240 megawatts of power at peak.")
+    expect(page.locator("#draft")).not_to_contain_text("[p")
+    watched = shown_events(page)
+    assert watched == sorted(set(watched))
+    page.reload()
+    wait_for_drafts(page)
+    assert shown_events(page) == watched
+    release()
+
+    chip = page.locator(".claim", has_text="240 megawatts").first.locator(".cite").first
+    chip.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text(re.compile("Supported.*Marrow Bay tidal station", re.S))
+    chip.click()
+    expect(page.locator("#pinned mark").first).to_have_text(re.compile("240 megawatts of power at peak.$"))
+    page.locator("#pinned").get_by_text("See it in the stored page").first.click()
+    expect(page.locator("#passage")).to_contain_text("240 megawatts")
+    page.get_by_text("Back to the report").click()
+    page.locator("#trail > summary").click()
+    expect(page.locator("#activity li").last).to_have_text("Finished")
+    assert shown_events(page)[: len(watched)] == watched
+
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Create a link").click()
+    outsider = visit(page.locator("#permalink").input_value(), signed_in=False)
+    outsider.locator(".cite").first.click()
+    expect(outsider.locator("#pinned blockquote").first).to_contain_text("Marrow Bay")
+    expect(outsider.get_by_text("See it in the stored page")).to_have_count(0)
+    page.get_by_role("button", name="Revoke the link").click()
+    expect(page.get_by_text("The link no longer works.")).to_be_visible()
+    assert outsider.reload().status == 404
+
+    spent = len(analyst.asked), len(site.web.searches), len(site.web.served)
+    page.goto("admin/research/query/")
+    page.locator("[name=_selected_action]").first.check()
+    page.locator("[name=action]").select_option("replay")
+    page.locator("[name=index]").click()
+    expect(page.locator("#activity li").first).to_have_text("Started")
+    assert len(shown_events(page)) < len(watched)
+    page.get_by_role("button", name="Skip to the end").click()
+    expect(page.locator("#outcome")).to_be_visible()
+    expect(page.locator("#outcome")).to_contain_text("240 megawatts")
+    assert shown_events(page)[: len(watched)] == watched
+    assert (len(analyst.asked), len(site.web.searches), len(site.web.served)) == spent
+
+
+def test_blocked_sockets_and_a_dropped_connection_show_each_event_once(visit, hold):
+    plan, _ = hold("plan"), hold("summary")
+    page = visit()
+    ask(page)
+    expect(page.locator("#activity")).to_contain_text("Started")
+
+    blocked, dropped = visit("about:blank"), visit("about:blank")
+    blocked.route_web_socket(re.compile("/ws/"), lambda socket: socket.close(code=1011))
+    # With polling out of the way, this page can have its events only from the socket.
+    page.route("**/progress/*", lambda route: route.abort())
+    for other in (blocked, dropped):
+        other.goto(page.url)
+    dropped.context.set_offline(True)
+    expect(dropped.get_by_text("Reconnecting")).to_be_visible()
+    plan()
+    wait_for_drafts(page)
+    dropped.context.set_offline(False)
+    for other in (blocked, dropped):
+        wait_for_drafts(other)
+        assert shown_events(other) == shown_events(page)
+        assert other.locator("#draft").inner_text() == page.locator("#draft").inner_text()
+    expect(dropped.get_by_text("Reconnecting")).to_be_hidden()
+
+    blocked.get_by_role("button", name="Cancel").click()
+    expect(dropped.get_by_text("The run was cancelled", exact=True)).to_be_visible()
+
+
+def test_on_a_phone_review_the_plan_cancel_retry_and_tap_a_citation(visit, hold, analyst, site):
+    site.web.add("/locked", Response("No", 403), f"Gull Point {MARKUP}", "Gull Point wind farm")
+    analyst.on("plan", plan_of("Marrow Bay power", "Dropped step", "Reworded step"))
+    release = hold("read")
+    page = visit(**PHONE)
+    assert fits_the_screen(page)
+    ask(page, f"{QUESTION} {'Llanfairpwllgwyngyll' * 3}", "Let me review the plan")
+    page.get_by_label("Remove this step").nth(1).tap()
+    page.get_by_label("What this step finds out").nth(1).fill("Northfirth Energy")
+    expect(page.locator("[name=queries]").nth(1)).to_have_value("")
+    page.get_by_text("Add a step").tap()
+    page.keyboard.type("Gull Point")
+    assert fits_the_screen(page)
+    page.get_by_text("Start the research").tap()
+
+    expect(page.locator(".step-title")).to_have_text(["Marrow Bay power", "Northfirth Energy", "Gull Point"])
+    expect(page.locator(".step-sources .failed")).to_contain_text("403")
+    assert page.locator("#planted").count() == 0
+    assert fits_the_screen(page)
+    page.get_by_role("button", name="Cancel").tap()
+    expect(page.locator(".step-state").first).to_contain_text("Stopped")
+    release()
+    page.get_by_role("button", name="Retry").tap()
+
+    page.locator(".cite").first.tap()
+    expect(page.locator("#pinned blockquote").first).to_be_in_viewport()
+    page.get_by_label("Close", exact=True).tap()
+    page.get_by_role("button", name="Contents").tap()
+    page.locator("#outline").get_by_text("Sources").tap()
+    expect(page.locator("#outline")).to_be_hidden()
+    expect(page.locator("#sources h2")).to_be_in_viewport()
+    assert fits_the_screen(page)
+    assert len(analyst.prompts("plan")) == 1
+    page.goto("history/")
+    assert fits_the_screen(page)
+
+
+def test_a_refusal_keeps_the_files_and_the_keyboard_reaches_the_evidence(visit, analyst):
+    def cites_all(prompt):
+        ids = "".join(f"[{id_of(prompt, f'Ledger {number}')}]" for number in range(5))
+        return f"The harbour employs 31 pilots. {ids}"
+
+    analyst.on("summary", cites_all)
+    analyst.on("section", cites_all)
+    analyst.on("outline", lambda prompt: {"sections": [{"heading": "Staff", "passages": re.findall(r"p\d+", prompt)}]})
+    topics = ["tugs and barges", "dredging of channels", "winter storms", "ferry timetables", "customs sheds"]
+    files = {
+        f"{number}.txt": f"Ledger {number} covers {topic}, as kept by the {topic} office. Harbour pilots: 31.".encode()
+        for number, topic in enumerate(topics)
+    } | {"photo.png": bytes(range(256))}
+    page = visit()
+    page.keyboard.insert_text("x" * 10_001)
+    expect(page.locator("#id_question_errors")).to_contain_text("the limit is 10,000")
+    page.fill("#id_question", "How many pilots does the harbour employ?")
+    page.set_input_files("#id_files", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#id_files_errors")).to_contain_text("photo.png: The file is not a document")
+    page.get_by_label("Remove photo.png").press("Enter")
+    page.get_by_role("button", name="Research", exact=True).dblclick()
+
+    chips = page.locator("#summary .cite:visible")
+    expect(chips).to_have_count(2)
+    page.locator(".source-cards a").last.focus()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("tooltip")).to_contain_text("Attached file")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tooltip")).to_be_hidden()
+    page.keyboard.press("Enter")
+    expect(page.locator("#evidence")).to_be_focused()
+    expect(page.locator("#pinned figure")).to_have_count(5)
+    page.keyboard.press("Escape")
+    expect(chips.first).to_be_focused()
+    page.get_by_label("Further sources: 3").first.press("Enter")
+    expect(chips).to_have_count(5)
+    page.goto("history/?q=pilots")
+    expect(page.locator(".history > li")).to_have_count(1)
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(visit):
+    page = visit(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(19, 26, 22)")
+    page.get_by_label("Switch between light and dark").click()
+    page.goto("history/")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(248, 245, 237)")
