@@ -12,6 +12,7 @@ import httpx2
 
 from research.reading.connections import Connections, Site
 from research.reading.guard import Guard
+from research.reading.proxies import proxy_for
 from research.reading.responses import network_cause, read_download, read_robots, redirect_target, web_address
 from research.reading.robots import AGENT, RobotsCache
 from research.reading.types import Download, ReadingSettings, Unreadable
@@ -120,9 +121,7 @@ class Fetcher:
         return b""
 
     def proxy_for(self, url: httpx2.URL) -> str:
-        exempt = [name.strip().lstrip(".") for name in self.settings.no_proxy.lower().split(",")]
-        is_direct = any(name == "*" or f".{url.host}".endswith(f".{name}") for name in exempt if name)
-        return "" if is_direct else self.settings.proxy
+        return proxy_for(str(url), self.settings.proxy, self.settings.no_proxy)
 
     async def send(self, site: Site, url: httpx2.URL, addresses: list[str]) -> httpx2.Response:
         if self.proxy_for(url) and url.scheme == "https":

@@ -14,6 +14,7 @@ from research.flow.options import DEPTHS, Ceilings, DepthName
 from research.llm.types import ROLES, ModelSettings, Role, RoleSettings
 from research.models import Setting
 from research.reading import guard
+from research.reading.proxies import proxy_for
 from research.reading.types import ReadingSettings
 from research.search import providers
 from research.search.addresses import is_web_address
@@ -106,6 +107,7 @@ def parse(values: Values) -> Configuration:
         openalex_api_key=values.text("OPENALEX_API_KEY"),
         contact=contact,
         proxy=proxy,
+        no_proxy=values.text("NO_PROXY"),
     )
     reading = ReadingSettings(
         allow_private=values.list("RESEARCH_ALLOW_PRIVATE"),
@@ -122,7 +124,7 @@ def parse(values: Values) -> Configuration:
         "minutes": values.number("RESEARCH_MAX_MINUTES"),
     }
     return Configuration(
-        model=model_settings(values, proxy),
+        model=model_settings(values, proxy_for(values.address("OPENAI_BASE_URL"), proxy, values.text("NO_PROXY"))),
         search=search,
         reading=reading,
         workers=values.whole("RESEARCH_WORKERS") or 8,

@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx2
 
+from research.reading.proxies import proxy_for
 from research.search import connections, probe
 from research.search.addresses import is_web_address
 from research.search.failures import Busy, Offline, Unreachable, redacted
@@ -22,7 +23,7 @@ class Service(SearchProvider):
 
     @property
     def proxy(self) -> str:
-        proxy = self.settings.proxy.strip()
+        proxy = proxy_for(self.endpoint, self.settings.proxy.strip(), self.settings.no_proxy)
         if not proxy or connections.is_local(self.endpoint):
             return ""
         if not is_web_address(url := proxy if "://" in proxy else f"http://{proxy}"):

@@ -27,6 +27,7 @@ class SearchSettings:
     # The operator's address, which Wikipedia asks for.
     contact: str = ""
     proxy: str = field(default="", repr=False)
+    no_proxy: str = ""
 
 
 class Filters(BaseModel, frozen=True):
