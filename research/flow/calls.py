@@ -103,5 +103,6 @@ class Calls:
 
         model = await self.models.model_for(request.role)
         prompt_tokens = min(prompt_tokens, await self.models.window(request.role))
-        cost = cost_of(model, self.run.services.model.base_url, prompt_tokens, request.max_tokens)
+        endpoint = self.run.services.model
+        cost = cost_of(model, endpoint.base_url, prompt_tokens, request.max_tokens, keyed=bool(endpoint.api_key))
         return Spend(1, prompt_tokens + request.max_tokens, cost or 0)

@@ -165,7 +165,7 @@ class Call:
             reply=address.redact(answer.text),
             prompt_tokens=read,
             completion_tokens=written,
-            cost_usd=cost_of(model, address.url, read, written, answer.cached_tokens),
+            cost_usd=cost_of(model, address.url, read, written, answer.cached_tokens, keyed=not self.endpoint.local),
             seconds=seconds,
             error=error,
         )

@@ -116,7 +116,7 @@ class Models:
             await self._call(roles[0], lambda _: [{"role": "user", "content": "Say OK."}], None, 16, None, seconds)
         except UnusableReply as problem:
             raise ModelError(f"“{model}” at {url} is of no use. {problem} Check {self._setting(roles[0])}.") from None
-        price = "price unknown" if cost_of(model, url, 1, 1) is None else "price known"
+        price = "price unknown" if cost_of(model, url, 1, 1, keyed=not self._endpoint.local) is None else "price known"
         return (
             f"{model} at {url} answered in {time.monotonic() - started:.1f} s "
             f"({'every role' if len(roles) == len(ROLES) else ', '.join(roles)}; "

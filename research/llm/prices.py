@@ -1,5 +1,7 @@
 """What is published about hosted models, from the list that ships with genai-prices."""
 
+from functools import lru_cache
+
 from genai_prices import Usage, calc_price
 from genai_prices.data_snapshot import get_snapshot
 
@@ -7,20 +9,31 @@ OPENAI_URL = "https://api.openai.com/v1"
 
 
 def cost_of(
-    model: str, base_url: str, prompt_tokens: int, completion_tokens: int, cached_tokens: int = 0
+    model: str,
+    base_url: str,
+    prompt_tokens: int,
+    completion_tokens: int,
+    cached_tokens: int = 0,
+    *,
+    keyed: bool = False,
 ) -> float | None:
-    """Dollars at list price, or None if this server's price for the model is not known."""
+    """Dollars at list price, or None if this server's price for the model is not known.
+
+    An unknown server that takes a key is taken for a gateway to the model's maker, so that cost ceilings hold there.
+    """
+    gateway = keyed and base_url and not provider_of(base_url)
     usage = Usage(
         input_tokens=prompt_tokens, output_tokens=completion_tokens, cache_read_tokens=min(cached_tokens, prompt_tokens)
     )
     try:
-        price = calc_price(usage, model, provider_api_url=base_url or OPENAI_URL)
+        price = calc_price(usage, model, provider_api_url=None if gateway else base_url or OPENAI_URL)
     except LookupError:
         return None
     # Some models are listed with no prices at all, which adds up to zero.
     return float(price.total_price) if price.model_price.input_mtok is not None else None
 
 
+@lru_cache(maxsize=64)
 def provider_of(base_url: str) -> str:
     """A name such as "openai" or "azure"; empty for a server that is not a known service."""
     try:

@@ -69,12 +69,10 @@ async def test_the_deadline_ends_a_trickle_but_does_not_count_the_queue(serve):
     assert 1 <= len(shown) <= 8
 
 
-async def test_the_proxy_carries_calls_and_cached_tokens_are_priced_lower(serve, monkeypatch):
+async def test_the_proxy_carries_calls_and_cached_tokens_are_priced_lower(serve):
     usage = {"prompt_tokens": 2000, "completion_tokens": 100, "prompt_tokens_details": {"cached_tokens": 1000}}
     proxy = serve(lambda body: stream([delta("Hi", "stop"), {"usage": usage}]))
-    # The price list knows services by their https address, and the double speaks plain HTTP.
-    monkeypatch.setattr("research.llm.call.cost_of", lambda model, url, *counts: cost_of(model, "", *counts))
-    caller = Caller(base_url="http://models.invalid/v1", proxy=proxy.url, model="gpt-5.4-mini")
+    caller = Caller(api_key="sk-gateway", base_url="http://models.invalid/v1", proxy=proxy.url, model="gpt-5.4-mini")
     await caller.ask()
     assert proxy.requests[-1].headers["host"] == "models.invalid"
     assert caller.records[0].cost_usd == pytest.approx((1000 * 0.75 + 1000 * 0.075 + 100 * 4.5) / 1e6)
