@@ -40,7 +40,8 @@ class ProposalForReview(Proposal):
 
 async def make_plan(run: Run) -> Plan:
     given = await given_sources(run)
-    if not run.has_model:
+    # With nothing to research, such as only unreadable files, a plan is not worth paying for.
+    if not run.has_model or not (given or run.options.web or run.options.no_search):
         return own_plan(run)
     if (
         estimate_tokens(run.question) > 500

@@ -1,0 +1,112 @@
+import pytest
+
+from research.agents import sandbox
+from research.runs.results import result_of
+from tests.doubles.analyst import id_of, plan_of
+
+ROWS = [("North" if n % 2 else "South", n + 0.5) for n in range(1, 401)]
+CLEAN = "Region,Sales\n" + "".join(f"{region},{sales}\n" for region, sales in ROWS)
+UNTIDY = "Sales in 2025\r\n\r\nRegion;Sales\r\n" + "".join(f"{r};{str(s).replace('.', ',')}\r\n;\r\n" for r, s in ROWS)
+TOTALS = """
+totals = {}
+for row in tables["sales.csv"]:
+    totals[row["Region"]] = totals.get(row["Region"], 0) + row["Sales"]
+print(f"Total sales: {sum(totals.values()):.1f}")
+show("Sales by region", ["Region", "Sales"], list(totals.items()), chart="bar")
+"""
+
+
+@pytest.fixture
+def calculate(ask, web, model):
+    def run(*programs):
+        model.on("plan", plan_of("Marrow Bay power and cost", calculate=True))
+        model.on("code", *programs)
+        return result_of(ask("What did each megawatt at Marrow Bay cost?", depth="quick"))
+
+    return run
+
+
+def per_megawatt(cost=620_000_000, code="print(f\"A megawatt cost {figures['cost'] / figures['power']:,.0f} euros\")"):
+    return lambda prompt: {
+        "title": "Cost of a megawatt",
+        "figures": [
+            {"name": "cost", "value": cost, "passage": id_of(prompt, "620")},
+            {"name": "power", "value": 240, "passage": id_of(prompt, "240")},
+        ],
+        "code": code,
+    }
+
+
+@pytest.mark.parametrize("text", [CLEAN, UNTIDY], ids=["clean", "untidy"])
+def test_the_coder_gets_whole_tables_and_its_output_can_be_cited(ask, model, text):
+    model.on("code", {"title": "Sales", "code": TOTALS})
+    model.on("summary", lambda prompt: f"Sales came to 80,400 in total [{id_of(prompt, 'Total sales')}].")
+
+    result = result_of(ask("What are the total sales?", files={"sales.csv": text.encode()}))
+
+    assert (result["claims"][0]["verdict"], result["sources"][0]["kind"]) == ("supported", "calculation")
+    assert result["artifacts"][0]["rows"] == [["North", 40100], ["South", 40300]]
+    assert result["calculations"][0]["inputs"] == ["sales.csv (400 × 2)"]
+    assert "<svg" in result["report"]["html"]
+    assert "totals.get" in result["report"]["markdown"]
+
+
+def test_figures_from_passages_are_shown_as_inputs(calculate):
+    (calculation,) = calculate(per_megawatt())["calculations"]
+
+    assert calculation["output"] == "A megawatt cost 2,583,333 euros"
+    assert calculation["inputs"] == [
+        "cost = 620000000 (What Marrow Bay cost)",
+        "power = 240 (Marrow Bay tidal station)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("program", "problem"),
+    [
+        (per_megawatt(cost=900_000_000), "cost = 900000000 is not in"),
+        (per_megawatt(code='print("A megawatt cost 4,321 euros")'), "4321 was typed in"),
+        (per_megawatt(code="print(4321)"), "4321 was typed in"),
+        (per_megawatt(code="print(1 / 0)"), "ZeroDivisionError"),
+    ],
+)
+def test_invented_numbers_and_errors_are_sent_back_once(calculate, model, program, problem):
+    result = calculate(program, per_megawatt())
+
+    assert problem in model.prompts("code")[1]
+    assert (result["status"], result["calculations"][0]["output"]) == ("done", "A megawatt cost 2,583,333 euros")
+
+
+def test_a_factor_that_the_model_brings_is_shown_as_its_assumption(calculate):
+    (calculation,) = calculate(per_megawatt(code="print(figures['cost'] * 1.08, 'dollars')"))["calculations"]
+
+    assert calculation["inputs"][-1] == "Assumed by the model, not from a source: 1.08"
+
+
+def test_code_that_keeps_failing_costs_only_the_calculation(calculate):
+    result = calculate({"code": "import pandas"})
+
+    assert (result["status"], result["calculations"]) == ("partial", [])
+    assert "The calculation failed" in result["report"]["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("code", "problem"),
+    [
+        ("while True: pass", "Timeout"),
+        ("x = 'a' * 10**9\nprint(len(x))", "Memory"),
+        ("print(open(PATH).read())", "Error"),
+        ("from pathlib import Path\nprint(Path(PATH).read_text())", "Error"),
+        ("import os\nprint(os.environ['PORTAL_DATA_DIR'])", "Error"),
+        ("while True: print('more')", "Memory"),
+        ("show('t', ['a'], [[1, 2]])", "one value for each column"),
+    ],
+)
+async def test_the_sandbox_stops_code_that_runs_on_or_reaches_out(code, problem, tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "SECONDS", 0.5)
+    (tmp_path / "private.txt").write_text("private words")
+
+    execution = await sandbox.run_code(code, {"PATH": str(tmp_path / "private.txt")})
+
+    assert problem in execution.error
+    assert not execution.output
