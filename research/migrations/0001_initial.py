@@ -132,6 +132,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("title", models.TextField()),
+                ("version", models.PositiveIntegerField(default=1)),
                 ("lines", models.JSONField(default=list)),
                 ("audio", models.BinaryField(null=True)),
                 ("starts", models.JSONField(blank=True, default=list)),

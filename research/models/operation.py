@@ -10,6 +10,10 @@ class Job(models.Model):
     """Work on a query that is waiting for a worker or held by one. The row goes when the work is done."""
 
     RESEARCH = "research"
+    PODCAST = "podcast"
+    AUDIO = "audio"
+    REVISION = "revision"
+    CHECK = "check"
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="jobs", db_index=False)
     # The research itself, or later work on its report, such as a podcast.

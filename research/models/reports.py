@@ -65,6 +65,8 @@ class Image(models.Model):
 class Podcast(models.Model):
     query = models.OneToOneField("Query", models.CASCADE, related_name="podcast")
     title = models.TextField()
+    # The version of the report that it was made from.
+    version = models.PositiveIntegerField(default=1)
     # Each has `speaker` and `content`.
     lines = models.JSONField(default=list)
     # An MP3. It lives here, so that every machine can serve it.
