@@ -1,0 +1,38 @@
+"""Images and the podcast. They come when the report is written and paid for, so nothing in them may fail the run."""
+
+import logging
+
+from research.agents.illustrator import illustrate
+from research.agents.podcaster import write_podcast
+from research.errors import ResearchError
+from research.evidence.phrases import phrase
+from research.evidence.report import Report
+from research.flow.run import Run
+
+logger = logging.getLogger(__name__)
+
+
+async def add_extras(run: Run, report: Report) -> None:
+    if run.options.images:
+        with run.phase("Images"):
+            try:
+                await illustrate(run, report)
+            except Exception as error:
+                run.notice(f"Images could not be added. {cause_of(error)}")
+    if run.options.podcast:
+        # A budget that runs out now took nothing from the report, which must not say that it did.
+        report.shortfalls = list(report.shortfalls)
+        with run.phase("Podcast"):
+            try:
+                run.script = await write_podcast(run, "podcast", report)
+            except Exception as error:
+                run.fall_short("short_podcast", f"The podcast could not be written. {cause_of(error)}")
+        if (shortfall := phrase(run.language, "short_podcast")) in run.shortfalls:
+            report.shortfalls.append(shortfall)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, ResearchError):
+        return str(error)
+    logger.error("An addition to a report met an unexpected error.", exc_info=error)
+    return f"Deertrail met an unexpected {type(error).__name__}, which its log describes."

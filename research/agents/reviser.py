@@ -1,0 +1,74 @@
+"""Revises one section by its owner's instruction, from the sources that the report already cites."""
+
+import asyncio
+
+from research.agents.drafts import Part
+from research.agents.patching import check_and_patch
+from research.agents.prompting import Shelf, as_data, prompt
+from research.agents.prose import write_prose
+from research.errors import ResearchError
+from research.evidence.editing import claims_in, rewritten
+from research.evidence.ranking import choose
+from research.evidence.report import Block, Bullets, Code, Grid, Paragraph, Section, Sentence, sentences_in
+from research.evidence.sources import Passage
+from research.flow.run import Run
+
+FURTHER_PASSAGES = 16
+# Room for "say more about this".
+FURTHER_WORDS = 400
+
+
+async def revise(run: Run, key: str, section: Section, instruction: str) -> list[Block]:
+    shelf = Shelf(run, await asyncio.to_thread(passages_for, run, section, instruction))
+    draft = "\n\n".join(as_markdown(block, shelf) for block in section.blocks)
+    part = Part("revision", section.heading, list(shelf.by_id.values()), len(draft.encode()) // 6 + FURTHER_WORDS)
+    asked = prompt(run, "revise", shelf, heading=section.heading, draft=draft, instruction=instruction)
+    prose = await write_prose(run, key, part, shelf, asked)
+    if run.shortfalls:
+        raise ResearchError("The model's text was cut short, so the section was left as it was. Ask for less.")
+    blocks = await check_and_patch(run, key, part, shelf, prose.blocks)
+    if not claims_in(blocks):
+        raise ResearchError("The report's sources hold nothing for this instruction. Ask a follow-up question instead.")
+    before = {(sentence.text, sentence.context): sentence for sentence in sentences_in(section.blocks)}
+
+    def marked(new: Sentence) -> list[Sentence]:
+        old = before.get((new.text, new.context))
+        if old and (old.verdict == "supported" or old.citations == new.citations):
+            return [old]
+        return [new.model_copy(update={"edited": not new.label})]
+
+    blocks = rewritten(blocks, marked, run.language)
+    if blocks == section.blocks:
+        raise ResearchError("The model changed nothing. Word the instruction differently, or ask a follow-up question.")
+    return blocks
+
+
+def passages_for(run: Run, section: Section, instruction: str) -> list[Passage]:
+    """What the section cites comes first, so that a small window leaves out the rest."""
+    cited = [
+        Passage(quote.source, quote.start, quote.end, quote.quote, run.sources[quote.source].title, quote.page)
+        for sentence in sentences_in(section.blocks)
+        for quote in sentence.citations
+    ]
+    known = {(passage.source, passage.start): passage for passage in cited}
+    stored = [passage for source in run.sources.values() for passage in run.passages_of(source)]
+    others = [passage for passage in stored if (passage.source, passage.start) not in known]
+    further = choose([instruction, f"{section.heading} {run.question}"], others, run.language, FURTHER_PASSAGES)
+    return [*known.values(), *further]
+
+
+def as_markdown(block: Block, shelf: Shelf) -> str:
+    def line(sentences: list[Sentence], joint: str = " ") -> str:
+        return joint.join(shelf.marked(sentence.model_copy(update={"context": ""})) for sentence in sentences)
+
+    match block:
+        case Paragraph():
+            return line(block.sentences)
+        case Bullets():
+            return "\n".join(f"{'1.' if block.ordered else '-'} {line(item)}" for item in block.items)
+        case Grid():
+            head = [" | ".join(map(as_data, block.head)), " | ".join("---" for _ in block.head)]
+            return "\n".join(f"| {row} |" for row in [*head, *(line(row, " | ") for row in block.rows)])
+        case Code():
+            return f"```\n{block.text}\n```"
+    return f"### {as_data(block.text)}"

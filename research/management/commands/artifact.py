@@ -1,0 +1,23 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from research.management import arguments, base
+from research.runs.artifacts import export_artifact
+
+
+class Command(base.Command):
+    help = "Saves one of a report's calculated tables as CSV."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("id", metavar="ID")
+        parser.add_argument("number", type=int, nargs="?", default=0, metavar="NUMBER", help="Default: 0, the first.")
+        parser.add_argument("--output", type=arguments.as_path, metavar="FILE", help="Default: stdout.")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        data = export_artifact(base.find_query(given["id"]), given["number"]).data
+        if path := given["output"]:
+            base.write_file(path, data)
+            self.tell(f"Saved {path}")
+        else:
+            sys.stdout.buffer.write(data)

@@ -1,0 +1,67 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from research.errors import ResearchError, SettingsError
+from research.evidence.report import sentences_in
+from research.evidence.sections import sections_of
+from research.management import base
+from research.management.later import finish_jobs
+from research.models import Query
+from research.runs import editing
+from research.runs.exports import stored_report
+
+
+class Command(base.Command):
+    help = "Changes a report, and lists its sentences with their numbers and verdicts."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("id", metavar="ID")
+        add = parser.add_mutually_exclusive_group().add_argument
+        add("--change", nargs=2, metavar=("NUMBER", "TEXT"), help="Replace a sentence.")
+        add("--delete", type=int, metavar="NUMBER", help="Delete a sentence.")
+        add("--revise", nargs=2, metavar=("SECTION", "INSTRUCTION"), help="Have the model revise a section.")
+        add("--cancel", action="store_true", help="Cancel a revision that is under way.")
+        add("--restore", type=int, metavar="VERSION", help="Show that version from now on.")
+        add("--history", action="store_true", help="List the versions.")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        query = base.find_query(given["id"])
+        failed_before = list(query.jobs.exclude(error="").values_list("pk", flat=True))
+        self.change(query, given)
+        query.refresh_from_db()
+        if given["change"] or given["revise"]:
+            finish_jobs(query, self.tell)
+        if failed := query.jobs.exclude(error="").exclude(pk__in=failed_before).first():
+            raise ResearchError(failed.error)
+        if not given["history"]:
+            self.list_sentences(query)
+            return
+        for row in editing.versions_of(query):
+            mark = "*" if row.pk == query.report_id else " "
+            self.stdout.write(f"{mark}{row.version:3}  {row.created:%Y-%m-%d %H:%M}  {row.note or 'As it was written'}")
+
+    def change(self, query: Query, given: dict[str, Any]) -> None:
+        version = query.report.version if query.report else 0
+        if given["change"]:
+            number, text = given["change"]
+            if not number.isdecimal():
+                raise SettingsError("--change takes a sentence's number first, and then its new text.")
+            editing.change_sentence(query, version, int(number), text, inline=True)
+        elif given["delete"] is not None:
+            editing.delete_sentence(query, version, given["delete"])
+        elif given["revise"]:
+            editing.revise_section(query, version, *given["revise"], inline=True)
+        elif given["cancel"]:
+            editing.cancel_revision(query)
+        elif given["restore"] is not None:
+            editing.restore_version(query, given["restore"])
+
+    def list_sentences(self, query: Query) -> None:
+        report = stored_report(query)
+        numbers = {id(sentence): number for number, sentence in enumerate(report.sentences())}
+        for name, section in sections_of(report).items():
+            self.stdout.write(f"{name}: {section.heading}")
+            for sentence in sentences_in(section.blocks):
+                marks = ["label" if sentence.label else sentence.verdict, *["edited"] * sentence.edited]
+                reason = f": {sentence.reason}" if sentence.verdict == "unsupported" else ""
+                self.stdout.write(f"{numbers[id(sentence)]:4}  {sentence.text} ({', '.join(marks)}{reason})")

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from research.errors import ResearchError
+from research.management import arguments, base
+from research.management.later import finish_jobs, script_as_markdown
+from research.runs.exports import export_query
+from research.runs.podcasts import podcast_of, request_audio, request_podcast
+
+
+class Command(base.Command):
+    help = "Prints a report's podcast, after writing and recording whatever of it is missing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("id", metavar="ID")
+        parser.add_argument("--fresh", action="store_true", help="Write a new script, although there is one.")
+        parser.add_argument("--output", type=arguments.as_path, metavar="FILE", help="Save the MP3.")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        query, path = base.find_query(given["id"]), given["output"]
+        if path:
+            base.check_writable(path)
+        podcast, known = podcast_of(query), query.notices
+        if given["fresh"] or podcast["outdated"] or not podcast["script"]:
+            request_podcast(query, inline=True)
+        elif not podcast["has_audio"]:
+            request_audio(query, inline=True)
+        finish_jobs(query, self.tell)
+        job = podcast_of(query)["job"] or {}
+        if job.get("error") and (job["kind"] == "podcast" or path):
+            raise ResearchError(job["error"])
+        self.stdout.write(script_as_markdown(query))
+        for note in filter(None, [*query.notices[len(known) :], job.get("error")]):
+            self.tell(f"Note: {note}")
+        if path:
+            base.write_file(path, export_query(query, "mp3").data)
+            self.tell(f"Saved {path}")

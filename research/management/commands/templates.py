@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from research.errors import SettingsError
+from research.management import base
+from research.runs.own_templates import save_template
+from research.runs.submit import command_line_owner
+from research.runs.templates import plain_name, templates_for
+
+
+class Command(base.Command):
+    help = "Lists the report templates, after saving or deleting one of your own."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        either, add = parser.add_mutually_exclusive_group(), parser.add_argument
+        either.add_argument("--save", metavar="NAME", help="Make this template, or replace your own of that name.")
+        either.add_argument("--delete", metavar="NAME")
+        add("--section", action="append", default=[], metavar="TEXT", help='"Heading: what it covers". Repeatable.')
+        add("--tone", default="", metavar="TEXT")
+        add("--words", type=int, metavar="N")
+        add("--user", metavar="USERNAME", help="Whose templates. Default: the command line's own.")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        user = base.find_user(given["user"]) if given["user"] else command_line_owner()
+        name = given["save"] or given["delete"] or ""
+        row = next((row for row in user.templates.all() if plain_name(row.name) == plain_name(name)), None)
+        if given["save"] is not None:
+            save_template(user, name, "\n".join(given["section"]), given["tone"], given["words"], row=row)
+        elif given["section"] or given["tone"] or given["words"]:
+            raise SettingsError("--section, --tone and --words describe a template. Name it with --save NAME.")
+        elif row:
+            row.delete()
+        elif name:
+            raise SettingsError(f"You have no template of your own named {name!r}.")
+        for template in templates_for(user):
+            about = "; ".join(filter(None, [template.tone, template.words and f"{template.words} words"]))
+            self.stdout.write(
+                "\n  ".join([f"{template.name} ({about})" if about else template.name, *template.outline])
+            )

@@ -1,0 +1,151 @@
+"""Changes to a finished report. Each names the version that it was made on, and adds a new one."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from research import models
+from research.evidence.editing import number_references
+from research.evidence.report import Grid, Report, Sentence
+from research.evidence.rewording import reworded
+from research.evidence.sections import replace_sentence, sections_of
+from research.evidence.sources import Source
+from research.models import Job, Query
+from research.reading.text import one_line
+from research.runs import jobs, later
+from research.runs.control import locked
+from research.runs.prepare import stored_sources
+from research.runs.publish import add_version, render
+from research.runs.refusals import OverQuota, Refused, WrongState
+
+MAX_CHARACTERS = 2000
+
+
+def change_sentence(query: Query, version: int, number: int, text: str, *, inline: bool = False) -> None:
+    """The rules check it at once. With a model, a job then judges it, unless the owner's quota is spent."""
+    text, report, sources = checked_text(text, "text"), shown_report(query, version), sources_of(query)
+    old = sentence_at(report, number)
+    if old.label:
+        raise Refused(_("This is a label, not a sentence that can be checked. Revise its section instead."), "number")
+    new = reworded(report, old, text, sources, query.question)
+    if not any(character.isalnum() for sentence in new for character in sentence.text):
+        raise Refused(_("The text is empty. To remove the sentence, delete it."), "text")
+    if [sentence.text for sentence in new] == [old.text]:
+        return
+    with transaction.atomic():
+        query = locked(query)
+        # Read again under the lock, since an earlier change may have been judged meanwhile.
+        report = shown_report(query, version)
+        replace_sentence(report, sentence_at(report, number), new)
+        save_version(query, report, sources, _("Changed “%(text)s”") % {"text": Truncator(old.text).chars(80)})
+        if any(sentence.citations and sentence.verdict != "supported" for sentence in new):
+            request_check(query, inline)
+
+
+@transaction.atomic
+def delete_sentence(query: Query, version: int, number: int) -> None:
+    query = locked(query)
+    report = shown_report(query, version)
+    old = sentence_at(report, number)
+    tables = [block for part in sections_of(report).values() for block in part.blocks if isinstance(block, Grid)]
+    in_table = any(cell is old for table in tables for row in table.rows for cell in row)
+    if in_table and old.label:
+        raise Refused(_("This is a label, not a sentence that can be checked. Revise its section instead."), "number")
+    replace_sentence(report, old, [Sentence(text="—", label=True, edited=True)] if in_table else [])
+    if not report.claims():
+        raise Refused(_("This is the report's last sentence. Delete the query instead."), "number")
+    save_version(query, report, sources_of(query), _("Deleted “%(text)s”") % {"text": Truncator(old.text).chars(80)})
+
+
+@transaction.atomic
+def revise_section(query: Query, version: int, section: str, instruction: str, *, inline: bool = False) -> Job:
+    query, instruction = locked(query), checked_text(instruction, "instruction")
+    report = shown_report(query, version)
+    sections = sections_of(report)
+    if section not in sections:
+        raise Refused(_("There is no such section. Choose one of: %(ids)s.") % {"ids": ", ".join(sections)}, "section")
+    if not instruction:
+        raise Refused(_("The instruction is empty. Say what should change."), "instruction")
+    if report.kind in ("unsourced", "imported"):
+        raise WrongState(_("This report has no stored sources to revise it from. Change its sentences by hand."))
+    if not later.uses_model(query):
+        raise WrongState(_("Revising needs a model, and this query has none. Change its sentences by hand."))
+    if not inline:
+        later.allow_spending(query)
+    values = {"heading": sections[section].heading, "instruction": instruction}
+    note = _("Revised “%(heading)s”: %(instruction)s") % values
+    return jobs.enqueue(query, Job.REVISION, inline=inline, section=section, instruction=instruction, note=note)
+
+
+@transaction.atomic
+def cancel_revision(query: Query) -> None:
+    """Also dismisses one that failed."""
+    locked(query).jobs.filter(kind=Job.REVISION).delete()
+
+
+@transaction.atomic
+def restore_version(query: Query, version: int) -> None:
+    """Later versions stay, and can be restored in turn."""
+    query = locked(query)
+    refuse_during_revision(query)
+    chosen = versions_of(query).filter(version=version).first()
+    if chosen is None:
+        raise Refused(_("This report has no version %(version)d.") % {"version": version}, "version")
+    Query.objects.filter(pk=query.pk).update(report=chosen)
+
+
+def versions_of(query: Query) -> QuerySet[models.Report]:
+    return query.versions.defer("data", "markdown", "html")
+
+
+def shown_report(query: Query, version: int) -> Report:
+    later.require_report(query)
+    refuse_during_revision(query)
+    shown = query.versions.defer("markdown", "html").get(pk=query.report_id or 0)
+    if shown.version != version:
+        message = _(
+            "The report has changed, and is now at version %(version)d. Load it again, then repeat your change."
+        )
+        raise WrongState(message % {"version": shown.version}, "version")
+    return Report.model_validate(shown.data)
+
+
+def refuse_during_revision(query: Query) -> None:
+    if later.under_way(query, Job.REVISION):
+        raise WrongState(_("A section is being revised. Wait for that, or cancel it."))
+
+
+def sentence_at(report: Report, number: int) -> Sentence:
+    sentences = list(report.sentences())
+    if not 0 <= number < len(sentences):
+        raise Refused(_("The sentences are numbered 0 to %(last)d.") % {"last": len(sentences) - 1}, "number")
+    return sentences[number]
+
+
+def checked_text(text: str, field: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        message = _("That is %(count)d characters, and the limit is %(limit)d.")
+        raise Refused(message % {"count": len(text), "limit": MAX_CHARACTERS}, field)
+    return one_line(text)
+
+
+def sources_of(query: Query) -> dict[str, Source]:
+    return {source.key: source for source in stored_sources(query)}
+
+
+def save_version(query: Query, report: Report, sources: Mapping[str, Source], note: str) -> None:
+    number_references(report, sources)
+    add_version(query, render(report, note))
+    query.jobs.filter(kind=Job.REVISION).exclude(error="").delete()
+
+
+def request_check(query: Query, inline: bool) -> None:
+    if later.uses_model(query):
+        with suppress(OverQuota):
+            if not inline:
+                later.allow_spending(query)
+            jobs.enqueue(query, Job.CHECK, inline=inline, report=query.report_id)

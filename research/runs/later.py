@@ -1,0 +1,41 @@
+"""What all later work on a finished report shares: a podcast, its audio, a revision, a check."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from research.models import Job, Query
+from research.runs import quotas
+from research.runs.configuration import load_configuration
+from research.runs.refusals import WrongState
+
+
+def uses_model(query: Query) -> bool:
+    return load_configuration().model.configured and not query.options.get("no_model")
+
+
+def allow_spending(query: Query) -> None:
+    quotas.allow_spending(query.owner_id, quotas.limits_of(query.owner_id, load_configuration()))
+
+
+def require_report(query: Query) -> None:
+    if not query.report_id:
+        raise WrongState(_("This query has no report."))
+
+
+def under_way(query: Query, *kinds: str) -> Job | None:
+    return query.jobs.filter(kind__in=kinds, error="").first()
+
+
+def step_key(job: Job) -> str:
+    """A job that is resumed finds its own steps, and one that is asked for again starts afresh."""
+    return f"{job.kind}/{job.pk}"
+
+
+def state_of(query: Query, *kinds: str) -> dict[str, Any] | None:
+    """The latest job of these kinds, or None when nothing is left to do."""
+    job = query.jobs.filter(kind__in=kinds).last()
+    if job is None:
+        return None
+    status = "failed" if job.error else "running" if job.lease_until else "queued"
+    return {"kind": job.kind, "status": status, "progress": job.progress, "error": job.error or None}

@@ -1,0 +1,66 @@
+"""The jobs that write a podcast from a finished report, and record a script."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import httpx2
+from django.conf import settings
+
+from research.agents.podcaster import write_podcast
+from research.errors import ResearchError
+from research.evidence.report import Report, Script
+from research.flow.run import Run
+from research.models import Job, Podcast, Query
+from research.publishing.speech import SpeechSettings, speak
+from research.publishing.voices import REPOSITORY
+from research.reading.fetch import Fetcher
+from research.runs.configuration import load_configuration
+from research.runs.database import in_database
+from research.runs.later import step_key
+from research.runs.podcasts import store_script
+
+# Piper takes every core and holds its voices in memory, so a worker's recordings take turns.
+PIPER_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+
+
+async def write(run: Run, job: Job) -> Callable[[], object]:
+    version = await in_database(lambda: job.query.versions.get(pk=job.arguments["report"]))
+    run.log("Writing the script")
+    script = await write_podcast(run, step_key(job), Report.model_validate(version.data))
+
+    def keep() -> None:
+        store_script(job, script, version.version)
+        query = Query.objects.filter(pk=job.query_id)
+        query.update(notices=list(dict.fromkeys([*query.get().notices, *run.notices])))
+
+    return keep
+
+
+async def record(run: Run, job: Job) -> Callable[[], object]:
+    podcast = Podcast.objects.filter(query_id=job.query_id)
+    script = Script.model_validate(await in_database(lambda: podcast.values("title", "lines").get()))
+    speech = await in_database(speech_settings)
+    turn = nullcontext() if speech.base_url else PIPER_TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock())
+    try:
+        async with turn:
+            audio = await speak(script, run.language, speech, run.log)
+    except ResearchError as error:
+        raise ResearchError(f"The podcast's script is kept, but it could not be recorded. {error}") from error
+    return partial(podcast.update, audio=audio.mp3, starts=audio.starts)
+
+
+def speech_settings() -> SpeechSettings:
+    configuration = load_configuration()
+    values, reading = configuration.values, configuration.reading
+    base_url = values.address("SPEECH_BASE_URL")
+    return SpeechSettings(
+        base_url=base_url,
+        api_key=values.key("SPEECH_API_KEY"),
+        model=values.text("SPEECH_MODEL"),
+        voices=values.list("SPEECH_VOICES"),
+        folder=settings.DATA_DIR / "voices",
+        proxy=Fetcher(reading).proxy_for(httpx2.URL(base_url or REPOSITORY)),
+    )

@@ -1,0 +1,76 @@
+"""The jobs that revise a section, and judge sentences that a user changed."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from research.agents.judge import check_sentences
+from research.agents.reviser import revise
+from research.errors import ResearchError
+from research.evidence.report import Report, Sentence
+from research.evidence.rewording import by_rules
+from research.evidence.sections import sections_of, set_section
+from research.flow.run import Run
+from research.llm.types import UnusableReply
+from research.models import Job, Query
+from research.runs.database import in_database
+from research.runs.editing import save_version, sources_of
+from research.runs.exports import stored_report
+from research.runs.later import step_key
+from research.runs.publish import render
+
+
+async def revise_section(run: Run, job: Job) -> Callable[[], object]:
+    section = job.arguments["section"]
+    await load_sources(run, job)
+    before = sections_of(await in_database(stored_report, job.query))[section]
+    run.log(f"Revising “{before.heading}”")
+    try:
+        blocks = await revise(run, step_key(job), before, job.arguments["instruction"])
+    except UnusableReply as problem:
+        raise ResearchError(f"The model could not revise the section, so it was left as it was. {problem}") from problem
+
+    def keep() -> None:
+        query = Query.objects.get(pk=job.query_id)
+        report = stored_report(query)
+        set_section(report, section, blocks)
+        # A brief's label says that no model wrote it.
+        report.kind = "report"
+        save_version(query, report, run.sources, " ".join([job.arguments["note"], *run.notices]))
+
+    return keep
+
+
+async def check_changes(run: Run, job: Job) -> Callable[[], object]:
+    """Takes in earlier changes too, whose own job this one may have replaced."""
+    await load_sources(run, job)
+    version = await in_database(lambda: job.query.versions.get(pk=job.arguments["report"]))
+    waiting = [s for s in Report.model_validate(version.data).claims() if s.edited and awaits_judge(run, s)]
+    judged = {sentence.model_dump_json(): sentence for sentence in waiting}
+    run.log("Checking the changed text")
+    await check_sentences(run, step_key(job), waiting)
+    if run.shortfalls:
+        raise ResearchError(f"The change is saved, but only the rules checked it. {' '.join(run.notices)}")
+    return partial(store_verdicts, job.query, judged)
+
+
+async def load_sources(run: Run, job: Job) -> None:
+    run.sources = await in_database(sources_of, job.query)
+    await asyncio.to_thread(lambda: [run.passages_of(source) for source in run.sources.values()])
+
+
+def awaits_judge(run: Run, sentence: Sentence) -> bool:
+    finding = by_rules(sentence, sentence.citations, run.sources, run.language, run.question)
+    return not finding.final and (sentence.verdict, sentence.reason) == (finding.verdict, finding.reason)
+
+
+def store_verdicts(query: Query, judged: dict[str, Sentence]) -> None:
+    """A verdict changes no text, so it goes into every version that has the sentence, and makes no new one."""
+    for version in query.versions.filter(version__gt=1).defer("markdown", "html"):
+        report = Report.model_validate(version.data)
+        found = [(s, judged[key]) for s in report.claims() if s.edited and (key := s.model_dump_json()) in judged]
+        for sentence, checked in found:
+            sentence.verdict, sentence.reason = checked.verdict, checked.reason
+        if found:
+            new = render(report)
+            query.versions.filter(pk=version.pk).update(data=new.data, markdown=new.markdown, html=new.html)

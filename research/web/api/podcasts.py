@@ -1,0 +1,56 @@
+"""A report's podcast and its audio."""
+
+from typing import Any, Literal
+
+from django.http import HttpResponse
+from ninja import Router, Status
+from pydantic import Field
+
+from research.evidence.report import Script
+from research.runs import podcasts
+from research.web.access import owned_query, readable_query
+from research.web.api.auth import Request
+from research.web.api.downloads import A_FILE
+from research.web.api.outputs import Output
+from research.web.audio import audio_response
+
+router = Router(tags=["Podcasts"])
+
+
+class LaterJob(Output):
+    kind: str = Field(description="podcast, audio, revision or check")
+    status: Literal["queued", "running", "failed"]
+    progress: str
+    error: str | None
+
+
+class Podcast(Output):
+    script: Script | None
+    has_audio: bool
+    starts: list[float] = Field(description="The second at which each line starts in the audio.")
+    outdated: bool = Field(description="It was made from another version of the report than the one that is shown.")
+    job: LaterJob | None = Field(description="Null when nothing is left to do.")
+
+
+@router.get("/queries/{id}/podcast", response=Podcast, summary="Read a podcast")
+def read_podcast(request: Request, id: str) -> dict[str, Any]:
+    return podcasts.podcast_of(readable_query(request.user, id))
+
+
+@router.post("/queries/{id}/podcast", response={202: Podcast}, summary="Make a podcast")
+def make_podcast(request: Request, id: str) -> Status[Any]:
+    """Writes a script from the report as it is shown, and records it. It replaces any earlier podcast."""
+    podcasts.request_podcast(owned_query(request.user, id))
+    return Status(202, read_podcast(request, id))
+
+
+@router.get("/queries/{id}/podcast/audio", summary="Play a podcast", openapi_extra=A_FILE)
+def play_podcast(request: Request, id: str) -> HttpResponse:
+    """The MP3. Honours `Range`."""
+    return audio_response(request, readable_query(request.user, id))
+
+
+@router.post("/queries/{id}/podcast/audio", response={202: Podcast}, summary="Record a script again")
+def record_podcast(request: Request, id: str) -> Status[Any]:
+    podcasts.request_audio(owned_query(request.user, id))
+    return Status(202, read_podcast(request, id))
