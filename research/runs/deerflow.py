@@ -3,6 +3,9 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +13,15 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from research import models
-from research.errors import SettingsError
-from research.evidence.report import Report
+from research.errors import ResearchError, SettingsError
 from research.flow.options import Options
-from research.publishing.markdown import render_markdown
 from research.runs import quotas
 from research.runs.deerflow_folder import Saved, read_folder
-from research.runs.deerflow_report import convert
+from research.runs.deerflow_report import Converted, convert
 from research.runs.publish import add_version
 
 FILES = ("metadata.json", "logs.json", "report.html")
+BATCH = 100
 
 
 def folders_in(data: Path) -> list[Path]:
@@ -43,33 +45,58 @@ def is_run(folder: Path) -> bool:
     return any(os.path.exists(folder / name) for name in FILES)
 
 
-def import_folder(owner: User, folder: Path) -> bool:
-    """False if it was imported before. A folder that is broken raises `ResearchError`, and nothing of it is stored."""
-    saved = read_folder(folder)
+def import_folders(owner: User, folders: list[Path]) -> Iterator[tuple[Path, bool | ResearchError]]:
+    """Each folder with True if it is new, False if it was imported before, or why nothing of it could be stored."""
+    with converters(len(folders)) as pool:
+        for start in range(0, len(folders), BATCH):
+            converting = []
+            for folder in folders[start : start + BATCH]:
+                try:
+                    saved = read_folder(folder)
+                except ResearchError as error:
+                    yield folder, error
+                    continue
+                if is_imported(owner, saved):
+                    yield folder, False
+                else:
+                    converting.append(
+                        (folder, saved, pool.submit(convert, saved.html, saved.question, saved.time.date()))
+                    )
+            for folder, saved, converted in converting:
+                try:
+                    yield folder, store(owner, saved, converted.result())
+                except ResearchError as error:
+                    yield folder, error
+
+
+def converters(folders: int) -> Executor:
+    """Converting reports is most of the work. For a few, starting processes would take longer than it saves."""
+    if folders <= BATCH:
+        return ThreadPoolExecutor(1)
+    return ProcessPoolExecutor(min(4, os.cpu_count() or 1), get_context("spawn"))
+
+
+def key_of(saved: Saved) -> str:
     identity = json.dumps([saved.question, saved.time.isoformat(), saved.name])
-    key = f"deerflow:{hashlib.sha256(identity.encode()).hexdigest()}"
+    return f"deerflow:{hashlib.sha256(identity.encode()).hexdigest()}"
+
+
+def is_imported(owner: User, saved: Saved) -> bool:
     # Worded like the unique index, or SQLite would read the whole history for each folder.
-    earlier = owner.queries.exclude(idempotency_key="").filter(idempotency_key=key)
-    if earlier.exists():
+    return owner.queries.exclude(idempotency_key="").filter(idempotency_key=key_of(saved)).exists()
+
+
+@transaction.atomic
+def store(owner: User, saved: Saved, report: Converted) -> bool:
+    quotas.lock_user(owner.pk)
+    if is_imported(owner, saved):
         return False
-    report, html = convert(saved.html, saved.question, saved.time.date())
-    version = models.Report(
-        title=report.title,
-        data=report.model_dump(mode="json"),
-        markdown=render_markdown(report),
-        html=html,
-        note="Imported from Go DeerFlow",
-        created=saved.time,
-    )
-    with transaction.atomic():
-        quotas.lock_user(owner.pk)
-        if earlier.exists():
-            return False
-        add_version(store_run(owner, key, saved, report), version)
+    version = models.Report(**report._asdict(), note="Imported from Go DeerFlow", created=saved.time)
+    add_version(store_run(owner, saved, report.data["language"]), version)
     return True
 
 
-def store_run(owner: User, key: str, saved: Saved, report: Report) -> models.Query:
+def store_run(owner: User, saved: Saved, language: str) -> models.Query:
     events: list[tuple[str, dict[str, Any]]] = [
         ("workflow:start", {"question": saved.question}),
         *(("log", {"message": message}) for message in saved.logs),
@@ -79,10 +106,10 @@ def store_run(owner: User, key: str, saved: Saved, report: Report) -> models.Que
         owner=owner,
         question=saved.question,
         options=Options(web=True).model_dump(mode="json") | {"deerflow_folder": saved.name},
-        language=report.language,
+        language=language,
         status=models.Status.DONE,
         sequence=len(events),
-        idempotency_key=key,
+        idempotency_key=key_of(saved),
         created=saved.time,
         finished=saved.time,
     )

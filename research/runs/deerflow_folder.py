@@ -55,8 +55,7 @@ def text_in(path: Path) -> str:
             raise ResearchError(f"{path.name} is missing.")
         if path.stat().st_size > MAX_FILE_MB * 2**20:
             raise ResearchError(f"{path.name} is larger than the limit of {MAX_FILE_MB} MB.")
-        # Go writes UTF-8. An editor that saved it otherwise says so with a byte order mark, which wins.
-        return decode(path.read_bytes(), "utf-8")
+        return decode(path.read_bytes())
     except OSError as error:
         raise ResearchError(f"{path.name} cannot be opened: {error.strerror}.") from error
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from html import escape
+from typing import Any, NamedTuple
 
 from lxml import html as lxml_html
 from lxml.html import HtmlElement
@@ -16,6 +17,7 @@ from research.evidence.languages import detect
 from research.evidence.report import Block, Bullets, Code, Grid, Paragraph, Report, Section, Sentence, Subheading
 from research.evidence.sentences import spans
 from research.publishing.html import render_html
+from research.publishing.markdown import render_markdown
 from research.publishing.sanitize import sanitize
 from research.reading.text import clean, one_line
 
@@ -26,14 +28,22 @@ WRAPPERS = {"div", "dl", "dd", "dt"}
 FENCE = re.compile(r"\A\s*```(?:html)?|```\s*\Z")
 
 
-def convert(html: str, question: str, written: date) -> tuple[Report, str]:
-    """The report, and the HTML to store with it."""
+class Converted(NamedTuple):
+    """The fields of a stored report."""
+
+    title: str
+    data: dict[str, Any]
+    markdown: str
+    html: str
+
+
+def convert(html: str, question: str, written: date) -> Converted:
     root = lxml_html.fragment_fromstring(sanitize(FENCE.sub("", clean(html))), create_parent="div")
     if not (text := one_line(root.text_content())):
         raise ResearchError("report.html has no text.")
     elements = [element for element in flow(root) if element.text_content().strip()]
     title = text_of(elements.pop(0)) if elements[0].tag == "h1" else one_line(question)
-    report = Report(kind="imported", title=title, language=detect(text[:2000]), written=written)
+    report = Report(kind="imported", title=title, language=detect(text[:400]), written=written)
     # While it has no sections, this is its head alone.
     page = [render_html(report).removesuffix("</article>")]
     for index, (heading, body) in enumerate(sections_of(elements)):
@@ -41,7 +51,7 @@ def convert(html: str, question: str, written: date) -> tuple[Report, str]:
         report.sections.append(Section(heading=heading, blocks=blocks))
         head = f"<h2>{escape(heading)}</h2>" if heading else ""
         page.append(f'<section id="section-{index}">{head}{"".join(map(markup_of, body))}</section>\n')
-    return report, "".join([*page, "</article>"])
+    return Converted(title, report.model_dump(mode="json"), render_markdown(report), "".join([*page, "</article>"]))
 
 
 def flow(parent: HtmlElement) -> Iterator[HtmlElement]:

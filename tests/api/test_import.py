@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from portal.accounts.tokens import user_for
 from research.models import Query
-from research.publishing.markdown import render_markdown
 from research.runs.deerflow_report import convert
 from research.runs.results import result_of
 
@@ -100,7 +99,9 @@ def test_an_imported_report_opens_exports_and_shares(folder, run_import, api, cl
     assert api.send("GET", f"queries/{id}/export/pdf").content.startswith(b"%PDF")
 
 
-def test_broken_folders_are_named_with_the_cause_and_the_rest_are_imported(folder, run_import):
+def test_broken_folders_are_named_with_the_cause_and_the_rest_are_imported(folder, run_import, monkeypatch):
+    # More than one batch is converted in other processes.
+    monkeypatch.setattr("research.runs.deerflow.BATCH", 4)
     broken = {
         "cut": ({"metadata": '{"query":\n'}, "line 2"),
         "dateless": ({"metadata": '{"query": "Why?", "timestamp": "01/02/2025"}'}, "01/02/2025"),
@@ -117,7 +118,7 @@ def test_broken_folders_are_named_with_the_cause_and_the_rest_are_imported(folde
     summary, lines = run_import()
 
     assert (summary, Query.objects.count()) == ("Imported 1, already here 0, skipped 8.", 1)
-    for line, (name, (_, cause)) in zip(lines, broken.items(), strict=True):
+    for line, (name, (_, cause)) in zip(sorted(lines), broken.items(), strict=True):
         assert line.startswith(f"Skipped {name}: ")
         assert cause in line
     folder("cut")
@@ -156,8 +157,8 @@ def test_odd_markup_loses_no_words():
         "<!doctype html><html><head><title>x</title></head><body><h2>one</h2><section>two</section><section>three",
     ]
     for page in pages:
-        report, html = convert(page, "Why?", None)
-        for text in (render_markdown(report), html):
+        report = convert(page, "Why?", None)
+        for text in (report.markdown, report.html):
             assert all(re.search(rf"\b{word}\b", text) for word in ("one", "two", "three")), page
 
 

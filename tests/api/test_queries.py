@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -91,6 +92,9 @@ def test_attached_files_go_with_their_query_and_uploaded_ones_stay(api, stranger
     id = api.post("/api/v1/queries", {"question": "Why?", "files": [note(), uploaded["id"]]}).json()["id"]
     assert [file.name for file in Query.objects.get().documents.all()] == ["kept.txt", "notes.txt"]
     assert strangers_api.ask(question="Why?", files=[uploaded["id"]]).json()["error"]["field"] == "files"
+    whole = api.ask(question="How?", library=True).json()["id"]
+    assert Query.objects.get(pk=whole).documents.get().name == "kept.txt"
+    api.send("DELETE", f"queries/{whole}")
     assert strangers_api.send("DELETE", f"files/{uploaded['id']}").status_code == 404
 
     assert api.send("DELETE", f"queries/{id}").status_code == 204
@@ -162,8 +166,9 @@ def test_history_is_searched_and_paged_in_a_constant_number_of_queries(api, user
 
 def test_every_route_of_a_query_is_hidden_from_strangers_and_closed_to_visitors(api, strangers_api, stranger):
     id = api.ask(question="Why?").json()["id"]
+    parameters = defaultdict(lambda: 1, id=id, format="md")
     routes = [
-        (method.upper(), path.format(id=id, format="md", key="k").removeprefix("/api/v1/"))
+        (method.upper(), path.format_map(parameters).removeprefix("/api/v1/"))
         for path, methods in api.send("GET", "openapi.json").json()["paths"].items()
         for method in methods
     ]

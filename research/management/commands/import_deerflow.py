@@ -6,7 +6,7 @@ from typing import Any
 from research.errors import ResearchError
 from research.management import base
 from research.reading.text import one_line
-from research.runs.deerflow import folders_in, import_folder
+from research.runs.deerflow import folders_in, import_folders
 
 
 class Command(base.Command):
@@ -18,12 +18,12 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         owner, counts = base.find_user(options["user"]), Counter[str]()
-        for folder in folders_in(options["folder"].expanduser()):
-            try:
-                counts["new" if import_folder(owner, folder) else "known"] += 1
-            except ResearchError as error:
+        for folder, outcome in import_folders(owner, folders_in(options["folder"].expanduser())):
+            if isinstance(outcome, ResearchError):
                 counts["broken"] += 1
-                self.tell(one_line(f"Skipped {folder.name}: {error}"))
+                self.tell(one_line(f"Skipped {folder.name}: {outcome}"))
+            else:
+                counts["new" if outcome else "known"] += 1
         self.stdout.write(f"Imported {counts['new']}, already here {counts['known']}, skipped {counts['broken']}.")
         if counts["broken"] == counts.total():
             raise ResearchError("No folder could be imported. Mend those named above, and run this again.")

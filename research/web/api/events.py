@@ -13,8 +13,8 @@ from research.web.watch import MAX_SEQUENCE, Gone, follow
 
 router = Router(tags=["Queries"])
 
-After = Annotated[int, Query(ge=0, le=MAX_SEQUENCE, description="Start after this sequence number.")]  # type: ignore[type-arg]
-LastSeen = Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=MAX_SEQUENCE, description="Overrides after.")]  # type: ignore[type-arg]
+After = Annotated[int, Query(ge=0, le=MAX_SEQUENCE, description="Start after this sequence number.")]
+LastSeen = Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=MAX_SEQUENCE, description="Overrides after.")]
 EVENT = {
     "type": "string",
     "contentMediaType": "application/json",

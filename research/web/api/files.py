@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -15,7 +14,8 @@ from research.models import Document
 from research.reading.files import refuse_file
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
-from research.runs.documents import Upload, drop_unused, store_upload
+from research.runs.documents import Upload
+from research.runs.library import add_file, library_of, remove_files
 from research.runs.refusals import Refused
 from research.web.api.auth import Request
 from research.web.api.errors import TooLarge, too_many_files
@@ -44,29 +44,19 @@ def upload_files(request: Request) -> Status[Any]:
     uploads = uploads_of(request)
     if not uploads:
         raise Refused(_("No file came. Send a multipart form with one or more fields named files."), "files")
-    documents = [keep(request.user, upload) for upload in uploads]
+    documents = [add_file(request.user, upload) for upload in uploads]
     return Status(201, {"items": list(map(describe, documents)), "count": len(documents)})
 
 
 @router.get("/files", response=StoredFiles, summary="List your files")
 def list_files(request: Request, paging: Query[Paging]) -> dict[str, Any]:
-    return paging.page(files_of(request.user).filter(in_library=True), describe)
+    return paging.page(library_of(request.user), describe)
 
 
 @router.delete("/files/{id}", response={204: None}, summary="Remove a file")
-@transaction.atomic
-def remove_file(request: Request, id: Annotated[int, Path(ge=1, le=MAX_ID)]) -> None:  # type: ignore[type-arg]
+def remove_file(request: Request, id: Annotated[int, Path(ge=1, le=MAX_ID)]) -> None:
     """A query that used it keeps it until that query is deleted."""
-    get_object_or_404(files_of(request.user), pk=id, in_library=True)
-    Document.objects.filter(pk=id).update(in_library=False)
-    drop_unused([id])
-
-
-@transaction.atomic
-def keep(user: User, upload: Upload) -> Document:
-    document = store_upload(user, upload)
-    Document.objects.filter(pk=document.pk).update(in_library=True)
-    return document
+    remove_files(request.user, [get_object_or_404(library_of(request.user), pk=id).pk])
 
 
 def describe(document: Document) -> dict[str, Any]:

@@ -39,6 +39,7 @@ class Question(Input):
     review: bool = Field(False, description="Wait for the plan to be approved.")
     no_search: bool = Field(False, description="Answer from the model's own knowledge, labelled so.")
     files: list[Id] = Field([], description="Ids of files that you have uploaded.")
+    library: bool = Field(False, description="Use every file that you have uploaded.")
     web: bool = Field(False, description="With files, search the web too.")
     search_with_file_text: bool = Field(False, description="Let text from the files go into web searches.")
     parent: UUID | None = Field(None, description="The query that this follows up.")

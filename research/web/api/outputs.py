@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from research.evidence.report import Artifact, Script, Verdict
+from research.evidence.report import Artifact, Image, Script, Verdict
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"})]
@@ -116,6 +116,7 @@ class Result(Summary):
     sources: list[Source]
     calculations: list[Calculation]
     artifacts: list[Artifact]
+    images: list[Image]
     podcast: Script | None
     usage: Usage
 

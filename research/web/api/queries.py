@@ -24,7 +24,7 @@ from research.web.views.history import MAX_SEARCH_WORDS, mentions
 
 router = Router(tags=["Queries"])
 
-Search = Annotated[str, Parameter(max_length=200, description="Words that must all be in a question or title.")]  # type: ignore[type-arg]
+Search = Annotated[str, Parameter(max_length=200, description="Words that must all be in a question or title.")]
 
 
 @router.post("/queries", response={200: Result, 202: Result}, summary="Ask a question", openapi_extra=request_body())

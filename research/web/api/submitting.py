@@ -14,7 +14,8 @@ from research.flow.options import Options
 from research.models import Query
 from research.runs.configuration import load_configuration
 from research.runs.journal import storable
-from research.runs.refusals import Refused, WrongState
+from research.runs.library import whole_library
+from research.runs.refusals import WrongState
 from research.runs.submit import Submission, Submitted, checked_options, checked_question, submit, submit_again
 from research.runs.templates import find_template
 from research.search.types import Filters
@@ -25,7 +26,7 @@ from research.web.api.inputs import Question
 
 Key = Annotated[
     str,
-    Header(  # type: ignore[type-arg]
+    Header(
         alias="Idempotency-Key",
         max_length=200,
         pattern=r"^[ -~]*$",
@@ -49,7 +50,7 @@ def submit_request(request: Request, key: str) -> Submitted:
         question=asked.question,
         options=options_of(request.user, asked),
         uploads=uploads_of(request),
-        documents=stored_files(request.user, asked.files),
+        documents=whole_library(request.user) if asked.library else stored_files(request.user, asked.files),
         parent=editable_query(request.user, asked.parent) if asked.parent else None,
         fresh=asked.fresh,
         idempotency_key=key,
@@ -96,20 +97,12 @@ def parsed(text: str | bytes) -> Any:
 
 
 def options_of(user: User, asked: Question) -> Options:
-    check_workflow(asked)
     return Options(
         **asked.model_dump(include=set(Options.model_fields) - {"template", "arguments"}),
         filters=Filters(**asked.model_dump(include=set(Filters.model_fields))),
         template=find_template(user, asked.template) if asked.template else None,
         arguments=storable(asked.arguments),
     )
-
-
-def check_workflow(asked: Question) -> None:
-    if asked.workflow:
-        raise Refused(_("No such workflow is installed."), "workflow")
-    if asked.arguments:
-        raise Refused(_("Arguments belong to a workflow. Name one, or leave them out."), "arguments")
 
 
 def asks_for(submission: Submission, query: Query) -> bool:
