@@ -25,6 +25,11 @@ Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
   plan, search, read    Run one stage alone
   verify                Check sentences against their evidence
   export                Save a report as Markdown, HTML, PDF, Word, JSON, BibTeX or MP3
+  podcast               Write and record a report's podcast
+  edit                  Change a report, or restore an earlier version
+  artifact              Save a calculated table as CSV
+  library, templates    Keep files and report templates for any question
+  invite, comments      Work on a query with colleagues
   create_workflow       Have the model draft a workflow module
   worker                Start the workers alone
   token                 Print a new API token

@@ -1,5 +1,6 @@
 """What every report gets, whichever workflow wrote it: references, source scores and an account of what went wrong."""
 
+from research.agents.extras import add_extras
 from research.agents.reader import score
 from research.evidence.editing import number_references
 from research.evidence.report import Report
@@ -17,4 +18,5 @@ async def finish(run: Run, report: Report) -> Report:
             causes = "".join(f" {source.title}: {source.reason}" for source in failed[:5] if kind == "file")
             run.notice(f"{len(failed)} of {len(met)} {kind}s could not be read.{causes}")
     report.written, report.shortfalls = run.today, run.shortfalls
+    await add_extras(run, report)
     return report

@@ -4,8 +4,8 @@ import re
 
 from research.flow.run import Run
 
-# A few words such as "short" or "ten-minute". A preposition here would make it "a report on podcasts".
-KIND = r"(?:(?!(?:on|about|of|for|to|über|zu[mr]?|von|sobre|de|del|sur|des|du)\b)[\w'’-]+,? ){0,4}?"
+# A few words such as "short" or "ten-minute". Not "a report on podcasts" or "the best podcast".
+KIND = r"(?:(?!(?:the|on|about|of|for|to|über|zu[mr]?|von|sobre|de|del|sur|des|du)\b)[\w'’-]+,? ){0,4}?"
 MAKE = r"(?:create|make|generate|produce|write|record|prepare|draft|give)"
 MAKE_ZH = r"(?:生成|制作|创建|创作|录制|录|写|做)"
 PLEASE_ZH = r"(?:请|麻烦|帮我|给我|为我|你|能否|可以)*"
@@ -16,10 +16,11 @@ SUBJECT = r"(?P<subject>.+)"
 REQUESTS = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
-        rf"(?:(?:please|can you|could you|would you),? )*(?:{MAKE}|i want|i need|i(?:'|’| woul)d like)(?: to {MAKE})? "
+        r"(?:(?:please|can you|could you|would you),? )*"
+        rf"(?:{MAKE}|i want|i need|i(?:'|’| woul)d like)(?: to {MAKE})? "
         rf"{KIND}podcast(?: script| episode)?(?: for (?:me|us))?"
         rf"(?::| about| on| covering| discussing| explaining| that explains|(?= comparing)) {SUBJECT}",
-        rf"{SUBJECT}(?:,? and(?: then)?|(?<=[.?!])(?: then)?)(?: please)? "
+        rf"{SUBJECT}(?:, and| and(?= (?:make|turn) (?:it|this))|(?<=[.?!]))(?: then)?(?: please)? "
         rf"(?:{MAKE}(?: it| this)?|turn (?:it|this) into) an? podcast(?: script| episode)?(?: (?:about|of|from) it)?\W*",
         rf"{PLEASE_ZH}{MAKE_ZH}{ONE_ZH}\s*(?:关于|有关|介绍){SUBJECT}的\s*{PODCAST_ZH}吗?\W*",
         rf"{PLEASE_ZH}{MAKE_ZH}{ONE_ZH}\s*{PODCAST_ZH}(?:：|:|[，,]?\s*(?:关于|介绍|聊聊|讲讲|主题是))\s*{SUBJECT}",

@@ -14,11 +14,12 @@ UNCHECKED_KINDS = ("unsourced", "imported")
 SENTENCES_A_TURN = 2
 
 UNSPOKEN = re.compile(
-    r"^\W{0,2}(?:host|主持人) ?[12]\W{0,2}[:：]"
+    r"^\W{0,2}(?:host|主持人) ?[12]\W{0,2}[:：]\**"
     # Footnotes, markers and stage directions.
     r"| ?[\[【][^\[\]【】]{0,40}[\]】]| ?[(（*](?:laugh|chuckl|paus|sigh|music|笑|facts? \d)[^()（）*]{0,20}[)）*]"
     # Addresses without a scheme, and e-mail addresses.
-    r"| ?(?<![\w.+-])(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:com|org|net|edu|gov|io)/|[a-z0-9.+-]+@[a-z0-9-]+\.)[!-~]*[a-z0-9/]",
+    r"| ?(?<![\w.+-])(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?:com|org|net|edu|gov|io)/"
+    r"|[a-z0-9.+-]+@[a-z0-9-]+\.)[!-~]*[a-z0-9/]",
     re.IGNORECASE,
 )
 

@@ -26,6 +26,10 @@ Work = Callable[[Run, Job], Awaitable[Callable[[], object]]]
 
 WORK_BY_KIND = {
     Job.RESEARCH: "research.runs.researching:research",
+    Job.PODCAST: "research.runs.podcasting:write",
+    Job.AUDIO: "research.runs.podcasting:record",
+    Job.REVISION: "research.runs.revising:revise_section",
+    Job.CHECK: "research.runs.revising:check_changes",
 }
 
 

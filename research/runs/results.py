@@ -58,6 +58,7 @@ def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
             for calculation in report.calculations
             for artifact in calculation.artifacts
         ],
+        "images": [image.model_dump() for image in report.images],
         "podcast": Podcast.objects.filter(query=query).values("title", "lines").first(),
         "usage": usage_of(query),
     }

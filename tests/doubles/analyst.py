@@ -20,6 +20,9 @@ TASKS = {
     "You mend sentences": "patch",
     "You review a draft": "review",
     "from your own knowledge": "recall",
+    "You write a podcast": "podcast",
+    "You check a podcast": "podcast_check",
+    "You revise one section": "revise",
 }
 
 
@@ -125,6 +128,20 @@ class Analyst:
 
     def review(self, prompt):
         return {"gaps": []}
+
+    def podcast(self, prompt):
+        def exchange(*turns):
+            return {"turns": [{"host": n % 2 + 1, "text": t, "facts": f} for n, (t, f) in enumerate(turns)]}
+
+        facts = re.findall(r"^(\d+)\. (?:\([^)]*\) )*(.*)$", prompt.partition("<draft>")[2], re.MULTILINE)
+        told = [exchange(("What does the report say?", []), (text, [int(number)])) for number, text in facts]
+        return {"title": "A talk", "exchanges": [exchange(("Welcome.", [])), *told, exchange(("Goodbye.", []))]}
+
+    def podcast_check(self, prompt):
+        return {"unsupported": []}
+
+    def revise(self, prompt):
+        return sentences(prompt)[-1][-1]
 
     def recall(self, prompt):
         return "Tidal stations turn the rise and fall of the sea into power."

@@ -12,8 +12,9 @@ from research.errors import SettingsError
 from research.flow.options import Options
 from research.management import arguments, base, workflow_options
 from research.management.asking import ask_for_review
+from research.management.later import finish_jobs, script_as_markdown
 from research.management.progress import as_line, spending
-from research.models import Query, Status
+from research.models import Job, Query, Status
 from research.runs import control
 from research.runs.config_file import ConfigFile
 from research.runs.configuration import Configuration
@@ -21,6 +22,7 @@ from research.runs.documents import uploads_from
 from research.runs.events import events_after
 from research.runs.exports import FORMATS, export_query
 from research.runs.journal import Listener
+from research.runs.library import files_named, whole_library
 from research.runs.refusals import WrongState
 from research.runs.results import log_of, result_of
 from research.runs.submit import Submission, Submitted, command_line_owner, submit
@@ -49,6 +51,8 @@ class Command(base.Command):
         arguments.add_depth(parser)
         add, path = parser.add_argument, arguments.as_path
         add("--docs", type=path, action="append", default=[], metavar="PATH", help="A file or folder. Repeatable.")
+        add("--library", action="store_true", help="Use every file in the library of --user.")
+        add("--from-library", action="append", default=[], metavar="NAME", help="Use one of them. Repeatable.")
         for flag, about in SWITCHES.items():
             add(flag, action="store_true", help=about)
         add("--template", metavar="NAME", help="briefing, literature-review, comparison, news-digest, or your own.")
@@ -98,7 +102,8 @@ class Command(base.Command):
             **{name: given[name] for name in switches},
         )
         uploads = uploads_from(given["docs"]) if given["docs"] else []
-        return Submission(owner, question, options, uploads, parent=parent, fresh=given["fresh"], inline=True)
+        kept = whole_library(owner) if given["library"] else files_named(owner, given["from_library"])
+        return Submission(owner, question, options, uploads, kept, parent=parent, fresh=given["fresh"], inline=True)
 
     def resume(self) -> Submitted:
         query = base.find_query(self.given["resume"])
@@ -116,7 +121,7 @@ class Command(base.Command):
         signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
         try:
             while query.status != Status.WAITING or self.review(query):
-                if not (job := query.jobs.filter(inline=True, error="").first()):
+                if not (job := query.jobs.filter(kind=Job.RESEARCH, inline=True).first()):
                     break
                 with self.watcher() as listener:
                     run_inline(job, configuration, listener)
@@ -158,6 +163,19 @@ class Command(base.Command):
             for event in events_after(query.pk, self.printed, query.sequence):
                 self.show(event)
 
+    def deliver_podcast(self, query: Query) -> None:
+        """After the report, which need not wait for the recording."""
+        script = script_as_markdown(query)
+        if script and not (self.given["json"] or self.given["print"]):
+            self.stdout.write(f"\n{script}")
+        self.stdout.flush()
+        with suppress(KeyboardInterrupt):
+            finish_jobs(query, self.tell)
+        for job in query.jobs.exclude(error=""):
+            self.tell(f"Note: {job.error}")
+        if script:
+            self.tell(f"To save the podcast's audio: deertrail podcast {query.pk} --output podcast.mp3")
+
     def deliver(self, query: Query, cached: bool) -> None:
         given = self.given
         if given["json"]:
@@ -173,8 +191,7 @@ class Command(base.Command):
                 else "Another worker took the run over."
             )
             self.stop(f"{cause}\nTo go on from the last finished step, use --resume {query.pk}", base.FAILED)
-        for job in query.jobs.exclude(error=""):
-            self.tell(f"Note: {job.error}")
+        self.deliver_podcast(query)
         if not cached:
             spent = spending(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd)
             self.tell(

@@ -12,11 +12,33 @@ from ninja.errors import HttpError, ValidationError
 from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from ninja.operation import Operation
 
-from research.web.api import attachments, colleagues, downloads, editing, events, files, podcasts, queries, templates, workflows
+from research.web.api import (
+    attachments,
+    colleagues,
+    downloads,
+    editing,
+    events,
+    files,
+    podcasts,
+    queries,
+    templates,
+    workflows,
+)
 from research.web.api.auth import Login, Token
 from research.web.api.errors import Error, explain
 
-ROUTERS = [queries.router, events.router, downloads.router, files.router, workflows.router, podcasts.router, editing.router, attachments.router, templates.router, colleagues.router]
+ROUTERS = [
+    queries.router,
+    events.router,
+    downloads.router,
+    files.router,
+    workflows.router,
+    podcasts.router,
+    editing.router,
+    attachments.router,
+    templates.router,
+    colleagues.router,
+]
 
 
 class Api(NinjaAPI):
