@@ -139,7 +139,8 @@ def sources_of(query: Query) -> dict[str, Source]:
 
 def save_version(query: Query, report: Report, sources: Mapping[str, Source], note: str) -> None:
     number_references(report, sources)
-    add_version(query, render(report, note))
+    add_version(query, version := render(report, note))
+    query.report = version
     query.jobs.filter(kind=Job.REVISION).exclude(error="").delete()
 
 

@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from functools import partial
 from weakref import WeakKeyDictionary
 
-import httpx2
 from django.conf import settings
 
 from research.agents.podcaster import write_podcast
@@ -16,7 +15,7 @@ from research.flow.run import Run
 from research.models import Job, Podcast, Query
 from research.publishing.speech import SpeechSettings, speak
 from research.publishing.voices import REPOSITORY
-from research.reading.fetch import Fetcher
+from research.reading.proxies import proxy_for
 from research.runs.configuration import load_configuration
 from research.runs.database import in_database
 from research.runs.later import step_key
@@ -62,5 +61,5 @@ def speech_settings() -> SpeechSettings:
         model=values.text("SPEECH_MODEL"),
         voices=values.list("SPEECH_VOICES"),
         folder=settings.DATA_DIR / "voices",
-        proxy=Fetcher(reading).proxy_for(httpx2.URL(base_url or REPOSITORY)),
+        proxy=proxy_for(base_url or REPOSITORY, reading.proxy, reading.no_proxy),
     )
