@@ -21,7 +21,7 @@ demo: install
 		--docs docs --depth quick --no-model
 
 test: .venv/tools-$(CHOICE)
-	.venv/bin/python -m pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	.venv/bin/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/tools-$(CHOICE)
 	.venv/bin/ruff check
@@ -49,3 +49,4 @@ install: .venv/product-$(CHOICE)
 	@$(PYTHON) -m venv .uv >/dev/null 2>&1 || { rm -rf .uv; \
 		echo "$(PYTHON) cannot create a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
 	@.uv/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.13,<1" >&2
+	@.uv/bin/uv pip uninstall --quiet --python .uv/bin/python pip setuptools

@@ -34,7 +34,9 @@ def database_from(url: str) -> dict[str, Any]:
         raise wrong from error
     if not database.get("NAME"):
         raise wrong
-    return {**database, "OPTIONS": {"connect_timeout": 5, **database.get("OPTIONS", {})}}
+    # Without these, a database host that vanishes is waited for for hours.
+    patience = {"connect_timeout": 5, "keepalives_idle": 15, "tcp_user_timeout": 30_000}
+    return {**database, "OPTIONS": patience | database.get("OPTIONS", {})}
 
 
 def channel_layer_from(url: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The web process: daphne, on a socket that its parent opened. Importing this installs Twisted's reactor."""
 
+import asyncio
 import gc
 import json
 import socket
@@ -17,16 +18,35 @@ from portal.asgi import application
 
 def run(listener: socket.socket) -> None:
     def listen() -> None:
-        reactor.adoptStreamPort(listener.fileno(), listener.family, Factory(server))  # type: ignore[attr-defined]
+        reactor.adoptStreamPort(listener.fileno(), listener.family, Factory(server))
 
     # Or the first visitor would wait for every view to load.
     get_resolver().url_patterns  # noqa: B018
     gc.freeze()
-    server = Server(application, endpoints=["adopted"], ready_callable=listen, request_buffer_size=2**18)
+    server = PatientServer(application, endpoints=["adopted"], ready_callable=listen, request_buffer_size=2**18)
     # Daphne insists on an endpoint, but its own way to adopt a socket knows only IPv4.
     server.endpoints = []
     server.run()
     raise SystemExit
+
+
+class PatientServer(Server):  # type: ignore[misc]
+    """Waits for a slow client. Daphne would hold all of a download in memory for it."""
+
+    async def handle_reply(self, protocol: object, message: dict[str, Any]) -> None:
+        await super().handle_reply(protocol, message)
+        if isinstance(protocol, BoundedRequest) and message.get("more_body"):
+            await protocol.flow.open.wait()
+
+
+class Flow:
+    """Twisted pauses this while a connection's send buffer is full."""
+
+    def __init__(self) -> None:
+        self.open = asyncio.Event()
+        self.open.set()
+        self.pauseProducing = self.open.clear
+        self.resumeProducing = self.stopProducing = self.open.set
 
 
 class Factory(HTTPFactory):  # type: ignore[misc]
@@ -45,6 +65,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Django parses forms. Twisted would do so first, in memory and with everyone else waiting.
         super().__init__(*args, **{**kwargs, "parsePOSTFormSubmission": False})
+        self.flow = Flow()
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
@@ -61,6 +82,16 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
     def process(self) -> None:
         if not self.refused:
             super().process()
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if message["type"] == "http.response.start" and self.channel and not self.producer:
+            self.registerProducer(self.flow, streaming=True)
+        super().handle_reply(message)
+
+    def finish(self) -> None:
+        if self.producer and self.channel:
+            self.unregisterProducer()
+        super().finish()
 
     def check(self, size: int) -> None:
         if size <= settings.MAX_REQUEST_BYTES or self.refused:

@@ -21,7 +21,6 @@ from django_q.worker import worker
 
 from research.runs import processes
 from research.runs.database import patiently
-from research.runs.worker import RETIRE
 
 
 class Broker(ORM):  # type: ignore[misc]
@@ -59,6 +58,3 @@ class Cluster:
     @property
     def members(self) -> list[BaseProcess]:
         return [*self.workers, *self.helpers]
-
-    def retire(self) -> None:
-        processes.send(self.members, RETIRE)

@@ -2,13 +2,16 @@
 
 import asyncio
 import os
+import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import cache, partial
 from typing import ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection, connections
+from django.db import InterfaceError, InternalError, OperationalError, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from research.errors import ResearchError
 from research.runs.reserve import release_reserve
@@ -18,7 +21,7 @@ T = TypeVar("T")
 
 # Long enough for a database to restart.
 PATIENCE_SECONDS = 120
-POSTGRESQL_DISK_FULL = "53100"
+POSTGRESQL_DISK_FULL, POSTGRESQL_IDLE_TOO_LONG = "53100", "25P03"
 
 
 @cache
@@ -41,7 +44,7 @@ def patiently(work: Callable[[], T]) -> T:
     while True:
         try:
             return work()
-        except (OperationalError, InterfaceError) as error:
+        except (OperationalError, InterfaceError, InternalError) as error:
             if is_disk_full(error):
                 release_reserve()
                 raise ResearchError("The database's disk is full. Free some space, then resume the run.") from error
@@ -60,4 +63,21 @@ def is_disk_full(error: Exception) -> bool:
 
 
 def may_pass(error: Exception) -> bool:
+    if isinstance(error, InternalError):
+        return getattr(error.__cause__, "sqlstate", "") == POSTGRESQL_IDLE_TOO_LONG
     return connection.vendor != "sqlite" or getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+
+
+def limit_idle_transactions(connection: BaseDatabaseWrapper, **signal: object) -> None:
+    """A process that is paused or cut off in a transaction would keep its row locks, and so its run, for hours."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET idle_in_transaction_session_timeout = '15s'")
+
+
+def empty_write_ahead_log() -> None:
+    """SQLite overwrites what is deleted, but its log keeps the old pages. If it is busy, a later call will do."""
+    if connection.vendor == "sqlite":
+        file = connection.settings_dict["NAME"]
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(file, timeout=0.2)) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -54,8 +54,7 @@ def remove_leftovers() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     # Django's database cache has no call for this, and by itself drops expired rows only once it is full.
     with connection.cursor() as cursor:
-        table = connection.ops.quote_name(str(settings.CACHES["default"]["LOCATION"]))
-        cursor.execute(f"DELETE FROM {table} WHERE expires < %s", [connection.ops.adapt_datetimefield_value(before)])
+        cursor.execute("DELETE FROM portal_cache WHERE expires < %s", [before])
 
 
 def set_log_aside() -> None:

@@ -3,6 +3,7 @@
 Every transaction locks the query's row before its job's, so that none of them can deadlock.
 """
 
+import logging
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
@@ -18,6 +19,8 @@ from research.models import Job, Query, Status
 from research.runs import quotas
 from research.runs.configuration import Configuration
 from research.runs.events import append_event
+
+logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=15)
 MAX_CRASHES = 4
@@ -142,6 +145,7 @@ def recover(query: Query, job: Job) -> None:
             "The worker's log may say why; the machine may be short of memory."
         )
     job.save()
+    logger.warning("Query %s lost its worker. %s", query.pk, job.error or "It is queued again.")
     if job.kind != Job.RESEARCH:
         return
     if job.error:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import resource
 import signal
 import threading
 import time
@@ -12,7 +13,15 @@ from multiprocessing.process import BaseProcess
 from django.db import connections
 
 STOP_SECONDS = 8
-HANDLED = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+OPEN_FILES = 8192
+HANDLED = {signal.SIGINT, signal.SIGTERM}
+
+
+def allow_many_files() -> None:
+    """Every watcher and every download is a socket, and the usual limit is 1,024 or less."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES if hard < 0 else min(hard, OPEN_FILES), hard))
 
 
 def fork(name: str, target: Callable[..., object], *args: object) -> BaseProcess:

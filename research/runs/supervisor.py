@@ -12,6 +12,7 @@ from importlib import import_module
 from multiprocessing.process import BaseProcess
 
 from django.db import Error, connection
+from django.db.backends.signals import connection_created
 from django.db.models.functions import Now
 from django_q.scheduler import scheduler
 
@@ -19,10 +20,12 @@ from research import agents
 from research.models import Worker
 from research.runs import housekeeping, jobs, processes
 from research.runs.cluster import Cluster
+from research.runs.database import empty_write_ahead_log, limit_idle_transactions
 from research.runs.execute import WORK_BY_KIND
 from research.runs.leases import RENEW_SECONDS
 from research.runs.machine import Machine, queue_configuration
 from research.runs.reserve import keep_reserve
+from research.runs.worker import RETIRE
 
 logger = logging.getLogger(__name__)
 
@@ -40,9 +43,10 @@ class Supervisor:
         # A job that an idle process could take, and since when.
         self.ignored: tuple[int, int] | None = None
         self.ignored_since = self.beat_at = self.schedule_at = self.recover_at = 0.0
-        for number in processes.HANDLED:
-            if signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # Respects nohup.
-                signal.signal(number, self.ask_to_stop)
+        connection_created.connect(limit_idle_transactions)
+        processes.allow_many_files()
+        signal.signal(signal.SIGINT, self.ask_to_stop)
+        signal.signal(signal.SIGTERM, self.ask_to_stop)
 
     def ask_to_stop(self, *signal_and_frame: object) -> None:
         self.stopping = True
@@ -51,6 +55,8 @@ class Supervisor:
         """Returns after SIGTERM or Ctrl-C, when every run has been handed back."""
         try:
             warm_up()
+            if self.stopping:
+                return
             housekeeping.schedule()
             self.start_cluster()
             self.beat()
@@ -81,10 +87,6 @@ class Supervisor:
     def start_cluster(self) -> None:
         self.cluster = Cluster(self.machine.processes)
         self.children += self.cluster.members
-
-    def replace_cluster(self) -> None:
-        self.cluster.retire()
-        self.start_cluster()
         self.ignored = None
 
     def watch_processes(self) -> None:
@@ -96,7 +98,9 @@ class Supervisor:
                 logger.warning("The %s process %s ended with status %s.", process.name, process.pid, process.exitcode)
         lost_one = any(process in self.cluster.members for process in ended)
         if not self.stopping and (lost_one or len(self.cluster.workers) != self.machine.processes):
-            self.replace_cluster()
+            self.start_cluster()
+        # Each time, since a worker misses a signal that comes just as its task ends.
+        processes.send([process for process in self.children if process not in self.cluster.members], RETIRE)
 
     def beat(self) -> None:
         if time.monotonic() > self.beat_at:
@@ -124,7 +128,7 @@ class Supervisor:
             self.ignored, self.ignored_since = first, time.monotonic()
         if first and time.monotonic() - self.ignored_since > STALLED_SECONDS:
             logger.warning("The workers have taken no job for %d seconds, and are replaced.", STALLED_SECONDS)
-            self.replace_cluster()
+            self.start_cluster()
         elif first:
             jobs.wake_workers()
 
@@ -132,6 +136,7 @@ class Supervisor:
         if time.monotonic() > self.schedule_at:
             self.schedule_at = time.monotonic() + SCHEDULER_SECONDS
             scheduler()
+            empty_write_ahead_log()
 
 
 def warm_up() -> None:

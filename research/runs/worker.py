@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 # To a process that is not in this task, either signal simply means the end.
 HAND_BACK, RETIRE = signal.SIGTERM, signal.SIGUSR1
 LOOK_SECONDS = 0.05
+# While quotas or capacity hold every waiting job back, going through them all is done less often.
+HELD_BACK_SECONDS = 0.2
 OVERDUE_SECONDS = 1
 # Leases are renewed by a thread, so without this a run that blocks the loop would hold its neighbours for ever.
 BLOCKED_SECONDS = 120
@@ -38,6 +40,7 @@ class Shift:
         # The process has been told to go.
         self.last = False
         self.waiting_since: dict[int, float] = {}
+        self.next_look = 0.0
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -74,11 +77,12 @@ class Shift:
         return leases
 
     def claim_into(self, leases: list[jobs.Lease]) -> None:
-        if not jobs.waiting().exists():
+        if time.monotonic() < self.next_look or not jobs.waiting().exists():
             return
         machine, now = Machine(self.machine_name, queue_configuration()), time.monotonic()
         process = machine.process_name(os.getpid())
         queue = jobs.startable(machine.configuration) if len(machine.held()) < machine.capacity else []
+        self.next_look = 0 if queue else now + HELD_BACK_SECONDS
         self.waiting_since = {job.pk: self.waiting_since.get(job.pk, now) for job in queue}
         overdue = any(now - since > OVERDUE_SECONDS for since in self.waiting_since.values())
         candidates, count = machine.portion(process, queue, overdue=overdue)
@@ -87,12 +91,14 @@ class Shift:
                 leases.append(lease)
 
     def start(self, lease: jobs.Lease, keeper: LeaseKeeper) -> None:
+        logger.info("Query %s: process %d takes up its %s.", lease.query_id, os.getpid(), lease.kind)
         run = asyncio.create_task(execute(lease, keeper), name=str(lease.query_id))
         self.runs.add(run)
         run.add_done_callback(self.ended)
 
     def ended(self, run: asyncio.Task[None]) -> None:
         self.runs.discard(run)
+        self.next_look = 0
         if not run.cancelled() and (error := run.exception()):
             logger.error("Query %s could not store how it ended, and will be taken up again: %s", run.get_name(), error)
 

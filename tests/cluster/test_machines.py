@@ -5,11 +5,14 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 import httpx2
+import psutil
+import psycopg
 import pytest
 from websockets.sync.client import connect
 
 from tests.cluster.calls import ask, new_token, outcome
 from tests.doubles.gate import Gate
+from tests.doubles.portal import wait_until
 
 
 def start_together(*machines):
@@ -79,3 +82,21 @@ def test_a_database_restart_longer_than_a_lease_loses_no_finished_step(machine, 
     assert (gate.visits, len(model.prompts("plan"))) == (1, 1)
     assert len(web.searches) == len(set(web.searches))
     assert outcome(portal, token, ask(portal, token), 10)["status"] == "done"
+
+
+def test_a_worker_that_hangs_inside_a_transaction_does_not_keep_its_run(machine, postgresql, web):
+    portal = machine("serve", RESEARCH_WORKERS=2).start()
+    token, gate = new_token(portal), Gate(web)
+    query_id = ask(portal, token)
+    gate.wait_for_visit(1)
+    with psycopg.connect(postgresql.url) as database:
+        # The worker's next write locks the query's row, and then has to wait here for its job's.
+        (worker,) = database.execute("SELECT worker FROM research_job FOR UPDATE").fetchone()
+        gate.open()
+        waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+        # One of the two is the renewal of its lease.
+        wait_until(lambda: database.execute(waiting).fetchone() == (2,))
+        paused = psutil.Process(int(worker.rpartition("/")[2]))
+        paused.suspend()
+    assert outcome(portal, token, query_id, seconds=45)["status"] == "done"
+    paused.resume()

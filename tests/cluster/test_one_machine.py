@@ -1,11 +1,14 @@
 """Faults that take too long for `make test`, or need root."""
 
+import random
 import subprocess
+import time
 from contextlib import suppress
 
 import httpx2
 import pytest
 
+from research.models import Document
 from tests.cluster.calls import ask, new_token, outcome
 from tests.doubles.gate import Gate
 from tests.doubles.portal import Portal, wait_until
@@ -61,3 +64,23 @@ def test_host_0000_answers_at_each_of_the_machines_addresses(tmp_path):
     with Portal(tmp_path, arguments=["--host", "0.0.0.0"]) as portal:
         assert httpx2.get(f"http://127.0.0.2:{portal.port}/healthz", trust_env=False, timeout=30).status_code == 200
         assert "PORTAL_URL" in portal.output
+
+
+def test_a_stalled_download_is_not_held_in_memory(transactional_db, client, user):
+    for number in range(8):
+        data = random.Random(number).randbytes(10 * 2**20)
+        Document.objects.create(owner=user, name=f"{number}.pdf", size=len(data), data=data, in_library=True)
+    client.force_login(user)
+    with Portal.on_test_database() as portal, httpx2.Client(trust_env=False, timeout=60) as browser:
+        browser.cookies["sessionid"] = client.cookies["sessionid"].value
+        assert browser.get(portal.url + "/account/").status_code == 200
+
+        def memory():
+            return sum(process.memory_info().rss for process in portal.processes())
+
+        before = memory()
+        with browser.stream("GET", portal.url + "/account/download/") as download:
+            time.sleep(3)
+            assert memory() - before < 60 * 2**20
+            assert sum(map(len, download.iter_bytes())) > 80 * 2**20
+        assert browser.get(portal.url + "/account/").status_code == 200

@@ -1,3 +1,4 @@
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from django_q.scheduler import scheduler
 
 from research.models import Call, Document, Event, Query, Status, Step
 from research.runs import control, housekeeping
+from research.runs.database import empty_write_ahead_log
 from research.runs.results import result_of
 from tests.doubles.pages import QUESTION
 
@@ -78,3 +80,17 @@ def test_the_schedule_is_made_once_and_queues_the_task():
     assert Schedule.objects.update(next_run=timezone.now()) == 1
     scheduler()
     assert OrmQ.objects.get().func() == "research.runs.housekeeping.tidy"
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite keeps its files in the data folder.")
+def test_deleted_research_leaves_no_trace_in_the_databases_files(user, settings):
+    def stored():
+        # From another process: closing one of these files here would drop this process's SQLite locks.
+        files = list(settings.DATA_DIR.glob("deertrail.sqlite3*"))
+        return subprocess.run(["grep", "-q", "zanzibar", *files]).returncode == 0
+
+    query = Query.objects.create(owner=user, question="Who leaked the zanzibar plan?")
+    assert stored()
+    control.delete(query)
+    empty_write_ahead_log()
+    assert not stored()

@@ -10,8 +10,6 @@ import pytest
 
 from tests.doubles.portal import Portal, free_port, is_alive, wait_until
 
-pytestmark = pytest.mark.xdist_group("serve")
-
 
 @pytest.fixture(scope="module")
 def portal(tmp_path_factory):

@@ -22,7 +22,7 @@ class Command(worker.Command):
         try:
             web = WebProcess(options["host"], listen(options["host"], options["port"]))
             try:
-                supervisor.run(lambda: self.greet(web), lambda: supervisor.stopping or web.keep_alive())
+                supervisor.run(lambda: self.greet(web), web.keep_alive)
             finally:
                 web.stop()
         except ResearchError as error:
