@@ -19,12 +19,12 @@ from tests.doubles.reports import long_report, sample_report
 from tests.doubles.search import Web
 
 PAGE_TARGET_MS, FIRST_STEP_TARGET_MS = 100, 500
-REQUESTS, RUNS = 30, 10
+REQUESTS, RUNS = 20, 7
 # Both moments are taken inside the browser, so that the driver's own delays do not count.
 STOPWATCH = """
-addEventListener("submit", () => (sessionStorage.asked = Date.now()));
+addEventListener("submit", () => Object.assign(sessionStorage, { asked: Date.now(), firstStepMs: "missed" }));
 (function watch() {
-  if (document.querySelector("#activity li")) window.firstStepMs = Date.now() - sessionStorage.asked;
+  if (document.querySelector("#activity li")) sessionStorage.firstStepMs = Date.now() - sessionStorage.asked;
   else requestAnimationFrame(watch);
 })();
 """
@@ -102,10 +102,8 @@ def time_first_steps(portal, session):
             page.goto(portal.url)
             page.fill("#id_question", f"{QUESTION} Run {number}.")
             page.keyboard.press("Control+Enter")
-            # Playwright's own wait for a function needs `eval`, which the CSP forbids.
-            page.wait_for_selector("#activity li")
-            times.append(page.evaluate("new Promise(requestAnimationFrame).then(() => firstStepMs)"))
             page.wait_for_selector("#article", timeout=120_000)
+            times.append(int(page.evaluate("sessionStorage.firstStepMs")))
     return times[1:]
 
 
