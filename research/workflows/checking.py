@@ -31,8 +31,8 @@ async def as_report(session: Session, returned: object) -> Report:
     else:
         hint = " Is an `await` missing?" if asyncio.iscoroutine(returned) else ""
         raise BrokenRule(f"run() must return Markdown or a Report, and returned {type(returned).__name__}.{hint}")
-    if session.dossier or session.written:
-        report.calculations = (session.dossier or session.written or report).calculations
+    if worked := session.dossier or session.written:
+        report.calculations = worked.calculations
     return report
 
 

@@ -27,6 +27,16 @@ def view(session: Session, passage: sources.Passage, topics: Iterable[str] = ())
     return Passage(session.ids[passage], passage.text, source.title, source.url, tuple(dict.fromkeys(topics)))
 
 
+def behind(session: Session, sentence: stored.Sentence) -> list[sources.Passage]:
+    """A brief cites only the sentence that it quotes, which may lie anywhere in a passage."""
+    return [
+        passage
+        for citation in sentence.citations
+        for passage in session.run.passages_of(session.run.sources[citation.source])
+        if passage.start < citation.end and citation.start < passage.end
+    ]
+
+
 class Report:
     """A checked report, from `write` or `standard`. Its `title` may be changed."""
 
@@ -35,7 +45,7 @@ class Report:
     def __init__(self, session: Session, written: stored.Report) -> None:
         self._session, self._written = session, written
         self._added: list[tuple[str, str]] = []
-        cited = dict.fromkeys(passage for claim in written.claims() for passage in session.run.passages_cited(claim))
+        cited = dict.fromkeys(passage for claim in written.claims() for passage in behind(session, claim))
         self._passages = [view(session, passage) for passage in cited]
         self.title = written.title
 
@@ -78,7 +88,7 @@ class Report:
 
     def _line(self, sentences: list[stored.Sentence]) -> str:
         def marked(sentence: stored.Sentence) -> str:
-            ids = [self._session.ids[passage] for passage in self._session.run.passages_cited(sentence)]
+            ids = [self._session.ids[passage] for passage in behind(self._session, sentence)]
             marks = "".join(f"[{id}]" for id in ids + ["analysis"] * (sentence.kind == "analysis"))
             return " ".join([*sentence.text.split(), marks]).strip()
 

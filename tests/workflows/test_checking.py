@@ -3,6 +3,7 @@
 import io
 
 from tests.doubles.analyst import plan_of
+from tests.doubles.workflows import module
 
 TRUE = "The Marrow Bay tidal station makes 240 megawatts of power at peak."
 FALSE = TRUE.replace("240", "999")
@@ -36,6 +37,12 @@ def test_text_added_to_a_brief_is_never_supported_without_a_judge(run_body, web)
     """)
     assert ran.result["report"]["title"] == "Renamed"
     assert [ran.result["claims"][place]["verdict"] for place in (0, -1)] == ["supported", "unchecked"]
+
+
+def test_a_brief_gives_the_passage_around_a_quoted_sentence(run_file, tmp_path):
+    (tmp_path / "notes.txt").write_text(f"Owls hunt at night in the old barns of the valley. {TRUE}")
+    ran = run_file(module("return (await standard()).markdown"), "--docs", "notes.txt")
+    assert [citation["quote"][:4] for citation in ran.result["claims"][0]["citations"]] == ["Owls"]
 
 
 def test_a_report_cannot_be_changed_behind_the_check(run_body, web):

@@ -1,5 +1,6 @@
 """Modules and arguments as people get them wrong, and who may name what."""
 
+import re
 import sys
 import tomllib
 
@@ -12,6 +13,7 @@ from research.runs import control
 from research.runs.refusals import Refused
 from research.runs.submit import submit_again
 from research.workflows import catalogue
+from research.workflows.loading import load
 from tests.doubles.workflows import examples, module
 
 GOOD = module('return "All is well."')
@@ -46,10 +48,15 @@ async def run(question, arguments):
     ],
     ids=lambda value: value[-20:],
 )
-def test_a_bad_module_is_named_before_anything_is_stored(run_file, source, message):
-    ran = run_file(source)
-    assert (ran.status, Query.objects.count()) == (2, 0)
-    assert f"trial.py, {message}" in ran.err
+def test_a_bad_module_gives_its_file_line_and_cause(tmp_path, source, message):
+    (file := tmp_path / "trial.py").write_text(source)
+    with pytest.raises(ResearchError, match=re.escape(f"{file}, {message}")):
+        load(str(file))
+
+
+def test_a_bad_module_is_a_wrong_call_and_nothing_is_stored(run_file):
+    ran = run_file(GOOD + "def (")
+    assert (ran.status, "trial.py, line 6" in ran.err, Query.objects.count()) == (2, True, 0)
 
 
 def test_declared_arguments_are_options(run_file):

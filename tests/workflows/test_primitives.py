@@ -1,6 +1,15 @@
+import re
+from functools import partial
+
 import pytest
 
+from research.agents.workflow import run_workflow
+from research.flow.options import Options
 from research.models import Query
+from research.runs.configuration import Values, parse
+from research.runs.stages import run_stage
+from research.workflows.faults import WorkflowFailed
+from research.workflows.loading import load
 from tests.doubles.model import error
 from tests.doubles.workflows import module
 
@@ -98,10 +107,11 @@ def test_a_step_that_raised_may_be_tried_again(run_body):
         ("raise asyncio.CancelledError", "line 5: It awaited a task that was cancelled"),
     ],
 )
-def test_a_mistake_fails_the_run_with_its_line(run_body, body, message):
-    ran = run_body(body)
-    assert (ran.status, ran.result["status"]) == (1, "failed")
-    assert message in ran.result["error"]
+def test_a_mistake_fails_the_run_with_its_line(tmp_path, body, message):
+    (tmp_path / "trial.py").write_text(module(body))
+    stage = partial(run_workflow, workflow=load(str(tmp_path / "trial.py")))
+    with pytest.raises(WorkflowFailed, match=re.escape(message)):
+        run_stage(stage, "Why?", Options(), parse(Values()), lambda event: None)
 
 
 def test_a_workflow_that_hangs_is_stopped(run_body, configure, monkeypatch):
