@@ -23,7 +23,7 @@ from research.runs.events import append_event
 logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=15)
-MAX_CRASHES = 4
+MAX_CRASHES = 5
 MAX_WAKE_UPS = 4
 
 
