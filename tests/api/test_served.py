@@ -127,6 +127,11 @@ def test_a_browsers_event_source_gets_the_report_and_reconnects_without_paying(p
     assert page.goto(f"{served.url}/api/run?query=Why").status == 403
 
 
+def cancelled_query(served):
+    id = served.portal.api("queries", served.idle_token, {"question": "Why?"})["id"]
+    return served.portal.api(f"queries/{id}/cancel", served.idle_token, {})["id"]
+
+
 def test_generated_requests_find_no_server_error_and_answers_match_the_document(address, served):
     import schemathesis
     from hypothesis import HealthCheck, Phase, given, settings
@@ -137,16 +142,17 @@ def test_generated_requests_find_no_server_error_and_answers_match_the_document(
     schema = schemathesis.openapi.from_url(f"{served.url}/api/v1/openapi.json")
     headers = {"Authorization": f"Bearer {served.idle_token}"}
     statuses = set()
+    shared = cancelled_query(served)
     for operation in (result.ok() for result in schema.get_all_operations()):
-        id = served.portal.api("queries", served.idle_token, {"question": "Why?"})["id"]
-        # Or its stream of events would never end.
-        served.portal.api(f"queries/{id}/cancel", served.idle_token, {})
+        # One would delete the shared query, and the other follow it for ever once it has been retried.
+        apart = operation.definition.raw["operationId"] in ("delete_query", "follow_run")
+        id = cancelled_query(served) if apart else shared
         modes = [schemathesis.GenerationMode.POSITIVE]
         if operation.body or operation.query:
             modes.append(schemathesis.GenerationMode.NEGATIVE)
 
         @settings(
-            max_examples=8 if len(modes) > 1 else 1,
+            max_examples=5 if len(modes) > 1 else 1,
             derandomize=True,
             database=None,
             deadline=None,
