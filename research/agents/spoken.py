@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from research.evidence.citations import clean_line
+from research.evidence.languages import is_foreign
 from research.evidence.phrases import base_language, phrase
 from research.evidence.ranking import repeats
 from research.evidence.report import Line, Report, Script, Sentence, sentences_in
@@ -83,6 +84,8 @@ def farewell(report: Report) -> str:
 
 
 def read_in_turns(report: Report, facts: list[Fact]) -> Script:
+    # A brief may quote any language, and a voice speaks one.
+    facts = [fact for fact in facts if not is_foreign(fact.text, report.language)] or facts
     turns, heading = [[welcome(report)]], ""
     for place, fact in enumerate(facts):
         if not place or fact.heading != heading or len(turns[-1]) >= SENTENCES_A_TURN:

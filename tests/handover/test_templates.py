@@ -1,0 +1,46 @@
+import pytest
+
+from research.runs.own_templates import save_template
+from research.runs.refusals import Refused
+from research.runs.templates import find_template
+
+
+def test_a_template_is_made_changed_and_deleted_by_its_owner_alone(db, user, api_of, django_user_model):
+    api, other = api_of(user), api_of(django_user_model.objects.create_user("other"))
+    made = api("POST", "templates", {"name": "Memo", "outline": ["Decision: what to do", "", "Risks"]}).json()
+    path = f"templates/{made['id']}"
+    assert made in api("GET", "templates").json()["items"]
+    assert made["outline"] == ["Decision: what to do", "Risks"]
+    assert other("GET", "templates").json()["count"] == 4
+    assert other("PUT", path, {"name": "Mine", "tone": "dry"}).status_code == other("DELETE", path).status_code == 404
+
+    user.templates.update(for_everyone=True)
+    assert other("GET", "templates").json()["count"] == 5
+    assert api("PUT", path, {"name": "Memo", "tone": "dry"}).json()["tone"] == "dry"
+    assert other("GET", "templates").json()["count"] == 4
+    assert (api("DELETE", path).status_code, user.templates.count()) == (204, 0)
+
+
+@pytest.mark.parametrize(
+    ("fields", "field"),
+    [
+        ({"name": " "}, "name"),
+        ({"name": "board-MEMO"}, "name"),
+        ({"name": "n" * 81}, "name"),
+        ({"outline": "Part\n" * 13}, "outline"),
+        ({"tone": "t" * 501}, "tone"),
+        ({"tone": ""}, "outline"),
+        ({"words": -5}, "words"),
+    ],
+)
+def test_a_bad_template_is_refused_by_field(db, user, fields, field):
+    save_template(user, "Board memo", tone="dry")
+    with pytest.raises(Refused) as refusal:
+        save_template(user, **{"name": "New", "tone": "plain", **fields})
+    assert refusal.value.field == field
+
+
+def test_a_template_reaches_the_writer_as_text(ask, web, model, user, command):
+    command("templates", "--user", "owner", "--save", "Sly", "--tone", "{{ 7 * 7 }}", "--section", "{% raw %}Power")
+    ask("Marrow Bay tidal power?", template=find_template(user, "sly"), depth="quick")
+    assert "{{ 7 * 7 }}" in model.prompts("section")[0]
