@@ -1,11 +1,11 @@
-"""How pages show times, money and addresses."""
+"""How pages show times, money and links."""
 
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from django import template
 from django.utils import formats, timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
@@ -49,3 +49,9 @@ def ago(moment: datetime) -> str:
     else:
         words = formats.date_format(moment)
     return format_html('<time datetime="{0}" title="{0}">{1}</time>', moment.isoformat(timespec="minutes"), words)
+
+
+@register.filter
+def back_links(sentences: list[int]) -> str:
+    """A long report has hundreds of these, and a template's loop would be the slowest part of its page."""
+    return format_html_join("", '<a href="#s-{1}">↑{0}</a>', enumerate(sentences, 1))

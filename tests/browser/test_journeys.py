@@ -46,7 +46,10 @@ def test_ask_watch_reload_cite_share_revoke_and_replay_from_the_admin(visit, hol
     page.reload()
     wait_for_drafts(page)
     assert shown_events(page) == watched
+    # Someone who is reading the draft is offered the report, and is not taken away from their place.
+    page.locator(".draft-text").last.select_text()
     release()
+    page.get_by_role("link", name="The report is ready").click()
 
     chip = page.locator(".claim", has_text="240 megawatts").first.locator(".cite").first
     chip.hover()
@@ -187,6 +190,12 @@ def test_a_refusal_keeps_the_files_and_the_keyboard_reaches_the_evidence(visit, 
     expect(chips).to_have_count(5)
     page.goto("history/?q=pilots")
     expect(page.locator(".history > li")).to_have_count(1)
+
+    page.get_by_label("More actions").press("Enter")
+    page.get_by_role("link", name="Replay").press("Enter")
+    expect(page.locator("#activity")).to_contain_text("Read 0.txt")
+    page.get_by_role("button", name="Skip to the end").press("Enter")
+    expect(page.locator("#summary")).to_contain_text("31 pilots")
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(visit):

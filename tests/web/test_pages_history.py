@@ -58,6 +58,15 @@ def test_search_covers_questions_names_and_titles_in_any_case(client, user, sear
     assert listed(client, q=search) == found
 
 
+def test_a_search_that_was_cut_short_says_so(client, user, monkeypatch):
+    monkeypatch.setattr("research.web.views.history.MAX_MATCHES", 2)
+    for name in ("Tide one", "Tide two", "Tide three"):
+        store_query(user, name)
+    assert listed(client, q="tide") == ["Tide three", "Tide two"]
+    assert "The newest 2 matches" in client.get(reverse("history"), {"q": "tide"}).text
+    assert "3 questions" in client.get(reverse("history")).text
+
+
 def test_rename_returns_only_to_our_own_pages(client, user):
     address = reverse("rename", args=[store_query(user, "Asked").pk])
     assert client.post(f"{address}?next=/history/%3Fpage%3D2", {"title": " New\tname "}).url == "/history/?page=2"

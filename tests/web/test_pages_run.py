@@ -100,6 +100,15 @@ def test_a_failed_search_offers_an_unsourced_answer_which_offers_research(client
     assert ["Planner", "gpt-5.4-mini", "1"] in [[cell.text for cell in row[:3]] for row in rows]
 
 
+def test_retry_searches_again_after_an_outage(client, ask, work, web):
+    web.add("/search", Response("Forbidden", 403))
+    query = ask(QUESTION, depth="quick")
+    del web.raw["/search"]
+    client.post(at("retry", query))
+    work()
+    assert "240 megawatts" in client.get(at("query", query)).text
+
+
 def test_without_a_model_a_failed_search_offers_no_unsourced_answer(client, ask, web):
     failed = ask("Zyzzyva quux?")
     page = client.get(at("query", failed)).text

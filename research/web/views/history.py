@@ -21,6 +21,7 @@ from research.web.forms import RenameForm
 
 PAGE_SIZE = 20
 MAX_SEARCH_WORDS = 10
+MAX_MATCHES = 1000
 
 
 @login_required
@@ -29,9 +30,12 @@ def history(request: HttpRequest) -> HttpResponse:
     search = one_line(request.GET.get("q", "")[:200])
     found = access.history_of(request.user).filter(*map(mentions, search.split()[:MAX_SEARCH_WORDS]))
     # Paged by id alone, so that a late page does not read every row and report before it.
-    page = Paginator(found.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
+    ids = found.values_list("pk", flat=True)
+    # A search may read every row, so it is done once, not once to count and once to page.
+    page = Paginator(list(ids[:MAX_MATCHES]) if search else ids, PAGE_SIZE).get_page(request.GET.get("page"))
     queries = access.history_of(request.user).filter(pk__in=list(page)).annotate(report_title=F("report__title"))
-    return render(request, "history/page.html", {"page": page, "queries": queries, "search": search})
+    capped = bool(search) and page.paginator.count == MAX_MATCHES
+    return render(request, "history/page.html", {"page": page, "queries": queries, "search": search, "capped": capped})
 
 
 def mentions(word: str) -> Q:

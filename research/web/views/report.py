@@ -18,7 +18,8 @@ from research.web.views.article import Article
 def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | None = None) -> HttpResponse:
     sources = list(query.sources.defer("content"))
     article = Article(query, sources)
-    uncited = [source for source in sources if source.key not in article.report.numbers()]
+    cited = article.report.numbers()
+    uncited = [source for source in sources if source.key not in cited]
     context = {
         "query": query,
         "article": article,
