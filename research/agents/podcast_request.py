@@ -21,7 +21,8 @@ REQUESTS = [
         rf"{KIND}podcast(?: script| episode)?(?: for (?:me|us))?"
         rf"(?::| about| on| covering| discussing| explaining| that explains|(?= comparing)) {SUBJECT}",
         rf"{SUBJECT}(?:, and| and(?= (?:make|turn) (?:it|this))|(?<=[.?!]))(?: then)?(?: please)? "
-        rf"(?:{MAKE}(?: it| this)?|turn (?:it|this) into) an? podcast(?: script| episode)?(?: (?:about|of|from) it)?\W*",
+        rf"(?:{MAKE}(?: it| this)?|turn (?:it|this) into) an? podcast"
+        r"(?: script| episode)?(?: (?:about|of|from) it)?\W*",
         rf"{PLEASE_ZH}{MAKE_ZH}{ONE_ZH}\s*(?:关于|有关|介绍){SUBJECT}的\s*{PODCAST_ZH}吗?\W*",
         rf"{PLEASE_ZH}{MAKE_ZH}{ONE_ZH}\s*{PODCAST_ZH}(?:：|:|[，,]?\s*(?:关于|介绍|聊聊|讲讲|主题是))\s*{SUBJECT}",
         rf"{SUBJECT}(?:[，,]|(?<=[。？?]))\s*(?:并且?|然后)?{PLEASE_ZH}{MAKE_ZH}成?{ONE_ZH}{PODCAST_ZH}\W*",

@@ -33,7 +33,7 @@ class Command(base.Command):
         elif name:
             raise SettingsError(f"You have no template of your own named {name!r}.")
         for template in templates_for(user):
-            about = "; ".join(filter(None, [template.tone, template.words and f"{template.words} words"]))
+            about = "; ".join(filter(None, [template.tone, f"{template.words} words" if template.words else ""]))
             self.stdout.write(
                 "\n  ".join([f"{template.name} ({about})" if about else template.name, *template.outline])
             )

@@ -18,7 +18,7 @@ from research.web.api.paging import Paging
 router = Router(tags=["Colleagues"])
 
 Role = Literal["reader", "editor"]
-RowId = Annotated[int, Path(ge=1, le=MAX_ID)]  # type: ignore[type-arg]
+RowId = Annotated[int, Path(ge=1, le=MAX_ID)]
 
 
 class Invitation(Input):

@@ -55,7 +55,7 @@ def delete_sentence(
     request: Request,
     id: str,
     number: int,
-    version: Annotated[int, Query(description=SEEN)],  # type: ignore[type-arg]
+    version: Annotated[int, Query(description=SEEN)],
 ) -> dict[str, Any]:
     editing.delete_sentence(owned_query(request.user, id), version, number)
     return result_of(owned_query(request.user, id))
@@ -95,7 +95,7 @@ def list_versions(request: Request, id: str) -> dict[str, Any]:
 def restore_version(
     request: Request,
     id: str,
-    version: Annotated[int, Path(ge=1, lt=2**31)],  # type: ignore[type-arg]
+    version: Annotated[int, Path(ge=1, lt=2**31)],
 ) -> dict[str, Any]:
     """The result, exports and the permalink then show it."""
     editing.restore_version(owned_query(request.user, id), version)
