@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
@@ -133,3 +135,14 @@ def test_the_reference_page_lists_every_route_and_loads_nothing_from_elsewhere(c
     assert "default-src 'self'" in page["Content-Security-Policy"]
     assert all(f"</b> {path}</code>" in page.text for path in paths)
     assert not any(mark in page.text for mark in ('src="http', 'href="http', "<style", "<script>", " style="))
+
+
+def test_every_reference_in_the_openapi_document_leads_somewhere(api):
+    document = api.send("GET", "openapi.json")
+    shapes = {f"#/components/schemas/{name}" for name in document.json()["components"]["schemas"]}
+    assert set() < set(re.findall(r'"\$ref": "(.*?)"', document.text)) <= shapes
+
+
+def test_odd_arguments_are_refused_and_break_nothing(api):
+    for arguments in ('{"a": NaN}', '{"a": ' + "[" * 400 + "]" * 400 + "}", '{"\\u0000": "\\ud800"}'):
+        fault(api.send("POST", "queries", f'{{"question": "Why?", "workflow": "blog", "arguments": {arguments}}}'), 422)

@@ -18,7 +18,7 @@ from research.web.api.outputs import Log, SourceText
 
 router = Router(tags=["Downloads"])
 
-A_FILE = {"responses": {200: {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}}}
+A_FILE = {"responses": {200: {"content": {"*/*": {}}}}}
 
 
 @router.get("/queries/{id}/export/{format}", summary="Download a report", openapi_extra=A_FILE)

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, Field, JsonValue, field_validator
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema, field_validator
 
 from research.flow.options import MAX_QUESTION_CHARACTERS, DepthName
 from research.flow.review import MAX_STEPS, EditedStep, Review
@@ -15,6 +15,7 @@ MAX_ID = 2**63 - 1
 Line = Annotated[str, Field(max_length=200), AfterValidator(one_line)]
 Lines = Annotated[list[Line], Field(max_length=100)]
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+Arguments = Annotated[dict[str, JsonValue], WithJsonSchema({"type": "object"})]
 Format = Literal["md", "html", "pdf", "docx", "json", "bib", "mp3"]
 
 
@@ -44,7 +45,7 @@ class Question(Input):
     search_with_file_text: bool = Field(False, description="Let text from the files go into web searches.")
     parent: UUID | None = Field(None, description="The query that this follows up.")
     workflow: Line = Field("", description="An installed workflow's name.")
-    arguments: dict[str, JsonValue] = Field({}, description="The workflow's own arguments.")
+    arguments: Arguments = Field({}, description="The workflow's own arguments.")
 
 
 class Renaming(Input):
