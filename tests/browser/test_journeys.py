@@ -198,6 +198,27 @@ def test_a_refusal_keeps_the_files_and_the_keyboard_reaches_the_evidence(visit, 
     expect(page.locator("#summary")).to_contain_text("31 pilots")
 
 
+def test_a_draft_is_patched_by_code_points_and_odd_events_do_no_harm(visit, analyst):
+    page = visit()
+    ask(page, "What is a tidal station?", "Answer without searching")
+    expect(page.get_by_role("button", name="Research it properly")).to_be_visible()
+    told = [
+        {"type": "outline", "title": MARKUP, "sections": [{"id": "1", "heading": "Deer"}]},
+        {"type": "draft", "section": "1", "offset": 0, "text": "🦌𠮷 **walks** [p1][p2] and is wrong"},
+        {"type": "draft", "section": "1", "offset": 21, "text": f" {MARKUP}. [p1"},
+        {"type": "from a later release"},
+        {"type": "source", "step": None, "key": "a", "url": "javascript:alert(1)", "title": "Odd", "status": "read"},
+        {"type": "calculation", "title": "Herd size", "code": "print(6 * 7)", "output": "42"},
+    ]
+    events = [{**event, "sequence": n, "timestamp": "2026-01-01T00:00:00Z"} for n, event in enumerate(told, 1)]
+    page.route("**/progress/*", lambda route: route.fulfill(json={"sequence": len(events), "events": events}))
+    page.goto(f"{page.url}?replay=1")
+    page.locator("#workings summary").click()
+    expect(page.locator("#workings pre")).to_have_text(["print(6 * 7)", "42"])
+    expect(page.locator(".draft-text")).to_have_text(f"🦌𠮷 walks {MARKUP}.")
+    expect(page.locator("#planted, .step-sources a[href]")).to_have_count(0)
+
+
 def test_the_theme_follows_the_system_until_it_is_switched(visit):
     page = visit(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(19, 26, 22)")
