@@ -1,5 +1,6 @@
 """Django's settings. This is the only module that reads the environment; docs/settings.md lists every name."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -146,6 +147,8 @@ Q_CLUSTER = {
     "save_limit": -1,
     "ack_failures": True,
     "catch_up": False,
+    # A process that has grown this large is replaced once it is idle. macOS counts bytes, and Linux kilobytes.
+    "max_rss": 160_000 * (1024 if sys.platform == "darwin" else 1),
 }
 
 LOGGING = logging_settings(LOG_FILE, env, SECRET_KEY)
