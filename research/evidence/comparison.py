@@ -33,6 +33,11 @@ RELATIVE_TIME = re.compile(
     r"gestern|heute|vorjahr\w*|ayer|hoy|año pasado|hier)\b|[今去明昨][年天日]|同比|上年|本月",
     re.I,
 )
+YEARS_AWAY = {
+    1: re.compile(r"\bnext year\b|明年|nächste[ns] jahr|próximo año", re.I),
+    -1: re.compile(r"\blast year\b|去年|(?:letzte|vergangene)[ns] jahr|año pasado", re.I),
+}
+PAGE_DATE = re.compile(r"[^\n]* \((\d{4})-\d\d-\d\d\)\n")
 # Words that give a figure without a numeral.
 IMPLIED = {
     re.compile(pattern, re.I): readings
@@ -57,12 +62,21 @@ def figure_fit(figure: Figure, evidence: Sequence[Statement]) -> Fit:
     best = max((fit for _, _, fit in sightings(figure, evidence)), default=Fit.MISSING)
     if best >= Fit.ROUNDED:
         return best
+    if figure.form == "year" and any(_is_named_from_page_date(figure, item) for item in evidence):
+        return Fit.ROUNDED
     for item in evidence if figure.form in ("digits", "words") else ():
         for pattern, readings in IMPLIED.items():
             fits = (_reading_fit(figure, mine, theirs) for mine in figure.readings for theirs in readings)
             if max(fits) >= Fit.ROUNDED and pattern.search(item.text):
                 return Fit.ROUNDED
     return Fit.DOUBTFUL if any(_could_follow(figure, item) for item in evidence) else best
+
+
+def _is_named_from_page_date(year: Figure, item: Statement) -> bool:
+    """On a page whose title line dates it to 2019, "next year" is 2020."""
+    dated = PAGE_DATE.match(item.text)
+    words = dated and YEARS_AWAY.get(int(year.value) - int(dated[1]))
+    return bool(words and words.search(item.text))
 
 
 def sightings(figure: Figure, evidence: Sequence[Statement]) -> Iterator[tuple[Statement, Figure, Fit]]:

@@ -17,6 +17,8 @@ _ORDINAL = re.compile(
 )
 _COUNTED = re.compile(r"Jahrhundert|Jahrtausend|Jh\.|Geburtstag|Lebensjahr|Klasse|Schuljahr")
 _OPENER = re.compile(r"(?:The|It|This|That|These|They|He|She|We|In|A|An|But|If|Its)\s")
+# sentencex takes a full stop before a digit for a decimal point, even a Chinese one.
+_BEFORE_DIGIT = re.compile(r"(?<!\d)[。！？][”’」』）]?(?=\d)|(?<=\d)。(?=\d{4}年)")
 _ONLY_MARKS = re.compile(r"[\W_]+")
 
 
@@ -29,7 +31,7 @@ def spans(text: str, language: str) -> list[tuple[int, int]]:
 def _in_line(line: str, offset: int, language: str) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     previous, start = "", 0
-    for end in _ends(line, language):
+    for end in sorted({*_ends(line, language), *_missed_ends(line)}):
         piece = line[start:end]
         if sentence := piece.strip():
             first = offset + start + len(piece) - len(piece.lstrip())
@@ -52,6 +54,14 @@ def _ends(line: str, language: str) -> Iterator[int]:
         more = at + _STRETCH < len(line)
         at = ends[-1] if more and ends and ends[-1] > at else at + _STRETCH
     yield len(line)
+
+
+def _missed_ends(line: str) -> Iterator[int]:
+    """Not those inside a quotation, which sentencex keeps whole too."""
+    for match in _BEFORE_DIGIT.finditer(line):
+        before = line[max(match.end() - 300, 0) : match.end()]
+        if max(map(before.rfind, "“「")) <= max(map(before.rfind, "”」")):
+            yield match.end()
 
 
 def _continues(before: str, after: str, language: str) -> bool:

@@ -64,10 +64,13 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
         item: [other for other in item.undated_figures if other.value not in claimed and _same_kind(figure, other)]
         for item in evidence
     }
+    shared = max(len(words & item.sentence_terms[item.sentence_at(other.start)]) for item, other in seen)
+    # In "A costs $8,021 and B $9,909" most words belong to another figure, and so exact a one is no coincidence.
+    if shared and len(claimed) > 1 and figure.form == "digits" and len(f"{figure.value:.0f}".rstrip("0")) > 2:
+        return False
     echo = max(_echo(figure, other) for _, other in seen)
     if any(_echo(figure, rival) >= echo + 2 for others in rivals.values() for rival in others):
         return True
-    shared = max(len(words & item.sentence_terms[item.sentence_at(other.start)]) for item, other in seen)
     if echo >= 2:
         return False
     # A long page holds most small numbers somewhere. Its year may date all that it says, though.

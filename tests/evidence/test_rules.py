@@ -162,3 +162,30 @@ PASSAGES = [
 )
 def test_a_sentence_without_a_marker_finds_its_passages(claim, language, expected):
     assert "".join(sorted(passage.source for passage in best_passages(claim, PASSAGES, language))) == expected
+
+
+@pytest.mark.parametrize(
+    ("when", "year", "verdict"),
+    [("next year", 2020, "unchecked"), ("last year", 2018, "unchecked"), ("next year", 2018, "unsupported")],
+)
+def test_next_and_last_year_count_from_the_pages_date(when, year, verdict):
+    evidence = f"Ferry news (2019-11-19)\nThe ferry's first crossing is dated {when}."
+
+    assert check_claim(f"The ferry's first crossing is dated {year}.", [evidence], "en").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The Heron van costs $8,020.80 a year and the Otter $9,909.00.",
+        "Electricity is a small part, at $663 to $702 a year.",
+    ],
+)
+def test_exact_figures_that_share_a_sentence_are_not_taken_for_misplaced(claim):
+    evidence = (
+        "Heron van: $8,020.80 a year (lease $5,878.80, electricity $702.00)\n"
+        "Otter: $9,909.00 a year (lease $7,548.00, electricity $663.00)\n"
+        "Otter costs $1,888.20 a year more than the Heron van"
+    )
+
+    assert check_claim(claim, [evidence], "en").verdict == "unchecked"

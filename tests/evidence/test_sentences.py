@@ -45,3 +45,18 @@ def test_sentences_hold_every_character_once(text, language):
     sentences = split(text, language)
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert all(sentence == sentence.strip() and "\n" not in sentence for sentence in sentences)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["禁运冲击了经济。", "1973年，尼克松任命了主任。"],
+        ["他说：“好。”", "20个人鼓掌！", "3次都是如此。"],
+        ["他说：“涨价了。20年来第一次。”"],
+        ["增长了3。5个百分点。"],
+    ],
+)
+def test_a_chinese_sentence_may_begin_with_a_digit(sentences):
+    text = "".join(sentences)
+
+    assert [text[start:end] for start, end in spans(text, "zh")] == sentences
