@@ -32,7 +32,8 @@ CITABLE_ROWS = 60
 class Figure(BaseModel):
     name: str
     value: FiniteFloat
-    passage: str
+    # Empty for a figure from the question.
+    passage: Annotated[str | int, Lenient] = ""
 
 
 class Program(BaseModel):
@@ -87,7 +88,8 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     for figure in program.figures:
         passage = next(iter(materials.shelf.pick([figure.passage])), None)
         if not is_stated(figure.value, passage.text if passage else whole_question(run), run.language):
-            raise UnusableReply(f"The figure {figure.name} = {figure.value:.12g} is not in {figure.passage}.")
+            place = figure.passage or "the question"
+            raise UnusableReply(f"The figure {figure.name} = {figure.value:.12g} is not in {place}.")
         origin = f" ({run.sources[passage.source].title})" if passage else ""
         inputs.append(f"{heading(figure.name)} = {figure.value:.12g}{origin}")
         citations += [cite(passage)] if passage else []
@@ -140,15 +142,18 @@ def labels_in(table: Table) -> list[object]:
 
 
 def tables_of(dossier: Dossier) -> dict[str, Table]:
-    return {
-        source.title if len(source.content.tables) == 1 else f"{source.title} / {number}. {table.name}": table
-        for source in dossier.sources()
-        for number, table in enumerate(source.content.tables, 1)
-    }
+    tables: dict[str, Table] = {}
+    for source in dossier.sources():
+        for number, table in enumerate(source.content.tables, 1):
+            name = source.title if len(source.content.tables) == 1 else f"{source.title} / {number}. {table.name}"
+            tables[f"{name} ({len(tables) + 1})" if name in tables else name] = table
+    return tables
 
 
 def describe(name: str, table: Table) -> str:
-    lines = [f"tables[{json.dumps(name, ensure_ascii=False)}], {len(table.rows)} rows. Columns:"]
+    lines = [
+        f"tables[{json.dumps(name, ensure_ascii=False)}], {len(table.rows)} rows. Columns, with their distinct values:"
+    ]
     for column, cells in zip(table.columns, zip(*table.rows, strict=False), strict=False):
         values = list(dict.fromkeys(cell for cell in cells if cell is not None))
         shown = values if len(values) <= SAMPLE_VALUES else [*values[:SAMPLE_ROWS], "…", values[-1]]

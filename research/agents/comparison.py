@@ -6,7 +6,7 @@ from research.agents.dossier import Dossier
 from research.agents.drafts import Part
 from research.agents.patching import as_cell, check_and_patch
 from research.agents.prompting import Shelf, prompt
-from research.agents.reader import best_passages
+from research.agents.reader import best_passages, has_reader
 from research.agents.researcher import interleave
 from research.evidence.citations import parse_blocks, says_nothing
 from research.evidence.editing import claims_in
@@ -21,6 +21,8 @@ from research.llm.types import UnusableReply
 from research.reading.text import one_line
 
 PASSAGES_A_CELL = 2
+# A row sees what this many steps may keep: an item is often researched in several, such as its features and its price.
+STEPS_A_ROW = 3
 
 
 class Cell(BaseModel):
@@ -41,7 +43,7 @@ async def write_table(run: Run, dossier: Dossier, part: Part, tolerate: Tolerate
         await parallel(fill_row(run, dossier, row, number, tolerate) for number, row in enumerate(earlier))
     )
     shelf = Shelf(run, interleave([passages for _, passages in filled]))
-    table = Grid(head=["", *plan.criteria], rows=[row for row, _ in filled])
+    table = Grid(head=[phrase(run.language, "compared"), *plan.criteria], rows=[row for row, _ in filled])
     return await check_and_patch(run, "write/table", part, shelf, [table])
 
 
@@ -54,9 +56,10 @@ async def fill_row(
         return row, []
     # What the readers kept comes first, since the criteria's words may not be the sources' words, or language.
     kept = [passage for _, passage in rank(item, [*dossier.calculated(run), *dossier.passages()], run.language)]
-    about = [passage for finding in dossier.findings if item in finding.step.title for passage in finding.passages]
+    about = interleave([f.passages for f in dossier.findings if item.casefold() in f.step.title.casefold()])
+    most = run.depth.passages * (STEPS_A_ROW if has_reader(run) else 1)
     found = [await best_passages(run, [f"{item} {name}"], dossier.sources(), PASSAGES_A_CELL) for name in criteria]
-    shelf = Shelf(run, interleave([about[: run.depth.passages], kept[: run.depth.passages], *found]))
+    shelf = Shelf(run, interleave([about[:most], kept[:most], *found]))
     asked = prompt(run, "row", shelf, item=item, criteria=criteria)
     try:
         reply = await run.decide(

@@ -8,16 +8,19 @@ from pydantic import BaseModel
 from research.agents.coder import calculate
 from research.agents.comparison import write_table
 from research.agents.dossier import Dossier
-from research.agents.drafts import Draft, Part, say_once, show_outline
+from research.agents.drafts import Draft, Part, in_turns, say_once, show_outline
 from research.agents.files import safe_query
+from research.agents.gathering import digest
 from research.agents.investigation import add_steps
 from research.agents.plans import Lenient, PlanStep, heading, searches
 from research.agents.prompting import as_data, prompt
 from research.agents.reporter import write_section
 from research.agents.researcher import interleave
 from research.evidence.editing import claims_in
+from research.evidence.ranking import rank
 from research.evidence.report import Grid
 from research.evidence.sources import Passage
+from research.evidence.words import terms
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -25,6 +28,7 @@ from research.llm.types import UnusableReply
 
 MOST_GAPS = 4
 WORDS_A_GAP = 150
+PASSAGES_A_GAP = 4
 
 
 class Gap(BaseModel):
@@ -55,13 +59,13 @@ async def close_gaps(run: Run, dossier: Dossier, draft: Draft) -> None:
 
 
 async def find_gaps(run: Run, dossier: Dossier, draft: Draft) -> list[Gap]:
-    lines = [
-        as_data(f"Section {number}, {part.heading}: {text_of(part)}") for number, part in enumerate(draft.parts, 1)
-    ]
+    lines = in_turns([[as_data(text) for text in (f"{part.heading}:", *texts_of(part))] for part in draft.parts])
     asked = prompt(
         run,
         "review",
         items=lines,
+        whole=len(lines),
+        plan=dossier.plan,
         most=MOST_GAPS,
         searched=[query for finding in dossier.findings for query in finding.queries][:40],
         has_tables=any(source.content.tables for source in dossier.sources()),
@@ -72,12 +76,12 @@ async def find_gaps(run: Run, dossier: Dossier, draft: Draft) -> list[Gap]:
     ]
 
 
-def text_of(part: Part) -> str:
+def texts_of(part: Part) -> list[str]:
     if part.is_table and (table := next((block for block in part.blocks if isinstance(block, Grid)), None)):
         rows = (zip(table.head, row, strict=True) for row in table.rows)
-        return " ¶ ".join("; ".join(f"{name}: {cell.text}".lstrip(": ") for name, cell in row) for row in rows)
+        return ["; ".join(f"{name}: {cell.text}" for name, cell in row) + " ¶" for row in rows]
     passed = [claim for claim in claims_in(part.blocks) if claim.verdict != "unsupported"]
-    return " ".join(f"{claim.context} {claim.text}".strip() for claim in passed)
+    return [f"{claim.context} {claim.text}" for claim in passed]
 
 
 async def fill(run: Run, key: str, dossier: Dossier, draft: Draft, gaps: list[Gap]) -> bool:
@@ -87,6 +91,8 @@ async def fill(run: Run, key: str, dossier: Dossier, draft: Draft, gaps: list[Ga
         known = len(dossier.calculated(run))
         await calculate(run, dossier, wanted="; ".join(gap.missing for gap in sums))
         evidence[sums[0].missing] = dossier.calculated(run)[known:] + evidence.get(sums[0].missing, [])
+    for gap in gaps:
+        evidence[gap.missing] = evidence.get(gap.missing) or overlooked(run, dossier, draft, gap)
     before = len(draft.claims())
     # Gaps in one section are written together, or each writer would not know of the other's text.
     additions: dict[str, tuple[Part, list[Gap]]] = {}
@@ -110,6 +116,7 @@ async def fill(run: Run, key: str, dossier: Dossier, draft: Draft, gaps: list[Ga
     writers = [extend(part, gaps) for part, gaps in additions.values() if not part.is_table]
     results(await parallel([*writers, *(refill(part) for part in draft.parts if part.is_table)]))
     say_once(run, draft.parts)
+    draft.parts = [part for part in draft.parts if part.blocks or not part.id.startswith("added-")]
     return len(draft.claims()) > before
 
 
@@ -127,8 +134,23 @@ async def search_for(run: Run, dossier: Dossier, gaps: list[Gap]) -> dict[str, l
     return {name: finding.passages for name, finding in zip(steps, findings, strict=True)}
 
 
+def overlooked(run: Run, dossier: Dossier, draft: Draft, gap: Gap) -> list[Passage]:
+    """Passages about the gap that were found but never cited. The report must not say that it could not be found."""
+    cited = {passage for claim in draft.claims() for passage in run.passages_cited(claim)}
+    unused = [passage for passage in (*dossier.calculated(run), *dossier.passages()) if passage not in cited]
+    wanted = set(terms(gap.missing, run.language))
+    return [
+        passage
+        for _, passage in rank(gap.missing, unused, run.language)[:PASSAGES_A_GAP]
+        if 2 * len(wanted.intersection(terms(f"{passage.title} {passage.text}", run.language))) > len(wanted)
+    ]
+
+
 def home_of(draft: Draft, gap: Gap) -> Part:
     if gap.section and 1 <= gap.section <= len(draft.parts):
         return draft.parts[gap.section - 1]
-    draft.parts.append(Part(f"added-{len(draft.parts)}", gap.missing[:1].upper() + gap.missing[1:], [], WORDS_A_GAP))
+    id = f"added-{digest(gap.missing)[:6]}"
+    if earlier := next((part for part in draft.parts if part.id == id), None):
+        return earlier
+    draft.parts.append(Part(id, gap.missing[:1].upper() + gap.missing[1:], [], WORDS_A_GAP))
     return draft.parts[-1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from research.evidence.editing import claims_in, rewritten
 from research.evidence.ranking import repeats
@@ -59,6 +60,20 @@ class Draft:
             calculations=calculations,
             gaps=list(dict.fromkeys(self.gaps)),
         )
+
+
+class Line(NamedTuple):
+    """A sentence of the draft as a prompt lists it. Sorting puts lines in reading order."""
+
+    section: int
+    place: int
+    text: str
+
+
+def in_turns(sections: list[list[str]]) -> list[Line]:
+    """Each section's first sentence, then its second, so that a small window loses the end of each and none whole."""
+    lines = [Line(number, *line) for number, texts in enumerate(sections, 1) for line in enumerate(texts)]
+    return sorted(lines, key=lambda line: line.place)
 
 
 def say_once(run: Run, parts: list[Part]) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from research.agents.plans import Lenient, heading
-from research.agents.prompting import as_data, prompt
+from research.agents.prompting import as_data, prompt, whole_question
 from research.evidence.inline import plain
 from research.evidence.phrases import phrase
 from research.evidence.report import Citation, Sentence
@@ -15,12 +15,14 @@ from research.evidence.rules import Finding, check_claim
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.llm.replies import shorten
 from research.llm.tokens import estimate_tokens
 from research.llm.types import ModelError, UnusableReply
 
 # Judges grow careless over long lists.
 MOST_SENTENCES = 25
 WINDOW_SHARE = 0.45
+QUESTION_TOKENS = 200
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,11 @@ def batches(claims: Sequence[Claim], places: list[int], room: int) -> Iterator[l
 async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | None]:
     """For each claim: True if it is supported, the reason if it is not, and None if the judge did not say."""
     ids = {text: f"p{number}" for number, text in enumerate(dict.fromkeys(e for c in claims for e in c.evidence), 1)}
-    asked = prompt(run, "judge", items=[listed(claim, ids) for claim in claims], evidence=evidence_shown)
+    # Advice rests on the asker's needs too. A fact never does, and a leading question could only sway the judge.
+    advises = run.options.depth != "quick" and any(claim.analysis for claim in claims)
+    question = shorten(as_data(whole_question(run)), QUESTION_TOKENS) if advises else ""
+    lines = [listed(claim, ids) for claim in claims]
+    asked = prompt(run, "judge", items=lines, evidence=evidence_shown, asked=question)
     try:
         ruling = await run.decide(Request(key, "critic", asked, 150 + 60 * len(claims), tolerate="anything"), Ruling)
     except UnusableReply as problem:

@@ -47,14 +47,18 @@ async def make_outline(run: Run, dossier: Dossier) -> Draft:
         await ask_for_outline(run, dossier, draft, words)
     if not draft.parts:
         draft.parts = from_template(run, dossier) if fixed else from_plan(run, dossier)
-    for part in draft.parts:
-        share = (words - summary.words) // len(draft.parts)
-        part.words = max(60, min(share, WORDS_A_PASSAGE * len(part.passages))) // 10 * 10
+    share_words(draft.parts, words - summary.words)
     if len(plan.items) > 1 and plan.criteria:
-        covers = f"a table of {', '.join(plan.criteria)}"
-        draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, covers, is_table=True))
+        draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, is_table=True))
     show_outline(run, draft)
     return draft
+
+
+def share_words(parts: list[Part], words: int) -> None:
+    """Evenly, but what a section's evidence cannot carry goes to those with more."""
+    for done, part in enumerate(sorted(parts, key=lambda part: len(part.passages))):
+        part.words = max(60, min(words // (len(parts) - done), WORDS_A_PASSAGE * len(part.passages))) // 10 * 10
+        words -= part.words
 
 
 async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) -> None:
@@ -66,7 +70,7 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
     most = len(template.outline) if template and template.outline else run.depth.steps
     shelf = Shelf(run, [*dossier.calculated(run), *dossier.passages()][:MOST_SHOWN])
     compared = plan.items or (["things still to be found"] if plan.criteria else [])
-    asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, criteria=plan.criteria)
+    asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, plan=plan)
     try:
         outline = await run.decide(Request("outline", "reporter", asked, 400 + 160 * most), Outline, vet)
     except UnusableReply as problem:
@@ -74,8 +78,9 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
         return
     draft.title = heading(outline.title) or draft.title
     if plan.criteria or outline.criteria:
-        plan.items = headings(outline.items, MOST_ITEMS) or plan.items
-        plan.criteria = headings(outline.criteria, MOST_CRITERIA) or plan.criteria
+        # The outline may rename and add, but a row or column that it dropped would hide what was not found.
+        plan.items = max(headings(outline.items, MOST_ITEMS), plan.items, key=len)
+        plan.criteria = max(headings(outline.criteria, MOST_CRITERIA), plan.criteria, key=len)
     sections = list(
         {heading(section.heading): section for section in outline.sections if heading(section.heading)}.items()
     )

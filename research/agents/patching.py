@@ -63,6 +63,12 @@ async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Senten
         if 1 <= fix.sentence <= len(failed):
             old = failed[fix.sentence - 1]
             new = claims_in(parse_blocks(one_line(fix.text), shelf.by_id, run.language))
+            for sentence in new:
+                if sentence.kind == "analysis" and not sentence.citations:
+                    sentence.citations = list(old.citations)
+            # With no premises nobody would judge it, so calling a failed sentence analysis would clear it.
+            if any(sentence.kind == "analysis" and not sentence.citations for sentence in new):
+                continue
             if [(s.text, s.citations, s.kind) for s in new] != [(old.text, old.citations, old.kind)]:
                 fixes[id(old)] = as_cell(new, old) if old.context else new
     return fixes

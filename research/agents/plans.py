@@ -60,6 +60,12 @@ class Plan:
     # What the planner would like to ask the user.
     question: str = ""
     choices: list[str] = field(default_factory=list)
+    # The titles of steps that the user took out.
+    removed: list[str] = field(default_factory=list)
+
+    def added(self) -> list[str]:
+        """The titles of steps that the user wrote or changed, which may go beyond the question."""
+        return [step.title for step in self.steps if step.edited]
 
     def next_id(self) -> str:
         return str(max((int(step.id.partition(".")[0]) for step in self.steps), default=0) + 1)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,8 +39,9 @@ environment.filters["tojson_text"] = lambda value: json.dumps(value, ensure_asci
 class Shelf:
     """The passages that one prompt shows, most important first, under ids that hold for that prompt."""
 
-    def __init__(self, run: Run, passages: Iterable[Passage]) -> None:
-        self.run = run
+    def __init__(self, run: Run, passages: Iterable[Passage], *, as_written: bool = False) -> None:
+        """`as_written` shows each source's passages in its own order, so that "she" and "the car" can be followed."""
+        self.run, self.as_written = run, as_written
         self.by_id = {f"p{number}": passage for number, passage in enumerate(dict.fromkeys(passages), 1)}
         self.ids = {(passage.source, passage.start): id for id, passage in self.by_id.items()}
 
@@ -56,16 +57,22 @@ class Shelf:
         return f"{as_data(f'{sentence.context}: ' * bool(sentence.context) + sentence.text)} {marks}".strip()
 
     def show(self, count: int) -> str:
-        groups: dict[str, list[str]] = {}
-        for id, passage in list(self.by_id.items())[:count]:
-            heading = passage.title.partition(TITLE_JOINT)[2]
-            text = as_data(passage.text.replace("\n", " ¶ ") if is_row(passage.text) else passage.text)
-            lines = groups.setdefault(passage.source, [])
-            if heading:
-                lines.append(f"Under: {as_data(heading)}")
-            lines.append(f"[{id}] {text}")
-        shown = ["\n".join([self.describe(self.run.sources[key]), *lines]) for key, lines in groups.items()]
+        groups: dict[str, list[Passage]] = {}
+        for passage in list(self.by_id.values())[:count]:
+            groups.setdefault(passage.source, []).append(passage)
+        shown = ["\n".join([self.describe(self.run.sources[key]), *self.lines(own)]) for key, own in groups.items()]
         return "<sources>\n" + "\n\n".join(shown) + "\n</sources>" if shown else ""
+
+    def lines(self, passages: list[Passage]) -> Iterator[str]:
+        if self.as_written:
+            passages = sorted(passages, key=lambda passage: passage.start)
+        under = ""
+        for passage in passages:
+            if (heading := passage.title.partition(TITLE_JOINT)[2]) != under:
+                under = heading
+                yield f"Under: {as_data(heading) or '(no heading)'}"
+            text = passage.text.replace("\n", " ¶ ") if is_row(passage.text) else passage.text
+            yield f"[{self.ids[passage.source, passage.start]}] {as_data(text)}"
 
     def describe(self, source: Source) -> str:
         if source.kind == "calculation":

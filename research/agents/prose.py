@@ -70,8 +70,11 @@ def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
 
 
 def lend_premises(blocks: list[Block]) -> None:
-    """A conclusion that names no premises is taken to rest on the cited sentence before it, and is checked so."""
-    premises = []
+    """A conclusion that names no premises is taken to rest on the cited sentence before it, and is checked so.
+
+    One that opens the text rests on the first that follows.
+    """
+    premises = next((sentence.citations for sentence in sentences_in(blocks) if sentence.citations), [])
     for sentence in sentences_in(blocks):
         if sentence.citations:
             premises = sentence.citations

@@ -20,6 +20,8 @@ from research.search.types import Hit
 
 # How many passages the reader is shown for each one that it may keep.
 SHOWN = 2.5
+# Reading so few results costs no more than choosing among them.
+FEW_RESULTS = 6
 # Ranking more passages than this would hold up the other runs on the loop.
 MANY_PASSAGES = 1500
 
@@ -39,14 +41,16 @@ class Reading:
     passages: list[Passage]
     missing: str = ""
     queries: list[str] = field(default_factory=list)
+    passed_over: list[Passage] = field(default_factory=list)
 
 
 def has_reader(run: Run) -> bool:
     return run.has_model and run.options.depth != "quick"
 
 
-async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most: int) -> list[Hit]:
-    if len(hits) <= most or not has_reader(run):
+async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most: int, *, first: bool) -> list[Hit]:
+    """A weak model may choose none, so on a step's `first` results that is not taken at its word."""
+    if len(hits) <= min(most, FEW_RESULTS) or not has_reader(run):
         return hits[:most]
     lines = [
         as_data(f"{hit.title} ({domain(hit.url)}, {hit.published or 'undated'}): {hit.snippet[:240]}") for hit in hits
@@ -58,19 +62,25 @@ async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most:
         run.log(f"The model could not choose among the results, so the first are read. {problem}")
         return hits[:most]
     chosen = [hits[number - 1] for number in dict.fromkeys(selection.results) if 1 <= number <= len(hits)]
-    return (chosen or hits)[:most]
+    return (hits if not chosen and (first or selection.results) else chosen)[:most]
 
 
 async def read_sources(
-    run: Run, key: str, step: PlanStep, sources: Sequence[Source], queries: list[str], kept: list[Passage]
+    run: Run,
+    key: str,
+    step: PlanStep,
+    sources: Sequence[Source],
+    queries: list[str],
+    kept: Sequence[Passage] = (),
+    passed_over: Sequence[Passage] = (),
 ) -> Reading:
-    """`kept` are the passages of earlier rounds. The reader sees them again, to tell what is still missing."""
+    """Of earlier rounds' passages, the reader sees again only those that it `kept`, to tell what is still missing."""
     most = run.depth.passages
     wanted = [step.title, *queries]
     if not has_reader(run):
         return Reading(await best_passages(run, wanted, sources, most))
     ranked = await best_passages(run, wanted, sources, int(most * SHOWN) + len(kept))
-    fresh = [passage for passage in ranked if passage not in kept]
+    fresh = [passage for passage in ranked if passage not in kept and passage not in passed_over]
     if not fresh and kept:
         return Reading([])
     # In a small window the last are left out, and those should not be all of either kind.
@@ -81,7 +91,10 @@ async def read_sources(
     except UnusableReply as problem:
         run.fall_back("short_reader", "choose passages", problem)
         return Reading(fresh[:most])
-    return Reading(shelf.pick(notes.passages)[:most], heading(notes.missing), searches(notes.queries))
+    chosen = shelf.pick(notes.passages)[:most]
+    # With as many as it may keep, the rest may have been left out for want of room only.
+    unwanted = [passage for passage in fresh if passage not in chosen] if len(chosen) < most else []
+    return Reading(chosen, heading(notes.missing), searches(notes.queries), unwanted)
 
 
 async def best_passages(run: Run, queries: Sequence[str], sources: Sequence[Source], most: int) -> list[Passage]:

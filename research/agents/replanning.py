@@ -70,7 +70,7 @@ async def fan_out(run: Run, dossier: Dossier, step: PlanStep) -> dict[str, PlanS
 
 async def steps_for_gaps(run: Run, dossier: Dossier) -> list[PlanStep]:
     shelf = Shelf(run, public(run, dossier.passages())[:50])
-    asked = prompt(run, "replan", shelf, findings=dossier.findings, most=MOST_NEW_STEPS)
+    asked = prompt(run, "replan", shelf, findings=dossier.findings, plan=dossier.plan, most=MOST_NEW_STEPS)
     try:
         further = await run.decide(
             Request("replan", "planner", asked, 700, tolerate="outage", gathering=True), FurtherSteps

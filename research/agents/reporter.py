@@ -3,10 +3,11 @@
 from research.agents.brief import quote_section
 from research.agents.comparison import write_table
 from research.agents.dossier import Dossier
-from research.agents.drafts import Draft, Part, say_once
+from research.agents.drafts import Draft, Part, in_turns, say_once
 from research.agents.patching import check_and_patch
 from research.agents.prompting import Shelf, length, prompt
 from research.agents.prose import write_prose
+from research.agents.reader import has_reader
 from research.agents.researcher import interleave
 from research.evidence.editing import claims_in
 from research.evidence.phrases import phrase
@@ -34,8 +35,8 @@ async def write_sections(run: Run, dossier: Dossier, draft: Draft) -> None:
 
 async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: Tolerate = "nothing") -> list[Block]:
     """New text for the part, which adds to whatever it already says."""
-    shelf = Shelf(run, part.passages)
-    others = [other for other in draft.parts if other.id != part.id]
+    shelf = Shelf(run, part.passages, as_written=has_reader(run))
+    others = [other for other in draft.parts if other.id != part.id and not other.is_table]
     asked = prompt(
         run,
         "section",
@@ -43,6 +44,7 @@ async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: 
         heading=part.heading,
         covers=part.covers,
         others=[f"{other.heading} ({other.covers})" if other.covers else other.heading for other in others],
+        has_table=any(other.is_table for other in draft.parts),
         written=shorten(" ".join(claim.text for claim in claims_in(part.blocks)), 700),
         length=length(run, part.words),
     )
@@ -57,16 +59,21 @@ async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: 
 async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
     """From the sentences that passed their check, with their passages. Before there are any, from the best passages."""
     part = draft.summary
-    said = interleave([[c for c in claims_in(done.blocks) if c.verdict != "unsupported"] for done in draft.parts])
-    cited = list(dict.fromkeys(passage for claim in said for passage in run.passages_cited(claim)))
+    said = [[claim for claim in claims_in(done.blocks) if claim.verdict != "unsupported"] for done in draft.parts]
+    cited = list(dict.fromkeys(passage for claim in interleave(said) for passage in run.passages_cited(claim)))
     best = cited[:SUMMARY_PASSAGES] or dossier.passages()[: max(run.depth.passages, 2 * len(dossier.findings))]
     shelf = Shelf(run, [*dossier.calculated(run), *best])
     part.passages = list(shelf.by_id.values())
+    shown = set(part.passages)
+    lines = [
+        [shelf.marked(claim) for claim in claims if shown.issuperset(run.passages_cited(claim))] for claims in said
+    ]
     asked = prompt(
         run,
         "summary",
         shelf,
-        items=[shelf.marked(claim) for claim in said if set(run.passages_cited(claim)) <= set(part.passages)],
+        items=in_turns(lines),
+        headings=[done.heading for done in draft.parts],
         points="up to 3" if dossier.plan.narrow else "3 to 5",
         gaps=draft.gaps,
         find_gaps=not run.depth.revisions,

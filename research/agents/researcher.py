@@ -8,7 +8,7 @@ from typing import TypeVar
 from research.agents.files import keeps_files_private
 from research.agents.gathering import read_hits, search
 from research.agents.plans import PlanStep, set_status
-from research.agents.reader import Reading, best_passages, read_sources, select_hits
+from research.agents.reader import Reading, best_passages, has_reader, read_sources, select_hits
 from research.evidence.leads import follow_ups
 from research.evidence.sources import Passage, Source
 from research.flow.parallel import parallel, results
@@ -26,6 +26,8 @@ class Finding:
     step: PlanStep
     # What the step kept, best first.
     passages: list[Passage] = field(default_factory=list)
+    # What the reader was shown and did not want.
+    passed_over: list[Passage] = field(default_factory=list)
     # The pages that it read.
     sources: list[Source] = field(default_factory=list)
     addresses: set[str] = field(default_factory=set)
@@ -57,15 +59,23 @@ async def research_step(run: Run, step: PlanStep, given: list[Source], pages: in
         reading = await read_round(run, key, finding, [*shared, *finding.sources], last=number == rounds)
         added = [passage for passage in reading.passages if passage not in finding.passages]
         finding.passages += added
+        finding.passed_over += reading.passed_over
         finding.missing = reading.missing or ("" if added else finding.missing)
         run.emit("reading", step=step.id, round=number, passages=len(added), missing=reading.missing)
         queries = [query for query in reading.queries if query not in finding.queries]
         if not queries or (number > 1 and not added) or (finding.errors and not finding.searched):
             break
     if private:
-        own = await best_passages(run, [step.title, *finding.queries], private, run.depth.passages // 2 + 1)
-        finding.passages = interleave([own, finding.passages])
+        finding.passages = interleave([await read_privately(run, finding, private), finding.passages])
     return finding
+
+
+async def read_privately(run: Run, finding: Finding, files: list[Source]) -> list[Passage]:
+    """A reading of its own, of which only the choice of passages is used: nothing that it writes reaches a search."""
+    step, few = finding.step, run.depth.passages // 2 + 1
+    if has_reader(run) and sum(len(run.passages_of(file)) for file in files) > few:
+        return (await read_sources(run, f"research/{step.id}/files", step, files, finding.queries)).passages
+    return await best_passages(run, [step.title, *finding.queries], files, few)
 
 
 async def search_and_read(run: Run, key: str, finding: Finding, queries: list[str], most: int) -> None:
@@ -74,7 +84,7 @@ async def search_and_read(run: Run, key: str, finding: Finding, queries: list[st
     finding.searched |= not all(searched.error for searched in searches)
     found = {hit.url: hit for hit in interleave([searched.hits for searched in searches])}
     hits = [hit for url, hit in found.items() if url not in finding.addresses]
-    hits = await select_hits(run, f"{key}/select", finding.step, hits, most)
+    hits = await select_hits(run, f"{key}/select", finding.step, hits, most, first=not finding.sources)
     finding.addresses.update(hit.url for hit in hits)
     finding.sources += await read_hits(run, f"{key}/pages", finding.step, hits)
 
@@ -83,7 +93,9 @@ async def read_round(run: Run, key: str, finding: Finding, sources: list[Source]
     sources = list({source.key: source for source in sources}.values())
     if not sources and not finding.searched:
         return Reading([])
-    reading = await read_sources(run, f"{key}/read", finding.step, sources, finding.queries, finding.passages)
+    reading = await read_sources(
+        run, f"{key}/read", finding.step, sources, finding.queries, finding.passages, finding.passed_over
+    )
     if not run.has_model and run.options.web and not last:
         passages = [passage for source in sources for passage in run.passages_of(source)]
         topic = finding.step.title if finding.step.edited else run.question

@@ -54,4 +54,5 @@ def edited(plan: Plan, edits: list[EditedStep]) -> Plan:
                 # The proposed searches were for the old title.
                 step.queries = [title]
         steps.append(step)
-    return replace(plan, steps=steps, narrow=plan.narrow and not any(step.edited for step in steps))
+    removed = [step.title for step in plan.steps if step.id not in new_ids]
+    return replace(plan, steps=steps, removed=removed, narrow=plan.narrow and not any(step.edited for step in steps))

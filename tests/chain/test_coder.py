@@ -1,6 +1,13 @@
+from datetime import date
+
 import pytest
 
 from research.agents import sandbox
+from research.agents.coder import tables_of
+from research.agents.dossier import Dossier
+from research.agents.plans import Plan
+from research.evidence.sources import Source
+from research.reading.types import Content, Table
 from research.runs.results import result_of
 from tests.doubles.analyst import id_of, plan_of
 
@@ -110,3 +117,22 @@ async def test_the_sandbox_stops_code_that_runs_on_or_reaches_out(code, problem,
 
     assert problem in execution.error
     assert not execution.output
+
+
+def test_a_figure_from_the_question_needs_no_passage(ask, model):
+    figures = [{"name": "rate", "value": 0.13, "passage": None}]
+    model.on("code", {"figures": figures, "code": "print(f\"Tax: {figures['rate'] * len(tables['sales.csv']):.0f}\")"})
+
+    result = result_of(ask("What is a tax of $0.13 on each of the sales?", files={"sales.csv": CLEAN.encode()}))
+
+    assert result["calculations"][0]["output"] == "Tax: 52"
+
+
+def test_tables_of_the_same_name_are_all_given_to_the_code():
+    def file(key, sales):
+        content = Content(title="", text="", tables=[Table(name="", columns=["Sales"], rows=[[sales]])])
+        return Source(key=key, kind="file", title="sales.csv", retrieved=date(2026, 1, 1), content=content)
+
+    tables = tables_of(Dossier(Plan("", []), [file("a", 1), file("b", 2)]))
+
+    assert {name: table.rows for name, table in tables.items()} == {"sales.csv": [[1]], "sales.csv (2)": [[2]]}

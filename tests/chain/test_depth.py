@@ -36,7 +36,7 @@ def test_with_no_model_later_rounds_follow_names(ask, web):
 
 def test_the_researcher_chooses_which_results_to_read(ask, web, model):
     web.pages |= {f"/n{n}": (f"Tidal note {n}", f"Tidal note number {n} is about power.") for n in range(20)}
-    model.on("plan", plan_of(*(f"tidal power {word}" for word in "a b c d e f".split())))
+    model.on("plan", plan_of(*(f"tidal power {word}" for word in ["a", "b", "c", "d", "e", "f"])))
     model.on("select", lambda prompt: {"results": [int(re.search(r"(\d+)\. Tidal note 3 ", prompt)[1]), 999]})
 
     ask(QUESTION)

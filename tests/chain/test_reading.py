@@ -1,0 +1,89 @@
+"""What the reader is shown, and what is not paid for twice."""
+
+import re
+
+from tests.doubles.analyst import id_of, passages, plan_of
+from tests.doubles.pages import QUESTION
+
+
+def notes(topic, count):
+    return {f"/{topic}{n}": (f"Note {n}", f"Note {n} is about {topic} and nothing else.") for n in range(count)}
+
+
+def test_results_that_are_all_off_the_subject_are_not_read_although_there_is_room(ask, web, model):
+    web.pages |= notes("pizza", 8)
+    model.on("plan", plan_of("Gull Point"))
+    model.on("read", lambda prompt: {"passages": list(passages(prompt)), "queries": ["pizza"]})
+    model.on("select", {"results": []})
+
+    ask(QUESTION)
+
+    assert web.served == ["/wind"]
+
+
+def test_a_model_that_never_chooses_a_result_still_gets_a_steps_first_pages(ask, web, model):
+    web.pages |= notes("pizza", 8)
+    model.on("plan", plan_of("pizza"))
+    model.on("select", {"results": []})
+
+    ask("What about pizza?")
+
+    assert len(web.served) == 8
+
+
+def test_passages_that_the_reader_passed_over_are_not_shown_to_it_again(ask, web, model):
+    model.on("plan", plan_of("tidal station"))
+    model.on("read", lambda prompt: {"passages": [id_of(prompt, "240")], "queries": ["tidal employs"]})
+
+    ask(QUESTION)
+
+    first, second = model.prompts("read")
+    assert ["eel numbers" in prompt for prompt in (first, second)] == [True, False]
+    assert "240 megawatts" in second
+    assert "310 people" in second
+
+
+def chapters():
+    """A file whose best passage for "harbour budget" is its last."""
+    filler = [
+        " ".join(f"Entry {n}{m} records the harbour tide at berth x{n}y{m}." for m in range(14)) for n in range(9)
+    ]
+    return "\n\n".join([*filler, "The harbour budget for Zephyrine is 4,000 euros. " * 3]).encode()
+
+
+def test_private_files_get_a_reader_whose_searches_go_nowhere(ask, web, model):
+    def read(prompt):
+        if "Zephyrine" in prompt:
+            return {"passages": [id_of(prompt, "Zephyrine")], "missing": "Zephyrine", "queries": ["Zephyrine"]}
+        return None
+
+    model.on("plan", plan_of("tidal harbour budget"))
+    model.on("read", read)
+
+    query = ask(QUESTION, depth="deep", files={"log.txt": chapters()}, web=True)
+
+    assert "4,000 euros" in query.report.markdown
+    assert "berth" not in model.prompts("outline")[0]
+    assert web.searches == ["tidal harbour budget"]
+    assert "Zephyrine" not in model.prompts("replan")[0]
+
+
+def test_a_writer_reads_a_sources_passages_in_the_sources_order(ask, model):
+    model.on("plan", plan_of("harbour budget"))
+    model.on("outline", lambda prompt: {"sections": [{"heading": "All", "passages": list(passages(prompt))}]})
+
+    ask("What is the harbour budget?", files={"log.txt": chapters()})
+
+    shown = list(passages(model.prompts("section")[0]).items())
+    assert len(shown) > 2
+    assert (shown[-1][0], "Zephyrine" in shown[-1][1]) == ("p1", True)
+
+
+def test_a_heading_is_shown_once_above_its_passages(ask, model):
+    model.on("plan", plan_of("harbour"))
+
+    ask("What about the harbour?", files={"log.md": b"# Log\n\nIt is kept daily.\n\n## Tides\n\n" + chapters()})
+
+    prompt = model.prompts("read")[0]
+    assert len(passages(prompt)) > 2
+    assert len(re.findall(r"^Under: .*Tides", prompt, re.MULTILINE)) == 1
