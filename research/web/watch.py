@@ -89,7 +89,6 @@ class Poller:
 
     def join(self, watcher: Watcher) -> None:
         self.watchers.add(watcher)
-        self.woken.set()
         # In a context of their own, since they outlive the request that happened to come first.
         if not self.polling or self.polling.done():
             self.polling = asyncio.create_task(self.poll(), context=Context())
@@ -102,9 +101,8 @@ class Poller:
 
     def ask(self, watcher: Watcher) -> asyncio.Future[News]:
         self.asking[watcher] = asyncio.get_running_loop().create_future()
-        if self.listening:
-            # Redis may have told of more while this watcher was busy sending.
-            self.woken.set()
+        # More may have come while it was sending what it had.
+        self.woken.set()
         return self.asking[watcher]
 
     def hear(self, query_ids: list[UUID]) -> None:
