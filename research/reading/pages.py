@@ -7,6 +7,7 @@ from research.reading.connections import ssl_context
 from research.reading.fetch import Fetcher
 from research.reading.formats import detect_format
 from research.reading.isolation import parse_safely
+from research.reading.responses import NOT_TEXT
 from research.reading.text import one_line
 from research.reading.types import Content, Download, Unreadable
 
@@ -18,6 +19,8 @@ async def read_page(fetcher: Fetcher, url: str) -> tuple[str, Content]:
 
 
 async def read_download(download: Download) -> Content:
+    if download.content_type.startswith("image/"):
+        raise Unreadable(NOT_TEXT)
     if not download.body:
         raise Unreadable("The page is empty.")
     parts = urlsplit(download.url)

@@ -9,6 +9,7 @@ from research.reading.robots import MAX_ROBOTS_BYTES
 from research.reading.types import MAX_FILE_BYTES, Download, Unreadable
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
+NOT_TEXT = "The address leads to a picture, sound or video, not to text."
 STATUS_CAUSES = {
     401: "The page needs a login",
     402: "The page is behind a paywall",
@@ -42,8 +43,8 @@ async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
         cause = STATUS_CAUSES.get(response.status_code, "The site answered with an error")
         raise Unreadable(f"{cause} (HTTP {response.status_code}).")
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-    if content_type.startswith(("audio/", "video/", "image/")):
-        raise Unreadable("The address leads to a picture, sound or video, not to text.")
+    if content_type.startswith(("audio/", "video/")):
+        raise Unreadable(NOT_TEXT)
     announced = int(response.headers.get("Content-Length", 0))
     body = bytearray()
     async for chunk in response.aiter_bytes():
