@@ -7,6 +7,7 @@ from research.flow.review import Review
 from research.models import Job, Plan, Query, Status, Step
 from research.runs import jobs, quotas
 from research.runs.configuration import load_configuration
+from research.runs.database import empty_write_ahead_log
 from research.runs.documents import drop_unused
 from research.runs.events import append_event
 from research.runs.journal import storable
@@ -70,3 +71,4 @@ def delete(query: Query) -> None:
         documents = list(current.documents.values_list("pk", flat=True))
         current.delete()
         drop_unused(documents)
+        transaction.on_commit(empty_write_ahead_log)
