@@ -25,14 +25,14 @@ def main():
         from research.models import Job, Query, Source
 
         empty, began = database_bytes(), time.monotonic()
-        print(f"{0:5} runs {megabytes(serving):5.0f} MB")
+        print(f"{0:5} runs {memory(serving)}")
         for number in range(1, runs + 1):
             wait_until(lambda: Job.objects.count() < AT_ONCE, 120)
             # No two are alike, so that a cache that never forgets would show.
             ask(f"{QUESTION} Case {number}.")
             if number % max(1, runs // 10) == 0:
                 wait_until(lambda: not Job.objects.exists(), 120)
-                print(f"{number:5} runs {megabytes(serving):5.0f} MB {time.monotonic() - began:5.0f} s", flush=True)
+                print(f"{number:5} runs {memory(serving)} {time.monotonic() - began:5.0f} s", flush=True)
                 for record in (web.requests, model.requests, model.calls):
                     record.clear()
         wait_until(lambda: not Job.objects.exists(), 120)
@@ -54,9 +54,10 @@ def long_pages():
     return {path: (title, f"{text}\n\n{filler()}") for path, (title, text) in PAGES.items() if path != "/zh"}
 
 
-def megabytes(portal):
-    """PSS, which counts shared memory once."""
-    return sum(process.memory_full_info().pss for process in portal.processes()) / 2**20
+def memory(portal):
+    """PSS counts shared pages once, but moves with whatever else shares our libraries. RSS shows a leak better."""
+    sizes = [process.memory_full_info() for process in portal.processes()]
+    return f"PSS {sum(size.pss for size in sizes) >> 20} MB, RSS {sum(size.rss for size in sizes) >> 20} MB"
 
 
 def database_bytes():
