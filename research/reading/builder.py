@@ -28,13 +28,16 @@ class Builder:
 
     def keep_table(self, grid: Grid, name: str = "", *, comma_separated: bool = False) -> None:
         if len(grid.records()) > (0 if any(grid.heads) else 1):
-            table, warnings = type_table(self.unused(name or self.name), grid, comma_separated)
-            self.tables.append(table)
-            self.warnings += warnings
+            self.tables.append(type_table(self.unused(name or self.name), grid, comma_separated))
 
     def unused(self, name: str) -> str:
         self.names[name] += 1
         return name if self.names[name] == 1 else f"{name}, table {self.names[name]}"
+
+    def spreadsheet(self) -> Content:
+        """Whoever gives a spreadsheet is told of doubts about its tables. Among prose they matter only to the coder."""
+        self.warnings += [warning for table in self.tables for warning in table.warnings]
+        return self.content()
 
     def content(self, title: str = "") -> Content:
         return Content(title=title, text="\n".join(self.lines), tables=self.tables, warnings=self.warnings)

@@ -99,7 +99,7 @@ class Column:
         return [None if str(cell).lower() in missing else str(cell) for cell in self.cells]
 
 
-def type_table(name: str, grid: Grid, comma_separated: bool) -> tuple[Table, list[str]]:
+def type_table(name: str, grid: Grid, comma_separated: bool) -> Table:
     records = grid.records()
     columns = [Column(*pair) for pair in zip(column_names(grid.heads), zip(*records, strict=True), strict=True)]
     usual = {kind: usual_ways(columns, kind) for kind in ("number", "date", "text")}
@@ -108,7 +108,7 @@ def type_table(name: str, grid: Grid, comma_separated: bool) -> tuple[Table, lis
     if len(records) > 2 and TOTAL.fullmatch(label := str(records[-1][0]).rstrip(":")):
         warnings.append(f'In {name}, the last row ("{label}") is a total; leave it out of sums and averages.')
     rows = [list(row) for row in zip(*cells, strict=True)]
-    return Table.model_construct(name=name, columns=[column.name for column in columns], rows=rows), warnings
+    return Table.model_construct(name=name, columns=[column.name for column in columns], rows=rows, warnings=warnings)
 
 
 def usual_ways(columns: list[Column], kind: str) -> set[int]:

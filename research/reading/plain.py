@@ -34,7 +34,7 @@ def read_csv(text: str, name: str) -> Content:
             separator = "\t"
     builder = Builder(name)
     builder.add_table(split_rows(text, separator), comma_separated=separator == ",")
-    return builder.content()
+    return builder.spreadsheet()
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:

@@ -25,7 +25,7 @@ def read_sheets(data: bytes, name: str) -> Content:
     for title, rows in sheets.items():
         builder.add(title, "# ")
         builder.add_table(rows, f"{name}, {title}" if len(sheets) > 1 else name)
-    return builder.content()
+    return builder.spreadsheet()
 
 
 def sheet_rows(sheet: CalamineSheet) -> list[Row]:

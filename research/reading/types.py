@@ -27,6 +27,8 @@ class Table(BaseModel):
     name: str
     columns: list[str]
     rows: list[list[Cell]]
+    # What whoever calculates with it must know, such as an ambiguous column or a row of totals.
+    warnings: list[str] = []
 
 
 class Picture(BaseModel):
@@ -49,7 +51,7 @@ class Content(BaseModel):
     # Whole tables of a file, for the coder.
     tables: list[Table] = []
     pictures: list[Picture] = []
-    # What a reader should know about how this was read, such as an ambiguous column.
+    # What a reader should know about how this was read, such as pages that are only pictures.
     warnings: list[str] = []
 
     def page_at(self, offset: int) -> int | None:

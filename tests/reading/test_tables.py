@@ -138,3 +138,10 @@ def test_any_text_gives_square_tables_or_a_cause(text):
     except Unreadable:
         return
     assert all(len(row) == len(table.columns) for table in tables for row in table.rows)
+
+
+async def test_doubts_about_a_table_among_prose_stay_with_the_table():
+    content = await read_file("notes.md", b"Some prose.\n\n| Plan | Words |\n|---|---|\n| a | 1,500 |\n| b | 3,500 |\n")
+
+    assert content.warnings == []
+    assert "was kept as text" in content.tables[0].warnings[0]
