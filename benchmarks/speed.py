@@ -1,0 +1,200 @@
+"""Deertrail and gpt-researcher in turn, against the same paced doubles.
+
+unshare -rn sh -c 'ip link set lo up; python -m benchmarks.speed --peer SCRATCH/bin/python'
+
+The peer's environment is made with `python -m venv SCRATCH; SCRATCH/bin/pip install gpt-researcher==0.16.1`. It tries
+to reach the internet, so run this in a network namespace that has only loopback. Without --peer, only we are measured.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+
+from benchmarks import paced
+from tests.doubles.portal import Portal, free_port
+
+MANY, SINGLES = 50, 3
+CASES = itertools.count(1)
+fetch = build_opener(ProxyHandler({})).open
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--peer", type=Path, help="The Python of an environment with gpt-researcher.")
+    parser.add_argument("--depths", action="store_true", help="Also one standard and one deep run.")
+    given = parser.parse_args()
+    with doubles() as url:
+        with deertrail(url) as (portal, _):
+            time.sleep(2)
+            print(f"Idle, with the defaults: {megabytes(portal.processes()):.0f} MB")
+        with deertrail(url, RESEARCH_WORKERS=MANY, RESEARCH_USER_CONCURRENCY=MANY) as (portal, run):
+            ours = measure("Deertrail", url, run, portal.processes)
+            for depth in ("standard", "deep") if given.depths else ():
+                show(f"Deertrail, {depth}", run(questions(1), depth), stats(url))
+        path = longest_path(ours["stats"]["delays"])
+        print(f"One run against the delays on its longest path ({path:.2f} s): {ours['one'] / path:.2f}")
+        print(f"{MANY} at once against one: {ours['many'] / ours['one']:.2f}")
+        if given.peer:
+            with peer(url, given.peer) as (process, run):
+                theirs = measure("gpt-researcher", url, run, lambda: [process])
+            tokens = ours["stats"]["prompt_tokens"] / theirs["stats"]["prompt_tokens"]
+            one, many = ours["one"] / theirs["one"], ours["many"] / theirs["many"]
+            print(f"Against the peer: one run {one:.2f}, {MANY} at once {many:.2f}, prompt tokens {tokens:.2f}")
+
+
+def measure(name, url, run, processes):
+    show(f"{name}, first run", run(questions(1)), stats(url))
+    singles = [(run(questions(1)), stats(url)) for _ in range(SINGLES)]
+    one = statistics.median(seconds for seconds, _ in singles)
+    show(f"{name}, median of {SINGLES} runs", one, singles[-1][1])
+    before = cpu_seconds(processes())
+    with peak_memory(processes) as peak:
+        many = run(questions(MANY))
+    show(f"{name}, {MANY} at once", many, stats(url))
+    print(f"  {max(peak):.0f} MB at most, {cpu_seconds(processes()) - before:.1f} s of CPU")
+    return {"one": one, "many": many, "stats": singles[-1][1]}
+
+
+def questions(count):
+    return [paced.question(next(CASES)) for _ in range(count)]
+
+
+def stats(url):
+    with fetch(f"{url}/stats") as response:
+        return json.load(response)
+
+
+def show(title, seconds, counts):
+    figures = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items() if name != "delays")
+    print(f"{title}: {seconds:.2f} s; {figures}", flush=True)
+
+
+def longest_path(delays):
+    """The plan, a search, a page, the slowest writer and the quickest judge, so never more than the true sum."""
+    of = {task: [seconds for name, seconds in delays if name == task] for task, _ in delays}
+    return (
+        of["plan"][0]
+        + paced.SEARCH_SECONDS
+        + paced.PAGE_SECONDS
+        + max(of["section"] + of["summary"])
+        + min(of["judge"])
+    )
+
+
+@contextmanager
+def doubles():
+    port = free_port()
+    with subprocess.Popen([sys.executable, "-m", "benchmarks.paced", str(port)], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+@contextmanager
+def deertrail(url, **extra):
+    """Runs go in by the API, and are followed by their event streams, as a page would."""
+    settings = {
+        "OPENAI_API_KEY": "benchmark",
+        "OPENAI_BASE_URL": f"{url}/v1",
+        "RESEARCH_MODEL": "gpt-5.4-mini",
+        "RESEARCH_SEARCH": "searxng",
+        "SEARXNG_URL": url,
+        "RESEARCH_ALLOW_PRIVATE": "127.0.0.0/24",
+    }
+    with ExitStack() as stack:
+        portal = stack.enter_context(Portal(stack.enter_context(tempfile.TemporaryDirectory()), **settings, **extra))
+        portal.manage("createsuperuser", "--noinput", "--username", "benchmark", "--email", "", check=True)
+        token = portal.manage("token", "benchmark", check=True).stdout.strip()
+
+        def follow(question, depth):
+            id = portal.api("queries", token, {"question": question, "depth": depth, "fresh": True})["id"]
+            with fetch(
+                Request(f"{portal.url}/api/v1/queries/{id}/events", headers={"Authorization": f"Bearer {token}"})
+            ) as events:
+                events.read()
+            return id
+
+        def run(asked, depth="quick"):
+            began = time.monotonic()
+            with ThreadPoolExecutor(len(asked)) as pool:
+                ids = list(pool.map(follow, asked, itertools.repeat(depth)))
+            seconds = time.monotonic() - began
+            for result in (portal.api(f"queries/{id}", token) for id in ids):
+                assert (result["status"], result["notices"]) == ("done", []), (result["error"], result["notices"])
+            return seconds
+
+        yield portal, run
+
+
+@contextmanager
+def peer(url, python):
+    tokenizers = next(python.parents[1].glob("lib/*/site-packages/litellm/litellm_core_utils/tokenizers"))
+    environment = os.environ | {
+        "OPENAI_API_KEY": "benchmark",
+        "OPENAI_BASE_URL": f"{url}/v1",
+        "RETRIEVER": "searx",
+        "SEARX_URL": url,
+        "ALLOW_PRIVATE_URLS": "true",
+        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+        "HF_HUB_OFFLINE": "1",
+        "DO_NOT_TRACK": "1",
+        "TIKTOKEN_CACHE_DIR": str(tokenizers),
+    }
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    script = Path(__file__).with_name("peer.py")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen([python, "-P", script], cwd=folder, env=environment, **pipes) as process,
+    ):
+
+        def run(asked):
+            print(json.dumps(asked), file=process.stdin, flush=True)
+            return next(float(line.split()[1]) for line in process.stdout if line.startswith("SECONDS "))
+
+        yield psutil.Process(process.pid), run
+
+
+@contextmanager
+def peak_memory(processes):
+    samples, done = [], threading.Event()
+
+    def sample():
+        while not done.wait(1):
+            with suppress(psutil.NoSuchProcess):
+                samples.append(megabytes(processes()))
+
+    thread = threading.Thread(target=sample)
+    thread.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        thread.join()
+
+
+def megabytes(processes):
+    """PSS, which counts shared memory once."""
+    return sum(process.memory_full_info().pss for process in processes) / 10**6
+
+
+def cpu_seconds(processes):
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
+if __name__ == "__main__":
+    main()
