@@ -42,6 +42,8 @@ async def write_table(run: Run, dossier: Dossier, part: Part, tolerate: Tolerate
     filled = results(
         await parallel(fill_row(run, dossier, row, number, tolerate) for number, row in enumerate(earlier))
     )
+    if part.blocks and [row for row, _ in filled] == earlier:
+        return part.blocks
     shelf = Shelf(run, interleave([passages for _, passages in filled]))
     table = Grid(head=[phrase(run.language, "compared"), *plan.criteria], rows=[row for row, _ in filled])
     return await check_and_patch(run, "write/table", part, shelf, [table])

@@ -14,6 +14,7 @@ from research.agents.gathering import digest
 from research.agents.investigation import add_steps
 from research.agents.plans import Lenient, PlanStep, heading, searches
 from research.agents.prompting import as_data, prompt
+from research.agents.reader import best_passages
 from research.agents.reporter import write_section
 from research.agents.researcher import interleave
 from research.evidence.editing import claims_in
@@ -92,7 +93,7 @@ async def fill(run: Run, key: str, dossier: Dossier, draft: Draft, gaps: list[Ga
         await calculate(run, dossier, wanted="; ".join(gap.missing for gap in sums))
         evidence[sums[0].missing] = dossier.calculated(run)[known:] + evidence.get(sums[0].missing, [])
     for gap in gaps:
-        evidence[gap.missing] = evidence.get(gap.missing) or overlooked(run, dossier, draft, gap)
+        evidence[gap.missing] = evidence.get(gap.missing) or await overlooked(run, dossier, draft, gap)
     before = len(draft.claims())
     # Gaps in one section are written together, or each writer would not know of the other's text.
     additions: dict[str, tuple[Part, list[Gap]]] = {}
@@ -134,10 +135,13 @@ async def search_for(run: Run, dossier: Dossier, gaps: list[Gap]) -> dict[str, l
     return {name: finding.passages for name, finding in zip(steps, findings, strict=True)}
 
 
-def overlooked(run: Run, dossier: Dossier, draft: Draft, gap: Gap) -> list[Passage]:
-    """Passages about the gap that were found but never cited. The report must not say that it could not be found."""
+async def overlooked(run: Run, dossier: Dossier, draft: Draft, gap: Gap) -> list[Passage]:
+    """Passages about the gap that are at hand but not cited. The report must not say that it could not be found."""
     cited = {passage for claim in draft.claims() for passage in run.passages_cited(claim)}
-    unused = [passage for passage in (*dossier.calculated(run), *dossier.passages()) if passage not in cited]
+    # A gap whose words are private gets no search, so this is also the only look for it in the files.
+    in_files = await best_passages(run, [gap.missing], dossier.given, PASSAGES_A_GAP)
+    at_hand = dict.fromkeys([*dossier.calculated(run), *dossier.passages(), *in_files])
+    unused = [passage for passage in at_hand if passage not in cited]
     wanted = set(terms(gap.missing, run.language))
     return [
         passage

@@ -50,7 +50,8 @@ async def make_plan(run: Run) -> Plan:
         run.notice("The question is long for this model's window, so the model may not see its end.")
     # What the planner reads can end up in a search.
     private, earlier = keeps_files_private(run), run.services.earlier
-    visible = [] if private else [passage for source in given for passage in run.passages_of(source)[:6]]
+    public = [source for source in given if source.kind == "page" or not private]
+    visible = [passage for source in public for passage in run.passages_of(source)[:6]]
     request = prompt(
         run,
         "plan",

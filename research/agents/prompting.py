@@ -57,22 +57,23 @@ class Shelf:
         return f"{as_data(f'{sentence.context}: ' * bool(sentence.context) + sentence.text)} {marks}".strip()
 
     def show(self, count: int) -> str:
-        groups: dict[str, list[Passage]] = {}
-        for passage in list(self.by_id.values())[:count]:
-            groups.setdefault(passage.source, []).append(passage)
+        groups: dict[str, list[str]] = {}
+        for id, passage in list(self.by_id.items())[:count]:
+            groups.setdefault(passage.source, []).append(id)
         shown = ["\n".join([self.describe(self.run.sources[key]), *self.lines(own)]) for key, own in groups.items()]
         return "<sources>\n" + "\n\n".join(shown) + "\n</sources>" if shown else ""
 
-    def lines(self, passages: list[Passage]) -> Iterator[str]:
+    def lines(self, ids: list[str]) -> Iterator[str]:
         if self.as_written:
-            passages = sorted(passages, key=lambda passage: passage.start)
+            ids = sorted(ids, key=lambda id: self.by_id[id].start)
         under = ""
-        for passage in passages:
+        for id in ids:
+            passage = self.by_id[id]
             if (heading := passage.title.partition(TITLE_JOINT)[2]) != under:
                 under = heading
                 yield f"Under: {as_data(heading) or '(no heading)'}"
             text = passage.text.replace("\n", " ¶ ") if is_row(passage.text) else passage.text
-            yield f"[{self.ids[passage.source, passage.start]}] {as_data(text)}"
+            yield f"[{id}] {as_data(text)}"
 
     def describe(self, source: Source) -> str:
         if source.kind == "calculation":

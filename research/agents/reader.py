@@ -55,7 +55,7 @@ async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most:
     lines = [
         as_data(f"{hit.title} ({domain(hit.url)}, {hit.published or 'undated'}): {hit.snippet[:240]}") for hit in hits
     ]
-    asked = prompt(run, "select", items=lines, step=step.title, most=most)
+    asked = prompt(run, "select", items=lines, step=step.title, most=min(most, len(hits)))
     try:
         selection = await run.decide(Request(key, "reader", asked, 150, tolerate="outage", gathering=True), Selection)
     except UnusableReply as problem:

@@ -19,6 +19,7 @@ def test_results_that_are_all_off_the_subject_are_not_read_although_there_is_roo
     ask(QUESTION)
 
     assert web.served == ["/wind"]
+    assert "up to 8," in model.prompts("select")[0]
 
 
 def test_a_model_that_never_chooses_a_result_still_gets_a_steps_first_pages(ask, web, model):
@@ -87,3 +88,25 @@ def test_a_heading_is_shown_once_above_its_passages(ask, model):
     prompt = model.prompts("read")[0]
     assert len(passages(prompt)) > 2
     assert len(re.findall(r"^Under: .*Tides", prompt, re.MULTILINE)) == 1
+
+
+def test_a_gap_is_looked_for_in_private_files_but_not_on_the_web(ask, web, model):
+    gap = {"missing": "Zephyrine budget", "section": 1, "query": "Zephyrine budget"}
+    model.on("plan", plan_of("tidal station"))
+    model.on("read", lambda prompt: {"passages": []} if "log.txt" in prompt else None)
+    model.on("review", lambda prompt: {"gaps": [] if "4,000" in prompt else [gap]})
+
+    query = ask(QUESTION, files={"log.txt": chapters()}, web=True)
+
+    assert "4,000 euros" in query.report.markdown
+    assert web.searches == ["tidal station"]
+
+
+def test_a_follow_ups_planner_sees_the_reports_pages_but_not_its_private_files(ask, web, model):
+    files = {"bid.txt": b"Our bid for the Marrow Bay tidal station is called Zephyrine."}
+    first = ask(QUESTION, depth="quick", files=files, web=True)
+
+    ask("How many turbines does it have?", depth="quick", parent=first, web=True)
+
+    assert "Zephyrine" in first.report.markdown
+    assert ["24 turbines" in model.prompts("plan")[-1], "Zephyrine" in model.prompts("plan")[-1]] == [True, False]

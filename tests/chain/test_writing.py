@@ -140,3 +140,19 @@ def test_the_judge_sees_the_question_only_to_weigh_advice(ask, web, model, mark,
     ask(QUESTION)
 
     assert (QUESTION in model.prompts("judge")[-1]) == shown
+
+
+def test_a_table_that_gained_no_cell_is_not_checked_again(ask, web, model):
+    def row(prompt):
+        wrong = {"criterion": "Power", "text": f"999 megawatts [{id_of(prompt, '240')}]"}
+        return {"cells": [wrong] if "Item: Marrow Bay" in prompt and '"Power"' in prompt else []}
+
+    model.on("plan", comparison("Marrow Bay megawatts"))
+    model.on("row", row)
+    model.on("patch", {"fixes": [{"sentence": 1, "text": "998 megawatts [p1]"}]})
+    model.on("review", {"gaps": [{"missing": "staff", "section": 1, "query": "employs people"}]})
+
+    ask("Compare Marrow Bay and Gull Point.")
+
+    assert len(model.prompts("row")) > 2
+    assert len(model.prompts("patch")) == 1
