@@ -105,8 +105,10 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     execution = await run.step(f"calculate/{key}", lambda: run_code(code, values), Execution)
     if execution.error:
         raise UnusableReply(f"The code failed: {execution.error}")
-    used = {name: table for name, table in materials.tables.items() if name in code} or materials.tables
-    inputs += [f"{name} ({len(table.rows)} × {len(table.columns)})" for name, table in used.items() if "tables" in code]
+    for name, table in tables_used(code, materials.tables).items():
+        inputs.append(f"{name} ({len(table.rows)} × {len(table.columns)})")
+        for warning in table.warnings:
+            run.notice(warning)
     calculation = Calculation(
         source=f"calculation-{key}",
         title=heading(program.title) or phrase(run.language, "calculation"),
@@ -118,6 +120,11 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     )
     vet_numbers(run, calculation, materials)
     return calculation
+
+
+def tables_used(code: str, tables: dict[str, Table]) -> dict[str, Table]:
+    """Code that names none of them may still go through them all."""
+    return {name: table for name, table in tables.items() if name in code} or (tables if "tables" in code else {})
 
 
 def vet_numbers(run: Run, calculation: Calculation, materials: Materials) -> None:
@@ -160,7 +167,7 @@ def describe(name: str, table: Table) -> str:
         kinds = " and ".join(sorted({"text" if isinstance(value, str) else "numbers" for value in values}))
         sample = as_data(", ".join(repr(value)[:60] for value in shown))
         lines.append(f"- {json.dumps(column, ensure_ascii=False)} ({kinds}; {cells.count(None)} empty): {sample}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"Mind: {as_data(warning)}" for warning in table.warnings)])
 
 
 def as_source(run: Run, calculation: Calculation) -> Source:

@@ -32,7 +32,7 @@ async def read_file(run: Run, read: Callable[[], Awaitable[Source]], turns: asyn
         await asyncio.to_thread(run.passages_of, source)
     announce(run, None, source)
     for warning in source.content.warnings:
-        run.notice(f"{source.title}: {warning}")
+        run.notice(warning)
     return source
 
 

@@ -135,7 +135,7 @@ async def give_up(run: Run, dossier: Dossier) -> NoReturn:
     # Nothing came of these searches and pages, so a retry should make them again.
     await run.steps.abandon()
     if not dossier.sources():
-        await run.journal.forget([key for key in run.journal.steps if not key.startswith((KEY_PREFIX, "review/"))])
+        await run.journal.forget([key for key in run.journal.steps if not key.startswith((KEY_PREFIX, "review/", "workflow/"))])
     offers = ["research your own files (--docs PATH)"] if not run.services.files else []
     if run.has_model and not run.services.files:
         offers.append("ask for the model's own knowledge, without sources (--no-search)")

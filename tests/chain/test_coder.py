@@ -136,3 +136,13 @@ def test_tables_of_the_same_name_are_all_given_to_the_code():
     tables = tables_of(Dossier(Plan("", []), [file("a", 1), file("b", 2)]))
 
     assert {name: table.rows for name, table in tables.items()} == {"sales.csv": [[1]], "sales.csv (2)": [[2]]}
+
+
+def test_the_coder_and_the_user_are_told_of_a_row_of_totals_in_a_table_that_is_used(ask, model):
+    notes = b"Our sales.\n\n| Region | Sales |\n|---|---|\n| North | 4 |\n| South | 5 |\n| Total | 9 |\n"
+    model.on("code", {"code": "print('Regions:', len(tables['notes.md']) - 1)"})
+
+    query = ask("How many regions have sales?", files={"notes.md": notes})
+
+    assert 'the last row ("Total") is a total' in model.prompts("code")[0]
+    assert 'the last row ("Total") is a total' in query.notices[0]
