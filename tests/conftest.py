@@ -2,6 +2,7 @@ import ipaddress
 import socket
 
 import pytest
+from django.db import connection
 
 from tests.doubles.analyst import Analyst
 from tests.doubles.model import ModelServer
@@ -21,6 +22,13 @@ def _no_network(monkeypatch):
         return connect(self, address)
 
     monkeypatch.setattr(socket.socket, "connect", guarded)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Each test process has a data folder of its own, and the real commands look for SQLite's usual file name there."""
+    if connection.vendor != "sqlite":
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
 
 
 @pytest.fixture
