@@ -3,32 +3,44 @@
     python benchmarks/questions.py FOLDER [--depth standard] [--limit N]
 
 FOLDER holds questions*.jsonl, with `question`, `answers` and `support` on each line. A supporting page is one whose
-address ends in an id from `support`. Each question runs through `manage.py research` with the search and model that
-the environment configures, so with a model this costs money.
+address ends in an id from `support`. Each question is submitted and carried out as `manage.py research` does it, in a
+scratch data folder, with the search and model that the environment configures. With a model this costs money.
 """
 
 import argparse
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 from urllib.parse import urlsplit
 
-MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+import django
+
 FIRST_CITED = 10
 
 
-def research(question, depth, data_folder):
-    command = [sys.executable, MANAGE, "research", "--json", "--fresh", "--depth", depth, "--", question]
-    environment = os.environ | {"PORTAL_DATA_DIR": data_folder}
-    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
-    if not done.stdout.strip():
-        sys.exit(f"manage.py research gave no result:\n{done.stderr}")
-    return json.loads(done.stdout)
+def open_portal(data_folder):
+    os.environ.update(PORTAL_DATA_DIR=data_folder, DJANGO_SETTINGS_MODULE="portal.settings")
+    # The questions must not end up in the history of a real database.
+    os.environ["DATABASE_URL"] = ""
+    django.setup()
+    from portal.database import prepare_database
+
+    prepare_database()
+
+
+def research(question, depth):
+    from research.flow.options import Options
+    from research.runs.inline import run_inline
+    from research.runs.results import result_of
+    from research.runs.submit import Submission, command_line_owner, submit
+
+    query = submit(Submission(command_line_owner(), question, Options(depth=depth), fresh=True, inline=True)).query
+    run_inline(query.jobs.get())
+    query.refresh_from_db()
+    return result_of(query)
 
 
 def is_page(source, row, key):
@@ -61,6 +73,18 @@ def measure(row, result):
     return figures
 
 
+def run_file(file, depth, limit):
+    rows = [json.loads(line) for line in file.read_text(encoding="utf-8").split("\n") if line.strip()]
+    count = min(limit or len(rows), len(rows))
+    figures = defaultdict(list)
+    for row in (rows[place * len(rows) // count] for place in range(count)):
+        for name, value in measure(row, research(row["question"], depth)).items():
+            figures[name].append(value)
+    print(f"{file.name}, {depth} depth")
+    for name, values in figures.items():
+        print(f"  {fmean(values):5.2f}  {name} ({len(values)} questions)", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -70,17 +94,10 @@ def main():
     files = sorted(options.folder.glob("questions*.jsonl"), key=lambda file: file.stem)
     if not files:
         parser.error(f"{options.folder} has no questions*.jsonl")
-    for file in files:
-        rows = [json.loads(line) for line in file.read_text(encoding="utf-8").split("\n") if line.strip()]
-        count = min(options.limit or len(rows), len(rows))
-        figures = defaultdict(list)
-        with tempfile.TemporaryDirectory() as data_folder:
-            for row in (rows[place * len(rows) // count] for place in range(count)):
-                for name, value in measure(row, research(row["question"], options.depth, data_folder)).items():
-                    figures[name].append(value)
-        print(f"{file.name}, {options.depth} depth")
-        for name, values in figures.items():
-            print(f"  {fmean(values):5.2f}  {name} ({len(values)} questions)", flush=True)
+    with tempfile.TemporaryDirectory() as data_folder:
+        open_portal(data_folder)
+        for file in files:
+            run_file(file, options.depth, options.limit)
 
 
 if __name__ == "__main__":

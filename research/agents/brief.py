@@ -1,16 +1,16 @@
 """The evidence brief: a report in the sources' own sentences, written without a model."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.phrases import phrase
-from research.evidence.question import understand
+from research.evidence.question import Question, understand
 from research.evidence.quotes import Quote
-from research.evidence.ranking import spelt
+from research.evidence.ranking import Index, spelt
 from research.evidence.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
-from research.evidence.selection import Selection
+from research.evidence.rows import shortened
+from research.evidence.selection import select
 from research.evidence.sources import Passage
 from research.evidence.trails import Trails
 from research.evidence.words import terms
@@ -19,20 +19,23 @@ _LONGEST_TITLE = 160
 _MOST_MISSING = 6
 _KEY_POINTS = 3
 _PLAIN_WORD = re.compile(r"\b(?:[a-zA-ZÀ-ɏА-я]{4,}|\d{4})\b")
+_LONGEST_HEADING = 70
+_FILE_NAME = re.compile(r".+\.(?:pdf|docx|xlsx|csv|tsv|md|markdown|txt|html?)", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d+)*\.? |[A-Z](?:\.\d+)+ |[\d一二三四五六七八九十]+、|第.{1,3}[节章] ?)")
 
 
 def write_brief(question: str, passages: Sequence[Passage], language: str, *, size: int) -> Report:
     """At most `size` sentences, the answer first. It has none when no passage bears on the question."""
-    trails = Trails(understand(question, language), passages)
-    selection = Selection(trails, size)
+    selection = select(understand(question, language), passages, size)
+    trails = selection.trails
     points = _key_points(selection.further, trails)
-    missing = _not_mentioned(trails)
+    missing = _not_mentioned(understand(question, language), passages, trails)
     return Report(
         kind="brief",
         title=_title(question),
         language=language,
-        summary=_unheaded(selection.answer, language),
-        key_points=[[_sentence(quote, language)] for quote in points],
+        summary=_unheaded(selection.answer, trails),
+        key_points=[[_sentence(quote, trails)] for quote in points],
         sections=_sections([quote for quote in selection.further if quote not in points], trails),
         gaps=[phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else [],
     )
@@ -40,8 +43,8 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
 
 def quote_section(topic: str, passages: Sequence[Passage], language: str, size: int) -> list[Block]:
     """The same choice of sentences, as the body of one section."""
-    selection = Selection(Trails(understand(topic, language), passages), size)
-    return _unheaded(selection.answer + selection.further, language)
+    selection = select(understand(topic, language), passages, size)
+    return _unheaded(selection.answer + selection.further, selection.trails)
 
 
 def _title(question: str) -> str:
@@ -57,17 +60,32 @@ def _by_source(quotes: list[Quote]) -> list[list[Quote]]:
     return [sorted(group, key=lambda quote: quote.start) for group in groups.values()]
 
 
-def _unheaded(quotes: list[Quote], language: str) -> list[Block]:
+def _unheaded(quotes: list[Quote], trails: Trails) -> list[Block]:
     """For a place whose heading does not say what "it" is or whose table a row is from."""
     blocks: list[Block] = []
     headed = False
     for group in _by_source(quotes):
+        heading = _heading(group[0], trails, alone=True)
         # What follows a heading would seem to belong to it, so every later source gets its own.
-        headed = headed or group[0].needs_heading
-        if headed and group[0].passage.title:
-            blocks.append(Subheading(text=group[0].passage.title))
-        blocks.append(_block(group, language))
+        # A file's name explains nothing, and the reference gives it anyway.
+        headed = headed or (group[0].needs_heading and not _FILE_NAME.fullmatch(heading))
+        if headed and heading:
+            blocks.append(Subheading(text=heading))
+        blocks += _blocks(group, trails)
     return blocks
+
+
+def _heading(quote: Quote, trails: Trails, *, alone: bool) -> str:
+    """A page goes by its title. A file's name says little, so the caption or heading in it comes first."""
+    source, *headings = quote.passage.title.split(TITLE_JOINT)
+    caption = trails.index.captions.get(quote.passage, "") if is_row(quote.text) and not headings else ""
+    labels = [label for label in [*headings, caption] if 0 < len(label) <= _LONGEST_HEADING and label[-1] not in ".。"]
+    if not labels:
+        return source
+    label = _NUMBERING.sub("", labels[-1])
+    if _FILE_NAME.fullmatch(source):
+        return label if alone else f"{label} ({source})"
+    return f"{source}: {label}" if quote.needs_heading else source
 
 
 def _key_points(further: list[Quote], trails: Trails) -> list[Quote]:
@@ -82,53 +100,60 @@ def _key_points(further: list[Quote], trails: Trails) -> list[Quote]:
 
 
 def _sections(quotes: list[Quote], trails: Trails) -> list[Section]:
-    """A section for each source, or heading in one. Lone sentences that name their own subject share a list."""
-    language, more = trails.language, phrase(trails.language, "more_evidence")
+    """A section for each page, or heading in a file. Sentences that need no heading of their own share the last."""
+    more = phrase(trails.language, "more_evidence")
+    alone = len({passage.source for passage in trails.index.passages}) == 1
     headed: dict[str, list[Quote]] = {}
-    lone = []
-    for group in _by_source(quotes):
-        if len(group) == 1 and trails.subject(group[0].passage) in spelt(group[0].text, language):
-            lone += group
-            continue
-        under = Counter(quote.passage.title for quote in group)
-        for quote in group:
-            title = quote.passage.title
-            apart = under[title] > 1 or len(under) == 1 or quote.needs_heading
-            headed.setdefault((title if apart else title.partition(TITLE_JOINT)[0]) or more, []).append(quote)
-    sections = [
-        Section(heading=heading, blocks=[_block(group, language) for group in _by_source(found)])
-        for heading, found in headed.items()
+    for quote in (quote for group in _by_source(quotes) for quote in group):
+        heading = _heading(quote, trails, alone=alone)
+        says_nothing = trails.is_headed_by_question(quote.passage) or (alone and _FILE_NAME.fullmatch(heading))
+        headed.setdefault(more if says_nothing or not heading else heading, []).append(quote)
+    rest = headed.pop(more, [])
+    for heading, (first, *others) in list(headed.items()):
+        names_subject = trails.subject(first.passage) in spelt(first.text, trails.language)
+        if not others and (names_subject or (alone and not first.needs_heading)):
+            rest += headed.pop(heading)
+    return [
+        Section(heading=heading, blocks=[block for group in _by_source(found) for block in _blocks(group, trails)])
+        for heading, found in (headed | {more: rest}).items()
+        if found
     ]
-    listed = Bullets(items=[[_sentence(quote, language)] for quote in lone])
-    return [*sections, Section(heading=more, blocks=[listed])] if lone else sections
 
 
-def _block(group: list[Quote], language: str) -> Block:
-    """Sentences from one passage run on. Those from far apart are listed, lest they read as one argument."""
+def _blocks(group: list[Quote], trails: Trails) -> list[Block]:
+    """Rows are listed. Sentences from one passage run on, and others stand apart, lest they read as one argument."""
     runs: list[list[Quote]] = []
     for quote in group:
         last = runs[-1][-1] if runs else None
-        if last and not is_row(quote.text) and (quote.passage == last.passage or quote.antecedent in runs[-1]):
+        near = last and (is_row(quote.text) or quote.passage == last.passage or quote.antecedent in runs[-1])
+        if last and near and is_row(quote.text) == is_row(last.text):
             runs[-1].append(quote)
         else:
             runs.append([quote])
-    items = [[_sentence(quote, language) for quote in run] for run in runs]
-    return Paragraph(sentences=items[0]) if len(items) == 1 else Bullets(items=items)
+    return [
+        Bullets(items=[[_sentence(quote, trails)] for quote in run])
+        if is_row(run[0].text) and len(run) > 1
+        else Paragraph(sentences=[_sentence(quote, trails) for quote in run])
+        for run in runs
+    ]
 
 
-def _sentence(quote: Quote, language: str) -> Sentence:
+def _sentence(quote: Quote, trails: Trails) -> Sentence:
     passage = quote.passage
     citation = Citation(
         source=passage.source, start=passage.start, end=passage.end, quote=passage.text, page=passage.page
     )
-    reason = phrase(language, "reason_verbatim")
-    return Sentence(text=quote.text, citations=[citation], verdict="supported", reason=reason, quoted=True)
+    reason = phrase(trails.language, "reason_verbatim")
+    text = shortened(quote.text, trails.question.terms, trails.language) if is_row(quote.text) else quote.text
+    return Sentence(text=text, citations=[citation], verdict="supported", reason=reason, quoted=True)
 
 
-def _not_mentioned(trails: Trails) -> list[str]:
+def _not_mentioned(question: Question, passages: Sequence[Passage], trails: Trails) -> list[str]:
     """Names that no source has. Other words count only when much is missing, since a source may use a synonym."""
-    question = trails.question
     absent = {term for term in question.terms if not trails.index.holders(term)}
+    if absent and len(trails.index.passages) < len(passages):
+        everything = Index(passages, question.language)
+        absent = {term for term in absent if not everything.holders(term)}
     words = _PLAIN_WORD.findall(question.text) if trails.share(absent) > 0.4 else []
     missing: list[str] = []
     for word in [*question.names, *words]:

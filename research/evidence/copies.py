@@ -4,16 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from zlib import crc32
+from itertools import chain
+from string import punctuation
 
 from research.evidence.sources import Source
 from research.evidence.words import UNSPACED
 
 # The share of a text that must be in another one for it to be a copy.
 _SHARED = 0.8
-_RUN = 5
-# One run of words in this many stands for the rest. Which ones depends on the words, so copies agree.
-_THINNING = 4
+_FEWEST_MARKS = 5
+# The five words or so after certain letters stand for the rest. Where they are depends on the words, so copies agree.
+# It works on UTF-8, since a step for each word would cost more than all the ranking.
+_MARK = re.compile(rb"[ae05\x80\x88\x90\x98\xa0\xa8](?:(?<=[\x80-\xff])| )(?=(.{26}))")
+_SPACED = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
+_TYPOGRAPHY = re.compile("[\u00a0«»\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _MOST_HOLDERS = 20
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
@@ -27,11 +31,11 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     readable = [source for source in sources if source.kind != "calculation" and source.content.text]
     readable.sort(key=lambda source: (source.kind != "file", source.content.published or date.max))
     prints = [_fingerprint(source.content.text) for source in readable]
-    holders: dict[int, list[int]] = {}
+    holders: dict[bytes, list[int]] = {}
     copies: dict[int, int] = {}
     for place, marks in enumerate(prints):
-        shared = Counter(other for mark in marks for other in holders.get(mark, ()) if other not in copies)
-        for other in sorted(shared, key=lambda other: (-shared[other], other))[:3]:
+        shared = Counter(chain.from_iterable(filter(None, map(holders.get, marks))))
+        for other in sorted(shared.keys() - copies.keys(), key=lambda other: (-shared[other], other))[:3]:
             if shared[other] >= _SHARED * len(marks) and _adds_nothing(readable[place], readable[other]):
                 copies[place] = other
                 break
@@ -46,12 +50,12 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     return {readable[copy].key: readable[kept].key for copy, kept in copies.items()}
 
 
-def _fingerprint(text: str) -> set[int]:
-    words = _WORD.findall(text.casefold())
-    picked = {word for word in set(words) if crc32(word.encode()) % _THINNING == 0}
-    runs = [words[start : start + _RUN] for start, word in enumerate(words[:-_RUN]) if word in picked]
-    # A few runs prove nothing, so a very short text has to match as a whole.
-    return {crc32(" ".join(run).encode()) for run in (runs if len(runs) >= _RUN else [words])}
+def _fingerprint(text: str) -> set[bytes]:
+    plain = text if text.isascii() else _TYPOGRAPHY.sub(" ", text)
+    words = b" ".join(plain.casefold().encode(errors="replace").translate(_SPACED).split())
+    marks = _MARK.findall(words)
+    # A few marks prove nothing, so a very short text has to match as a whole.
+    return set(marks) if len(marks) >= _FEWEST_MARKS else {words}
 
 
 def _adds_nothing(copy: Source, original: Source) -> bool:

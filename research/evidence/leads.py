@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from research.evidence.question import Question, understand
-from research.evidence.ranking import spelt
+from research.evidence.ranking import Index, spelt
 from research.evidence.sentences import spans
 from research.evidence.sources import Passage
 from research.evidence.trails import Find, Trails
@@ -38,7 +38,7 @@ def follow_ups(
     question: str, passages: Sequence[Passage], asked: Sequence[str], language: str, limit: int
 ) -> list[str]:
     """Searches for the names in the best passages, each with the words of the question that its passage lacks."""
-    trails = Trails(understand(question, language), passages)
+    trails = Trails(understand(question, language), Index(passages, language))
     leads = [*_unmet_names(trails), *(lead for find in trails.finds[:_FOLLOWED] for lead in _leads(find, trails))]
     best: dict[str, str] = {}
     for _, name, rest in sorted(leads, key=lambda lead: -lead[0]):

@@ -1,7 +1,7 @@
 """What a question asks about, and what kind of answer it wants."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from research.evidence.names import names
@@ -20,6 +20,21 @@ _CAUSE = (
     r"\b(?:because|due to|so that|in order to|reasons?|caused?|result|since|weil|wegen|aufgrund|damit|um .* zu|porque"
     r"|debido|causa|parce|car)\b|因为|由于|为了|原因|导致"
 )
+_EFFECT = (
+    r"\b(?:led to|leads? to|result\w*|caus\w+|effects?|impact\w*|influen\w+|consequen\w+|changed|führten?|folgen?"
+    r"|einfluss|auswirkung\w*|veränder\w+|verursach\w+|provoc\w+|llevó a|efectos?|consecuencias?)\b|导致|影响|造成|引发"
+)
+_ASKS_CAUSE = (
+    r"\b(?:why|warum|weshalb|wieso|por qué|pourquoi|(?<=what )cause[sd]|(?<=the )causes(?= of)|ursachen?"
+    r"|(?<=qué )causó|causas)\b|为什么|为何|原因"
+)
+_ASKS_EFFECT = (
+    r"\b(?:(?:consequences|effects|impact)(?= of| did)|(?<=die )folgen|(?<=welche )folgen|auswirkungen|consecuencias"
+    r"|efectos)\b|后果|(?<=什么|哪些)影响"
+)
+_ASKS_HOW = r"(?<=wie )funktionier\w+|(?<=cómo )funcionan?"
+# These words ask for an explanation, and a text that gives one seldom has them.
+_EXPLAIN = re.compile(f"{_ASKS_CAUSE}|{_ASKS_EFFECT}|{_ASKS_HOW}", re.IGNORECASE)
 # How each kind of answer is asked for, and what it looks like.
 _ANSWERS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given, re.IGNORECASE))
@@ -42,7 +57,8 @@ _ANSWERS = [
             r"|\bqué (?:año|fecha|siglo)|\bquand\b|\bquelle année|\bquando\b|когда|何时|什么时候|哪一?年|いつ",
             _DATE,
         ),
-        (r"\b(?:why|warum|weshalb|wieso|por qué|pourquoi)\b|为什么|为何", _CAUSE),
+        (_ASKS_CAUSE, _CAUSE),
+        (_ASKS_EFFECT, _EFFECT),
     ]
 ]
 _WANTS_NAME = re.compile(
@@ -56,6 +72,18 @@ _WANTS_DEFINITION = re.compile(
     r"|什么是([^？?，]{1,15})|([^？?，]{1,15})是(?:什么|谁)[？?]?$",
     re.IGNORECASE,
 )
+_WORKS = re.compile(r"\bwork(?=\W*$)")
+_OF_SOMETHING = re.compile(r"\b(?:of|in|on|for|by|that|de[lrs]?|von|en)\b|['’]s\b|的|\w+est\b")
+_WANTS_LIST = re.compile(r"(?:what|which) (?:\w+ )?([a-z]{3,}[^su\W])s (?:do|does|did|are|were|have)\b", re.IGNORECASE)
+_LIST = r"[^.]{0,80}?[A-Z][^,.]{0,40}(?: ?\([^)]*\))?, [A-Z][^,.]{0,40}(?: ?\([^)]*\))?,? and [A-Z]"
+_ASKING = (
+    r"(?:wh(?:at|o|en|ere|y|ich)|how|was|wer|wie|wann|wo|warum|welche\w?|qué|quién\w*|cu[áa]n[dt]\w+|cuál\w*|cómo|dónde"
+    r"|por qué)\b"
+)
+_OPENS_ASKING = re.compile(rf"¿?{_ASKING}|[^，]*(?:什么|哪|谁|多少|如何)", re.IGNORECASE)
+_NEXT_PART = re.compile(rf",? (?:and|und|y) (?=¿?{_ASKING})|(?<=[?？]) ?(?=\w|¿)|，(?=[^，]*(?:什么|哪|谁|多少|如何))")
+_REFERS_BACK = re.compile(r"\b(?:it|its|they|them|their|he|his|she|her|er|sie|es|sus?)\b|[它他她]")
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -73,6 +101,10 @@ class Question:
     wants_name: bool
     # For "What is X?": what a sentence that says so looks like.
     definition: re.Pattern[str] | None
+    # For "Which rivers does it cross?": what a sentence that lists them looks like.
+    listing: re.Pattern[str] | None
+    # Whether it asks to have a subject explained, rather than for one fact.
+    is_open: bool
 
     def is_answered_by(self, sentence: str) -> bool:
         """Whether the sentence holds the kind of thing asked for: a date for "when", a number for "how many"."""
@@ -81,16 +113,51 @@ class Question:
     def is_defined_by(self, sentence: str) -> bool:
         return bool(self.definition and self.definition.search(sentence))
 
+    def is_listed_by(self, sentence: str) -> bool:
+        return bool(self.listing and self.listing.search(sentence))
+
+    def narrowed_to(self, held: set[str]) -> "Question":
+        """What can be asked of a text in another language: only names and figures are the same there."""
+        known = [name for name in self.names if held.issuperset(terms(name, self.language))]
+        if not known and (self.names or len(held) < 2 or held.isdisjoint(self.anchors)):
+            return self
+        kept = tuple(term for term in self.terms if term in held)
+        narrowed = replace(self, text=" ".join(known) or self.text, terms=kept, minor_terms=(), names=tuple(known))
+        if len(known) == 1 and held == set(terms(known[0], self.language)):
+            return replace(narrowed, answer=None, wants_name=False, definition=_defining(known[0]), is_open=True)
+        return narrowed
+
+
+def parts(question: Question) -> list[Question]:
+    """The questions in "Who was Tesla, and what did he invent?", each with its subject. None if it is just one."""
+    texts = _NEXT_PART.split(question.text)
+    if not 1 < len(texts) <= _MOST_PARTS or not all(map(_OPENS_ASKING.match, texts)):
+        return []
+    first = understand(texts[0], question.language)
+    subject = ", ".join(first.names) or " ".join(
+        word for word in texts[0].split() if set(terms(word, first.language)) & set(first.terms)
+    )
+    found = [first]
+    for text in texts[1:]:
+        part = understand(text, first.language)
+        leans = _REFERS_BACK.search(text) or (not part.names and (first.names or len(part.terms) < 2))
+        found.append(understand(f"{text} ({subject})", first.language) if leans else part)
+    return found if all(part.terms for part in found) else []
+
 
 @lru_cache(maxsize=128)
 def understand(text: str, language: str) -> Question:
     text = " ".join(_ADDRESS.sub(" ", text).split())
-    found = names(text, language)
+    found = [_without_predicate(name, text) for name in names(text, language)]
     name_terms = frozenset(term for name in found for term in terms(name, language))
-    request = _request_terms(language) - name_terms
+    explain = _EXPLAIN.findall(text) + (_WORKS.findall(text) if text.lower().startswith("how do") else [])
+    request = _request_terms(language).union(terms(" ".join(explain), language)) - name_terms
     subject = text if text.isascii() else _unspaced_request().sub(" ", text)
     every = dict.fromkeys(terms(subject, language))
     answer = next((given for asked, given in _ANSWERS if asked.search(text)), None)
+    thing = next(filter(None, asked.groups())) if (asked := _WANTS_DEFINITION.match(text)) else ""
+    is_broad = bool(thing) and not answer and (thing in found or not _OF_SOMETHING.search(thing))
+    listed = _WANTS_LIST.match(text)
     return Question(
         text=text,
         language=language,
@@ -100,19 +167,27 @@ def understand(text: str, language: str) -> Question:
         anchors=name_terms | {term for term in every if term[0].isdigit()},
         answer=answer,
         wants_name=not answer and bool(_WANTS_NAME.search(text)),
-        definition=_definition(text),
+        definition=_defining(thing) if thing else None,
+        listing=re.compile(rf"\b{listed[1]}s\b{_LIST}") if listed else None,
+        is_open=(is_broad or bool(explain)) and len(every) <= 6,
     )
 
 
-def _definition(text: str) -> re.Pattern[str] | None:
-    asked = _WANTS_DEFINITION.match(text)
-    if not asked:
-        return None
-    thing = re.escape(next(filter(None, asked.groups())))
+def _without_predicate(name: str, text: str) -> str:
+    """In "Is Ada Lovelace British?", the last capital is what is asked."""
+    is_all = name.count(" ") > 1 and text.rstrip("? ") in (f"Is {name}", f"Was {name}")
+    return name.rpartition(" ")[0] if is_all else name
+
+
+def _defining(name: str) -> re.Pattern[str]:
+    # A person goes by their last name after the first mention.
+    short = re.split("[ ·]", name)[-1] if name.istitle() or "·" in name else name
+    thing = re.escape(name)
     aside = r"(?: ?[(（][^)）]*[)）])?"
-    verb = r"(?:is|are|was|were|ist|sind|war|es|son|fue|means|refers)\b"
+    verb = r"(?:is|are|was|were|ist|sind|war|es|son|fue|era|means|refers)\b"
     article = r"(?:the|an?|eine?|der|die|das|una?|el|la)\b"
-    return re.compile(rf"^{thing}{aside} {verb}|{thing}{aside}(?:(?:,? {verb}|[,:]) {article}| ?[是指])", re.IGNORECASE)
+    opening = rf"^{thing}{aside} {verb}|^{re.escape(short)}{aside}(?: {verb} (?:{article}|famos|known|bekannt)|是|以)"
+    return re.compile(rf"{opening}|{thing}{aside}(?:(?:,? {verb}|[,:]) {article}| ?[是指])", re.IGNORECASE)
 
 
 @lru_cache(maxsize=8)

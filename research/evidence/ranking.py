@@ -4,9 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import chain, pairwise, zip_longest
 
 from research.evidence.boilerplate import substance
+from research.evidence.rows import captions, named_cells
 from research.evidence.sources import Passage
 from research.evidence.words import terms
 
@@ -16,6 +18,8 @@ _TITLE_WEIGHT = 1.5
 _PAIR_WEIGHT = 0.4
 # What a passage's score is multiplied by for each one already chosen from its source.
 _SAME_SOURCE = 0.85
+# Among so many of the best passages, rows are looked through for a cell that the query names.
+_ROWS_READ = 60
 
 
 class Index:
@@ -23,8 +27,14 @@ class Index:
 
     def __init__(self, passages: Sequence[Passage], language: str) -> None:
         self.passages, self.language = passages, language
+        self.captions = {one: line for one, line in zip(passages, captions(passages), strict=True) if line}
         self._texts = [spelt(passage.text, language) for passage in passages]
         self._titles = [spelt(passage.title, language) for passage in passages]
+        # A caption counts as the title of every row, and not as the text of the first.
+        for place, passage in enumerate(passages if self.captions else ()):
+            if caption := self.captions.get(passage):
+                self._texts[place] = spelt(passage.text.replace(caption + "\n", "", 1), language)
+                self._titles[place] += spelt(caption, language)
         mean = sum(map(len, self._texts)) / max(len(passages), 1) or 1
         self._damping = [_SATURATION * (1 + _LENGTH_EFFECT * (len(text) / mean - 1)) for text in self._texts]
         self._found: dict[str, dict[int, float]] = {}
@@ -45,7 +55,9 @@ class Index:
         return math.log(1 + (len(self.passages) + 1) / (len(self.holders(term)) + 0.5))
 
     def rank(self, query: str) -> list[tuple[float, Passage]]:
-        wanted = terms(query, self.language)
+        return self.rank_terms(terms(query, self.language))
+
+    def rank_terms(self, wanted: Sequence[str]) -> list[tuple[float, Passage]]:
         scores: dict[int, float] = {}
         for term in dict.fromkeys(wanted):
             weight = self.rarity(term) * (_SATURATION + 1)
@@ -56,6 +68,9 @@ class Index:
             for place in self.holders(first).keys() & self.holders(second).keys():
                 if needle in self._texts[place] or needle in self._titles[place]:
                     scores[place] += weight
+        for place in nlargest(_ROWS_READ, scores, key=scores.__getitem__):
+            named = named_cells(self.passages[place].text, wanted, self.language)
+            scores[place] += _SATURATION * sum(map(self.rarity, sorted(named)))
         matches = ((scores[place], self.passages[place]) for place in sorted(scores))
         ranked = [(score * substance(passage.text, passage.title), passage) for score, passage in matches]
         return sorted(ranked, key=lambda match: -match[0])

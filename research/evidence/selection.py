@@ -2,39 +2,45 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from itertools import islice
 
-from research.evidence.languages import is_foreign
+from research.evidence.candidates import QUOTABLE, Candidate, candidates
 from research.evidence.passages import TITLE_JOINT, is_row
-from research.evidence.quotes import Quote, quotes
-from research.evidence.ranking import openings, repeats, spelt
+from research.evidence.question import Question, parts
+from research.evidence.quotes import Quote
+from research.evidence.ranking import Index, openings, repeats
+from research.evidence.readable import by_language
 from research.evidence.sources import Passage
-from research.evidence.trails import Find, Trails
+from research.evidence.trails import Trails
 
-_PASSAGES = 40
 _MOST_SOURCES = 10
 _MOST_ROWS = 4
+_MOST_IDLE = 2
+_MOST_FOREIGN = 4
 _ANSWER_SIZE = 3
+_SECTION_SIZE = 8
 _OVERVIEW = re.compile(r"abstract|summary|overview|conclusion|zusammenfassung|fazit|resumen|摘要|概述|结论", re.I)
-# Beside the best passage, the merit that another needs to be quoted at all, and to be quoted in the answer.
-_QUOTABLE, _ANSWERING = 0.5, 0.55
+# Beside the best passage, the merit that another needs to be quoted in the answer.
+_ANSWERING = 0.55
 # How much of the question a further sentence of the answer has to add.
 _LEAST_GAIN = 0.13
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    quote: Quote
-    find: Find
-    words: frozenset[str]
-    # The question's terms that the sentence has, or can be taken to be about.
-    covered: frozenset[str]
-    fit: float
-
-    @property
-    def source(self) -> str:
-        return self.quote.passage.source
+def select(question: Question, passages: Sequence[Passage], size: int) -> "Selection":
+    """In the question's language. Failing that, a few sentences in the one other language that matches best."""
+    if not question.terms:
+        return Selection(Trails(question, Index(passages, question.language)), size)
+    own, others = by_language(passages, question.language)
+    selection = Selection(Trails(question, Index(own, question.language)), size)
+    if selection.answer:
+        return selection
+    indexes = [Index(other, question.language) for other in others]
+    for index in sorted(indexes, key=lambda index: -sum(bool(index.holders(term)) for term in question.terms)):
+        asked = question.narrowed_to({term for term in question.terms if index.holders(term)})
+        if (foreign := Selection(Trails(asked, index), min(size, _MOST_FOREIGN))).answer:
+            return foreign
+    return selection
 
 
 class Selection:
@@ -44,143 +50,87 @@ class Selection:
         self.trails, self.size = trails, size
         self.answer: list[Quote] = []
         self.further: list[Quote] = []
-        self._previous = {
-            later: earlier
-            for earlier, later in pairwise(trails.index.passages)
-            if (earlier.source, earlier.title) == (later.source, later.title) and 0 <= later.start - earlier.end <= 2
-        }
         if not trails.question.terms:
             self._take_overview()
-        elif trails.is_on_topic() and (candidates := self._candidates()):
-            self._take_answer(candidates)
-            self._take_further(candidates)
+        elif trails.is_on_topic():
+            each = [Trails(part, trails.index) for part in parts(trails.question)]
+            self._take_for([part for part in each if part.is_on_topic()] or [trails])
 
-    def _quotes(self, passage: Passage) -> list[Quote]:
-        return quotes(passage, self.trails.language, self._previous.get(passage))
+    def _take_for(self, asked: list[Trails]) -> None:
+        """Every part of the question gets its answer before any gets further evidence."""
+        rated = [(trails, found) for trails in asked if (found := candidates(trails))]
+        for trails, found in rated:
+            if len(rated) == 1 and self._take_section(trails):
+                # Beside a section written for this very question, a few shared words are not worth reading.
+                found[:] = [one for one in found if trails.covered(one.quote.text) >= set(trails.question.terms)]
+            else:
+                self._take_answer(trails, found)
+        for place, (trails, found) in enumerate(rated):
+            room = (self.size - len(self.answer + self.further)) // (len(rated) - place)
+            self._take_further(trails, found, room if len(rated) == 1 else min(room, _ANSWER_SIZE))
 
-    def _words(self, quote: Quote) -> frozenset[str]:
-        return frozenset(spelt(quote.text, self.trails.language).split())
+    def _take_section(self, trails: Trails) -> bool:
+        """Where a heading asks the same question, its first paragraph is the answer, in the author's order."""
+        first = next((find.passage for find in trails.finds[:5] if trails.is_headed_by_question(find.passage)), None)
+        if not first:
+            return False
+        section = (one for one in trails.index.passages if (one.source, one.title) == (first.source, first.title))
+        opening = list(islice((quote for passage in section for quote in trails.quotes(passage)), _SECTION_SIZE))
+        for place, quote in enumerate(opening):
+            passage = opening[0].passage
+            runs_on = quote.passage == passage and "\n" not in passage.text[: quote.start - passage.start]
+            self._take(quote, self.answer if not place or (runs_on and place < _ANSWER_SIZE) else self.further)
+        return bool(opening)
 
-    def _candidates(self) -> list[_Candidate]:
-        finds = [find for find in self.trails.finds[:_PASSAGES] if find.merit >= _QUOTABLE]
-        rated = (self._rate(quote, find, finds) for find in finds for quote in self._quotes(find.passage))
-        return [candidate for candidate in rated if candidate.fit]
-
-    def _rate(self, quote: Quote, find: Find, finds: list[Find]) -> _Candidate:
-        trails, words = self.trails, self._words(quote)
-        own = trails.covered(quote.text)
-        implied = trails.implied(find.passage) | trails.covered(quote.antecedent.text if quote.antecedent else "")
-        # What the title says is true of every sentence below it, so it does little to tell them apart.
-        fit = trails.share(own - implied) + 0.5 * trails.share(own & implied) + 0.3 * trails.share(implied - own)
-        fit -= 0.6 * trails.share((own - implied).intersection(trails.question.minor_terms))
-        heading = trails.covered(find.passage.title.partition(TITLE_JOINT)[2])
-        fit += 0.5 * trails.share(heading if self._opens_section(quote) else heading & own)
-        led = [other.together for other in finds if other.partner is find and other.is_bridged_by(words)]
-        fit += 0.15 * max(led, default=0)
-        if find.partner and find.together > find.alone:
-            fit += 0.5 * trails.share(own - find.partner.covered) + 0.1 * find.is_bridged_by(words)
-        if self._introduces(quote) and (find.named or find.bridge):
-            fit += 0.15
-        return _Candidate(quote, find, words, own | implied, (fit + 0.1) * self._form(quote, words) if fit else 0)
-
-    def _form(self, quote: Quote, words: frozenset[str]) -> float:
-        """More for the kind of answer asked for. Less for saying little beyond the question, and for length."""
-        question = self.trails.question
-        form = 1.5 if question.is_answered_by(quote.text) else 1.0
-        if question.wants_name:
-            form *= 1 + 0.12 * min(len(self.trails.new_names(quote.text)), 3)
-        if not question.answer and is_row(quote.text):
-            form *= 0.8
-        if question.is_defined_by(quote.text):
-            form *= 1.6
-        form *= min(1, 0.6 + 0.1 * len(words.difference(question.terms)))
-        length: float = min(1, 350 / len(quote.text)) ** 0.3
-        return form * length * (0.9 if quote.antecedent else 1)
-
-    def _opens_section(self, quote: Quote) -> bool:
-        return quote.start == quote.passage.start and quote.passage not in self._previous
-
-    def _introduces(self, quote: Quote) -> bool:
-        """Whether it opens its source and names the subject, as a definition does."""
-        passage = quote.passage
-        opens = self._opens_section(quote) and TITLE_JOINT not in passage.title
-        return opens and not self._words(quote).isdisjoint(self.trails.subject(passage).split())
-
-    def _take_answer(self, candidates: list[_Candidate]) -> None:
+    def _take_answer(self, trails: Trails, found: list[Candidate]) -> None:
         """The best sentence, then the other half of a chain or comparison, then what the question still lacks."""
-        chosen = [max(candidates, key=lambda candidate: candidate.fit * candidate.find.alone**2)]
+        chosen = [max(found, key=lambda candidate: candidate.fit * candidate.find.alone**2)]
+        most = len(self.answer) + _ANSWER_SIZE
         self._take(chosen[0].quote, self.answer)
-        while len(self.answer) < _ANSWER_SIZE:
-            gains = [(self._gain(one, chosen), one) for one in candidates if not self._is_said(one.quote)]
+        while len(self.answer) < most:
+            gains = [(_gain(one, chosen, trails), one) for one in found if not self._is_said(one.quote)]
             gain, best = max(gains, key=lambda pair: pair[0], default=(0, chosen[0]))
             if gain < _LEAST_GAIN:
                 return
-            self._take_bridge(best, chosen, candidates)
+            self._take_bridge(best, chosen, found)
             if not self._take(best.quote, self.answer):
                 return
             chosen.append(best)
 
-    def _gain(self, candidate: _Candidate, chosen: list[_Candidate]) -> float:
-        """What a sentence would add to the answer so far."""
-        find, question = candidate.find, self.trails.question
-        sources = {one.source for one in chosen}
-        gain = self.trails.share(candidate.covered.difference(question.minor_terms, *(one.covered for one in chosen)))
-        if not any(question.is_answered_by(one.quote.text) for one in chosen):
-            gain += 0.25 * question.is_answered_by(candidate.quote.text)
-        if candidate.source in sources:
-            return (gain + 0.1 * candidate.fit) * find.merit
-        subjects = {self.trails.subject(one.quote.passage) for one in chosen}
-        follows = find.partner and find.partner.passage.source in sources and find.together >= _ANSWERING
-        if self.trails.subject(find.passage) in subjects or not (follows or find.named):
-            return 0
-        # A chain seldom has a third link, so one has to bring something that was asked for.
-        about = find.named or find.bridge == set(self.trails.subject(find.passage).split())
-        linked = len(sources) == 1 and (about or bool(find.bridge and gain))
-        return (gain + (0.2 * candidate.fit + 0.15) * linked) * find.merit**2
-
-    def _take_bridge(self, second: _Candidate, chosen: list[_Candidate], candidates: list[_Candidate]) -> None:
+    def _take_bridge(self, second: Candidate, chosen: list[Candidate], found: list[Candidate]) -> None:
         """Without the sentence that names it, the second link of a chain would come from nowhere."""
         find = second.find
         if find.named or any(one.source == second.source or find.is_bridged_by(one.words) for one in chosen):
             return
-        for candidate in candidates:
+        for candidate in found:
             if candidate.find is find.partner and find.is_bridged_by(candidate.words):
                 self._take(candidate.quote, self.answer)
                 return
 
-    def _take_further(self, candidates: list[_Candidate]) -> None:
+    def _take_further(self, trails: Trails, found: list[Candidate], room: int) -> None:
         """The worthiest first, and a little less of a source that was already quoted."""
-        worth = self._worth(candidates)
-        taken = Counter(quote.passage.source for quote in self.answer)
+        worth = _worth(found, trails)
+        taken = Counter(quote.passage.source for quote in self.answer + self.further)
+        subjects = {trails.subject(quote.passage) for quote in self.answer + self.further}
+        most, idle = len(self.further) + room, 0
 
         def discounted(place: int) -> float:
-            return worth[place] * (1 - 0.15 * min(taken[candidates[place].source], 2))
+            return worth[place] * (1 - 0.15 * min(taken[found[place].source], 2))
 
-        while worth and len(self.answer) + len(self.further) < self.size:
+        while worth and len(self.further) < most:
             place = max(worth, key=discounted)
-            if discounted(place) < 0.9 * _QUOTABLE:
+            if discounted(place) < 0.9 * QUOTABLE:
                 return
             del worth[place]
-            best = candidates[place]
+            best = found[place]
+            subject = trails.subject(best.quote.passage)
+            pads = best.idle and (trails.question.is_open or subject in subjects)
+            if pads and (idle >= _MOST_IDLE or best.quote.antecedent):
+                continue
             if (best.source in taken or len(taken) < _MOST_SOURCES) and self._take(best.quote, self.further):
                 taken[best.source] += 1
-
-    def _worth(self, candidates: list[_Candidate]) -> dict[int, float]:
-        """From 0 to 1, by each candidate's place. Another language is only worth it when the answer needed one."""
-        trails = self.trails
-        best_of: dict[str, float] = {}
-        for candidate in candidates:
-            best_of[candidate.source] = max(best_of.get(candidate.source, 0), candidate.fit)
-        most = max(trails.share(candidate.covered) for candidate in candidates) or 1
-        any_language = any(is_foreign(quote.passage.text, trails.language) for quote in self.answer)
-        worth = {}
-        for place, candidate in enumerate(candidates):
-            find = candidate.find
-            # The best that a source has may still be poor. What the answer leads to is excused from matching words.
-            matched = 1 if find.named or find.bridge else min(1, 0.3 + trails.share(candidate.covered) / most)
-            if any_language or not is_foreign(find.passage.text, trails.language):
-                worth[place] = find.merit * matched * (candidate.fit / best_of[candidate.source]) ** 0.7
-        return worth
+                subjects.add(subject)
+                idle += pads
 
     def _take_overview(self) -> None:
         """With nothing particular asked: abstracts and conclusions, or else how each source and section begins."""
@@ -190,7 +140,7 @@ class Selection:
         summaries = [key for key in sections if _OVERVIEW.search(key[1].partition(TITLE_JOINT)[2])]
         summarised = {source for source, _ in summaries}
         keys = [key for key in sections if key in summaries or key[0] not in summarised]
-        quoted = ([quote for passage in sections[key][:2] for quote in self._quotes(passage)] for key in keys)
+        quoted = ([quote for passage in sections[key][:2] for quote in self.trails.quotes(passage)] for key in keys)
         found = list(islice(filter(None, quoted), self.size))
         each = max(1, self.size // max(len(found), 1))
         for place, opening in enumerate(found):
@@ -203,18 +153,54 @@ class Selection:
 
     def _take(self, quote: Quote, into: list[Quote]) -> bool:
         """Adds the quote with what it leans on, unless that repeats something, dangles or does not fit."""
-        said = self.answer + self.further
+        said, words = self.answer + self.further, self.trails.words
         new = [part for part in quote.with_context() if not self._is_said(part)]
         if quote not in new or len(said) + len(new) > self.size:
             return False
         if is_row(quote.text) and sum(is_row(earlier.text) for earlier in said) >= max(_MOST_ROWS, self.size // 3):
             return False
         parted = into is self.further and new[0].antecedent in self.answer
-        if parted and (new[0].is_pointing or not self._introduces(new[0].with_context()[0])):
+        if parted and (new[0].is_pointing or not self.trails.introduces(new[0].with_context()[0])):
             return False
         for part in new:
             share = 1 if is_row(part.text) else 0.75
-            if any(repeats(self._words(part), self._words(earlier), share) for earlier in said):
+            if any(repeats(words(part.text), words(earlier.text), share) for earlier in said):
                 return False
         into += new
         return True
+
+
+def _gain(candidate: Candidate, chosen: list[Candidate], trails: Trails) -> float:
+    """What a sentence would add to the answer so far."""
+    find, question = candidate.find, trails.question
+    sources = {one.source for one in chosen}
+    gain = trails.share(candidate.covered.difference(question.minor_terms, *(one.covered for one in chosen)))
+    if not any(question.is_answered_by(one.quote.text) for one in chosen):
+        gain += 0.25 * question.is_answered_by(candidate.quote.text)
+    if candidate.source in sources:
+        return (gain + 0.1 * candidate.fit) * find.merit
+    subjects = {trails.subject(one.quote.passage) for one in chosen}
+    follows = find.partner and find.partner.passage.source in sources and find.together >= _ANSWERING
+    if trails.subject(find.passage) in subjects or not (follows or find.named):
+        return 0
+    # A chain seldom has a third link, so one has to bring something that was asked for.
+    about = find.named or find.bridge == set(trails.subject(find.passage).split())
+    linked = len(sources) == 1 and (about or bool(find.bridge and gain))
+    return (gain + (0.2 * candidate.fit + 0.15) * linked) * find.merit**2
+
+
+def _worth(found: list[Candidate], trails: Trails) -> dict[int, float]:
+    """From 0 to 1, by each candidate's place."""
+    best_of: dict[str, float] = {}
+    for candidate in found:
+        best_of[candidate.source] = max(best_of.get(candidate.source, 0), candidate.fit)
+    most = max((trails.share(candidate.covered) for candidate in found), default=0) or 1
+    worth = {}
+    for place, candidate in enumerate(found):
+        find = candidate.find
+        # The best that a source has may still be poor. What the answer leads to is excused from matching words.
+        matched = 1 if find.named or find.bridge else min(1, 0.3 + trails.share(candidate.covered) / most)
+        # A source may be one step of a chain, but an open question has none: its sentences all compete.
+        best = max(best_of.values()) if trails.question.is_open else best_of[candidate.source]
+        worth[place] = find.merit * matched * (candidate.fit / best) ** 0.7
+    return worth

@@ -6,17 +6,19 @@ which may share no word with the question. A passage therefore also earns merit 
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 
 from research.evidence.boilerplate import substance
 from research.evidence.languages import is_foreign
 from research.evidence.names import names
 from research.evidence.passages import TITLE_JOINT
 from research.evidence.question import Question
+from research.evidence.quotes import Quote, quotes
 from research.evidence.ranking import Index, spelt
+from research.evidence.rows import named_cells
 from research.evidence.sources import Passage
 from research.evidence.words import UNSPACED_RUN, terms
 
@@ -52,15 +54,17 @@ class Find:
 
 
 class Trails:
-    def __init__(self, question: Question, passages: Sequence[Passage]) -> None:
+    def __init__(self, question: Question, index: Index) -> None:
         self.question, self.language = question, question.language
-        self.index = Index(passages, question.language)
+        self.index = index
         self._weights = self._weigh()
         self._topics = self._find_topics()
         self.finds = self._rate_alone()
+        if question.is_open and self._widen_topic():
+            self.finds = self._rate_alone()
         texts = (spelt(find.passage.text, self.language) for find in self.finds)
         self._mentions = Counter(chain.from_iterable(set(text.split()) for text in texts))
-        for start in self.finds[:_STARTS]:
+        for start in self.finds[: 0 if question.is_open else _STARTS]:
             self._follow(start)
         self.finds.sort(key=lambda find: -find.merit)
 
@@ -91,7 +95,28 @@ class Trails:
 
     def implied(self, passage: Passage) -> frozenset[str]:
         """The question's terms that a passage is about without saying so: by its title, or by all that is around it."""
-        return self.covered(passage.title) | self._topics.get(passage.source, set())
+        above = self.covered(passage.title) | self.covered(self.index.captions.get(passage, ""))
+        return above | self._topics.get(passage.source, set())
+
+    def words(self, text: str) -> frozenset[str]:
+        return frozenset(spelt(text, self.language).split())
+
+    def quotes(self, passage: Passage) -> list[Quote]:
+        return quotes(passage, self.language, self._previous.get((passage.source, passage.start)))
+
+    def opens_section(self, quote: Quote) -> bool:
+        return quote.start == quote.passage.start and (quote.passage.source, quote.start) not in self._previous
+
+    def introduces(self, quote: Quote) -> bool:
+        """Whether it opens its source and names the subject, as a definition does."""
+        opens = self.opens_section(quote) and TITLE_JOINT not in quote.passage.title
+        return opens and not self.words(quote.text).isdisjoint(self.subject(quote.passage).split())
+
+    def is_headed_by_question(self, passage: Passage) -> bool:
+        """Whether its heading is the question in nearly the same words, as in a manual."""
+        heading, asked = self.words(passage.title.rpartition(TITLE_JOINT)[2]), set(self.question.terms)
+        is_same = asked <= heading and len(heading.difference(self._weights)) <= 1
+        return is_same and len(asked) > 1 and TITLE_JOINT in passage.title and not self.question.answer
 
     def new_names(self, text: str) -> dict[str, str]:
         """The names in a text that the question does not have, each with its terms as `spelt` gives them."""
@@ -104,6 +129,26 @@ class Trails:
 
     def subject(self, passage: Passage) -> str:
         return _subject(passage.title, self.language)
+
+    @cached_property
+    def _previous(self) -> dict[tuple[str, int], Passage]:
+        return {
+            (later.source, later.start): earlier
+            for earlier, later in pairwise(self.index.passages)
+            if (earlier.source, earlier.title) == (later.source, later.title) and 0 <= later.start - earlier.end <= 2
+        }
+
+    def _widen_topic(self) -> bool:
+        """A page on the subject gives its causes and effects without naming the subject each time."""
+        if not self.finds or not self.question.answer or len(self.question.terms) > 3:
+            return False
+        best = self.finds[0]
+        if not self.covered(best.passage.title):
+            return False
+        for passage in self.index.passages:
+            if passage.title == best.passage.title:
+                self._topics.setdefault(passage.source, set()).update(best.covered.intersection(self.question.terms))
+        return True
 
     def _find_topics(self) -> dict[str, set[str]]:
         """For each long source, the question's names that it begins with and keeps coming back to."""
@@ -137,11 +182,18 @@ class Trails:
         return weight * (0.25 if UNSPACED_RUN.match(term) else 0.7)
 
     def _rate_alone(self) -> list[Find]:
-        ranked = self.index.rank(self.question.text)[:_CONSIDERED]
+        question = self.question
+        ranked = self.index.rank_terms(question.terms) if question.is_open else self.index.rank(question.text)
+        del ranked[_CONSIDERED:]
         rated = (self._rate(passage, score / ranked[0][0]) for score, passage in ranked)
         finds = [find for find in rated if not find.covered.isdisjoint(self.question.terms)]
         if not finds:
             return []
+        if question.is_open:
+            # The source that keeps to the subject explains it better than one that mentions it in passing.
+            leading = Counter(self.subject(find.passage) for find in finds[:10])
+            for find in finds:
+                find.alone *= 1 + 0.08 * leading[self.subject(find.passage)]
         best = max(finds, key=lambda find: find.alone)
         top = best.alone
         for find in finds:
@@ -152,8 +204,11 @@ class Trails:
         covered = self.covered(passage.text) | self.implied(passage)
         subject = self.subject(passage)
         named = subject in spelt(self.question.text, self.language) and self._is_whole_name(subject)
-        defines = self.question.is_defined_by(passage.text)
-        fit = (score + self.share(covered) + 0.6 * (named or defines)) * self._worth_reading(passage)
+        question = self.question
+        explains = question.is_open and question.is_answered_by(passage.text)
+        answers = explains or question.is_defined_by(passage.text) or question.is_listed_by(passage.text)
+        answers = answers or bool(named_cells(passage.text, question.anchors, self.language))
+        fit = (score + self.share(covered) + 0.6 * (named or answers)) * self._worth_reading(passage)
         return Find(passage, covered, alone=fit, merit=fit, named=named)
 
     def _worth_reading(self, passage: Passage) -> float:
