@@ -9,8 +9,8 @@ from ninja import Query as Parameter
 from ninja import Router, Status
 
 from research.models import Query
-from research.reading.text import one_line
 from research.runs import control, sharing
+from research.runs.history import matching
 from research.runs.results import result_of, summary_of
 from research.runs.submit import Submitted
 from research.web.access import editable_query, history_of, owned_query, readable_query
@@ -20,7 +20,6 @@ from research.web.api.inputs import PlanAnswer, Renaming
 from research.web.api.outputs import History, Permalink, Result
 from research.web.api.paging import Paging
 from research.web.api.submitting import Key, request_body, submit_once_more, submit_request
-from research.web.views.history import MAX_SEARCH_WORDS, mentions
 
 router = Router(tags=["Queries"])
 
@@ -38,7 +37,7 @@ def list_queries(
     request: Request, paging: Parameter[Paging], search: Search = "", status: outputs.Status | None = None
 ) -> dict[str, Any]:
     """Newest first."""
-    queries = history_of(request.user).filter(*map(mentions, one_line(search).split()[:MAX_SEARCH_WORDS]))
+    queries = matching(history_of(request.user), search)
     return paging.page(queries.filter(status=status) if status else queries, summary_of)
 
 

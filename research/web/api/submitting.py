@@ -13,6 +13,7 @@ from ninja.errors import HttpError, ValidationError
 from research.flow.options import Options
 from research.models import Query
 from research.runs.configuration import load_configuration
+from research.runs.follow_ups import inheriting
 from research.runs.journal import storable
 from research.runs.library import whole_library
 from research.runs.refusals import WrongState
@@ -55,6 +56,7 @@ def submit_request(request: Request, key: str) -> Submitted:
         fresh=asked.fresh,
         idempotency_key=key,
     )
+    submission = inheriting(submission)
     submitted = submit(submission)
     if key and not submitted.cached and not asks_for(submission, submitted.query):
         raise key_taken()
@@ -98,8 +100,8 @@ def parsed(text: str | bytes) -> Any:
 
 def options_of(user: User, asked: Question) -> Options:
     return Options(
-        **asked.model_dump(include=set(Options.model_fields) - {"template", "arguments"}),
-        filters=Filters(**asked.model_dump(include=set(Filters.model_fields))),
+        **asked.model_dump(include=set(Options.model_fields) - {"template", "arguments"}, exclude_unset=True),
+        filters=Filters(**asked.model_dump(include=set(Filters.model_fields), exclude_unset=True)),
         template=find_template(user, asked.template) if asked.template else None,
         arguments=storable(asked.arguments),
     )

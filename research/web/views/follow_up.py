@@ -9,13 +9,12 @@ from django.views.decorators.http import require_POST
 from research.errors import ResearchError
 from research.flow.options import Options
 from research.models import Query
+from research.runs.follow_ups import inheriting
 from research.runs.submit import Submission, submit
 from research.web import access
 from research.web.forms import QuestionForm
 from research.web.views.report import report_page
 from research.web.views.starting import show_submitted
-
-INHERITED = {"filters", "language", "no_model", "web", "search_with_file_text"}
 
 
 @login_required
@@ -27,21 +26,17 @@ def follow_up(request: HttpRequest, query_id: UUID) -> HttpResponse:
     form = QuestionForm(request.POST)
     if form.is_valid():
         try:
-            return show_submitted(submit(submission_from(request, form, parent)))
+            return show_submitted(submit(inheriting(submission_from(request, form, parent))))
         except ResearchError as error:
             form.refuse(error)
     return report_page(request, parent, form)
 
 
 def submission_from(request: HttpRequest, form: QuestionForm, parent: Query) -> Submission:
-    earlier = Options.model_validate(parent.options)
-    # The answer may be in a file that the report did not cite. A colleague has only what it did cite.
-    documents = list(parent.documents.defer("data", "content")) if access.owns(request.user, parent) else []
     return Submission(
         owner=access.signed_in(request.user),
         question=form.cleaned_data["question"],
-        options=Options(depth=form.cleaned_data["depth"], **earlier.model_dump(include=INHERITED)),
-        documents=documents,
+        options=Options(depth=form.cleaned_data["depth"]),
         parent=parent,
         idempotency_key=form.idempotency_key(),
     )

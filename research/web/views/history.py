@@ -1,12 +1,11 @@
 """A user's own queries: finding, renaming and deleting them."""
 
-import re
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -16,11 +15,11 @@ from django.views.decorators.cache import never_cache
 
 from research.reading.text import one_line
 from research.runs import control
+from research.runs.history import matching
 from research.web import access
 from research.web.forms import RenameForm
 
 PAGE_SIZE = 20
-MAX_SEARCH_WORDS = 10
 MAX_MATCHES = 1000
 
 
@@ -28,7 +27,7 @@ MAX_MATCHES = 1000
 @never_cache
 def history(request: HttpRequest) -> HttpResponse:
     search = one_line(request.GET.get("q", "")[:200])
-    found = access.history_of(request.user).filter(*map(mentions, search.split()[:MAX_SEARCH_WORDS]))
+    found = matching(access.history_of(request.user), search)
     # Paged by id alone, so that a late page does not read every row and report before it.
     ids = found.values_list("pk", flat=True)
     # A search may read every row, so it is done once, not once to count and once to page.
@@ -36,13 +35,6 @@ def history(request: HttpRequest) -> HttpResponse:
     queries = access.history_of(request.user).filter(pk__in=list(page)).annotate(report_title=F("report__title"))
     capped = bool(search) and page.paginator.count == MAX_MATCHES
     return render(request, "history/page.html", {"page": page, "queries": queries, "search": search, "capped": capped})
-
-
-def mentions(word: str) -> Q:
-    # SQLite's LIKE ignores the case of ASCII letters only.
-    cased = any(not letter.isascii() and letter.lower() != letter.upper() for letter in word)
-    lookup, value = ("iregex", re.escape(word)) if cased else ("icontains", word)
-    return Q(*((f"{field}__{lookup}", value) for field in ("question", "title", "report__title")), _connector=Q.OR)
 
 
 @login_required
