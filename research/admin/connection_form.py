@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from research.errors import SettingsError
 from research.models import Setting
-from research.runs.configuration import Values, from_environment, parse
+from research.runs.configuration import KEY_SAVED_FOR, Values, endpoint_in, from_environment, parse, saved_settings
 from research.search.providers import DEFAULTS, available
 
 ENDPOINT, MODEL_KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
@@ -54,7 +54,7 @@ class ConnectionForm(forms.Form):
 
     def __init__(self, data: QueryDict | None) -> None:
         self.environment = from_environment()
-        self.saved = dict(Setting.objects.exclude(value="").values_list("name", "value"))
+        self.saved = saved_settings(self.environment)
         self.locked = {name for name in self.base_fields if name in self.environment}
         if MODEL_KEY in self.locked:
             # The operator's key goes only where the operator sends it.
@@ -114,5 +114,8 @@ class ConnectionForm(forms.Form):
 
     @transaction.atomic
     def save(self) -> None:
-        Setting.objects.filter(name__in=self.values).delete()
-        Setting.objects.bulk_create(Setting(name=name, value=value) for name, value in self.values.items() if value)
+        rows = dict(self.values)
+        if MODEL_KEY in rows:
+            rows[KEY_SAVED_FOR] = rows[MODEL_KEY] and endpoint_in(rows | self.environment)
+        Setting.objects.filter(name__in=rows).delete()
+        Setting.objects.bulk_create(Setting(name=name, value=value) for name, value in rows.items() if value)

@@ -20,6 +20,9 @@ from research.search import providers
 from research.search.addresses import is_web_address
 from research.search.types import SearchSettings
 
+# The name of the row that holds the endpoint which was in force when the model's key was saved.
+KEY_SAVED_FOR = "OPENAI_API_KEY_SAVED_FOR"
+
 
 @dataclass(frozen=True)
 class Configuration:
@@ -89,12 +92,23 @@ def configured_workflows() -> list[str]:
 
 def load_configuration(overrides: Mapping[str, str] | None = None) -> Configuration:
     """Read for every run, so that a saved change needs no restart. Raises `SettingsError`."""
-    environment = from_environment()
+    operators = {**from_environment(), **(overrides or {})}
+    return parse(Values(saved_settings(operators) | operators))
+
+
+def saved_settings(operators: dict[str, str]) -> dict[str, str]:
+    """What an administrator saved, less whatever would send a key to an endpoint that it was not given for."""
     saved = dict(Setting.objects.exclude(value="").values_list("name", "value"))
-    if "OPENAI_API_KEY" in environment:
+    if "OPENAI_API_KEY" in operators:
         # Or an administrator could send the operator's key to a server of their own.
         saved.pop("OPENAI_BASE_URL", None)
-    return parse(Values({**saved, **environment, **(overrides or {})}))
+    if saved.pop(KEY_SAVED_FOR, "") != endpoint_in(saved | operators):
+        saved.pop("OPENAI_API_KEY", None)
+    return saved
+
+
+def endpoint_in(values: Mapping[str, str]) -> str:
+    return values.get("OPENAI_BASE_URL", "").rstrip("/") or "https://api.openai.com/v1"
 
 
 def parse(values: Values) -> Configuration:

@@ -63,6 +63,20 @@ def test_changing_the_endpoint_drops_the_key_unless_a_new_one_comes_with_it(save
     assert saved()["OPENAI_API_KEY"] == "new"
 
 
+def test_a_saved_key_goes_only_to_the_endpoint_that_it_was_saved_with(save, configure):
+    save(OPENAI_API_KEY=KEY)
+    assert load_configuration({"OPENAI_BASE_URL": ENDPOINT}).model.api_key == ""
+    assert load_configuration({"OPENAI_BASE_URL": "https://api.openai.com/v1/"}).model.api_key == KEY
+
+    configure(OPENAI_BASE_URL=ENDPOINT)
+    save(RESEARCH_MODEL="large")
+    assert load_configuration().model.api_key == ""
+    save(OPENAI_API_KEY="for the operator's endpoint")
+    assert load_configuration().model.api_key == "for the operator's endpoint"
+    configure(OPENAI_BASE_URL="http://127.0.0.1:10/v1")
+    assert load_configuration().model.api_key == ""
+
+
 def test_a_key_can_be_removed(save):
     save(TAVILY_API_KEY=KEY)
     save(**{"remove-TAVILY_API_KEY": "on"})
