@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator
 import openai
 
 from research.errors import ResearchError
+from research.llm.faults import fault_from
 from research.publishing.recording import Clip
 from research.publishing.speech import SpeechSettings, Turn
 
@@ -61,9 +62,9 @@ def refusal(error: openai.APIStatusError, model: str, voice: str, key: str) -> R
     status = error.status_code
     if status in (401, 403):
         return ResearchError(f"The speech endpoint rejected the key (HTTP {status}). Check SPEECH_API_KEY.")
-    said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+    said = fault_from(status, error.body, {}).words
     said = textwrap.shorten(said.replace(key, "…") if key else said, 200)
     passing = status >= 500 or (status == 429 and error.code != "insufficient_quota")
     check = f"Check SPEECH_BASE_URL, SPEECH_MODEL ({model}) and SPEECH_VOICES ({voice}), and your credit there."
     advice = "Try again later." if passing else check
-    return ResearchError(f"The speech endpoint answered HTTP {status} ({said}). {advice}", retryable=passing)
+    return ResearchError(f"The speech endpoint failed ({said}). {advice}", retryable=passing)

@@ -88,6 +88,7 @@ async def test_clips_of_other_rates_and_channels_make_one_stream_after_a_passing
         ),
         (speech_error(429, "No credit", "insufficient_quota"), "No credit", False),
         (speech_error(500, "Down"), "HTTP 500", True),
+        (Response("<html><h1>Bad gateway</h1></html>", 502, headers={"retry-after-ms": "1"}), "502 a web page", True),
         (Response("<html>Sign in</html>"), "not 16-bit WAV", False),
         (Response(b""), "not 16-bit WAV", False),
         (Response(hum(0.1, volume=0)), "silence", False),
