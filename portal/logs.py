@@ -3,9 +3,12 @@
 import logging
 import re
 from contextlib import suppress
+from logging.config import dictConfig
 from logging.handlers import WatchedFileHandler
 from pathlib import Path
 from typing import Any
+
+from django.conf import settings
 
 from research.runs.current import current_query
 
@@ -79,7 +82,7 @@ def logging_settings(file: Path, env: dict[str, str], secret_key: str) -> dict[s
 
 
 def log_to_stderr_too() -> None:
-    root = logging.getLogger()
-    handler = logging.StreamHandler()
-    handler.setFormatter(root.handlers[0].formatter)
-    root.addHandler(handler)
+    """It goes into the settings, since the web process sets up its logging from them again."""
+    settings.LOGGING["handlers"]["stderr"] = {"class": "logging.StreamHandler", "formatter": "plain"}
+    settings.LOGGING["root"]["handlers"] = ["file", "stderr"]
+    dictConfig(settings.LOGGING)

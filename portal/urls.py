@@ -5,3 +5,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("research.web.api.urls")),
     path("", include("portal.accounts.urls")),
 ]
+
+handler500 = "research.web.full_disk.server_error"

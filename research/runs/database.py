@@ -1,6 +1,7 @@
 """The way from a run's event loop to the database: one thread of our own, with one connection."""
 
 import asyncio
+import errno
 import os
 import sqlite3
 import time
@@ -54,8 +55,10 @@ def patiently(work: Callable[[], T]) -> T:
             time.sleep(0.5)
 
 
-def is_disk_full(error: Exception) -> bool:
-    cause = error.__cause__
+def is_disk_full(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    cause = error and error.__cause__
     return (
         getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
         or getattr(cause, "sqlstate", "") == POSTGRESQL_DISK_FULL

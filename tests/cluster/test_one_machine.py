@@ -60,6 +60,15 @@ def test_a_full_disk_fails_a_run_clearly_and_it_can_be_resumed(small_disk, setti
         wait_until((small_disk / "data/reserve").exists)
 
 
+def test_an_upload_that_fills_the_disk_is_told_so(small_disk):
+    question, files = {"question": "Why?"}, {"files": ("notes.txt", b"A note.\n" * 6_000_000)}
+    with Portal(small_disk / "data") as portal, httpx2.Client(base_url=portal.url, trust_env=False, timeout=60) as user:
+        headers = {"Authorization": f"Bearer {new_token(portal)}"}
+        refused = user.post("/api/v1/queries", data=question, files=files, headers=headers)
+        assert (refused.status_code, refused.json()["error"]["code"]) == (507, "disk_full")
+        assert "disk is full" in portal.output
+
+
 def test_host_0000_answers_at_each_of_the_machines_addresses(tmp_path):
     with Portal(tmp_path, arguments=["--host", "0.0.0.0"]) as portal:
         assert httpx2.get(f"http://127.0.0.2:{portal.port}/healthz", trust_env=False, timeout=30).status_code == 200

@@ -16,7 +16,9 @@ from pydantic import BaseModel, Field
 
 from research.errors import ResearchError, SettingsError
 from research.reading.types import MAX_FILES
+from research.runs.database import is_disk_full
 from research.runs.refusals import OverQuota, Refused, WrongState
+from research.web import full_disk
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ CODES = {
     429: "over_quota",
     500: "server_error",
     503: "not_configured",
+    507: "disk_full",
 }
 
 
@@ -87,6 +90,8 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
         case MultiPartParserError() | SuspiciousOperation():
             return error(400, _("The request cannot be read: %(cause)s") % {"cause": failure})
     logger.error("%s %r failed.", request.method, request.path, exc_info=failure)
+    if is_disk_full(failure):
+        return error(full_disk.STATUS, str(full_disk.ADVICE))
     return error(500, _("Deertrail met an unexpected error, which its log describes."))
 
 
