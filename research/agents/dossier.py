@@ -1,5 +1,6 @@
 """All that a run has found, which the writers work from."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from research.agents.plans import Plan
@@ -36,12 +37,13 @@ class Dossier:
     def pages_used(self) -> int:
         return len(set().union(*(finding.addresses for finding in self.findings)))
 
-    def add(self, run: Run, findings: list[Finding]) -> None:
+    async def add(self, run: Run, findings: list[Finding]) -> None:
         """Copies of one text count as one source, so a passage from a copy gives way to its original's."""
         earlier = {source.key for source in self.sources()} if self.findings else set()
         self.findings += findings
+        copies = await asyncio.to_thread(find_copies, self.sources())
         # A source that may already be cited stays, even if its original turns up later.
-        self.copies |= {copy: kept for copy, kept in find_copies(self.sources()).items() if copy not in earlier}
+        self.copies |= {copy: kept for copy, kept in copies.items() if copy not in earlier}
         for finding in findings:
             finding.passages = list(dict.fromkeys(self.in_original(run, passage) for passage in finding.passages))
 

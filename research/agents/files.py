@@ -1,7 +1,6 @@
 """What a run starts with, namely the user's files and an earlier report's sources, and keeping the files private."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 
 from research.agents.gathering import announce
 from research.agents.plans import Plan
@@ -9,31 +8,41 @@ from research.evidence.sources import Source
 from research.evidence.words import terms
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.reading.types import MAX_CHARACTERS, Content
 
 FILES_AT_ONCE = 4
+NO_ROOM = f"With it, the run's files pass the limit of {MAX_CHARACTERS:,} characters of text. Choose fewer."
 
 
 async def given_sources(run: Run) -> list[Source]:
     """Reads them on first use, and returns those that have text."""
     if run.given is None:
-        turns = asyncio.Semaphore(FILES_AT_ONCE)
-        files = results(await parallel(read_file(run, read, turns) for read in run.services.files))
+        files = await read_files(run)
         earlier = run.services.earlier.sources if run.services.earlier else []
         # Of two files with the same bytes the first is kept, whichever was read first.
         unique = {source.key: source for source in reversed([*files, *earlier])}
         run.sources.update(reversed(unique.items()))
-        run.given = [source for source in reversed(unique.values()) if source.status == "read"]
+        given = [source for source in reversed(unique.values()) if source.status == "read"]
+        # Cutting a large file would hold up the other runs on the loop.
+        await asyncio.to_thread(lambda: [run.passages_of(source) for source in given])
+        run.given = given
     return run.given
 
 
-async def read_file(run: Run, read: Callable[[], Awaitable[Source]], turns: asyncio.Semaphore) -> Source:
-    async with turns:
-        source = await read()
-        await asyncio.to_thread(run.passages_of, source)
-    announce(run, None, source)
-    for warning in source.content.warnings:
-        run.notice(warning)
-    return source
+async def read_files(run: Run) -> list[Source]:
+    """A few at a time and in order, so that memory is bounded and a resumed run leaves out the same ones."""
+    files, room = [], MAX_CHARACTERS
+    for start in range(0, len(run.services.files), FILES_AT_ONCE):
+        for source in results(await parallel(read() for read in run.services.files[start : start + FILES_AT_ONCE])):
+            if len(source.content.text) > room:
+                source.status, source.reason, source.content = "failed", NO_ROOM, Content(title="", text="")
+                run.notice(f"{source.title} was left out. {NO_ROOM}")
+            room -= len(source.content.text)
+            files.append(source)
+            announce(run, None, source)
+            for warning in source.content.warnings:
+                run.notice(warning)
+    return files
 
 
 def keeps_files_private(run: Run) -> bool:

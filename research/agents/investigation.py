@@ -81,7 +81,7 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
             outcome = Finding(step, errors=[f"An unexpected {type(outcome.error).__name__} ended “{step.title}”."])
             fail(run, step, outcome.errors[0])
         findings.append(outcome)
-    dossier.add(run, findings)
+    await dossier.add(run, findings)
     return findings
 
 
@@ -135,7 +135,8 @@ async def give_up(run: Run, dossier: Dossier) -> NoReturn:
     # Nothing came of these searches and pages, so a retry should make them again.
     await run.steps.abandon()
     if not dossier.sources():
-        await run.journal.forget([key for key in run.journal.steps if not key.startswith((KEY_PREFIX, "review/", "workflow/"))])
+        kept = (KEY_PREFIX, "review/", "workflow/")
+        await run.journal.forget([key for key in run.journal.steps if not key.startswith(kept)])
     offers = ["research your own files (--docs PATH)"] if not run.services.files else []
     if run.has_model and not run.services.files:
         offers.append("ask for the model's own knowledge, without sources (--no-search)")

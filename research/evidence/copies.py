@@ -13,6 +13,8 @@ from research.evidence.words import UNSPACED
 # The share of a text that must be in another one for it to be a copy.
 _SHARED = 0.8
 _FEWEST_MARKS = 5
+# A longer text is not compared, since its marks would take many times its own memory.
+_LONGEST = 2_000_000
 # The five words or so after certain letters stand for the rest. Where they are depends on the words, so copies agree.
 # It works on UTF-8, since a step for each word would cost more than all the ranking.
 _MARK = re.compile(rb"[ae05\x80\x88\x90\x98\xa0\xa8](?:(?<=[\x80-\xff])| )(?=(.{26}))")
@@ -28,7 +30,9 @@ _DATELINE = re.compile(
 
 def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     """The key of each copy, with that of the source to keep: a file before a page, then the older, then the first."""
-    readable = [source for source in sources if source.kind != "calculation" and source.content.text]
+    readable = [
+        source for source in sources if source.kind != "calculation" and 0 < len(source.content.text) <= _LONGEST
+    ]
     readable.sort(key=lambda source: (source.kind != "file", source.content.published or date.max))
     prints = [_fingerprint(source.content.text) for source in readable]
     holders: dict[bytes, list[int]] = {}

@@ -8,6 +8,13 @@ from research.reading.grids import Grid, Row, split_tables
 from research.reading.text import one_line
 from research.reading.types import Content, Table
 
+# About as many as fit into the sandbox's memory. Keeping more would cost a worker gigabytes, and to no end.
+MAX_CELLS = 800_000
+TOO_MANY_CELLS = (
+    "In {name}, a table can be quoted but not calculated with, since it passes the limit of {limit:,} cells a file. "
+    "Keep only the rows and columns that you need."
+)
+
 
 class Builder:
     def __init__(self, name: str) -> None:
@@ -16,6 +23,7 @@ class Builder:
         self.tables: list[Table] = []
         self.names: Counter[str] = Counter()
         self.warnings: list[str] = []
+        self.cells = 0
 
     def add(self, text: str, prefix: str = "") -> None:
         if line := one_line(text):
@@ -27,8 +35,14 @@ class Builder:
             self.keep_table(grid, name, comma_separated=comma_separated)
 
     def keep_table(self, grid: Grid, name: str = "", *, comma_separated: bool = False) -> None:
-        if len(grid.records()) > (0 if any(grid.heads) else 1):
+        rows = len(grid.records())
+        if rows <= (0 if any(grid.heads) else 1):
+            return
+        if (cells := self.cells + rows * len(grid.heads)) <= MAX_CELLS:
+            self.cells = cells
             self.tables.append(type_table(self.unused(name or self.name), grid, comma_separated))
+        elif (warning := TOO_MANY_CELLS.format(name=name or self.name, limit=MAX_CELLS)) not in self.warnings:
+            self.warnings.append(warning)
 
     def unused(self, name: str) -> str:
         self.names[name] += 1

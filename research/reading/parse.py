@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from research.reading.formats import Format
 from research.reading.text import one_line
-from research.reading.types import Content, Unreadable
+from research.reading.types import MAX_CHARACTERS, Content, Unreadable
 
 MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_TITLE = 300
@@ -34,6 +34,11 @@ def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Conte
         raise Unreadable(f"The file is damaged and could not be read ({type(error).__name__}).") from error
     if not content.text.strip():
         raise Unreadable("It holds no text.")
+    if len(content.text) > MAX_CHARACTERS:
+        raise Unreadable(
+            f"Its text is longer than the limit of {MAX_CHARACTERS:,} characters, in which a table's heads count once "
+            "for every row. Keep only the part that you need."
+        )
     content.title = (one_line(content.title) or name)[:MAX_TITLE]
     return content
 

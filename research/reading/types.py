@@ -10,6 +10,8 @@ from research.errors import ResearchError
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_FILES = 200
+# Of one file, and of all files in a run. A worker needs about ten bytes of memory for each.
+MAX_CHARACTERS = 150_000_000
 
 Cell = str | int | float | None
 

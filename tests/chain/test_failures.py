@@ -6,7 +6,7 @@ from research.agents import researcher
 from research.runs.results import result_of
 from tests.doubles.analyst import id_of, plan_of
 from tests.doubles.model import delta, error, stream
-from tests.doubles.pages import QUESTION
+from tests.doubles.pages import PAGES, QUESTION
 from tests.doubles.server import Response
 
 
@@ -42,6 +42,16 @@ def test_a_run_whose_only_file_is_unreadable_lists_it_and_pays_for_nothing(ask, 
     assert "scan.pdf" in result["error"]
     assert [source["status"] for source in result["sources"]] == ["failed"]
     assert not model.prompts()
+
+
+def test_a_file_past_the_runs_limit_on_text_is_left_out_by_name(ask, monkeypatch):
+    first, second, third = (PAGES[path][1].encode() for path in ("/cost", "/station", "/wind"))
+    monkeypatch.setattr("research.agents.files.MAX_CHARACTERS", len(first + third))
+
+    result = result_of(ask(QUESTION, files={"1.txt": first, "2.txt": second, "3.txt": third}))
+
+    assert [source["title"] for source in result["sources"] if source["status"] != "read"] == ["2.txt"]
+    assert "2.txt was left out. With it, the run's files pass the limit" in " ".join(result["notices"])
 
 
 def test_a_plan_of_the_wrong_shape_is_repaired_once(ask, web, model):
