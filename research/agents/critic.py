@@ -71,8 +71,9 @@ async def find_gaps(run: Run, dossier: Dossier, draft: Draft) -> list[Gap]:
         searched=[query for finding in dossier.findings for query in finding.queries][:40],
         has_tables=any(source.content.tables for source in dossier.sources()),
     )
-    reply = await run.decide(Request("review", "critic", asked, 600, tolerate="anything"), Gaps)
-    return [gap.model_copy(update={"missing": heading(gap.missing)}) for gap in reply.gaps if heading(gap.missing)][
+    request = Request("review", "critic", asked, 600, tolerate="anything", longest={"gaps": MOST_GAPS})
+    gaps = (await run.decide(request, Gaps)).gaps
+    return [gap.model_copy(update={"missing": heading(gap.missing)}) for gap in gaps if heading(gap.missing)][
         :MOST_GAPS
     ]
 

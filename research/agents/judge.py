@@ -121,8 +121,10 @@ async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | No
     question = shorten(as_data(whole_question(run)), QUESTION_TOKENS) if advises else ""
     lines = [listed(claim, ids) for claim in claims]
     asked = prompt(run, "judge", items=lines, evidence=evidence_shown, asked=question)
+    longest = dict.fromkeys(Ruling.model_fields, len(claims))
+    request = Request(key, "critic", asked, 150 + 60 * len(claims), tolerate="anything", longest=longest)
     try:
-        ruling = await run.decide(Request(key, "critic", asked, 150 + 60 * len(claims), tolerate="anything"), Ruling)
+        ruling = await run.decide(request, Ruling)
     except UnusableReply as problem:
         run.fall_back("short_check", "judge some sentences", problem)
         return [None] * len(claims)

@@ -71,8 +71,11 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
     shelf = Shelf(run, [*dossier.calculated(run), *dossier.passages()][:MOST_SHOWN])
     compared = plan.items or (["things still to be found"] if plan.criteria else [])
     asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, plan=plan)
+    longest = {"sections": most, "passages": len(shelf.by_id), "items": MOST_ITEMS, "criteria": MOST_CRITERIA}
     try:
-        outline = await run.decide(Request("outline", "reporter", asked, 400 + 160 * most), Outline, vet)
+        outline = await run.decide(
+            Request("outline", "reporter", asked, 400 + 160 * most, longest=longest), Outline, vet
+        )
     except UnusableReply as problem:
         run.fall_back("short_outline", "outline the report", problem)
         return

@@ -52,7 +52,8 @@ async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Senten
     lines = [f"{'(table cell) ' * bool(s.context)}{shelf.marked(s)} Problem: {as_data(s.reason)}" for s in failed]
     asked = prompt(run, "patch", shelf, heading=part.heading, failed=lines)
     try:
-        reply = await run.decide(Request(key, "reporter", asked, 200 + 150 * len(failed), tolerate="anything"), Fixes)
+        room, longest = 200 + 150 * len(failed), {"fixes": len(failed)}
+        reply = await run.decide(Request(key, "reporter", asked, room, tolerate="anything", longest=longest), Fixes)
     except UnusableReply as problem:
         run.notice(
             f"Sentences that failed their check in “{part.heading}” could not be mended, and stay marked. {problem}"

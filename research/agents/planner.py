@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel
 
 from research.agents.files import given_sources, keeps_files_private
-from research.agents.plans import Lenient, Plan, PlanStep, ProposedStep, heading, headings
+from research.agents.plans import MOST_QUERIES, Lenient, Plan, PlanStep, ProposedStep, heading, headings
 from research.agents.prompting import QUESTION_SHARE, Shelf, prompt
 from research.evidence.leads import first_queries
 from research.evidence.ranking import openings
@@ -67,9 +67,10 @@ async def make_plan(run: Run) -> Plan:
         earlier_summary=earlier.summary if earlier and not private else "",
     )
     schema = ProposalForReview if run.options.review else Proposal
+    longest = {"steps": run.depth.steps, "queries": MOST_QUERIES, "items": MOST_ITEMS, "criteria": MOST_CRITERIA}
     try:
         proposal = await run.decide(
-            Request("plan", "planner", request, 300 + 110 * run.depth.steps, gathering=True),
+            Request("plan", "planner", request, 300 + 110 * run.depth.steps, gathering=True, longest=longest),
             schema,
             lambda proposal: vet(run, proposal),
         )

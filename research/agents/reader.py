@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.plans import Lenient, PlanStep, heading, searches
+from research.agents.plans import MOST_QUERIES, Lenient, PlanStep, heading, searches
 from research.agents.prompting import Shelf, as_data, prompt
 from research.evidence.ranking import choose
 from research.evidence.scoring import score_source
@@ -56,8 +56,9 @@ async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most:
         as_data(f"{hit.title} ({domain(hit.url)}, {hit.published or 'undated'}): {hit.snippet[:240]}") for hit in hits
     ]
     asked = prompt(run, "select", items=lines, step=step.title, most=min(most, len(hits)))
+    request = Request(key, "reader", asked, 150, tolerate="outage", gathering=True, longest={"results": most})
     try:
-        selection = await run.decide(Request(key, "reader", asked, 150, tolerate="outage", gathering=True), Selection)
+        selection = await run.decide(request, Selection)
     except UnusableReply as problem:
         run.log(f"The model could not choose among the results, so the first are read. {problem}")
         return hits[:most]
@@ -86,8 +87,10 @@ async def read_sources(
     # In a small window the last are left out, and those should not be all of either kind.
     shelf = Shelf(run, [*fresh[:3], *kept[:3], *fresh[3:most], *kept[3:], *fresh[most:]])
     asked = prompt(run, "read", shelf, step=step.title, most=most, searched=queries)
+    longest = {"passages": most, "queries": MOST_QUERIES}
+    request = Request(key, "reader", asked, 400, tolerate="outage", gathering=True, longest=longest)
     try:
-        notes = await run.decide(Request(key, "reader", asked, 400, tolerate="outage", gathering=True), Notes)
+        notes = await run.decide(request, Notes)
     except UnusableReply as problem:
         run.fall_back("short_reader", "choose passages", problem)
         return Reading(fresh[:most])
@@ -113,5 +116,6 @@ async def best_passages(run: Run, queries: Sequence[str], sources: Sequence[Sour
 
 def score(run: Run, source: Source) -> float:
     if source.score is None:
-        source.score, source.score_reasons = score_source(source, run.question, run.language, run.today)
+        passages = run.passages_of(source)
+        source.score, source.score_reasons = score_source(source, run.question, run.language, run.today, passages)
     return source.score

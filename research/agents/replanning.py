@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from research.agents.dossier import Dossier
 from research.agents.files import keeps_files_private
 from research.agents.planner import MOST_ITEMS
-from research.agents.plans import Lenient, PlanStep, ProposedStep, heading, searches
+from research.agents.plans import MOST_QUERIES, Lenient, PlanStep, ProposedStep, heading, searches
 from research.agents.prompting import Shelf, prompt
 from research.agents.researcher import interleave
 from research.evidence.sources import Passage
@@ -47,9 +47,8 @@ async def fan_out(run: Run, dossier: Dossier, step: PlanStep) -> dict[str, PlanS
         return {}
     most = min(run.depth.steps, MOST_ITEMS)
     asked = prompt(run, "expand", Shelf(run, passages[:24]), earlier=awaited[0].step.title, step=step.title, most=most)
-    request = Request(
-        f"research/{step.id}/expand", "planner", asked, 100 + 70 * most, tolerate="outage", gathering=True
-    )
+    key, longest = f"research/{step.id}/expand", {"items": most, "queries": MOST_QUERIES}
+    request = Request(key, "planner", asked, 100 + 70 * most, tolerate="outage", gathering=True, longest=longest)
     try:
         expansion = await run.decide(request, Expansion)
     except UnusableReply as problem:
@@ -71,10 +70,10 @@ async def fan_out(run: Run, dossier: Dossier, step: PlanStep) -> dict[str, PlanS
 async def steps_for_gaps(run: Run, dossier: Dossier) -> list[PlanStep]:
     shelf = Shelf(run, public(run, dossier.passages())[:50])
     asked = prompt(run, "replan", shelf, findings=dossier.findings, plan=dossier.plan, most=MOST_NEW_STEPS)
+    longest = {"steps": MOST_NEW_STEPS, "queries": MOST_QUERIES}
+    request = Request("replan", "planner", asked, 700, tolerate="outage", gathering=True, longest=longest)
     try:
-        further = await run.decide(
-            Request("replan", "planner", asked, 700, tolerate="outage", gathering=True), FurtherSteps
-        )
+        further = await run.decide(request, FurtherSteps)
     except UnusableReply as problem:
         run.notice(f"The model could not plan again for gaps. {problem}")
         return []

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
 from research.flow.budget import BudgetSpent, Spend
+from research.llm.schemas import bounded
 from research.llm.tokens import estimate_tokens
 from research.llm.types import CallRecord, ModelError, Prompt, Reply, Role, UnusableReply
 
@@ -38,6 +39,8 @@ class Request:
     tolerate: Tolerate = "nothing"
     gathering: bool = False
     on_text: Callable[[str], None] | None = None
+    # The most items that are of any use in the schema's lists, by name.
+    longest: Mapping[str, int] = field(default_factory=dict)
 
 
 class Outcome(BaseModel):
@@ -84,7 +87,7 @@ class Calls:
                 reply = await self.models.complete(
                     request.role,
                     request.prompt,
-                    schema=request.schema,
+                    schema=self.schema_for(request),
                     max_tokens=request.max_tokens,
                     on_text=request.on_text,
                 )
@@ -97,6 +100,11 @@ class Calls:
                 return Outcome(problem=str(error), cause="endpoint", notices=self.notices)
             raise
         return Outcome(reply=reply, notices=self.notices)
+
+    def schema_for(self, request: Request) -> type[BaseModel] | None:
+        """Small models go on with a list until they are cut short. Only local servers are sure to take a bound."""
+        local = not self.run.services.model.api_key
+        return bounded(request.schema, **request.longest) if request.schema and local else request.schema
 
     async def estimate(self, request: Request, prompt_tokens: int) -> Spend:
         from research.llm.prices import cost_of

@@ -1,7 +1,7 @@
 """A pydantic model as the JSON schema that structured output takes."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
@@ -14,13 +14,31 @@ class NotStrict(Exception):
 
 
 @lru_cache(maxsize=256)
+def bounded(schema: type[BaseModel], **longest: int) -> type[BaseModel]:
+    """The schema, telling the server how long the lists with these names may get. Longer ones still parse."""
+
+    class Bounded(schema):  # type: ignore[misc,valid-type]
+        longest_lists: ClassVar[dict[str, int]] = longest
+
+    return Bounded
+
+
+@lru_cache(maxsize=256)
 def response_format(schema: type[BaseModel]) -> dict[str, Any]:
     loose = schema.model_json_schema()
     try:
         described = {"strict": True, "schema": strict(loose, loose.get("$defs", {}))}
+        bound_lists(described["schema"], getattr(schema, "longest_lists", {}))
     except NotStrict:
         described = {"strict": False, "schema": loose}
     return {"type": "json_schema", "json_schema": {"name": "reply", **described}}
+
+
+def bound_lists(node: Any, longest: dict[str, int]) -> None:
+    for name, part in node.get("properties", {}).items():
+        if name in longest and "items" in part:
+            part["maxItems"] = longest[name]
+        bound_lists(part.get("items", part), longest)
 
 
 def strict(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import pytest
 from research.runs.refusals import Refused
 from research.runs.results import result_of
 from research.search.types import Filters
-from tests.doubles.analyst import id_of, passages, plan_of
+from tests.doubles.analyst import id_of, passages, plan_of, task_of
 from tests.doubles.pages import QUESTION
 
 
@@ -179,3 +179,15 @@ def test_with_no_model_names_in_the_users_files_are_not_followed_to_the_web(ask,
 
     assert len(web.searches) > 1
     assert not any("Zephyrine" in search for search in web.searches)
+
+
+def test_only_a_local_server_is_told_how_long_the_plans_lists_may_get(ask, web, model, configure):
+    def steps_schema():
+        ask(QUESTION, depth="quick", fresh=True)
+        plans = [body for body in model.server.calls if task_of(body) == "plan"]
+        return plans[-1]["response_format"]["json_schema"]["schema"]["properties"]["steps"]
+
+    assert "maxItems" not in steps_schema()
+    configure(OPENAI_API_KEY="")
+    steps = steps_schema()
+    assert (steps["maxItems"], steps["items"]["properties"]["queries"]["maxItems"]) == (4, 2)
