@@ -45,7 +45,7 @@ def find_figures(text: str, languages: Collection[str], *, marks: str = "") -> l
     """`languages` are those whose number words count. `marks` are the possible decimal marks, if they are known."""
     marks = marks or ("." if DECIMAL_POINT.issuperset(languages) else ".,")
     low = NO_FIGURE.sub(lambda match: " " * len(match[0]), lower(text))
-    found = list(han_figures(low))
+    found = [] if low.isascii() else list(han_figures(low))
     found += digit_figures(_without(low, found), half_width(text), marks)
     spelt = spelt_numbers(_without(low, found), languages)
     found += [Figure(start, end, [Reading(value, step)], "words") for start, end, value, step in spelt]
@@ -69,10 +69,12 @@ def find_figures(text: str, languages: Collection[str], *, marks: str = "") -> l
 
 
 def _without(text: str, figures: list[Figure]) -> str:
-    letters = list(text)
-    for figure in figures:
-        letters[figure.start : figure.end] = "\x00" * (figure.end - figure.start)
-    return "".join(letters)
+    parts, done = [], 0
+    for figure in sorted(figures, key=lambda figure: figure.start):
+        if figure.end > done:
+            parts += [text[done : figure.start], "\x00" * (figure.end - max(figure.start, done))]
+            done = figure.end
+    return "".join(parts) + text[done:]
 
 
 def _read_period(figure: Figure, text: str) -> bool:
@@ -113,10 +115,10 @@ def _read_context(figure: Figure, text: str) -> None:
 
 
 def _read_head_scales(figures: list[Figure], text: str) -> None:
-    scales = [scale for pattern, scale in HEAD_SCALES.items() if pattern.search(text)]
-    for figure in figures:
-        if figure.scale == 1 and figure.form in ("digits", "year") and figure.unit != SHARE:
-            figure.readings += [Reading(r.value * s, r.step * s, r.unit) for s in scales for r in figure.readings]
+    bare = [f for f in figures if f.scale == 1 and f.form in ("digits", "year") and f.unit != SHARE]
+    scales = [scale for pattern, scale in HEAD_SCALES.items() if bare and pattern.search(text)]
+    for figure in bare:
+        figure.readings += [Reading(r.value * s, r.step * s, r.unit) for s in scales for r in figure.readings]
 
 
 def _read_range(first: Figure, second: Figure, between: str) -> None:

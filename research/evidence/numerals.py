@@ -50,6 +50,8 @@ FULL_WIDTH |= {ord(dash): ord("-") for dash in "‐‑"}
 
 def half_width(text: str) -> str:
     """The same length as `text`, so that what is found in it can be named as it was written."""
+    if text.isascii():
+        return text.replace("\t", " ")
     text = re.sub(r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))", ",", text)
     # Medical journals raise the decimal point.
     return re.sub(r"(?<=\d)·(?=\d)", ".", text).translate(FULL_WIDTH)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from research.llm.answer import Answer
 from research.llm.reasoning import visible_so_far
 
-INTERVAL = 0.1
+INTERVAL = 0.2
 
 
 class LiveText:

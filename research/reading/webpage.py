@@ -26,6 +26,8 @@ NOT_CONTENT = etree.XPath(
 def read_html(markup: str, name: str, url: str) -> Content:
     # Without huge_tree, text below 256 unclosed tags is dropped in silence.
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml would otherwise call into Python for every element, to tell forms from the rest.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
     tree = etree.fromstring(clean(markup).encode() + b" ", parser)
     builder = Builder(name)
     if tree is None:

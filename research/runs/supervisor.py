@@ -154,3 +154,5 @@ def warm_up() -> None:
     # Or the collector would write to every object, and so give each worker a copy of its own.
     gc.collect()
     gc.freeze()
+    # Runs make many short-lived objects and few cycles.
+    gc.set_threshold(20_000)

@@ -27,6 +27,8 @@ POLL_SECONDS = 0.05
 SAFETY_POLL_SECONDS = 1.0
 # However fast news comes, the database is left alone for this long between two looks.
 REST_SECONDS = 0.01
+# With many runs to follow, it rests longer and finds more at each look, which leaves the CPU to the runs.
+REST_A_RUN_SECONDS, LONGEST_REST_SECONDS = 0.002, 0.1
 ACCESS_SECONDS = 1.0
 # Well under the minute after which proxies drop a silent connection.
 KEEP_ALIVE_SECONDS = 15.0
@@ -114,9 +116,11 @@ class Poller:
         while self.watchers:
             self.woken.clear()
             await self.answer()
-            await asyncio.sleep(REST_SECONDS)
+            runs = len({watcher.query_id for watcher in self.watchers})
+            rest = min(max(REST_SECONDS, runs * REST_A_RUN_SECONDS), LONGEST_REST_SECONDS)
+            await asyncio.sleep(rest)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.woken.wait(), pause - REST_SECONDS)
+                await asyncio.wait_for(self.woken.wait(), max(pause - rest, 0))
             if not self.watchers:
                 await close_database()
 
