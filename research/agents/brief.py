@@ -30,6 +30,7 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
     trails = selection.trails
     points = _key_points(selection.further, trails)
     missing = _not_mentioned(understand(question, language), passages, trails)
+    gaps = [phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else []
     return Report(
         kind="brief",
         title=_title(question),
@@ -37,7 +38,7 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
         summary=_unheaded(selection.answer, trails),
         key_points=[[_sentence(quote, trails)] for quote in points],
         sections=_sections([quote for quote in selection.further if quote not in points], trails),
-        gaps=[phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else [],
+        gaps=[phrase(language, "gap_no_answer")] * selection.misses + gaps,
     )
 
 
@@ -106,7 +107,8 @@ def _sections(quotes: list[Quote], trails: Trails) -> list[Section]:
     headed: dict[str, list[Quote]] = {}
     for quote in (quote for group in _by_source(quotes) for quote in group):
         heading = _heading(quote, trails, alone=alone)
-        says_nothing = trails.is_headed_by_question(quote.passage) or (alone and _FILE_NAME.fullmatch(heading))
+        is_file_name = _FILE_NAME.fullmatch(heading) and (alone or not quote.needs_heading)
+        says_nothing = is_file_name or trails.is_headed_by_question(quote.passage)
         headed.setdefault(more if says_nothing or not heading else heading, []).append(quote)
     rest = headed.pop(more, [])
     for heading, (first, *others) in list(headed.items()):

@@ -3,14 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from research.evidence.matches import Find
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.quotes import Quote
 from research.evidence.rows import named_cells
-from research.evidence.trails import Find, Trails
+from research.evidence.trails import Trails
 
 _PASSAGES = 40
 # Beside the best passage, the merit that another needs to be quoted at all.
 QUOTABLE = 0.5
+_REFERS_TO_FIGURE = re.compile(r"(?:Table|Figure|Tabelle|Abbildung|La (?:tabla|figura)) \d|[图表] ?\d")
 _SPEECH = re.compile(r"""^["“„«]|: ["“„«]|,["”] """)
 
 
@@ -79,6 +81,8 @@ def _form(quote: Quote, words: frozenset[str], trails: Trails, *, named_row: boo
     if question.is_open:
         # A text says what matters first, and in its own voice.
         form *= (1 + 0.3 * 600 / (600 + quote.start)) * (0.7 if _SPEECH.search(text) else 1)
+    if _REFERS_TO_FIGURE.match(text):
+        form *= 0.5
     form *= min(1, 0.6 + 0.1 * len(words.difference(question.terms)))
     length: float = min(1, 350 / len(text)) ** 0.3
     return form * length * (0.9 if quote.antecedent else 1)

@@ -35,10 +35,11 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     ]
     readable.sort(key=lambda source: (source.kind != "file", source.content.published or date.max))
     prints = [_fingerprint(source.content.text) for source in readable]
-    holders: dict[bytes, list[int]] = {}
+    holders: dict[bytes, tuple[int, ...]] = {}
     copies: dict[int, int] = {}
     for place, marks in enumerate(prints):
-        shared = Counter(chain.from_iterable(filter(None, map(holders.get, marks))))
+        known = holders.keys() & marks
+        shared = Counter(chain.from_iterable(map(holders.__getitem__, known)))
         for other in sorted(shared.keys() - copies.keys(), key=lambda other: (-shared[other], other))[:3]:
             if shared[other] >= _SHARED * len(marks) and _adds_nothing(readable[place], readable[other]):
                 copies[place] = other
@@ -48,9 +49,9 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
             if excerpt and readable[other].kind != "file" and _adds_nothing(readable[other], readable[place]):
                 copies = {copy: place if kept == other else kept for copy, kept in copies.items()} | {other: place}
         if place not in copies:
-            for mark in marks:
-                if len(holding := holders.setdefault(mark, [])) < _MOST_HOLDERS:
-                    holding.append(place)
+            # New marks share one tuple: a list for each would keep the garbage collector busy.
+            holders.update(dict.fromkeys(marks - known, (place,)))
+            holders.update({mark: (*holders[mark], place) for mark in known if len(holders[mark]) < _MOST_HOLDERS})
     return {readable[copy].key: readable[kept].key for copy, kept in copies.items()}
 
 

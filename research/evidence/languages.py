@@ -44,7 +44,7 @@ _SPELLINGS = {
     language: re.compile(pattern)
     for language, pattern in {
         "en": r"(?:ing|ed|ly|ship|ness|ght|ty|ry|gy|ings|ties|cts)$|^wh",
-        "es": r"[ñ¿¡]|(?:ó|ión|ciones|dad|ía)$",
+        "es": r"[ñ¿¡]|(?:ó|ión|ciones|dad|ía|[áéí]\w+[ae]me)$",
         "de": r"[äöüß]|(?:ung|ungen|keit|heit|schaft|ischen?|lich|liche|iert|[^r]tet)$",
         "fr": r"[èêçœùî]|(?:eaux?|ées?|ité|ez)$",
         "pt": r"[ãõçê]|dade$",

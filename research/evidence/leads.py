@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
+from research.evidence.matches import Find
+from research.evidence.passages import TITLE_JOINT
 from research.evidence.question import Question, understand
 from research.evidence.ranking import Index, spelt
 from research.evidence.sentences import spans
 from research.evidence.sources import Passage
-from research.evidence.trails import Find, Trails
+from research.evidence.trails import Trails
 from research.evidence.words import UNSPACED_RUN, terms
 
 MOST_FIRST_QUERIES = 4
@@ -17,7 +18,6 @@ MOST_FIRST_QUERIES = 4
 LONGEST_QUERY = 300
 _LONG_QUESTION = 20
 _FOLLOWED = 3
-_JOINT = r"(?:['’]s)?,? ?(?:and|or|vs\.?|versus|with|und|oder|mit|y|o|con|et|ou|e|[和与或及]|还是) ?(?:the )?"
 _CLAUSE = re.compile(r"[;；]|(?<=[？。])|(?<=[^，。]{16})，")
 _ALIAS = re.compile(r"(?:\([^)]*|known as|called|spelled)\W*$")
 _STRETCH = re.compile(r"[^\s,;:?!\"“”()¿¡，。？、]+")
@@ -40,6 +40,11 @@ def follow_ups(
     """Searches for the names in the best passages, each with the words of the question that its passage lacks."""
     trails = Trails(understand(question, language), Index(passages, language))
     leads = [*_unmet_names(trails), *(lead for find in trails.finds[:_FOLLOWED] for lead in _leads(find, trails))]
+    if trails.question.is_open and trails.finds:
+        # More on the subject itself, by the name that the best page gives it, comes before any name in that page.
+        title = trails.finds[0].passage.title.partition(TITLE_JOINT)[0]
+        if trails.is_about_subject(trails.finds[0].passage):
+            leads.append((2, title, _words(trails.question, set(trails.question.terms) - trails.covered(title))))
     best: dict[str, str] = {}
     for _, name, rest in sorted(leads, key=lambda lead: -lead[0]):
         if not any(query.startswith(name + " ") or query == name for query in asked[1:]):
@@ -49,14 +54,7 @@ def follow_ups(
 
 def _compared(question: Question) -> list[str]:
     """For "Is Senet or Medici older?", each of the two with what is asked about it."""
-    text, items = question.text, set()
-    for first, second in pairwise(question.names):
-        if re.search(re.escape(first) + _JOINT + re.escape(second), text):
-            items |= {first, second}
-    for earlier, later in reversed(list(pairwise(question.names))):
-        if later in items and re.search(re.escape(earlier) + "(?:, |、)" + re.escape(later), text):
-            items.add(earlier)
-    listed = [name for name in question.names if name in items]
+    listed = question.compared
     rest = _words(question, lacking=set(question.terms) - set(terms(" ".join(listed), question.language)))
     return [f"{name} {rest}".strip() for name in listed]
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from research.evidence.names import names
 from research.evidence.stopwords import REQUEST_WORDS
@@ -17,9 +18,11 @@ _NUMBER = (
 )
 _DATE = r"(?<![\d.,])(?:1\d|20)\d\d(?!\d)|\d ?[年月]|\b(?:century|bce?|jahrhunderts?|siglo|siècle)\b|世纪"
 _CAUSE = (
-    r"\b(?:because|due to|so that|in order to|reasons?|caused?|result|since|weil|wegen|aufgrund|damit|um .* zu|porque"
-    r"|debido|causa|parce|car)\b|因为|由于|为了|原因|导致"
+    r"\b(?:because|due to|so that|in order to|reasons?|causes?|caused by|result|since|weil|wegen|aufgrund|damit"
+    r"|um .* zu|porque|debido|causa|parce|car)\b|因为|由于|为了|原因"
 )
+# These give the cause of what follows them, and the effect of what comes before.
+_BRINGS_ABOUT = re.compile(r"\b(?:caused|led to|triggered|verursachten?|führten? zu[mr]?|provocó|causó)\b|导致|引发")
 _EFFECT = (
     r"\b(?:led to|leads? to|result\w*|caus\w+|effects?|impact\w*|influen\w+|consequen\w+|changed|führten?|folgen?"
     r"|einfluss|auswirkung\w*|veränder\w+|verursach\w+|provoc\w+|llevó a|efectos?|consecuencias?)\b|导致|影响|造成|引发"
@@ -67,7 +70,8 @@ _WANTS_NAME = re.compile(
     re.IGNORECASE,
 )
 _WANTS_DEFINITION = re.compile(
-    r"¿?(?:(?:what|who) (?:is|are|was)|(?:was|wer) (?:ist|sind|war)|qu(?:é|ién) (?:es|son|fue)) "
+    r"¿?(?:(?:what|who) (?:is|are|was)|(?:was|wer) (?:ist|sind|war)|qu(?:é|ién) (?:es|son|fue)"
+    r"|tell me about|erzähle? mir (?:von|über)|h[aá]blame (?:de|sobre)) "
     r"(?:(?:an?|the|eine?|der|die|das|una?|el|la|los|las) )?([^?,]{1,40}?)(?:\?|$|,| and | und | y )"
     r"|什么是([^？?，]{1,15})|([^？?，]{1,15})是(?:什么|谁)[？?]?$",
     re.IGNORECASE,
@@ -84,6 +88,7 @@ _OPENS_ASKING = re.compile(rf"¿?{_ASKING}|[^，]*(?:什么|哪|谁|多少|如�
 _NEXT_PART = re.compile(rf",? (?:and|und|y) (?=¿?{_ASKING})|(?<=[?？]) ?(?=\w|¿)|，(?=[^，]*(?:什么|哪|谁|多少|如何))")
 _REFERS_BACK = re.compile(r"\b(?:it|its|they|them|their|he|his|she|her|er|sie|es|sus?)\b|[它他她]")
 _MOST_PARTS = 4
+_JOINT = r"(?:['’]s)?,? ?(?:and|or|vs\.?|versus|with|und|oder|mit|y|o|con|et|ou|e|[和与或及]|还是) ?(?:the )?"
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,8 @@ class Question:
     # The words about the request. They count for little, but "file" or "key" may be the subject after all.
     minor_terms: tuple[str, ...]
     names: tuple[str, ...]
+    # The names that stand side by side, as in "Is Senet or Medici older?".
+    compared: tuple[str, ...]
     # The terms of names and figures, which tell the thing asked about from others like it.
     anchors: frozenset[str]
     answer: re.Pattern[str] | None
@@ -108,7 +115,16 @@ class Question:
 
     def is_answered_by(self, sentence: str) -> bool:
         """Whether the sentence holds the kind of thing asked for: a date for "when", a number for "how many"."""
+        if self.answer and self.answer.pattern == _CAUSE and (verb := _BRINGS_ABOUT.search(sentence)):
+            caused = set(terms(sentence[verb.end() :], self.language)).intersection(self.terms)
+            if 2 * len(caused) >= len(self.terms):
+                return True
         return bool(self.answer and self.answer.search(sentence))
+
+    def is_missed_by(self, text: str) -> bool:
+        """Whether it is known what an answer looks like, and the sentence does not look like one."""
+        is_known = self.answer or (self.definition and self.is_open)
+        return bool(is_known) and not (self.is_answered_by(text) or self.is_defined_by(text))
 
     def is_defined_by(self, sentence: str) -> bool:
         return bool(self.definition and self.definition.search(sentence))
@@ -164,6 +180,7 @@ def understand(text: str, language: str) -> Question:
         terms=tuple(term for term in every if term not in request),
         minor_terms=tuple(term for term in every if term in request),
         names=tuple(found),
+        compared=_compared(found, text),
         anchors=name_terms | {term for term in every if term[0].isdigit()},
         answer=answer,
         wants_name=not answer and bool(_WANTS_NAME.search(text)),
@@ -171,6 +188,17 @@ def understand(text: str, language: str) -> Question:
         listing=re.compile(rf"\b{listed[1]}s\b{_LIST}") if listed else None,
         is_open=(is_broad or bool(explain)) and len(every) <= 6,
     )
+
+
+def _compared(found: list[str], text: str) -> tuple[str, ...]:
+    items = set()
+    for first, second in pairwise(found):
+        if re.search(re.escape(first) + _JOINT + re.escape(second), text):
+            items |= {first, second}
+    for earlier, later in reversed(list(pairwise(found))):
+        if later in items and re.search(re.escape(earlier) + "(?:, |、)" + re.escape(later), text):
+            items.add(earlier)
+    return tuple(name for name in found if name in items)
 
 
 def _without_predicate(name: str, text: str) -> str:

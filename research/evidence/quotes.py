@@ -34,8 +34,9 @@ _POINTER = re.compile(
     r"|both(?= (?:are|were|have|of)\b)|the (?:latter|former|other|same|two)|another|however|but|thus|therefore|instead"
     r"|otherwise|then|as a result|for example|for instance|diese?[mnrs]?|dabei|dazu|dadurch|daher|deshalb"
     r"|danach|damit|dort|außerdem|allerdings|in anderen|(?:if|when) (?:that|this|these|those)|also|moreover"
-    r"|furthermore|additionally|in addition(?=,)|meanwhile|por otra parte|además"
+    r"|furthermore|additionally|in addition(?=,)|meanwhile|por otra parte|además|así que"
     r"|est[aeo]s?|es[aeo]s?(?! una?\b)|sin embargo|por (?:tanto|ello|ejemplo)|pero|cela|cette|ces|cependant)\b"
+    r"|^(?:In|After|En|Tras|Nach) [^,.]{0,40}\b(?:these|est[ao]s|diesen)\b"
     r"|^(?:这|此|该|其中|因此|但|然而|所以|例如|随后)"
 )
 

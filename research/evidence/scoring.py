@@ -1,11 +1,14 @@
 """How far a source deserves attention, with reasons that a person can check."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from urllib.parse import urlsplit
 
+from research.evidence.passages import cut
 from research.evidence.question import Question, understand
-from research.evidence.sources import Source
+from research.evidence.ranking import spelt
+from research.evidence.sources import Passage, Source
 from research.evidence.words import fold, terms
 
 # What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
@@ -48,12 +51,14 @@ _CHANGING = re.compile(
     r"|preise?|kostet|heute|derzeit|precios?|cuesta|actual\w*|hoy|ultim[oa]s?|prix|actuel\w*)\b|最新|目前|现在|当前|价格|今年"
 )
 # Enough of a long file to tell what it is about.
-_READ = 60_000
+_PASSAGES_READ = 100
 
 
-def score_source(source: Source, question: str, language: str, today: date) -> tuple[float, list[str]]:
+def score_source(
+    source: Source, question: str, language: str, today: date, passages: Sequence[Passage] = ()
+) -> tuple[float, list[str]]:
     """From 0 to 1. Trust and freshness raise a relevant source, and cannot rescue one that is beside the point."""
-    relevance, about = _relevance(source, understand(question, language))
+    relevance, about = _relevance(source, passages or cut(source, language), understand(question, language))
     changing = bool(_CHANGING.search(fold(question))) or str(today.year) in question
     freshness, dated = _freshness(source.content.published, today, half_life=1 if changing else 10)
     kind = "own file" if source.kind == "file" else site_kind(source.url, question)
@@ -90,12 +95,13 @@ def _is_asked_about(host: str, question: str) -> bool:
     return False
 
 
-def _relevance(source: Source, question: Question) -> tuple[float, str]:
+def _relevance(source: Source, passages: Sequence[Passage], question: Question) -> tuple[float, str]:
     if not question.terms:
         return 1, ""
-    words = set(f"{source.title} {source.content.text[:_READ]}".split())
-    held = set(terms(" ".join(words), question.language))
-    found = [term for term in question.terms if term in held]
+    # By passage, since ranking has their terms at hand already.
+    texts = {source.title, *(text for one in passages[:_PASSAGES_READ] for text in (one.title, one.text))}
+    held = "".join(spelt(text, question.language) for text in texts)
+    found = [term for term in question.terms if f" {term} " in held]
     weights = {term: 2 if term in question.anchors else 1 for term in question.terms}
     share = sum(weights[term] for term in found) / sum(weights.values())
     titled = not weights.keys().isdisjoint(terms(source.title, question.language))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from research.evidence.candidates import QUOTABLE, Candidate, candidates
+from research.evidence.matches import Find
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.question import Question, parts
 from research.evidence.quotes import Quote
@@ -36,6 +37,8 @@ def select(question: Question, passages: Sequence[Passage], size: int) -> "Selec
     if selection.answer:
         return selection
     indexes = [Index(other, question.language) for other in others]
+    # The one with the most of the question's terms, and then with the most passages that have them.
+    indexes.sort(key=lambda index: -sum(len(index.holders(term)) for term in question.terms))
     for index in sorted(indexes, key=lambda index: -sum(bool(index.holders(term)) for term in question.terms)):
         asked = question.narrowed_to({term for term in question.terms if index.holders(term)})
         if (foreign := Selection(Trails(asked, index), min(size, _MOST_FOREIGN))).answer:
@@ -50,6 +53,9 @@ class Selection:
         self.trails, self.size = trails, size
         self.answer: list[Quote] = []
         self.further: list[Quote] = []
+        # Whether it lacks the kind of answer asked for, or one side of a comparison.
+        self.misses = False
+        self._idle = 0
         if not trails.question.terms:
             self._take_overview()
         elif trails.is_on_topic():
@@ -59,15 +65,28 @@ class Selection:
     def _take_for(self, asked: list[Trails]) -> None:
         """Every part of the question gets its answer before any gets further evidence."""
         rated = [(trails, found) for trails in asked if (found := candidates(trails))]
+        picked = []
         for trails, found in rated:
+            if len(rated) > 1:
+                # The subject is in every part, so only a part's other words tell what it asks.
+                own = set(trails.question.terms) - trails.question.anchors
+                found[:] = [one for one in found if one.covered & own] or found
             if len(rated) == 1 and self._take_section(trails):
                 # Beside a section written for this very question, a few shared words are not worth reading.
                 found[:] = [one for one in found if trails.covered(one.quote.text) >= set(trails.question.terms)]
             else:
                 self._take_answer(trails, found)
+                picked.append(trails)
         for place, (trails, found) in enumerate(rated):
             room = (self.size - len(self.answer + self.further)) // (len(rated) - place)
             self._take_further(trails, found, room if len(rated) == 1 else min(room, _ANSWER_SIZE))
+        self.misses = bool(picked) and all(map(self._misses, picked))
+
+    def _misses(self, trails: Trails) -> bool:
+        said = self.answer + self.further
+        met = {term for quote in said for term in trails.covered(quote.text) | trails.implied(quote.passage)}
+        is_one_sided = any(2 * len(words - met) >= len(words) for words in map(trails.words, trails.question.compared))
+        return is_one_sided or all(trails.question.is_missed_by(quote.text) for quote in said)
 
     def _take_section(self, trails: Trails) -> bool:
         """Where a heading asks the same question, its first paragraph is the answer, in the author's order."""
@@ -112,7 +131,7 @@ class Selection:
         worth = _worth(found, trails)
         taken = Counter(quote.passage.source for quote in self.answer + self.further)
         subjects = {trails.subject(quote.passage) for quote in self.answer + self.further}
-        most, idle = len(self.further) + room, 0
+        most = len(self.further) + room
 
         def discounted(place: int) -> float:
             return worth[place] * (1 - 0.15 * min(taken[found[place].source], 2))
@@ -125,12 +144,13 @@ class Selection:
             best = found[place]
             subject = trails.subject(best.quote.passage)
             pads = best.idle and (trails.question.is_open or subject in subjects)
-            if pads and (idle >= _MOST_IDLE or best.quote.antecedent):
+            # Only the sentence that opens a passage is likely to make sense with nothing asked of it.
+            if pads and (self._idle >= _MOST_IDLE or best.quote.start > best.quote.passage.start):
                 continue
             if (best.source in taken or len(taken) < _MOST_SOURCES) and self._take(best.quote, self.further):
                 taken[best.source] += 1
                 subjects.add(subject)
-                idle += pads
+                self._idle += pads
 
     def _take_overview(self) -> None:
         """With nothing particular asked: abstracts and conclusions, or else how each source and section begins."""
@@ -163,9 +183,12 @@ class Selection:
         if parted and (new[0].is_pointing or not self.trails.introduces(new[0].with_context()[0])):
             return False
         for part in new:
-            share = 1 if is_row(part.text) else 0.75
-            if any(repeats(words(part.text), words(earlier.text), share) for earlier in said):
-                return False
+            for earlier in said:
+                # An author restates a point in other words, where two sources may be about two things.
+                restates = into is self.further and earlier.passage.source == part.passage.source
+                share = 1 if is_row(part.text) else 0.65 if restates else 0.75
+                if repeats(words(part.text), words(earlier.text), share):
+                    return False
         into += new
         return True
 
@@ -189,6 +212,15 @@ def _gain(candidate: Candidate, chosen: list[Candidate], trails: Trails) -> floa
     return (gain + (0.2 * candidate.fit + 0.15) * linked) * find.merit**2
 
 
+def _is_bystander(find: Find, trails: Trails) -> bool:
+    """In a comparison of two universities, a page on someone who studied at one of them."""
+    compared = [trails.words(name) for name in trails.question.compared]
+    if not compared or find.named or find.bridge == set(trails.subject(find.passage).split()):
+        return False
+    is_about_one = any(name <= trails.implied(find.passage) for name in compared)
+    return not is_about_one and not all(name <= find.covered for name in compared)
+
+
 def _worth(found: list[Candidate], trails: Trails) -> dict[int, float]:
     """From 0 to 1, by each candidate's place."""
     best_of: dict[str, float] = {}
@@ -198,6 +230,8 @@ def _worth(found: list[Candidate], trails: Trails) -> dict[int, float]:
     worth = {}
     for place, candidate in enumerate(found):
         find = candidate.find
+        if _is_bystander(find, trails):
+            continue
         # The best that a source has may still be poor. What the answer leads to is excused from matching words.
         matched = 1 if find.named or find.bridge else min(1, 0.3 + trails.share(candidate.covered) / most)
         # A source may be one step of a chain, but an open question has none: its sentences all compete.

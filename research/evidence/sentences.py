@@ -58,7 +58,8 @@ def _ends(line: str, language: str) -> Iterator[int]:
 
 def _missed_ends(line: str) -> Iterator[int]:
     """Not those inside a quotation, which sentencex keeps whole too."""
-    for match in _BEFORE_DIGIT.finditer(line):
+    has_stops = any(stop in line for stop in "。！？")
+    for match in _BEFORE_DIGIT.finditer(line) if has_stops else ():
         before = line[max(match.end() - 300, 0) : match.end()]
         if max(map(before.rfind, "“「")) <= max(map(before.rfind, "”」")):
             yield match.end()

@@ -65,7 +65,8 @@ CHINESE_STOP_WORDS = (
 # Words about the request itself and not about its subject, as in "summarise the main points of this file".
 REQUEST_VERBS = """summarise summarize explain describe tell give show list name find provide compare research
     investigate analyse analyze write develop explore focus cover include fasse fassen erkläre beschreibe nenne
-    vergleiche resume resumir explica compara résume résumer explique"""
+    vergleiche erzähl erzähle resume resumir explica compara háblame cuéntame explícame
+    résume résumer explique"""
 REQUEST_WORDS = f"""{REQUEST_VERBS} summary overview say says comparison versus vs difference differences differ common
     main key point findings attached file document docs paper pdf text report article page content briefly brief
     detailed besides called known located kind type want need like know help get make use work happen mean way thing

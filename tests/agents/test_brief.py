@@ -2,7 +2,7 @@ import pytest
 
 from research.agents.brief import quote_section, write_brief
 from research.evidence.report import Subheading, sentences_in
-from tests.evidence.texts import FILMS, passages
+from tests.evidence.texts import FILMS, WIDE_TABLE, passages
 
 TWO_STEPS = "Who directed the film shot in Marlow Quay in 1986?"
 BRIDGE = {
@@ -165,3 +165,80 @@ def test_other_languages_get_the_kind_of_answer_asked_for(language, question, ot
 def test_a_section_is_quoted_by_the_same_choice():
     blocks = quote_section(TWO_STEPS, passages(FILMS), "en", 2)
     assert [sentence.text for sentence in sentences_in(blocks)] == summary(brief(TWO_STEPS, FILMS))
+
+
+def test_a_caption_does_not_make_the_first_row_the_answer_and_a_wide_row_is_cut_short_verbatim():
+    report = brief("How many deer counts were there in Kent?", WIDE_TABLE)
+    assert said(report) == ["County: Kent | Foxes: 21 | Deer: 22"]
+    assert said(report)[0] in report.claims()[0].citations[0].quote
+
+
+def test_another_language_is_quoted_only_when_the_question_s_own_has_nothing():
+    german = {"Brücke": "Die Tarn Bridge ist eine Brücke, die von den Maurern aus dem Norden gebaut wurde."}
+    english = {"Bridge": "The Tarn Bridge is a bridge that was built by the masons of the north."}
+    assert said(brief("What is the Tarn Bridge?", german | english)) == [english["Bridge"]]
+    assert said(brief("What is the Tarn Bridge?", german)) == [german["Brücke"]]
+
+
+def test_a_broad_question_is_not_padded_with_whatever_names_its_subject():
+    text = "Odile Varnish was a film director. Varnish once mislaid a green hat. A waiter gave Varnish cold soup."
+    assert said(brief("Tell me about Odile Varnish", {"Odile Varnish": text})) == ["Odile Varnish was a film director."]
+
+
+def test_effects_are_taken_from_a_page_on_the_subject_though_they_do_not_name_it():
+    effect = "Der Mangel an Korn führte zu hohen Preisen in der ganzen Stadt."
+    text = f"Die Hungersnot von 1816 begann im Sommer.\n# Markt\n{effect}"
+    assert effect in said(brief("Was waren die Folgen der Hungersnot?", {"1816 famine": text}, "de"))
+
+
+def test_each_part_of_a_question_is_answered():
+    first, second = "We propose TARN, a test for deer.", "We collect three datasets: Moss, Fern, and Heath."
+    texts = {"Paper": f"{first}\n# Results\nMost herds fail TARN, and few pass TARN twice.\n# Data\n{second}"}
+    assert summary(brief("What is TARN, and which datasets does it use?", texts)) == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence", "answers"),
+    [
+        ("What caused the Dunmere flood?", "A burst dam caused the Dunmere flood.", True),
+        ("What caused the Dunmere flood?", "The Dunmere flood was caused by a burst dam.", True),
+        ("What caused the Dunmere flood?", "The Dunmere flood caused a poor harvest.", False),
+        ("When was the Dunmere flood?", "The Dunmere flood ruined the mill.", False),
+        ("Who was Odile Varnish?", "Piet Lacquer was a cousin of Odile Varnish.", False),
+        ("Which is older, Senet or Hnef?", "Senet was first played in 3100 BC.", False),
+    ],
+)
+def test_a_brief_says_when_it_only_comes_close(question, sentence, answers):
+    report = brief(question, {"Senet" if "Senet" in question else "Notes": sentence})
+    assert said(report) == [sentence]
+    assert any("plainly answers" in gap for gap in report.gaps) != answers
+
+
+def test_a_comparison_leaves_out_pages_that_only_mention_one_side():
+    texts = {
+        "Tarn College": "Tarn College was founded in 1822.",
+        "Dunmere Academy": "Dunmere Academy was founded in 1790.",
+        "Piet Lacquer": "Piet Lacquer founded a choir in 1901 while he was at Dunmere Academy.",
+    }
+    report = brief("Which was founded first, Tarn College or Dunmere Academy?", texts)
+    assert set(said(report)) == {texts["Tarn College"], texts["Dunmere Academy"]}
+
+
+def test_a_page_that_lacks_the_subject_is_left_out_where_no_capital_marks_it():
+    texts = {"甲": "黑死病随商船传播，三年内遍及各地。", "乙": "两国在夏天宣战，战火随后扩大到欧洲。"}
+    assert said(brief("黑死病是如何传播到欧洲的？", texts, "zh")) == [texts["甲"]]
+
+
+def test_a_heading_from_a_file_is_its_own_words_and_then_the_file():
+    texts = {"a.md": "Red deer eat moss in winter.", "b.md": "# 2.1 Red deer\nThey eat heather and young birch."}
+    assert [section.heading for section in brief("What do red deer eat?", texts).sections] == ["More evidence"]
+    texts["a.md"] = "# Diet of red deer\nRed deer eat moss, and red deer eat grass, bark and fallen fruit."
+    texts["b.md"] += " They eat ivy when snow lies deep."
+    report = brief("What do red deer eat?", texts)
+    assert [section.heading for section in report.sections] == ["Red deer (b.md)"]
+
+
+def test_a_heading_that_asks_the_question_gives_its_own_section_and_nothing_else():
+    answer = "It goes on from its last step, on another machine. Nothing finished is done twice."
+    text = f"# When a worker is killed\n{answer}\n# Speed\nEach worker has one core."
+    assert " ".join(said(brief("What happens when a worker is killed?", {"operating.md": text}))) == answer

@@ -48,3 +48,9 @@ def test_rounds_do_not_repeat_themselves_and_run_out():
 
 def test_a_name_that_nothing_mentions_is_searched_alone():
     assert follow_ups(QUESTION, [], [QUESTION], "en", 3) == ["Marlow Quay"]
+
+
+def test_a_broad_question_follows_its_best_page_s_subject_before_the_names_in_it():
+    question = "Was waren die Folgen der Hungersnot?"
+    found = passages({"1816 famine": "Nach der Hungersnot von 1816 zog Piet Lacquer nach Dunmere."}, "de")
+    assert follow_ups(question, found, [question], "de", 1) == ["1816 famine Hungersnot"]

@@ -1,5 +1,5 @@
 from research.evidence.ranking import choose, rank
-from tests.evidence.texts import FILMS, passages
+from tests.evidence.texts import FILMS, WIDE_TABLE, passages
 
 
 def ranked(query, texts, language="en"):
@@ -61,3 +61,8 @@ def test_one_source_does_not_crowd_out_a_good_other():
 def test_when_no_word_matches_each_source_gives_its_opening():
     texts = {"A": "First.\n# Later\nSecond.", "B": "Opening."}
     assert [passage.text for passage in choose(["总结"], passages(texts), "zh", 2)] == ["First.", "Opening."]
+
+
+def test_the_row_that_is_named_comes_before_the_one_under_the_caption():
+    (best,) = choose(["deer counts in Essex"], passages(WIDE_TABLE), "en", 1)
+    assert "County: Essex" in best.text

@@ -21,3 +21,12 @@ FILMS = {
     "Sourdough": "Sourdough is a bread that rises without added yeast.",
     "Iron Harvest": "Iron Harvest is a horror picture directed by Odile Varnish. It lost money on its release.",
 }
+
+_ANIMALS = ["Foxes", "Deer", "Hares", "Owls", "Voles", "Stoats", "Otters", "Badgers", "Herons", "Moles"]
+WIDE_TABLE = {
+    "census.pdf": "Wildlife counts of deer and others\n"
+    + "\n".join(
+        " | ".join([f"County: {county}", *(f"{name}: {10 * row + place}" for place, name in enumerate(_ANIMALS, 1))])
+        for row, county in enumerate(["Avon", "West Kent", "Kent", "Fife", "Devon", "Gwent", "Powys", "Essex"])
+    )
+}
