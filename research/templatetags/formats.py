@@ -40,6 +40,11 @@ def duration(seconds: float) -> str:
 
 
 @register.filter
+def clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
+@register.filter
 def ago(moment: datetime) -> str:
     age = timezone.now() - moment
     if age < timedelta(minutes=1):

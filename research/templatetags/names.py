@@ -1,8 +1,12 @@
-"""The translated names of depths and roles."""
+"""The translated names of depths, roles and templates."""
 
 from django import template
+from django.utils.text import capfirst
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from research.flow.options import ReportTemplate
+from research.runs.templates import BUILT_IN
 from research.web.forms import DEPTH_NAMES
 
 register = template.Library()
@@ -25,3 +29,8 @@ def depth_name(depth: str) -> str:
 @register.filter
 def role_name(role: str) -> str:
     return str(ROLE_NAMES.get(role, role))
+
+
+@register.filter
+def template_name(outline: ReportTemplate) -> str:
+    return str(capfirst(gettext(outline.name))) if outline in BUILT_IN else outline.name

@@ -60,6 +60,11 @@ def may_edit(user: Visitor, query: Query) -> bool:
     return owns(user, query) or editorships(signed_in(user)).filter(query=query).exists()
 
 
+def removable_members(user: Visitor, query: Query) -> QuerySet[Member]:
+    """The owner may remove anyone, and anyone may leave."""
+    return query.members.all() if owns(user, query) else query.members.filter(user=signed_in(user))
+
+
 def signed_in(user: Visitor) -> User:
     if not isinstance(user, User) or not user.is_active:
         raise Http404

@@ -1,6 +1,25 @@
 from django.urls import URLPattern, URLResolver, include, path
+from django.views.decorators.csrf import csrf_exempt
+from django.views.i18n import set_language
 
-from research.web.views import ask, control, follow_up, history, images, progress, query, review, sharing, source
+from research.web.views import (
+    ask,
+    colleagues,
+    control,
+    downloads,
+    editing,
+    follow_up,
+    history,
+    images,
+    library,
+    podcast,
+    progress,
+    query,
+    review,
+    sharing,
+    source,
+    templates,
+)
 
 one_query = [
     path("", query.show, name="query"),
@@ -16,6 +35,24 @@ one_query = [
     path("delete/", history.delete, name="delete"),
     path("share/", sharing.share, name="share"),
     path("revoke/", sharing.revoke, name="revoke"),
+    path("export/<str:format>/", downloads.export, name="export"),
+    path("artifacts/<int:number>/", downloads.artifact, name="artifact"),
+    path("log/", downloads.log, name="log"),
+    path("podcast/", podcast.make_podcast, name="make_podcast"),
+    path("podcast/record/", podcast.record_podcast, name="record_podcast"),
+    path("podcast/progress/", podcast.podcast_progress, name="podcast_progress"),
+    path("podcast/audio/", podcast.podcast_audio, name="podcast_audio"),
+    path("editing/change/", editing.change_sentence, name="change_sentence"),
+    path("editing/delete/", editing.delete_sentence, name="delete_sentence"),
+    path("editing/revise/", editing.revise_section, name="revise_section"),
+    path("editing/cancel/", editing.cancel_revision, name="cancel_revision"),
+    path("editing/restore/", editing.restore_version, name="restore_version"),
+    path("editing/progress/", editing.editing_progress, name="editing_progress"),
+    path("members/", colleagues.invite, name="invite"),
+    path("members/<int:member_id>/role/", colleagues.switch_role, name="switch_role"),
+    path("members/<int:member_id>/remove/", colleagues.remove_member, name="remove_member"),
+    path("comments/", colleagues.add_comment, name="add_comment"),
+    path("comments/<int:comment_id>/delete/", colleagues.delete_comment, name="delete_comment"),
     path("sources/<str:key>/", source.stored_page, name="source"),
     # A stored report names its images relative to the page, so each page that shows one has this route below it.
     path("images/<str:name>", images.image, name="image"),
@@ -25,6 +62,16 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", ask.ask, name="ask"),
     path("example/", ask.example, name="example"),
     path("history/", history.history, name="history"),
+    path("history/shared/", colleagues.shared_with_me, name="shared_with_me"),
+    path("library/", library.library, name="library"),
+    path("library/add/", library.add_files, name="add_files"),
+    path("library/<int:file_id>/remove/", library.remove_file, name="remove_file"),
+    path("templates/", templates.templates, name="templates"),
+    path("templates/new/", templates.edit_template, name="new_template"),
+    path("templates/<int:template_id>/", templates.edit_template, name="edit_template"),
+    path("templates/<int:template_id>/delete/", templates.delete_template, name="delete_template"),
+    # A permalink sends no referrer, so its forms could not pass the CSRF check. This one only sets a language cookie.
+    path("language/", csrf_exempt(set_language), name="set_language"),
     path("queries/<uuid:query_id>/", include(one_query)),
     path("shared/<str:token>/", sharing.permalink, name="permalink"),
     path("shared/<str:token>/images/<str:name>", images.shared_image, name="shared_image"),

@@ -1,4 +1,5 @@
 // What every page shares: menus, dialogs, copy and print buttons, and forms that are sent once.
+import { openDialog } from "./forms.js";
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
@@ -31,7 +32,7 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
   if ("copy" in button.dataset) copy(button);
-  if ("opens" in button.dataset) document.getElementById(button.dataset.opens).showModal();
+  if ("opens" in button.dataset) openDialog(document.getElementById(button.dataset.opens), { ...button.dataset });
   if ("closes" in button.dataset) button.closest("dialog").close();
   if ("print" in button.dataset) print();
 });

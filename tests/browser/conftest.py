@@ -11,6 +11,7 @@ from tests.doubles.model import ModelServer
 from tests.doubles.pages import PAGES
 from tests.doubles.portal import Portal, free_port
 from tests.doubles.search import Web
+from tests.doubles.speech import SpeechServer
 
 PATIENCE_MS = 20_000
 
@@ -31,11 +32,13 @@ def browser():
 def site(browser, tmp_path_factory):
     """Under a sub-path, so that an address which a page spells out for itself fails here."""
     analyst, port = Analyst(), free_port()
-    with Web(dict(PAGES)) as web, ModelServer(analyst) as model:
+    with Web(dict(PAGES)) as web, ModelServer(analyst) as model, SpeechServer() as speech:
         settings = {
             "PORTAL_URL": f"http://127.0.0.1:{port}/research",
+            "PORTAL_SIGNUP": "open",
             "OPENAI_BASE_URL": model.base_url,
             "RESEARCH_MODEL": "scripted",
+            "SPEECH_BASE_URL": speech.base_url,
             "RESEARCH_SEARCH": "searxng",
             "SEARXNG_URL": web.url,
             "RESEARCH_ALLOW_PRIVATE": "127.0.0.1",

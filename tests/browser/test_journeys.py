@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.doubles.analyst import id_of, plan_of
+from tests.doubles.browser import create_first_account
 from tests.doubles.pages import QUESTION
 from tests.doubles.server import Response
 
@@ -225,3 +226,76 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit):
     page.get_by_label("Switch between light and dark").click()
     page.goto("history/")
     expect(page.locator("body")).to_have_css("background-color", "rgb(248, 245, 237)")
+
+
+def test_a_colleague_watches_live_is_cut_off_on_removal_and_comments(visit, hold):
+    def invite():
+        owner.get_by_label("Username or e-mail address").fill("colleague@example.org")
+        owner.get_by_role("button", name="Invite").click()
+        expect(owner.locator("#members")).to_contain_text("colleague Reader")
+
+    plan, summary = hold("plan"), hold("summary")
+    owner, colleague = visit(), visit("about:blank", signed_in=False, **PHONE)
+    create_first_account(colleague, "accounts/signup/", "colleague")
+    ask(owner)
+    owner.get_by_role("button", name="Colleagues").click()
+    invite()
+
+    colleague.goto("history/shared/")
+    # With polling out of the way, only the socket can bring the run.
+    colleague.route("**/progress/*", lambda route: route.abort())
+    with colleague.expect_websocket() as opened:
+        colleague.get_by_role("link", name=QUESTION).tap()
+    plan()
+    wait_for_drafts(colleague)
+    expect(colleague.get_by_role("button", name="Cancel")).to_have_count(0)
+    assert not opened.value.is_closed()
+    owner.get_by_label("Remove colleague").click()
+    if not opened.value.is_closed():
+        opened.value.wait_for_event("close")
+    colleague.unroute("**/progress/*")
+    expect(colleague.get_by_text("no longer shared with you")).to_be_visible()
+
+    invite()
+    summary()
+    colleague.reload()
+    colleague.get_by_label("Comment on “Summary”").tap()
+    colleague.keyboard.insert_text(f"Is this still so? {MARKUP}")
+    colleague.get_by_role("button", name="Add the comment").tap()
+    expect(colleague.locator("#comments-summary")).to_contain_text(MARKUP)
+    assert fits_the_screen(colleague)
+    owner.reload()
+    owner.get_by_role("button", name="Delete this comment").click()
+    owner.get_by_role("button", name="Delete", exact=True).click()
+    expect(owner.locator(".comments")).to_have_count(0)
+
+
+def test_edit_a_sentence_restore_it_and_seek_in_a_podcast(visit, hold):
+    page = visit()
+    ask(page, QUESTION, "Add a podcast")
+    page.locator("[data-start]").nth(2).click()
+    expect(page.locator(".script li[aria-current]")).to_have_count(1)
+    page.wait_for_function("() => document.querySelector('audio').played.length")
+    start = float(page.locator("[data-start]").nth(2).get_attribute("data-start"))
+    assert start > 0.5
+    assert abs(page.evaluate("document.querySelector('audio').played.start(0)") - start) < 0.1
+
+    page.get_by_role("link", name="Edit").click()
+    page.locator(".claim", has_text="240 megawatts").first.get_by_label("Change or delete").press("Enter")
+    text = page.get_by_role("textbox", name="Change the sentence")
+    expect(text).to_have_value(re.compile("240 megawatts"))
+    text.fill("…")
+    text.press("Control+Enter")
+    expect(page.locator("#sentence")).to_contain_text("The text is empty")
+    judge = hold("judge")
+    text.fill("At its best the Marrow Bay station gives 240 megawatts.")
+    text.press("Control+Enter")
+    expect(page.locator("#change-status")).to_contain_text("Checking the changed text")
+    judge()
+    expect(page.locator(".claim-edited.claim-supported")).to_contain_text(re.compile("At its best.*edited"))
+    expect(page.locator("#podcast")).to_contain_text("made from another version")
+
+    page.get_by_role("button", name="Version 2").click()
+    page.get_by_label("Restore version 1").click()
+    expect(page.locator("#editing")).to_contain_text("Version 1")
+    expect(page.locator(".claim-edited")).to_have_count(0)

@@ -1,24 +1,37 @@
 """Every page route, as each kind of visitor."""
 
 import uuid
+from itertools import product
 
 import pytest
 from django.contrib.auth.models import AnonymousUser, Permission
+from django.db import transaction
 from django.http import Http404
+from django.test import Client
 from django.urls import reverse
+from lxml import html
 
-from research.models import Member, Query
+from research.models import Comment, Document, Member, Podcast, Query, Template
 from research.web import access, urls
 from tests.doubles.stored import store_query, store_report
 
 pytestmark = pytest.mark.django_db
 
 READERS, EDITORS, OWNER, STAFF = {"owner", "editor", "reader"}, {"owner", "editor"}, {"owner"}, {"staff"}
+# The id of the reader's membership and comment, and of the owner's file and template.
+ROW = 9000
 ROUTES = {
     "query": ("get", READERS),
     "progress": ("get", READERS),
     "source": ("get", READERS, "prices"),
     "image": ("get", READERS, "unit.jpg"),
+    "export": ("get", READERS, "bib"),
+    "artifact": ("get", READERS, 0),
+    "podcast_audio": ("get", READERS),
+    "podcast_progress": ("get", READERS),
+    "add_comment": ("post", READERS),
+    "delete_comment": ("post", {"owner", "reader"}, ROW),
+    "remove_member": ("post", {"owner", "reader"}, ROW),
     "review": ("post", EDITORS),
     "follow_up": ("post", EDITORS),
     "cancel": ("post", OWNER),
@@ -30,12 +43,29 @@ ROUTES = {
     "delete": ("post", OWNER),
     "share": ("post", OWNER),
     "revoke": ("post", OWNER),
+    "log": ("get", OWNER),
+    "invite": ("post", OWNER),
+    "switch_role": ("post", OWNER, ROW),
+    "make_podcast": ("post", OWNER),
+    "record_podcast": ("post", OWNER),
+    "change_sentence": ("post", OWNER),
+    "delete_sentence": ("post", OWNER),
+    "revise_section": ("post", OWNER),
+    "cancel_revision": ("post", OWNER),
+    "restore_version": ("post", OWNER),
+    "editing_progress": ("get", OWNER),
     "admin_replay": ("get", STAFF),
     "admin_progress": ("get", STAFF),
     "admin_image": ("get", STAFF, "unit.jpg"),
 }
-OWN_PAGES = {"ask": "get", "history": "get", "example": "post"}
-PUBLIC = {"permalink", "shared_image"}
+OWN_PAGES = {
+    **dict.fromkeys(["ask", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
+    **dict.fromkeys(["example", "add_files"], "post"),
+}
+OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}
+PUBLIC = {"permalink", "shared_image", "set_language"}
+SENT = {"question": "And the noise?", "depth": "quick", "name": "reader", "role": "editor", "section": "summary"}
+SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter"}
 
 
 @pytest.fixture
@@ -48,10 +78,14 @@ def people(user, query, django_user_model):
     people = {name: django_user_model.objects.create_user(name) for name in ("stranger", "reader", "editor")}
     people |= {name: django_user_model.objects.create_user(name, is_staff=True) for name in ("idle staff", "staff")}
     people["staff"].user_permissions.add(Permission.objects.get(codename="view_query"))
-    for role in ("reader", "editor"):
-        Member.objects.create(query=query, user=people[role], role=role)
+    Member.objects.create(query=query, user=people["editor"], role="editor")
     # A role on another query gives nothing on this one.
     Member.objects.create(query=store_query(user), user=people["stranger"], role="editor")
+    Member.objects.create(pk=ROW, query=query, user=people["reader"])
+    Comment.objects.create(pk=ROW, query=query, author=people["reader"], section="summary", text="Still so?")
+    Podcast.objects.create(query=query, title="A talk", version=0, audio=b"MP3")
+    Template.objects.create(pk=ROW, owner=user, name="Memo", tone="plain", for_everyone=True)
+    Document.objects.create(pk=ROW, owner=user, name="lease.txt", size=1, in_library=True)
     return people | {"owner": user}
 
 
@@ -61,24 +95,24 @@ def is_sent_to_sign_in(response):
 
 def test_every_route_is_listed_here():
     names = {getattr(route, "name", None) for route in [*urls.urlpatterns, *urls.one_query]} - {None}
-    assert names == {*ROUTES, *OWN_PAGES, *PUBLIC}
+    assert names == {*ROUTES, *OWN_PAGES, *OWN_ROWS, *PUBLIC}
 
 
-@pytest.mark.parametrize("name", ROUTES)
-def test_a_route_is_open_only_to_those_it_is_for(client, query, people, name):
-    method, allowed, *arguments = ROUTES[name]
-    address = reverse(name, args=[query.pk, *arguments])
-
-    def visit():
-        return getattr(client, method)(address, {"question": "And the noise?", "depth": "quick"})
-
-    signed_out = visit()
-    assert is_sent_to_sign_in(signed_out) or signed_out.status_code == 404
+def test_a_route_is_open_only_to_those_it_is_for(query, people):
+    routes = [(method, who, reverse(name, args=[query.pk, *more])) for name, (method, who, *more) in ROUTES.items()]
+    routes += [(method, OWNER, reverse(name, args=[ROW])) for name, method in OWN_ROWS.items()]
+    clients = {who: Client() for who in (*people, "signed out")}
     for who, person in people.items():
-        client.force_login(person)
-        response = visit()
-        assert response.status_code in ((200, 302) if who in allowed else (404,)), who
-        assert not is_sent_to_sign_in(response)
+        clients[who].force_login(person)
+    for (method, allowed, address), (who, client) in product(routes, clients.items()):
+        # Each visit is undone, since one may delete what the next needs.
+        with transaction.atomic():
+            response = getattr(client, method)(address, SENT)
+            transaction.set_rollback(True)
+        turned_away = response.status_code == 404 or (who == "signed out" and is_sent_to_sign_in(response))
+        # This report has no model to revise it, which only someone with access is told.
+        served = response.status_code in (200, 302) or "needs a model" in response.text
+        assert (served and not is_sent_to_sign_in(response)) if who in allowed else turned_away, (address, who)
         assert "default-src 'self'" in response["Content-Security-Policy"]
 
 
@@ -90,20 +124,25 @@ def test_own_pages_need_a_sign_in(client, name, method):
 def test_a_get_changes_nothing(client, user, query):
     client.force_login(user)
     before = list(Query.objects.values())
-    for name, (method, *_) in ROUTES.items():
+    for name, (method, _, *arguments) in ROUTES.items():
         if method == "post":
-            status = client.get(reverse(name, args=[query.pk])).status_code
+            status = client.get(reverse(name, args=[query.pk, *arguments])).status_code
             assert status == (200 if name in ("rename", "delete") else 405)
     assert list(Query.objects.values()) == before
 
 
-def test_a_reader_is_offered_nothing_of_the_owners(client, query, people):
+@pytest.mark.parametrize("who", ["reader", "editor"])
+def test_a_colleague_is_offered_only_what_they_may_use(client, query, people, who):
     Query.objects.filter(pk=query.pk).update(share_token="the-token")
-    client.force_login(people["reader"])
-    page = client.get(reverse("query", args=[query.pk])).text
+    client.force_login(people[who])
+    page = client.get(reverse("query", args=[query.pk]), {"edit": 1}).text
     assert "Vendors compared" in page
     assert "the-token" not in page
-    assert not [name for name in ("delete", "revoke", "follow_up") if reverse(name, args=[query.pk]) in page]
+    addresses = html.fromstring(page).xpath("//@href | //@action | //@formaction | //@data-action | //@data-progress")
+    offered = {address.partition("?")[0] for address in addresses}
+    names = {name for name, (_, _, *more) in ROUTES.items() if reverse(name, args=[query.pk, *more]) in offered}
+    assert {"export", "add_comment"} <= names
+    assert [name for name in names if who not in ROUTES[name][1]] == []
 
 
 @pytest.mark.parametrize("decide", [access.readable_query, access.editable_query, access.owned_query])

@@ -7,8 +7,9 @@ from django.urls import reverse
 from lxml import html
 
 from research.evidence.report import Reference, Section
-from research.models import Query, Source
+from research.models import Comment, Member, Podcast, Query, Source
 from research.reading.types import Content
+from research.runs.publish import add_version, render
 from tests.doubles.reports import cite, long_report, report_of, sample_brief, supported
 from tests.doubles.stored import UNCITED, store_query, store_report
 
@@ -58,14 +59,18 @@ def test_sources_are_listed_as_cited_read_or_unreachable(client, user):
     assert "It answered 403." in unreachable
 
 
-def test_the_report_page_takes_as_many_queries_for_a_long_report(client, user):
+def test_the_report_page_takes_as_many_queries_for_a_long_report(client, user, django_user_model):
     counts = []
     for report, follow_ups in [(sample_brief(), 1), (long_report(sentences=60, sources=30), 8)]:
         query = store_report(user, report)
-        for _ in range(follow_ups):
+        for number in range(follow_ups):
             store_query(user, parent=query)
+            colleague = django_user_model.objects.create_user(f"colleague-{follow_ups}-{number}")
+            Member.objects.create(query=query, user=colleague)
+            Comment.objects.create(query=query, author=colleague, section=f"section-{number}", text="Is it so?")
+            add_version(query, render(report))
         with CaptureQueriesContext(connection) as queries:
-            page_of(client, "query", query.pk)
+            page_of(client, "query", query.pk, edit=1)
         counts.append(len(queries))
     assert counts[0] == counts[1]
 
@@ -90,6 +95,7 @@ def test_the_stored_page_marks_the_passage_across_lines_and_pages(client, user):
 
 def test_a_permalink_shows_the_report_and_nothing_else_until_it_is_revoked(client, user):
     query = store_report(user, question="A private question?", title="A private name", notices=["A private notice"])
+    Comment.objects.create(query=query, author=user, section="summary", text="A private comment")
     dialog = page_of(client, "query", query.pk).get_element_by_id("share")
     assert "energy survey.pdf" in dialog.find_class("warning")[0].text_content()
     link = share(client, query)
@@ -131,7 +137,16 @@ def test_planted_markup_stays_text_and_only_web_addresses_become_links(client, u
     query = store_report(user, report, question=MARKUP, title=MARKUP, notices=[MARKUP], share_token="token")
     Source.objects.update(title=MARKUP, reason=MARKUP, url="javascript:alert(1)", score_reasons=[MARKUP])
     failed = store_query(user, MARKUP, status="failed", error=MARKUP, parent=query)
+    Comment.objects.create(query=query, author=user, section="summary", text=MARKUP)
+    Podcast.objects.create(query=query, title=MARKUP, lines=[{"speaker": MARKUP, "content": MARKUP}])
+    query.jobs.create(kind="revision", error=MARKUP, arguments={"section": "summary", "instruction": MARKUP})
+    query.versions.update(note=MARKUP)
+    user.templates.create(name=MARKUP, outline=MARKUP, tone=MARKUP)
+    user.documents.create(name=MARKUP, size=1, in_library=True, error=MARKUP)
     pages = [
+        page_of(client, "query", query.pk, edit=1),
+        page_of(client, "templates"),
+        page_of(client, "library"),
         *(page_of(client, name, one.pk) for name in ("query", "rename", "delete") for one in Query.objects.all()),
         page_of(client, "query", failed.pk, replay=1),
         page_of(client, "source", query.pk, "page", start=0, end=9),

@@ -9,7 +9,7 @@ from pydantic import Field
 from research import models
 from research.runs import colleagues
 from research.runs.results import summary_of
-from research.web.access import owned_query, owns, readable_query
+from research.web.access import owned_query, readable_query, removable_members
 from research.web.api.auth import Request
 from research.web.api.inputs import MAX_ID, Input
 from research.web.api.outputs import Output, Summary, Time
@@ -84,8 +84,7 @@ def invite_member(request: Request, id: str, invitation: Invitation) -> dict[str
 @router.delete("/queries/{id}/members/{member}", response={204: None}, summary="Remove a colleague, or leave")
 def remove_member(request: Request, id: str, member: RowId) -> None:
     query = readable_query(request.user, id)
-    removable = query.members.all() if owns(request.user, query) else query.members.filter(user=request.user)
-    colleagues.remove_member(query, get_object_or_404(removable, pk=member).user)
+    colleagues.remove_member(query, get_object_or_404(removable_members(request.user, query), pk=member).user)
 
 
 @router.get("/queries/{id}/comments", response=Comments, summary="List comments")

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from ninja import Router
 
@@ -15,6 +14,7 @@ from research.web.access import owned_query, readable_query
 from research.web.api.auth import Request
 from research.web.api.inputs import Format
 from research.web.api.outputs import Log, SourceText
+from research.web.attachment import attachment
 
 router = Router(tags=["Downloads"])
 
@@ -23,9 +23,7 @@ A_FILE = {"responses": {200: {"content": {"*/*": {}}}}}
 
 @router.get("/queries/{id}/export/{format}", summary="Download a report", openapi_extra=A_FILE)
 def export_report(request: Request, id: str, format: Format) -> HttpResponse:
-    export = export_query(readable_query(request.user, id), format)
-    disposition = content_disposition_header(as_attachment=True, filename=export.filename)
-    return HttpResponse(export.data, content_type=export.content_type, headers={"Content-Disposition": disposition})
+    return attachment(export_query(readable_query(request.user, id), format))
 
 
 @router.get("/queries/{id}/log", response=Log, summary="Read the full log")

@@ -12,31 +12,46 @@ from django.urls import reverse
 
 from research.evidence.report import Report
 from research.models import Query, Source
+from research.publishing.html import render_html
 from research.publishing.text import web_address
 from research.templatetags.formats import domain
 
 # Stored HTML escapes all text, so these match only what the renderer itself wrote.
-HEADING = re.compile(r'<section id="([\w-]+)">\s*<h2>(.*?)</h2>')
+SECTION = re.compile(r'<section id="([\w-]+)">\s*(?:<h2>(.*?)</h2>)?')
 REFERENCES = re.compile(r'<section id="references">.*?</section>', re.DOTALL)
+PART = re.compile(r'(?=<section id=")')
 TALLY_ORDER = ("supported", "analysis", "unchecked", "unsupported")
 
 
 class Article:
     """Without `rows`, the query's stored sources, it holds nothing but the report: that is what a permalink shows."""
 
-    def __init__(self, query: Query, rows: Sequence[Source] = ()) -> None:
+    def __init__(self, query: Query, rows: Sequence[Source] = (), *, editing: bool = False) -> None:
         if query.report is None:
             raise Http404
         self.query_id, self.rows = query.pk, rows
         self.report = Report.model_validate(query.report.data)
+        # An import is stored with the other tool's formatting, in which no sentence can be picked.
+        html = render_html(self.report) if editing and self.report.kind == "imported" else query.report.html
         # The page lists the references itself, with more about each, and adds to the header in two places.
-        head, end, body = REFERENCES.sub("", query.report.html).partition("</header>")
+        head, end, body = REFERENCES.sub("", html).partition("</header>")
         head, self.body = (head, body) if end else ("", head)
         self.head, *shortfalls = head.partition('<div class="report-partial">')
         self.head_end = "".join([*shortfalls, end])
 
     def outline(self) -> list[tuple[str, str]]:
-        return [(anchor, unescape(heading)) for anchor, heading in HEADING.findall(self.body)]
+        return [(anchor, unescape(heading)) for anchor, heading in SECTION.findall(self.body) if heading]
+
+    def parts(self) -> Iterator[dict[str, str]]:
+        """The body, cut around its sections. What lies between them has no anchor."""
+        for piece in PART.split(self.body):
+            if start := SECTION.match(piece):
+                html, end, piece = piece.rpartition("</section>")
+                yield {"html": html + end, "anchor": start[1], "heading": unescape(start[2] or "")}
+            yield {"html": piece, "anchor": ""}
+
+    def artifacts(self) -> list[str]:
+        return [table.title or entry.title for entry in self.report.calculations for table in entry.artifacts]
 
     @cached_property
     def cited(self) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from research.reading.types import MAX_FILE_BYTES, MAX_FILES
 from research.runs.documents import uploads_from
 from research.runs.submit import Submission, submit
 from research.web import access
-from research.web.forms import AskForm
+from research.web.ask_form import AskForm, argument_field
 from research.web.views.services import services_in_use
 from research.web.views.starting import show_submitted, start
 
@@ -31,7 +31,8 @@ LIMITS = {
 @login_required
 @never_cache
 def ask(request: HttpRequest) -> HttpResponse:
-    form = AskForm(request.POST, request.FILES) if request.method == "POST" else AskForm(initial=earlier(request))
+    data = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = AskForm(access.signed_in(request.user), *data, initial=earlier(request) or linked(request))
     if form.is_valid():
         try:
             return show_submitted(submit(submission_from(request, form)))
@@ -53,7 +54,15 @@ def earlier(request: HttpRequest) -> dict[str, Any]:
         return {}
     query = access.owned_query(request.user, request.GET["from"])
     options = Options.model_validate(query.options)
-    return {"question": query.question, **dict(options), **dict(options.filters), "web": False}
+    arguments = {argument_field(options.workflow, name): value for name, value in options.arguments.items()}
+    choices = {**dict(options), **dict(options.filters), **arguments}
+    return {**choices, "question": query.question, "template": options.template and options.template.name, "web": False}
+
+
+def linked(request: HttpRequest) -> dict[str, Any]:
+    """What a link from the library or the templates has chosen."""
+    given = request.GET
+    return {"template": given.get("template"), "library": "library" in given, "from_library": given.getlist("file")}
 
 
 def submission_from(request: HttpRequest, form: AskForm) -> Submission:
@@ -62,6 +71,7 @@ def submission_from(request: HttpRequest, form: AskForm) -> Submission:
         question=form.cleaned_data["question"],
         options=form.options(),
         uploads=form.cleaned_data["files"],
+        documents=form.documents(),
         fresh=form.cleaned_data["fresh"],
         idempotency_key=form.idempotency_key(),
     )

@@ -36,3 +36,10 @@ def progress_of(query: Query, after: int) -> dict[str, Any]:
         "now": timezone.now().isoformat(timespec="milliseconds"),
         "events": events_after(query.pk, after),
     }
+
+
+def watched_job(job: dict[str, Any] | None) -> dict[str, Any] | None:
+    """The state of later work on a report, with what its page must know."""
+    if job is None:
+        return None
+    return {**job, "busy": not job["error"], "no_worker": job["status"] == "queued" and not workers_alive()}

@@ -1,5 +1,6 @@
 """The report page, as its owner and invited colleagues see it."""
 
+from collections import defaultdict
 from typing import Any
 from urllib.parse import urljoin
 
@@ -9,22 +10,35 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from research.models import Query
+from research.runs.colleagues import comments_on
 from research.runs.results import usage_of
 from research.web import access
 from research.web.forms import QuestionForm
 from research.web.views.article import Article
+from research.web.views.colleagues import people
+from research.web.views.editing import change_under_way, editing_tools
+from research.web.views.podcast import shown_podcast
 
 
 def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | None = None) -> HttpResponse:
+    owns = access.owns(request.user, query)
+    # Read before the report, or a change that ends in between would be neither shown nor waited for.
+    change = change_under_way(query) if owns else None
+    if owns:
+        query.refresh_from_db(fields=["report"])
     sources = list(query.sources.defer("content"))
-    article = Article(query, sources)
+    editing = owns and "edit" in request.GET
+    article = Article(query, sources, editing=editing)
     cited = article.report.numbers()
     uncited = [source for source in sources if source.key not in cited]
     context = {
         "query": query,
         "article": article,
-        "owns": access.owns(request.user, query),
-        "may_edit": access.may_edit(request.user, query),
+        **people(request, query),
+        **discussion(query, article),
+        "editing": editing_tools(query, article.report) if editing else None,
+        "change": change,
+        "podcast": shown_podcast(query),
         "read": sorted((row for row in uncited if row.status == "read"), key=lambda row: -(row.score or 0)),
         "unreachable": [source for source in uncited if source.status == "failed"],
         "skipped": [source for source in uncited if source.status == "skipped"],
@@ -35,6 +49,17 @@ def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | No
         **sharing(request, query, article),
     }
     return render(request, "report/page.html", context, status=400 if follow_up else 200)
+
+
+def discussion(query: Query, article: Article) -> dict[str, Any]:
+    """Each part of the report with its comments. Those on a section that this version lacks are `stray`."""
+    threads = defaultdict(list)
+    for comment in comments_on(query):
+        threads[comment.section].append(comment)
+    return {
+        "parts": [{**part, "comments": threads.pop(part["anchor"], [])} for part in article.parts()],
+        "stray": [comment for thread in threads.values() for comment in thread],
+    }
 
 
 def readable_parent(request: HttpRequest, query: Query) -> Query | None:

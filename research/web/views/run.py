@@ -12,7 +12,7 @@ from research.flow.review import MAX_STEPS
 from research.models import Plan, Query, Status
 from research.runs.configuration import load_configuration
 from research.runs.results import usage_of
-from research.web import access
+from research.web.views.colleagues import people
 from research.web.views.progress import progress_of
 
 SEARCH_FAILURES = ("NoEvidence", "SearchError")
@@ -22,8 +22,7 @@ def run_page(request: HttpRequest, query: Query, review: dict[str, Any] | None =
     """`review` is what the user sent, with its `errors`, when their review was refused."""
     context = {
         "query": query,
-        "owns": access.owns(request.user, query),
-        "may_edit": access.may_edit(request.user, query),
+        **people(request, query),
         "progress": progress_of(query, 0),
         "socket": f"{get_script_prefix()}ws/queries/{query.pk}/",
         "review": {**proposal(query), **(review or {})} if query.status == Status.WAITING else None,

@@ -1,6 +1,7 @@
 // The ask form: refuses what it can before sending, and never loses the chosen files to a refusal.
 import { byId, dataOf, element, number, say } from "../dom.js";
-import { fileFaults, watchFiles } from "./files.js";
+import { uploadFaults } from "../uploads.js";
+import { watchFiles } from "./files.js";
 
 const form = byId("ask");
 const question = byId("id_question");
@@ -20,7 +21,13 @@ function checkQuestion() {
   return showErrors("id_question_errors", faults);
 }
 
-const checkFiles = () => showErrors("id_files_errors", fileFaults(limits));
+const checkFiles = () => showErrors("id_files_errors", uploadFaults([...byId("id_files").files], limits));
+
+function showArguments() {
+  for (const group of form.querySelectorAll("[data-workflow]")) {
+    group.hidden = group.disabled = group.dataset.workflow !== byId("id_workflow").value;
+  }
+}
 
 // A page that is loaded anew has an empty file field, so with files only the errors are taken from the answer.
 async function sendInPlace() {
@@ -49,4 +56,7 @@ question.addEventListener("input", checkQuestion);
 question.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing) form.requestSubmit();
 });
+byId("id_workflow").addEventListener("change", showArguments);
+addEventListener("pageshow", showArguments);
+showArguments();
 watchFiles(checkFiles);

@@ -50,7 +50,7 @@ function showTrouble(error) {
 // What comes next, be it the report, a review or an error, is the server's to render.
 function leave(status) {
   finish();
-  const reading = scrollY > 200 || !getSelection().isCollapsed;
+  const reading = scrollY > 200 || !getSelection().isCollapsed || document.querySelector("dialog[open]");
   if (!(reading && WITH_REPORT.includes(status))) return location.replace(run.page);
   showStatus(status, say("finished"));
   byId("ready").hidden = false;

@@ -1,0 +1,60 @@
+"""Form fields for a workflow's arguments, from their JSON Schema. The workflow's own model then checks the values."""
+
+from typing import Any
+
+from django import forms
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from research.web.forms import Text
+
+Schema = dict[str, Any]
+# These are typed as text: a browser would refuse a bad number without a word while its part of the form is folded.
+SCALARS = {"string": Text, "integer": forms.IntegerField, "number": forms.FloatField}
+
+
+class Lines(Text):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(map(str, value)) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str] | None:
+        return list(filter(None, map(str.strip, super().clean(value).split("\n")))) or None
+
+
+def argument_fields(schema: Schema) -> dict[str, forms.Field]:
+    """A field that is left empty gives None or "", and its argument keeps its default."""
+    fields = {}
+    for name, declared in schema["properties"].items():
+        field = fields[name] = field_for(resolved(declared, schema))
+        field.required, field.label = False, declared.get("title") or capfirst(name.replace("_", " "))
+        needed = _("Required.") if name in schema.get("required", ()) else ""
+        field.help_text = " ".join(filter(None, map(str, (declared.get("description", ""), field.help_text, needed))))
+    return fields
+
+
+def resolved(declared: Schema, schema: Schema) -> Schema:
+    """Looks through an optional type and a named one, such as an enum."""
+    kinds = [kind for kind in declared.get("anyOf", ()) if kind.get("type") != "null"]
+    declared = declared | kinds[0] if len(kinds) == 1 else declared
+    named: Schema = schema.get("$defs", {}).get(declared.get("$ref", "").rpartition("/")[2], {})
+    return named | declared
+
+
+def field_for(declared: Schema) -> forms.Field:
+    kind, default = str(declared.get("type")), declared.get("default")
+    if kind == "boolean":
+        return choice({True: _("Yes"), False: _("No")}, default)
+    if "enum" in declared:
+        return choice({value: str(value) for value in declared["enum"]}, default)
+    if kind in SCALARS:
+        return SCALARS[kind](widget=forms.TextInput({"placeholder": "" if default is None else default, "dir": "auto"}))
+    area = forms.Textarea({"rows": 3, "dir": "auto"})
+    if kind == "array" and declared.get("items", {}).get("type") in SCALARS:
+        return Lines(widget=area, help_text=_("One a line."))
+    return forms.JSONField(widget=area, help_text=_("As JSON."))
+
+
+def choice(labels: dict[Any, str], default: Any) -> forms.Field:
+    values = {str(value): value for value in labels}
+    unset = _("Default (%(value)s)") % {"value": labels[default]} if default in labels else "—"
+    return forms.TypedChoiceField(choices=[("", unset), *labels.items()], coerce=values.get, empty_value=None)

@@ -1,0 +1,131 @@
+"""The front page's form: a question with all that can be chosen for its run."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.utils.translation import gettext_lazy as _
+
+from research.errors import ResearchError
+from research.flow.options import Options
+from research.models import Document
+from research.runs.configuration import configured_workflows
+from research.runs.journal import storable
+from research.runs.library import library_of, whole_library
+from research.runs.templates import find_template, templates_for
+from research.search.types import Filters
+from research.templatetags.names import template_name
+from research.web.argument_fields import argument_fields
+from research.web.forms import Files, Listed, QuestionForm
+from research.workflows.catalogue import installed
+
+FRESHNESS = {
+    "": _("Any time"),
+    "day": _("Past day"),
+    "week": _("Past week"),
+    "month": _("Past month"),
+    "year": _("Past year"),
+}
+
+
+class AskForm(QuestionForm):
+    files = Files(required=False)  # type: ignore[assignment]  # Declared fields leave the class, so `Form.files` stays.
+    web = forms.BooleanField(label=_("Search the web too"), required=False)
+    search_with_file_text = forms.BooleanField(
+        label=_("Let searches use text from my files"),
+        help_text=_("Names and figures from your files may then be sent to the search service."),
+        required=False,
+    )
+    when = forms.ChoiceField(label=_("Published"), choices=FRESHNESS, required=False)
+    language = forms.CharField(
+        label=_("Language of the report"),
+        required=False,
+        max_length=40,
+        widget=forms.TextInput({"placeholder": _("That of the question")}),
+    )
+    allow_domains = Listed(_("Only these sites"), "who.int, nature.com", spaces=True)
+    deny_domains = Listed(_("Never these sites"), "example.com", spaces=True)
+    include = Listed(_("Results must mention"), _("Words, with commas between"))
+    exclude = Listed(_("Results must not mention"), _("Words, with commas between"))
+    review = forms.BooleanField(
+        label=_("Let me review the plan"),
+        help_text=_("The run waits until you have approved or edited its steps."),
+        required=False,
+    )
+    no_search = forms.BooleanField(
+        label=_("Answer without searching"),
+        help_text=_("The model's own knowledge: no sources, and nothing is checked."),
+        required=False,
+    )
+    fresh = forms.BooleanField(
+        label=_("Research afresh"), help_text=_("Even if you asked this a short while ago."), required=False
+    )
+    podcast = forms.BooleanField(label=_("Add a podcast"), required=False)
+    images = forms.BooleanField(label=_("Add images"), required=False)
+    template = forms.ChoiceField(label=_("Template"), required=False)
+    workflow = forms.ChoiceField(label=_("Workflow"), required=False)
+    library = forms.BooleanField(label=_("My whole library"), required=False)
+    from_library = forms.TypedMultipleChoiceField(
+        coerce=int,
+        required=False,
+        error_messages={"invalid_choice": _("A chosen file is no longer in your library. Choose again.")},
+    )
+
+    def __init__(self, user: User, *data: Any, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(*data, initial=initial)
+        self.user, self.kept, self.installed = user, list(library_of(user)), installed(configured_workflows())
+        self.offer("from_library", {file.pk: file.name for file in self.kept})
+        templates = {template.name: template_name(template) for template in templates_for(user)}
+        self.offer("template", {"": _("None: the question decides"), **templates})
+        self.offer("workflow", {"": _("Standard research"), **{one.name: one.name for one in self.installed}})
+        for workflow in self.installed:
+            fields = argument_fields(workflow.arguments)
+            self.fields |= {argument_field(workflow.name, name): field for name, field in fields.items()}
+
+    def offer(self, name: str, choices: dict[Any, Any]) -> None:
+        self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    def refuse(self, error: ResearchError) -> None:
+        if getattr(error, "field", "") == "arguments":
+            self.add_error("workflow", str(error))
+        else:
+            super().refuse(error)
+
+    def options(self) -> Options:
+        chosen = {name: value for name, value in self.cleaned_data.items() if value}
+        if "template" in chosen:
+            chosen["template"] = find_template(self.user, chosen["template"])
+        filters = Filters(**{name: chosen[name] for name in Filters.model_fields if name in chosen})
+        named = {name: chosen[name] for name in Options.model_fields if name in chosen}
+        return Options(filters=filters, arguments=storable(self.arguments()), **named)
+
+    def arguments(self) -> dict[str, Any]:
+        prefix = argument_field(self.cleaned_data["workflow"], "")
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        return {name.removeprefix(prefix): value for name, value in given.items() if name.startswith(prefix)}
+
+    def documents(self) -> list[Document]:
+        if self.cleaned_data["library"]:
+            return whole_library(self.user)
+        return [file for file in self.kept if file.pk in self.cleaned_data["from_library"]]
+
+    def library_files(self) -> list[tuple[Document, bool]]:
+        """Each with whether it is chosen."""
+        chosen = set(map(str, self["from_library"].value() or ()))
+        return [(file, str(file.pk) in chosen) for file in self.kept]
+
+    def workflows(self) -> Iterator[dict[str, Any]]:
+        for workflow in self.installed:
+            fields = [self[argument_field(workflow.name, name)] for name in workflow.arguments["properties"]]
+            yield {"name": workflow.name, "description": workflow.description, "fields": fields}
+
+    def has_options(self) -> bool:
+        """Whether the folded part of the form holds anything that the user should see again."""
+        folded = (*Filters.model_fields, "language", "template", "workflow", "review", "no_search", "fresh")
+        return any(self[name].value() for name in folded)
+
+
+def argument_field(workflow: str, argument: str) -> str:
+    # A workflow's name has no dot, so no two pairs give one name.
+    return f"{workflow}.{argument}"

@@ -1,0 +1,90 @@
+"""Changing a report's text, and its versions. All of it is for the owner alone."""
+
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from research.errors import SettingsError
+from research.evidence.report import Report
+from research.evidence.sections import sections_of
+from research.models import Job, Query
+from research.runs import editing, later
+from research.web import access
+from research.web.forms import RevisionForm, SentenceForm, VersionForm
+from research.web.views.in_place import in_place, sent
+from research.web.views.progress import watched_job
+
+
+@in_place
+def change_sentence(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    change = sent(request, SentenceForm)
+    editing.change_sentence(query, **change)
+    return editor(query, f"s-{change['number']}")
+
+
+@in_place
+def delete_sentence(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    change = sent(request, SentenceForm)
+    editing.delete_sentence(query, change["version"], change["number"])
+    return editor(query)
+
+
+@in_place
+def revise_section(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    editing.revise_section(query, **sent(request, RevisionForm))
+    return editor(query)
+
+
+@in_place
+def cancel_revision(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    editing.cancel_revision(query)
+    return editor(query)
+
+
+@in_place
+def restore_version(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    editing.restore_version(query, **sent(request, VersionForm))
+    return editor(query)
+
+
+@never_cache
+def editing_progress(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    query = access.owned_query(request.user, query_id)
+    change = change_under_way(query)
+    status = render_to_string("report/change_status.html", {"query": query, "change": change}, request)
+    return JsonResponse({"busy": bool(change and change["busy"]), "status": status})
+
+
+def editor(query: Query, anchor: str | None = None) -> str:
+    return reverse("query", args=[query.pk], query={"edit": 1}, fragment=anchor)
+
+
+def change_under_way(query: Query) -> dict[str, Any] | None:
+    """A revision or check that is unfinished or has failed. A failed revision keeps what was asked, to try again."""
+    change = watched_job(later.state_of(query, Job.REVISION, Job.CHECK))
+    if change and change["kind"] == Job.REVISION and change["error"]:
+        change["asked"] = query.jobs.filter(kind=Job.REVISION).values_list("arguments", flat=True).first()
+    return change
+
+
+def editing_tools(query: Query, report: Report) -> dict[str, Any]:
+    revisable: list[str] = []
+    # With a wrong setting no model can be asked, but the page must still open.
+    with suppress(SettingsError):
+        if report.kind in ("report", "brief") and later.uses_model(query):
+            revisable = list(sections_of(report))
+    return {
+        "texts": [sentence.text for sentence in report.sentences()],
+        "revisable": revisable,
+        "versions": editing.versions_of(query).reverse(),
+    }
