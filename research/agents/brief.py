@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.phrases import phrase
@@ -65,12 +66,14 @@ def _unheaded(quotes: list[Quote], trails: Trails) -> list[Block]:
     """For a place whose heading does not say what "it" is or whose table a row is from."""
     blocks: list[Block] = []
     headed = False
-    for group in _by_source(quotes):
+    # Rows from two tables of one source must not stand under one heading.
+    tables = (groupby(group, lambda one: is_row(one.text) and one.passage.title) for group in _by_source(quotes))
+    for group in (list(run) for runs in tables for _, run in runs):
         heading = _heading(group[0], trails, alone=True)
         # What follows a heading would seem to belong to it, so every later source gets its own.
         # A file's name explains nothing, and the reference gives it anyway.
         headed = headed or (group[0].needs_heading and not _FILE_NAME.fullmatch(heading))
-        if headed and heading:
+        if headed and heading and Subheading(text=heading) not in blocks:
             blocks.append(Subheading(text=heading))
         blocks += _blocks(group, trails)
     return blocks

@@ -11,6 +11,8 @@ from research.agents.reader import best_passages
 from research.agents.replanning import fan_out, steps_for_gaps
 from research.agents.researcher import Finding, research_step
 from research.errors import ResearchError
+from research.evidence.passages import is_row
+from research.evidence.rows import compares_rows
 from research.evidence.sources import Source
 from research.flow.calls import KEY_PREFIX
 from research.flow.parallel import Failure, parallel, results
@@ -150,6 +152,8 @@ def why_nothing(run: Run, dossier: Dossier) -> str:
         return f"The search failed, so there is no report. {errors[0]}"
     if dossier.sources():
         count = len(dossier.sources())
+        if not run.has_model and compares_rows(run.question) and any(is_row(s.content.text) for s in dossier.sources()):
+            return f"No sentence in the {count} source(s) answers this, and comparing a table's rows takes a model."
         return f"Nothing in the {count} source(s) that were read bears on the question. Try other words for it."
     if unread:
         causes = " ".join(f"{source.title}: {source.reason}" for source in unread[:3])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from research.evidence.matches import Find
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.quotes import Quote
-from research.evidence.rows import named_cells
+from research.evidence.rows import compares_rows, named_cells
 from research.evidence.trails import Trails
 
 _PASSAGES = 40
@@ -39,9 +39,16 @@ def candidates(trails: Trails) -> list[Candidate]:
     rated = [_rate(quote, find, finds, trails) for find in finds for quote in trails.quotes(find.passage)]
     # Once a row is named, the others are about something else, however many column heads they share with it.
     named = {one.source for one in rated if one.named_row}
+    # Which row has the most is a matter of arithmetic, and any row quoted would pass for the answer.
+    if compares_rows(trails.question.text):
+        rated = [one for one in rated if one.named_row or not _is_figures(one.quote.text)]
     return [
         one for one in rated if one.fit and (one.named_row or one.source not in named or not is_row(one.quote.text))
     ]
+
+
+def _is_figures(text: str) -> bool:
+    return is_row(text) and bool(re.search(r": [\d.,]+(?: \||$)", text))
 
 
 def _rate(quote: Quote, find: Find, finds: list[Find], trails: Trails) -> Candidate:

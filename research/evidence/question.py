@@ -156,7 +156,8 @@ def parts(question: Question) -> list[Question]:
     found = [first]
     for text in texts[1:]:
         part = understand(text, first.language)
-        leans = _REFERS_BACK.search(text) or (not part.names and (first.names or len(part.terms) < 2))
+        is_bare = len(part.terms) < 2 and not part.listing
+        leans = _REFERS_BACK.search(text) or (not part.names and (first.names or is_bare))
         found.append(understand(f"{text} ({subject})", first.language) if leans else part)
     return found if all(part.terms for part in found) else []
 

@@ -1,5 +1,6 @@
 """Table rows: what a caption says of them, and which of their cells a question is about."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from research.evidence.passages import is_row
@@ -10,6 +11,11 @@ _JOINT = " | "
 _LONGEST_CAPTION = 160
 # A row with more cells than this is hard to read as a line.
 _READABLE_CELLS = 8
+_OVER_ROWS = re.compile(
+    r"\b(?:most|least|fewest|(?:high|low|larg|small|bigg|heavi|long)est|average|median|meisten|höchste\w?"
+    r"|durchschnitt\w*|mayor|menor|promedio)\b|最[多少高低大小]|平均",
+    re.IGNORECASE,
+)
 
 
 def captions(passages: Sequence[Passage]) -> Iterator[str]:
@@ -23,6 +29,11 @@ def captions(passages: Sequence[Passage]) -> Iterator[str]:
             line = (above.rpartition("\n")[0] if joint else above).rpartition("\n")[2]
             caption = line if len(line) <= _LONGEST_CAPTION else ""
         yield caption if joint else ""
+
+
+def compares_rows(question: str) -> bool:
+    """Whether, of a table, it asks for what no one row says: the most, the least, the average."""
+    return bool(_OVER_ROWS.search(question))
 
 
 def named_cells(text: str, asked: Collection[str], language: str) -> set[str]:

@@ -201,7 +201,8 @@ def _gain(candidate: Candidate, chosen: list[Candidate], trails: Trails) -> floa
     if not any(question.is_answered_by(one.quote.text) for one in chosen):
         gain += 0.25 * question.is_answered_by(candidate.quote.text)
     if candidate.source in sources:
-        return (gain + 0.1 * candidate.fit) * find.merit
+        # A second sentence may explain the first, but a second row only competes with it.
+        return (gain + 0.1 * candidate.fit * (not is_row(candidate.quote.text))) * find.merit
     subjects = {trails.subject(one.quote.passage) for one in chosen}
     follows = find.partner and find.partner.passage.source in sources and find.together >= _ANSWERING
     if trails.subject(find.passage) in subjects or not (follows or find.named):

@@ -173,6 +173,16 @@ def test_a_caption_does_not_make_the_first_row_the_answer_and_a_wide_row_is_cut_
     assert said(report)[0] in report.claims()[0].citations[0].quote
 
 
+def test_no_row_passes_for_the_answer_when_rows_would_have_to_be_compared():
+    assert said(brief("Which county has the most deer?", WIDE_TABLE)) == []
+
+
+def test_rows_from_two_tables_stand_under_their_own_headings():
+    text = "# North\nCounty: Kent | Deer: 72\n# South\nCounty: Fife | Deer: 30"
+    report = brief("How many deer are in Kent and Fife?", {"census.pdf": text})
+    assert [block.text for block in report.summary if block.type == "subheading"] == ["North", "South"]
+
+
 def test_another_language_is_quoted_only_when_the_question_s_own_has_nothing():
     german = {"Brücke": "Die Tarn Bridge ist eine Brücke, die von den Maurern aus dem Norden gebaut wurde."}
     english = {"Bridge": "The Tarn Bridge is a bridge that was built by the masons of the north."}
