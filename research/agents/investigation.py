@@ -80,8 +80,9 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
             if isinstance(outcome.error, ModelError):
                 raise outcome.error
             logger.error("A researcher failed.", exc_info=outcome.error)
-            outcome = Finding(step, errors=[f"An unexpected {type(outcome.error).__name__} ended “{step.title}”."])
-            fail(run, step, outcome.errors[0])
+            fault = f"An unexpected {type(outcome.error).__name__}, which the log describes, ended “{step.title}”."
+            outcome = Finding(step, fault=fault)
+            fail(run, step, fault)
         findings.append(outcome)
     await dossier.add(run, findings)
     return findings
@@ -148,6 +149,8 @@ async def give_up(run: Run, dossier: Dossier) -> NoReturn:
 def why_nothing(run: Run, dossier: Dossier) -> str:
     errors = list(dict.fromkeys(error for finding in dossier.findings for error in finding.errors))
     unread = [source for source in run.sources.values() if source.status != "read"]
+    if faults := [finding.fault for finding in dossier.findings if finding.fault]:
+        return f"The research failed, so there is no report. {faults[0]}"
     if errors and not any(finding.searched for finding in dossier.findings):
         return f"The search failed, so there is no report. {errors[0]}"
     if dossier.sources():

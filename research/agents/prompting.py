@@ -39,10 +39,12 @@ environment.filters["tojson_text"] = lambda value: json.dumps(value, ensure_asci
 class Shelf:
     """The passages that one prompt shows, most important first, under ids that hold for that prompt."""
 
-    def __init__(self, run: Run, passages: Iterable[Passage], *, as_written: bool = False) -> None:
+    def __init__(self, run: Run, passages: Iterable[Passage] | dict[str, Passage], *, as_written: bool = False) -> None:
         """`as_written` shows each source's passages in its own order, so that "she" and "the car" can be followed."""
         self.run, self.as_written = run, as_written
-        self.by_id = {f"p{number}": passage for number, passage in enumerate(dict.fromkeys(passages), 1)}
+        if not isinstance(passages, dict):
+            passages = {f"p{number}": passage for number, passage in enumerate(dict.fromkeys(passages), 1)}
+        self.by_id: dict[str, Passage] = passages
         self.ids = {(passage.source, passage.start): id for id, passage in self.by_id.items()}
 
     def pick(self, ids: Iterable[str | int]) -> list[Passage]:

@@ -36,6 +36,8 @@ class Finding:
     # Why searches failed, and whether any worked.
     errors: list[str] = field(default_factory=list)
     searched: bool = False
+    # An error of our own that ended the step.
+    fault: str = ""
 
 
 async def research_step(run: Run, step: PlanStep, given: list[Source], pages: int, rounds: int) -> Finding:

@@ -1,8 +1,8 @@
 """Lays a report out as a document: which parts it has, in what order and words."""
 
 import re
-from collections.abc import Iterator
-from itertools import count, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise, zip_longest
 
 from research.evidence.languages import is_rtl
 from research.evidence.phrases import phrase
@@ -146,7 +146,8 @@ class Layout:
             yield Caption(title)
         if svg := draw_chart(artifact, self.report.language):
             yield Chart(title, svg)
-        rows = [[Span([Run(cell_text(rounded(cell)))]) for cell in row] for row in artifact.rows[:MAX_TABLE_ROWS]]
+        columns = map(column_texts, zip_longest(*artifact.rows[:MAX_TABLE_ROWS]))
+        rows = [[Span([Run(text)]) for text in row] for row in zip(*columns, strict=True)]
         yield table([one_line(column) for column in artifact.columns], rows)
         if len(artifact.rows) > len(rows):
             yield Note(self.say("rows_shown", shown=len(rows), total=len(artifact.rows)))
@@ -154,6 +155,20 @@ class Layout:
 
 def plain(text: str) -> str:
     return "".join(run.text for run in styled(text))
+
+
+def column_texts(cells: Sequence[Cell]) -> list[str]:
+    """Figures with a few decimals all get as many, so that 3.5 and 12.25 line up."""
+    texts = [cell_text(rounded(cell)) for cell in cells]
+    plain_figures = [
+        place
+        for place, (cell, text) in enumerate(zip(cells, texts, strict=True))
+        if isinstance(cell, int | float) and re.fullmatch(r"-?[\d.]+", text)
+    ]
+    decimals = max((len(texts[place].partition(".")[2]) for place in plain_figures), default=0)
+    for place in plain_figures if 0 < decimals <= 4 else ():
+        texts[place] = f"{cells[place]:.{decimals}f}"
+    return texts
 
 
 def rounded(cell: Cell) -> Cell:

@@ -34,8 +34,7 @@ async def agent(
         session.refuse("agent() returns text or a pydantic model. Put a list or number in a model's field.")
     if not all(isinstance(passage, Passage) and passage.id in session.passages for passage in given):
         session.refuse("agent() takes as `passages` only those from research(), calculate() or a report.")
-    shelf = prompting.Shelf(session.run, [])
-    shelf.by_id = {passage.id: session.passages[passage.id] for passage in given}
+    shelf = prompting.Shelf(session.run, {passage.id: session.passages[passage.id] for passage in given})
     shape = json.dumps(returns.model_json_schema(), ensure_ascii=False) if returns else ""
     asked = prompting.prompt(session.run, "agent", shelf, text=prompt, shape=shape)
     # Made of what is asked, so that it does not matter which of two parallel calls comes first.

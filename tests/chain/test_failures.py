@@ -108,6 +108,10 @@ def test_one_researcher_failing_leaves_the_others_and_is_named(ask, web, model, 
     assert [step["status"] for step in result["plan"]] == ["done", "failed", "done"]
     assert "Research on “Costs” failed" in result["report"]["markdown"]
 
+    model.on("plan", plan_of("Costs"))
+    alone = ask(QUESTION, depth="quick", fresh=True)
+    assert alone.error.startswith("The research failed, so there is no report. An unexpected RuntimeError")
+
 
 def test_text_that_was_cut_short_is_never_published_as_whole(ask, web, model):
     def cut(prompt):

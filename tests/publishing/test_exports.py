@@ -210,3 +210,10 @@ def test_a_document_rounds_and_shortens_a_calculated_table_and_says_so():
     text = text_of(report, "md")
     assert "|a|0.333333||b|1234567.89|" in text
     assert squeezed("The first 200 of 302 rows are shown.") in text
+
+
+def test_a_calculated_columns_figures_have_the_same_decimals():
+    report = sample_report()
+    rows = [[2021, 3.5], [2022, 12.25], [2023, 7], [2024, None]]
+    report.calculations[0].artifacts = [Artifact(title="T", columns=["x", "y"], rows=rows)]
+    assert "|2021|3.50||2022|12.25||2023|7.00||2024||" in text_of(report, "md")
