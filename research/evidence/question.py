@@ -123,7 +123,9 @@ class Question:
 
     def is_missed_by(self, text: str) -> bool:
         """Whether it is known what an answer looks like, and the sentence does not look like one."""
-        is_known = self.answer or (self.definition and self.is_open)
+        # A cause is given in too many ways to tell, unless nothing else was asked.
+        has_form = self.answer and (self.is_open or self.answer.pattern not in (_CAUSE, _EFFECT))
+        is_known = has_form or (self.definition and self.anchors.issuperset(self.terms))
         return bool(is_known) and not (self.is_answered_by(text) or self.is_defined_by(text))
 
     def is_defined_by(self, sentence: str) -> bool:

@@ -18,6 +18,7 @@ from research.evidence.trails import Trails
 _MOST_SOURCES = 10
 _MOST_ROWS = 4
 _MOST_IDLE = 2
+_MOST_LOOK_ALIKES = 3
 _MOST_FOREIGN = 4
 _ANSWER_SIZE = 3
 _SECTION_SIZE = 8
@@ -85,7 +86,8 @@ class Selection:
     def _misses(self, trails: Trails) -> bool:
         said = self.answer + self.further
         met = {term for quote in said for term in trails.covered(quote.text) | trails.implied(quote.passage)}
-        is_one_sided = any(2 * len(words - met) >= len(words) for words in map(trails.words, trails.question.compared))
+        sides = map(trails.words, trails.question.compared) if any(find.named for find in trails.finds) else ()
+        is_one_sided = any(2 * len(words - met) >= len(words) for words in sides)
         return is_one_sided or all(trails.question.is_missed_by(quote.text) for quote in said)
 
     def _take_section(self, trails: Trails) -> bool:
@@ -132,6 +134,7 @@ class Selection:
         taken = Counter(quote.passage.source for quote in self.answer + self.further)
         subjects = {trails.subject(quote.passage) for quote in self.answer + self.further}
         most = len(self.further) + room
+        look_alikes: set[str] = set()
 
         def discounted(place: int) -> float:
             return worth[place] * (1 - 0.15 * min(taken[found[place].source], 2))
@@ -147,7 +150,10 @@ class Selection:
             # Only the sentence that opens a passage is likely to make sense with nothing asked of it.
             if pads and (self._idle >= _MOST_IDLE or best.quote.start > best.quote.passage.start):
                 continue
-            if (best.source in taken or len(taken) < _MOST_SOURCES) and self._take(best.quote, self.further):
+            alike = {best.source} if _is_look_alike(best.find, trails) else set()
+            has_room = len(taken) < _MOST_SOURCES and len(look_alikes | alike) <= _MOST_LOOK_ALIKES
+            if (best.source in taken or has_room) and self._take(best.quote, self.further):
+                look_alikes |= alike if best.source not in taken else set()
                 taken[best.source] += 1
                 subjects.add(subject)
                 self._idle += pads
@@ -208,15 +214,24 @@ def _gain(candidate: Candidate, chosen: list[Candidate], trails: Trails) -> floa
     if trails.subject(find.passage) in subjects or not (follows or find.named):
         return 0
     # A chain seldom has a third link, so one has to bring something that was asked for.
-    about = find.named or find.bridge == set(trails.subject(find.passage).split())
-    linked = len(sources) == 1 and (about or bool(find.bridge and gain))
+    linked = len(sources) == 1 and (_is_called_for(find, trails) or bool(find.bridge and gain))
     return (gain + (0.2 * candidate.fit + 0.15) * linked) * find.merit**2
+
+
+def _is_called_for(find: Find, trails: Trails) -> bool:
+    """Whether the question names its subject, or a passage that answers does."""
+    return find.named or find.bridge == set(trails.subject(find.passage).split())
+
+
+def _is_look_alike(find: Find, trails: Trails) -> bool:
+    """It lacks a name or figure of the question, and nothing leads to it."""
+    return not _is_called_for(find, trails) and not find.covered >= trails.question.anchors
 
 
 def _is_bystander(find: Find, trails: Trails) -> bool:
     """In a comparison of two universities, a page on someone who studied at one of them."""
     compared = [trails.words(name) for name in trails.question.compared]
-    if not compared or find.named or find.bridge == set(trails.subject(find.passage).split()):
+    if not compared or _is_called_for(find, trails):
         return False
     is_about_one = any(name <= trails.implied(find.passage) for name in compared)
     return not is_about_one and not all(name <= find.covered for name in compared)

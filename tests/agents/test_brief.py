@@ -234,6 +234,16 @@ def test_a_comparison_leaves_out_pages_that_only_mention_one_side():
     assert set(said(report)) == {texts["Tarn College"], texts["Dunmere Academy"]}
 
 
+def test_few_look_alikes_follow_the_answer():
+    line = "{} is a Norse comedy of 1988 that was shot in Marlow Quay and Dunmere, and produced by {}."
+    makers = ["Varnish", "Lacquer", "Shellac", "Gesso", "Umber", "Ochre", "Sienna"]
+    texts = {f"Reel {n}": line.format(f"Reel {n}", maker) for n, maker in enumerate(makers)}
+    texts |= {"Varnish": "Varnish keeps bees.", "Bees": "Varnish sells honey.", "Honey": "Varnish likes wax."}
+    report = brief("Which Norse comedy of 1988 did Varnish shoot in Marlow Quay and Dunmere?", texts)
+    assert summary(report)[0] == texts["Reel 0"]
+    assert sum(text.startswith("Reel") for text in said(report)) == 4
+
+
 def test_a_page_that_lacks_the_subject_is_left_out_where_no_capital_marks_it():
     texts = {"甲": "黑死病随商船传播，三年内遍及各地。", "乙": "两国在夏天宣战，战火随后扩大到欧洲。"}
     assert said(brief("黑死病是如何传播到欧洲的？", texts, "zh")) == [texts["甲"]]
