@@ -1,5 +1,6 @@
 """How pages show times, money and links."""
 
+import re
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
@@ -54,6 +55,15 @@ def ago(moment: datetime) -> str:
     else:
         words = formats.date_format(moment)
     return format_html('<time datetime="{0}" title="{0}">{1}</time>', moment.isoformat(timespec="minutes"), words)
+
+
+@register.filter
+def with_code(message: str) -> str:
+    """An error names a command in backticks, for the terminal's sake."""
+    pieces = re.findall(r"`([^`]+)`|([^`]+|`)", message)
+    return format_html_join(
+        "", "{}", ((format_html("<code>{}</code>", code) if code else text,) for code, text in pieces)
+    )
 
 
 @register.filter

@@ -2,7 +2,7 @@
 
 from django import template
 from django.utils.text import capfirst
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from research.flow.options import ReportTemplate
@@ -13,7 +13,7 @@ register = template.Library()
 
 ROLE_NAMES = {
     "planner": _("Planner"),
-    "reader": _("Reader"),
+    "reader": pgettext_lazy("agent", "Reader"),
     "coder": _("Coder"),
     "reporter": _("Reporter"),
     "critic": _("Critic"),

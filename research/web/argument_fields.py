@@ -10,7 +10,7 @@ from research.web.forms import Text
 
 Schema = dict[str, Any]
 # These are typed as text: a browser would refuse a bad number without a word while its part of the form is folded.
-SCALARS = {"string": Text, "integer": forms.IntegerField, "number": forms.FloatField}
+SCALARS: dict[str, type[forms.Field]] = {"string": Text, "integer": forms.IntegerField, "number": forms.FloatField}
 
 
 class Lines(Text):

@@ -72,8 +72,8 @@ class AskForm(QuestionForm):
         error_messages={"invalid_choice": _("A chosen file is no longer in your library. Choose again.")},
     )
 
-    def __init__(self, user: User, *data: Any, initial: dict[str, Any] | None = None) -> None:
-        super().__init__(*data, initial=initial)
+    def __init__(self, user: User, *data: Any, **options: Any) -> None:
+        super().__init__(*data, **options)
         self.user, self.kept, self.installed = user, list(library_of(user)), installed(configured_workflows())
         self.offer("from_library", {file.pk: file.name for file in self.kept})
         templates = {template.name: template_name(template) for template in templates_for(user)}

@@ -17,9 +17,16 @@ export function openDialog(dialog, values) {
   dialog.showModal();
 }
 
+// A follow-up that is half written outlasts the reload after an edit.
+const draft = document.querySelector("[data-draft]");
+const DRAFT_KEY = `draft ${location.pathname}`;
+if (draft) draft.value ||= sessionStorage.getItem(DRAFT_KEY) ?? "";
+sessionStorage.removeItem(DRAFT_KEY);
+
 /** Loads the page anew, and keeps the reader's place if it is this one. */
 function show(address) {
   if (new URL(address, location.href).pathname !== location.pathname) return location.assign(address);
+  if (draft?.value) sessionStorage.setItem(DRAFT_KEY, draft.value);
   history.replaceState(null, "", address);
   location.reload();
 }

@@ -220,12 +220,16 @@ def test_a_draft_is_patched_by_code_points_and_odd_events_do_no_harm(visit, anal
     expect(page.locator("#planted, .step-sources a[href]")).to_have_count(0)
 
 
-def test_the_theme_follows_the_system_until_it_is_switched(visit):
+def test_the_theme_and_the_language_follow_the_system_until_they_are_switched(visit):
     page = visit(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(19, 26, 22)")
     page.get_by_label("Switch between light and dark").click()
     page.goto("history/")
     expect(page.locator("body")).to_have_css("background-color", "rgb(248, 245, 237)")
+    page.get_by_label("Language", exact=True).click()
+    page.get_by_role("button", name="简体中文").click()
+    expect(page.locator("html")).to_have_attribute("lang", "zh-hans")
+    expect(page).to_have_url(re.compile("/research/history/$"))
 
 
 def test_a_colleague_watches_live_is_cut_off_on_removal_and_comments(visit, hold):
@@ -295,7 +299,9 @@ def test_edit_a_sentence_restore_it_and_seek_in_a_podcast(visit, hold):
     expect(page.locator(".claim-edited.claim-supported")).to_contain_text(re.compile("At its best.*edited"))
     expect(page.locator("#podcast")).to_contain_text("made from another version")
 
+    page.fill("#id_question", "Half a question")
     page.get_by_role("button", name="Version 2").click()
     page.get_by_label("Restore version 1").click()
     expect(page.locator("#editing")).to_contain_text("Version 1")
     expect(page.locator(".claim-edited")).to_have_count(0)
+    expect(page.locator("#id_question")).to_have_value("Half a question")

@@ -70,6 +70,7 @@ def test_a_revision_is_waited_for_and_a_failed_one_keeps_its_instruction(client,
     assert not client.get(reverse("editing_progress", args=[query.pk])).json()["busy"]
     again = page_of(client, query, edit=1).xpath("//*[@id='change-status']/button")[0]
     assert (again.get("data-section"), again.get("data-instruction")) == ("section-0", "Lead with the cost")
+    assert "The model is down." in words_in(client, query, "editing")
     post(client, "cancel_revision", query)
     assert words_in(client, query, "change-status", edit=1) == ""
 

@@ -18,7 +18,7 @@ from research.web.attachment import attachment
 
 router = Router(tags=["Downloads"])
 
-A_FILE = {"responses": {200: {"content": {"*/*": {}}}}}
+A_FILE: dict[str, Any] = {"responses": {200: {"content": {"*/*": {}}}}}
 
 
 @router.get("/queries/{id}/export/{format}", summary="Download a report", openapi_extra=A_FILE)
