@@ -111,7 +111,8 @@ async def fanned_out(run: Run, dossier: Dossier, ready: list[PlanStep]) -> list[
 async def read_addresses(run: Run) -> list[Source]:
     addresses = addresses_in(run.question)
     if addresses and not run.options.web:
-        run.notice("Addresses in the question were not read, since only your files are searched. Add the web (--web).")
+        advice = f"Add the web{run.services.option('--web')}."
+        run.notice(f"Addresses in the question were not read, since only your files are searched. {advice}")
         return []
     if len(addresses) > MOST_ADDRESSES:
         run.notice(f"Only the first {MOST_ADDRESSES} addresses in the question were read.")
@@ -140,9 +141,9 @@ async def give_up(run: Run, dossier: Dossier) -> NoReturn:
     if not dossier.sources():
         kept = (KEY_PREFIX, "review/", "workflow/")
         await run.journal.forget([key for key in run.journal.steps if not key.startswith(kept)])
-    offers = ["research your own files (--docs PATH)"] if not run.services.files else []
+    offers = [f"research your own files{run.services.option('--docs PATH')}"] if not run.services.files else []
     if run.has_model and not run.services.files:
-        offers.append("ask for the model's own knowledge, without sources (--no-search)")
+        offers.append(f"ask for the model's own knowledge, without sources{run.services.option('--no-search')}")
     raise NoEvidence(why_nothing(run, dossier) + (f" You can also {', or '.join(offers)}." if offers else ""))
 
 

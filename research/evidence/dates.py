@@ -104,6 +104,6 @@ def _named(low: str, text: str) -> Iterator[tuple[int, int, list[Day]]]:
             continue
         if year:
             start, end = min(start, year.start()), max(end, year.end())
-        numbers = [int(day) for day in days.group("day", "other") if day] if days else []
+        numbers: list[int | None] = [int(day) for day in days.group("day", "other") if day] if days else []
         for day in numbers or [None]:
             yield start, end, [Day(int(year["year"]) if year else None, MONTHS[word[0]], day)]

@@ -36,6 +36,11 @@ class Services:
     earlier: Earlier | None = None
     # Re-encoded pictures by name, to be stored with the report.
     images: dict[str, bytes] = field(default_factory=dict)
+    # A command started the run, so advice can name its options.
+    from_command: bool = False
+
+    def option(self, flag: str) -> str:
+        return f" ({flag})" if self.from_command else ""
 
     @cached_property
     def searcher(self) -> "Searcher":

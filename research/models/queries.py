@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from research.models.documents import Document
+
 
 class Status(models.TextChoices):
     QUEUED = "queued", _("Queued")
@@ -27,7 +29,7 @@ class Query(models.Model):
     options = models.JSONField(default=dict)
     language = models.CharField(max_length=20, default="en")
     parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="follow_ups")
-    documents = models.ManyToManyField("Document", blank=True, related_name="queries")
+    documents = models.ManyToManyField(Document, blank=True, related_name="queries")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     error = models.TextField(blank=True)
@@ -64,7 +66,9 @@ class Query(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["owner", "idempotency_key"], condition=~models.Q(idempotency_key=""), name="query_submitted_once"
+                fields=["owner", "idempotency_key"],
+                condition=~models.Q(idempotency_key=""),
+                name="query_submitted_once",
             )
         ]
 

@@ -32,6 +32,7 @@ def prepare_run(
         pacer=take_turn,
         files=[partial(as_source, document, today) for document in query.documents.defer("data", "content")],
         earlier=earlier_report(query.parent) if query.parent else None,
+        from_command=job.inline,
     )
     journal = DatabaseJournal(lease, query, listener)
     budget = budget_for(job, configuration.ceilings(options.depth))

@@ -31,8 +31,9 @@ def test_an_outage_is_named_and_only_what_would_work_is_offered(ask, web, reques
 
     assert query.status == "failed"
     assert "CAPTCHA" in query.error
-    assert "--docs" in query.error
-    assert ("--no-search" in query.error) == with_model
+    assert "your own files" in query.error
+    assert "--docs" not in query.error
+    assert ("own knowledge" in query.error) == with_model
 
 
 def test_a_run_whose_only_file_is_unreadable_lists_it_and_pays_for_nothing(ask, model):

@@ -170,3 +170,21 @@ def test_a_broken_config_file_says_where(command, text, cause):
     assert ran.status == 2
     assert cause in ran.err
     assert "sk-secret" not in ran.err
+
+
+def test_a_follow_up_keeps_the_filters_that_it_does_not_replace(command, web):
+    first = command("research", QUESTION, "--json", "--exclude", "lottery", "--deny-domain", "a.example").json
+    second = command("research", "What did it cost?", "--json", "--follow-up", first["id"], "--exclude", "dice").json
+
+    filters = Query.objects.get(pk=second["id"]).options["filters"]
+    assert (filters["exclude"], filters["deny_domains"]) == (["dice"], ["a.example"])
+
+
+def test_a_failure_names_the_options_that_would_help(command, web, model):
+    web.pages.clear()
+
+    ran = command("research", QUESTION)
+
+    assert ran.status == 1
+    assert "your own files (--docs PATH)" in ran.err
+    assert "without sources (--no-search)" in ran.err

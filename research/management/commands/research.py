@@ -21,6 +21,7 @@ from research.runs.configuration import Configuration
 from research.runs.documents import uploads_from
 from research.runs.events import events_after
 from research.runs.exports import FORMATS, export_query
+from research.runs.follow_ups import inheriting
 from research.runs.journal import Listener
 from research.runs.library import files_named, whole_library
 from research.runs.refusals import WrongState
@@ -93,7 +94,7 @@ class Command(base.Command):
         parent = base.find_query(given["follow_up"]) if given["follow_up"] else None
         owner = base.find_user(given["user"]) if given["user"] else parent.owner if parent else command_line_owner()
         switches = (flag[2:].replace("-", "_") for flag in SWITCHES)
-        options = Options(
+        chosen = Options(
             depth=given["depth"],
             language=given["language"],
             template=find_template(owner, given["template"]) if given["template"] else None,
@@ -101,9 +102,12 @@ class Command(base.Command):
             **workflow_options.chosen(given),
             **{name: given[name] for name in switches},
         )
+        # Only what the user changed counts as set, so that a follow-up inherits the rest.
+        options = Options.model_validate(chosen.model_dump(exclude_defaults=True))
         uploads = uploads_from(given["docs"]) if given["docs"] else []
         kept = whole_library(owner) if given["library"] else files_named(owner, given["from_library"])
-        return Submission(owner, question, options, uploads, kept, parent=parent, fresh=given["fresh"], inline=True)
+        fresh = given["fresh"]
+        return inheriting(Submission(owner, question, options, uploads, kept, parent=parent, fresh=fresh, inline=True))
 
     def resume(self) -> Submitted:
         query = base.find_query(self.given["resume"])
