@@ -8,15 +8,16 @@ import sys
 import threading
 from collections import Counter
 
+import pytest
 from django.conf import settings
 
 from tests.doubles.pages import QUESTION
 
 
-def start(folder, *arguments):
+def start(folder, *arguments, shell=()):
     environment = {name: value for name, value in os.environ.items() if name not in ("PORTAL_ENV_FILE", "DATABASE_URL")}
     return subprocess.Popen(
-        [sys.executable, settings.ASSETS_DIR / "manage.py", *arguments],
+        [*shell, sys.executable, settings.ASSETS_DIR / "manage.py", *arguments],
         cwd=folder,
         env=environment | {"PORTAL_DATA_DIR": str(folder / "new data"), "LC_ALL": "C"},
         stdout=subprocess.PIPE,
@@ -25,19 +26,24 @@ def start(folder, *arguments):
     )
 
 
-def test_after_ctrl_c_resume_repeats_nothing(tmp_path, web, model):
+@pytest.mark.parametrize(
+    ("number", "shell"),
+    [(signal.SIGINT, ()), (signal.SIGTERM, ("sh", "-c", 'trap "" INT; exec "$@"', "sh"))],
+    ids=["Ctrl-C", "SIGTERM in the background"],
+)
+def test_after_a_stop_resume_repeats_nothing(tmp_path, web, model, number, shell):
     # As Notepad saves it.
     lines = [f'{name} = "{value}"' for name, value in settings.RESEARCH.items()]
     (tmp_path / ".env").write_text("\n".join(lines), encoding="utf-8-sig", newline="\r\n")
     stopped = threading.Event()
 
     def interrupt(prompt):
-        first.send_signal(signal.SIGINT)
+        first.send_signal(number)
         stopped.wait(30)
 
     model.on("summary", interrupt, None)
 
-    first = start(tmp_path, "research", QUESTION)
+    first = start(tmp_path, "research", QUESTION, shell=shell)
     out, err = first.communicate(timeout=90)
     stopped.set()
     second = start(tmp_path, "research", "--resume", err.split()[-1], "--json")

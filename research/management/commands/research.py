@@ -73,6 +73,8 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.given, self.printed = given, 0
+        # Several steps may come upon one source.
+        self.told: set[str] = set()
         configuration, file = arguments.configure(given, self.tell)
         for path in filter(None, (given["output"], given["log"])):
             base.check_writable(path)
@@ -122,6 +124,8 @@ class Command(base.Command):
         from research.runs.inline import run_inline
 
         self.tell(f"Query {query.pk}")
+        # A shell starts background commands with SIGINT ignored, and SIGTERM must stop those too.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
         try:
             while query.status != Status.WAITING or self.review(query):
@@ -157,7 +161,8 @@ class Command(base.Command):
         if self.given["print"]:
             self.print_json(event, indent=None)
             self.printed = event["sequence"]
-        elif line := as_line(event):
+        elif (line := as_line(event)) and not (event["type"] == "source" and line in self.told):
+            self.told.add(line)
             self.tell(line)
 
     def catch_up(self, query: Query) -> None:
