@@ -70,7 +70,7 @@ class Migration(migrations.Migration):
             name="Query",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("question", models.TextField()),
+                ("question", models.TextField(verbose_name="question")),
                 ("title", models.CharField(blank=True, max_length=200)),
                 ("options", models.JSONField(default=dict)),
                 ("language", models.CharField(default="en", max_length=20)),
@@ -88,6 +88,7 @@ class Migration(migrations.Migration):
                         ],
                         default="queued",
                         max_length=10,
+                        verbose_name="status",
                     ),
                 ),
                 ("error", models.TextField(blank=True)),
@@ -101,13 +102,16 @@ class Migration(migrations.Migration):
                 ("cache_key", models.CharField(blank=True, max_length=64)),
                 ("idempotency_key", models.CharField(blank=True, max_length=200)),
                 ("share_token", models.CharField(blank=True, max_length=64, null=True, unique=True)),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date (UTC)")),
                 ("finished", models.DateTimeField(blank=True, null=True)),
                 ("documents", models.ManyToManyField(blank=True, related_name="queries", to="research.document")),
                 (
                     "owner",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="queries", to=settings.AUTH_USER_MODEL
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="queries",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
                     ),
                 ),
                 (
@@ -131,16 +135,19 @@ class Migration(migrations.Migration):
             name="Podcast",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("title", models.TextField()),
+                ("title", models.TextField(verbose_name="title")),
                 ("version", models.PositiveIntegerField(default=1)),
                 ("lines", models.JSONField(default=list)),
                 ("audio", models.BinaryField(null=True)),
                 ("starts", models.JSONField(blank=True, default=list)),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date (UTC)")),
                 (
                     "query",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="podcast", to="research.query"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="podcast",
+                        to="research.query",
+                        verbose_name="query",
                     ),
                 ),
             ],
@@ -158,10 +165,17 @@ class Migration(migrations.Migration):
                 (
                     "query",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="plan", to="research.query"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="plan",
+                        to="research.query",
+                        verbose_name="query",
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "plan",
+                "verbose_name_plural": "plans",
+            },
         ),
         migrations.CreateModel(
             name="Member",
@@ -287,23 +301,31 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("role", models.CharField(max_length=20)),
-                ("model", models.CharField(max_length=200)),
+                ("model", models.CharField(max_length=200, verbose_name="model")),
                 ("messages", models.JSONField(blank=True, default=list)),
                 ("reply", models.TextField(blank=True)),
-                ("error", models.TextField(blank=True)),
-                ("prompt_tokens", models.PositiveIntegerField(default=0)),
-                ("completion_tokens", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True, verbose_name="error")),
+                ("prompt_tokens", models.PositiveIntegerField(default=0, verbose_name="tokens in")),
+                ("completion_tokens", models.PositiveIntegerField(default=0, verbose_name="tokens out")),
                 ("cost_usd", models.FloatField(blank=True, null=True)),
                 ("seconds", models.FloatField(default=0)),
-                ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "created",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name="date (UTC)"),
+                ),
                 (
                     "query",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="calls", to="research.query"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="research.query",
+                        verbose_name="query",
                     ),
                 ),
             ],
             options={
+                "verbose_name": "call",
+                "verbose_name_plural": "calls",
                 "ordering": ["id"],
             },
         ),
@@ -330,13 +352,13 @@ class Migration(migrations.Migration):
             name="Report",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("version", models.PositiveIntegerField(default=1)),
-                ("title", models.TextField()),
+                ("version", models.PositiveIntegerField(default=1, verbose_name="version")),
+                ("title", models.TextField(verbose_name="title")),
                 ("data", models.JSONField()),
                 ("markdown", models.TextField()),
                 ("html", models.TextField()),
-                ("note", models.TextField(blank=True)),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("note", models.TextField(blank=True, verbose_name="what changed")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date (UTC)")),
                 (
                     "query",
                     models.ForeignKey(
@@ -344,10 +366,13 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="versions",
                         to="research.query",
+                        verbose_name="query",
                     ),
                 ),
             ],
             options={
+                "verbose_name": "report",
+                "verbose_name_plural": "reports",
                 "ordering": ["version"],
             },
         ),
@@ -395,10 +420,10 @@ class Migration(migrations.Migration):
             name="Step",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=300)),
+                ("key", models.CharField(max_length=300, verbose_name="key")),
                 ("result", models.TextField()),
                 ("seconds", models.FloatField(default=0)),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date (UTC)")),
                 (
                     "query",
                     models.ForeignKey(
@@ -406,10 +431,13 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="steps",
                         to="research.query",
+                        verbose_name="query",
                     ),
                 ),
             ],
             options={
+                "verbose_name": "step",
+                "verbose_name_plural": "steps",
                 "ordering": ["id"],
             },
         ),
@@ -428,6 +456,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="templates",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
                     ),
                 ),
             ],
@@ -441,9 +470,9 @@ class Migration(migrations.Migration):
             name="Usage",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("day", models.DateField()),
-                ("runs", models.PositiveIntegerField(default=0)),
-                ("calls", models.PositiveIntegerField(default=0)),
+                ("day", models.DateField(verbose_name="day")),
+                ("runs", models.PositiveIntegerField(default=0, verbose_name="runs")),
+                ("calls", models.PositiveIntegerField(default=0, verbose_name="calls")),
                 ("unpriced_calls", models.PositiveIntegerField(default=0)),
                 ("prompt_tokens", models.PositiveBigIntegerField(default=0)),
                 ("completion_tokens", models.PositiveBigIntegerField(default=0)),
@@ -455,6 +484,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="usage",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
                     ),
                 ),
             ],

@@ -75,10 +75,12 @@ class Quota(models.Model):
 class Usage(models.Model):
     """What a user spent on one day. Deleting a query gives nothing back."""
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="usage", db_index=False)
-    day = models.DateField()
-    runs = models.PositiveIntegerField(default=0)
-    calls = models.PositiveIntegerField(default=0)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="usage", db_index=False, verbose_name=_("user")
+    )
+    day = models.DateField(_("day"))
+    runs = models.PositiveIntegerField(_("runs"), default=0)
+    calls = models.PositiveIntegerField(_("calls"), default=0)
     unpriced_calls = models.PositiveIntegerField(default=0)
     prompt_tokens = models.PositiveBigIntegerField(default=0)
     completion_tokens = models.PositiveBigIntegerField(default=0)

@@ -22,8 +22,8 @@ class Query(models.Model):
     """A question, and the state of the run that answers it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="queries")
-    question = models.TextField()
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="queries", verbose_name=_("owner"))
+    question = models.TextField(_("question"))
     # The owner's own name for it in their history.
     title = models.CharField(max_length=200, blank=True)
     options = models.JSONField(default=dict)
@@ -31,7 +31,7 @@ class Query(models.Model):
     parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="follow_ups")
     documents = models.ManyToManyField(Document, blank=True, related_name="queries")
 
-    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.QUEUED)
     error = models.TextField(blank=True)
     notices = models.JSONField(default=list, blank=True)
     # The version that pages, exports and the permalink show.
@@ -52,7 +52,7 @@ class Query(models.Model):
     idempotency_key = models.CharField(max_length=200, blank=True)
     share_token = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
-    created = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
     finished = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -81,11 +81,15 @@ class Query(models.Model):
 
 
 class Plan(models.Model):
-    query = models.OneToOneField(Query, models.CASCADE, related_name="plan")
+    query = models.OneToOneField(Query, models.CASCADE, related_name="plan", verbose_name=_("query"))
     # Each has `id`, `title`, `queries` and `status` (pending, running, done or failed).
     steps = models.JSONField(default=list)
     # While the run waits for its user: the `key` of the step that their answer becomes, `question` and `choices`.
     review = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("plan")
+        verbose_name_plural = _("plans")
 
     def __str__(self) -> str:
         return str(self.query)

@@ -8,18 +8,20 @@ from django.utils.translation import gettext_lazy as _
 class Report(models.Model):
     """One version of a query's report. Editing adds a version and changes none."""
 
-    query = models.ForeignKey("Query", models.CASCADE, related_name="versions", db_index=False)
-    version = models.PositiveIntegerField(default=1)
-    title = models.TextField()
+    query = models.ForeignKey("Query", models.CASCADE, related_name="versions", db_index=False, verbose_name=_("query"))
+    version = models.PositiveIntegerField(_("version"), default=1)
+    title = models.TextField(_("title"))
     # A `research.evidence.report.Report`. The Markdown and the sanitized HTML are rendered from it once.
     data = models.JSONField()
     markdown = models.TextField()
     html = models.TextField()
     # What this version changed.
-    note = models.TextField(blank=True)
-    created = models.DateTimeField(default=timezone.now)
+    note = models.TextField(_("what changed"), blank=True)
+    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
         ordering = ["version"]
         constraints = [models.UniqueConstraint(fields=["query", "version"], name="version_stored_once")]
 
@@ -63,8 +65,8 @@ class Image(models.Model):
 
 
 class Podcast(models.Model):
-    query = models.OneToOneField("Query", models.CASCADE, related_name="podcast")
-    title = models.TextField()
+    query = models.OneToOneField("Query", models.CASCADE, related_name="podcast", verbose_name=_("query"))
+    title = models.TextField(_("title"))
     # The version of the report that it was made from.
     version = models.PositiveIntegerField(default=1)
     # Each has `speaker` and `content`.
@@ -73,7 +75,7 @@ class Podcast(models.Model):
     audio = models.BinaryField(null=True)
     # When each line starts in the audio, in seconds; empty until there is audio.
     starts = models.JSONField(default=list, blank=True)
-    created = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
 
     class Meta:
         verbose_name = _("podcast")

@@ -6,7 +6,9 @@ from django.utils.translation import gettext_lazy as _
 class Template(models.Model):
     """A user's own shape for reports. It is data, and is never run."""
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="templates")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="templates", verbose_name=_("owner")
+    )
     name = models.CharField(_("name"), max_length=80)
     # One section a line: a heading, then optionally a colon and what belongs under it.
     outline = models.TextField(_("outline"), max_length=4000, blank=True)

@@ -4,19 +4,22 @@ from typing import Any
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class Step(models.Model):
     """The stored result of work that must not be done twice."""
 
-    query = models.ForeignKey("Query", models.CASCADE, related_name="steps", db_index=False)
-    key = models.CharField(max_length=300)
+    query = models.ForeignKey("Query", models.CASCADE, related_name="steps", db_index=False, verbose_name=_("query"))
+    key = models.CharField(_("key"), max_length=300)
     # JSON as text: a JSON column would reorder keys on PostgreSQL, and a resumed run must see what the first saw.
     result = models.TextField()
     seconds = models.FloatField(default=0)
-    created = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("step")
+        verbose_name_plural = _("steps")
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["query", "key"], name="step_stored_once")]
 
@@ -51,19 +54,21 @@ class Event(models.Model):
 class Call(models.Model):
     """One request to a model. Pruning empties `messages` and `reply`, and keeps the figures."""
 
-    query = models.ForeignKey("Query", models.CASCADE, related_name="calls")
+    query = models.ForeignKey("Query", models.CASCADE, related_name="calls", verbose_name=_("query"))
     role = models.CharField(max_length=20)
-    model = models.CharField(max_length=200)
+    model = models.CharField(_("model"), max_length=200)
     messages = models.JSONField(default=list, blank=True)
     reply = models.TextField(blank=True)
-    error = models.TextField(blank=True)
-    prompt_tokens = models.PositiveIntegerField(default=0)
-    completion_tokens = models.PositiveIntegerField(default=0)
+    error = models.TextField(_("error"), blank=True)
+    prompt_tokens = models.PositiveIntegerField(_("tokens in"), default=0)
+    completion_tokens = models.PositiveIntegerField(_("tokens out"), default=0)
     cost_usd = models.FloatField(null=True, blank=True)
     seconds = models.FloatField(default=0)
-    created = models.DateTimeField(default=timezone.now, db_index=True)
+    created = models.DateTimeField(_("date (UTC)"), default=timezone.now, db_index=True)
 
     class Meta:
+        verbose_name = _("call")
+        verbose_name_plural = _("calls")
         ordering = ["id"]
 
     def __str__(self) -> str:
