@@ -6,7 +6,7 @@ from research.evidence.report import Artifact
 from research.models import Query
 from research.publishing.exports import artifact_csv, download_name
 from research.runs.exports import Export, stored_report
-from research.runs.refusals import Refused
+from research.runs.refusals import NotFound
 
 
 def artifacts_of(query: Query) -> list[Artifact]:
@@ -17,8 +17,8 @@ def export_artifact(query: Query, number: int) -> Export:
     """`number` is its place in the result's `artifacts`, from 0."""
     artifacts = artifacts_of(query)
     if not artifacts:
-        raise Refused(_("This report has no calculated table."), "number")
+        raise NotFound(_("This report has no calculated table."), "number")
     if not 0 <= number < len(artifacts):
-        raise Refused(_("The tables are numbered 0 to %(last)d.") % {"last": len(artifacts) - 1}, "number")
+        raise NotFound(_("The tables are numbered 0 to %(last)d.") % {"last": len(artifacts) - 1}, "number")
     artifact = artifacts[number]
     return Export(artifact_csv(artifact), "text/csv; charset=utf-8", download_name(artifact.title, "csv"))

@@ -20,7 +20,7 @@ from research.runs import jobs, later
 from research.runs.control import locked
 from research.runs.prepare import stored_sources
 from research.runs.publish import add_version, render
-from research.runs.refusals import OverQuota, Refused, WrongState
+from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
 
 MAX_CHARACTERS = 2000
 
@@ -94,7 +94,7 @@ def restore_version(query: Query, version: int) -> None:
     refuse_during_revision(query)
     chosen = versions_of(query).filter(version=version).first()
     if chosen is None:
-        raise Refused(_("This report has no version %(version)d.") % {"version": version}, "version")
+        raise NotFound(_("This report has no version %(version)d.") % {"version": version}, "version")
     Query.objects.filter(pk=query.pk).update(report=chosen)
 
 
@@ -122,7 +122,7 @@ def refuse_during_revision(query: Query) -> None:
 def sentence_at(report: Report, number: int) -> Sentence:
     sentences = list(report.sentences())
     if not 0 <= number < len(sentences):
-        raise Refused(_("The sentences are numbered 0 to %(last)d.") % {"last": len(sentences) - 1}, "number")
+        raise NotFound(_("The sentences are numbered 0 to %(last)d.") % {"last": len(sentences) - 1}, "number")
     return sentences[number]
 
 

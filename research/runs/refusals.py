@@ -15,3 +15,7 @@ class OverQuota(Refused):
 
 class WrongState(Refused):
     """The query is not in a state for this, like a finished run for cancelling."""
+
+
+class NotFound(Refused):
+    """The query has no such part, like a version or a table."""

@@ -6,7 +6,8 @@ from typing import Any
 from django.db.models import Count, Sum
 
 from research.evidence.inline import plain
-from research.evidence.report import Report, Sentence
+from research.evidence.report import Report, Sentence, sentences_in
+from research.evidence.sections import sections_of
 from research.models import Plan, Podcast, Query
 
 
@@ -44,6 +45,7 @@ def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
             "markdown": version.markdown,
             "html": version.html,
             "key_points": [" ".join(map(text_of, point)) for point in report.key_points],
+            "sections": [{"id": name, "heading": plain(part.heading)} for name, part in sections_of(report).items()],
             "gaps": report.gaps,
         },
         "claims": claims_of(report),
@@ -70,9 +72,11 @@ def text_of(sentence: Sentence) -> str:
 
 def claims_of(report: Report) -> list[dict[str, Any]]:
     numbers = report.numbers()
+    places = {id(one): name for name, part in sections_of(report).items() for one in sentences_in(part.blocks)}
     return [
         {
             "number": number,
+            "section": places[id(sentence)],
             "text": text_of(sentence),
             "context": sentence.context or None,
             "kind": sentence.kind,

@@ -67,19 +67,16 @@ def submit(submission: Submission, configuration: Configuration | None = None) -
         drop_unused(document.pk for document in stored)
 
 
-def submit_again(query: Query, *, fresh: bool = True, idempotency_key: str = "") -> Submitted:
-    """A new run of an earlier question, with its options and files."""
-    return submit(
-        Submission(
-            owner=query.owner,
-            question=query.question,
-            options=Options.model_validate(query.options),
-            documents=list(query.documents.defer("data", "content")),
-            parent=query.parent,
-            fresh=fresh,
-            idempotency_key=idempotency_key,
-        )
-    )
+def submit_again(query: Query) -> Submitted:
+    return submit(repeating(query))
+
+
+def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Submission:
+    """An earlier question with its options and files, past the caches. It may turn to the web, or do without search."""
+    changes = {"web": web, "no_search": no_search} if web or no_search else {}
+    options = Options.model_validate({**query.options, **changes})
+    documents = [] if options.no_search else list(query.documents.defer("data", "content"))
+    return Submission(query.owner, query.question, options, documents=documents, parent=query.parent, fresh=True)
 
 
 @transaction.atomic

@@ -48,6 +48,16 @@ def test_a_misspelt_field_is_named_before_the_one_that_is_missing(api):
     assert fault(api.post("/api/v1/queries", upload), 422)["field"] == "file"
 
 
+def test_an_unknown_field_is_refused_in_the_address_and_where_no_body_is_taken(api):
+    id = api.ask(question="Why?").json()["id"]
+    assert fault(api.send("GET", "queries?limit=5&serach=eel"), 422)["field"] == "serach"
+    assert fault(api.send("POST", "queries?depth=quick", {"question": "How?"}), 422)["field"] == "depth"
+    assert fault(api.send("POST", f"queries/{id}/cancel", {"after": 60}), 422)["field"] == "after"
+    assert fault(api.send("POST", f"queries/{id}/again", {"depth": "deep"}), 422)["field"] == "depth"
+    assert Query.objects.get().status == "queued"
+    assert api.send("POST", f"queries/{id}/cancel", {}).status_code == 200
+
+
 def test_a_body_that_cannot_be_read_says_why(api):
     id = api.ask(question="Why?").json()["id"]
     for path in ("queries", f"queries/{id}/plan"):

@@ -87,6 +87,36 @@ def test_one_key_starts_one_run(api, strangers_api):
     assert strangers_api.ask(key, question="Why?").json()["id"] != first
 
 
+def test_null_stands_for_an_options_default(api):
+    asked = api.ask(question="Why?", depth=None, language=None, template=None, files=None, when=None, fresh=None)
+    assert (asked.status_code, asked.json()["depth"]) == (202, "standard")
+    assert api.ask(question="Why?", dept=None).json()["error"]["field"] == "dept"
+
+
+def test_a_question_is_asked_again_without_search_and_then_with_it(api, model):
+    def again(id, **body):
+        query = Query.objects.get(pk=api.send("POST", f"queries/{id}/again", body).json()["id"])
+        return query.pk, query.options["web"], query.options["no_search"]
+
+    id, *ways = again(api.ask(question="Why?").json()["id"], no_search=True)
+    assert (ways, again(id)[1:], again(id, web=True)[1:]) == ([False, True], (False, True), (True, False))
+
+
+def test_a_result_names_its_sections_and_what_it_lacks_is_not_found(api, web, model, work):
+    id = api.ask(question=QUESTION, depth="quick", no_model=True).json()["id"]
+    work()
+    result = api.send("GET", f"queries/{id}").json()
+    sections = result["report"]["sections"]
+
+    assert (result["report"]["kind"], sections[0]) == ("brief", {"id": "summary", "heading": "Summary"})
+    assert list(dict.fromkeys(claim["section"] for claim in result["claims"])) == [part["id"] for part in sections]
+    for method, end in [("GET", "artifacts/0"), ("POST", "versions/9/restore"), ("DELETE", "sentences/99?version=1")]:
+        assert api.send(method, f"queries/{id}/{end}").status_code == 404, end
+    links = [api.send(method, f"queries/{id}/share").json()["url"] for method in ("GET", "POST", "GET")]
+    assert links[0] is None
+    assert links[1] == links[2] is not None
+
+
 def test_attached_files_go_with_their_query_and_uploaded_ones_stay(api, strangers_api):
     uploaded = api.post("/api/v1/files", {"files": [note("kept.txt")]}).json()["items"][0]
     id = api.post("/api/v1/queries", {"question": "Why?", "files": [note(), uploaded["id"]]}).json()["id"]

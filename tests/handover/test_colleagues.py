@@ -103,4 +103,4 @@ def test_a_calculated_table_downloads_as_csv(db, user, api_of):
     response = api("GET", f"queries/{query.pk}/artifacts/0")
     assert response.content.decode("utf-8-sig").splitlines()[0] == ",".join(columns)
     assert ".csv" in response["Content-Disposition"]
-    assert api("GET", f"queries/{query.pk}/artifacts/-1").status_code == 422
+    assert api("GET", f"queries/{query.pk}/artifacts/-1").status_code == 404

@@ -87,11 +87,13 @@ def test_with_no_model_the_hosts_read_the_brief_and_it_is_recorded(ask, web, spe
         ("bytes=10-", 206, audio[10:]),
         ("bytes=-5", 206, audio[-5:]),
         ("bytes=0-99999999", 206, audio),
-        ("bytes=99999999-", 416, b""),
         ("bytes=0-1,5-6", 200, audio),
     ]:
         response = api("GET", f"{path}/audio", Range=asked)
         assert (response.status_code, response.content) == (status, part)
+    beyond = api("GET", f"{path}/audio", Range="bytes=99999999-")
+    assert (beyond.status_code, beyond["Content-Range"]) == (416, f"bytes */{len(audio)}")
+    assert beyond.json()["error"]["field"] == "Range"
     assert api("GET", f"{path}/audio", Range="bytes=1-2", If_Range='"older"').status_code == 200
 
 

@@ -48,7 +48,7 @@ class SharedQueries(Output):
 
 
 class NewComment(Input):
-    section: str = Field(description="Its id in the report's HTML: summary, key-points, section-0 …")
+    section: str = Field(description="An id from the result's report.sections: summary, key-points, section-0 …")
     text: str
 
 

@@ -26,7 +26,7 @@ class Change(Input):
 
 class Revision(Input):
     version: int = Field(description=SEEN)
-    section: str = Field(description="summary, key-points, section-0, section-1 …")
+    section: str = Field(description="An id from the result's report.sections.")
     instruction: str
 
 

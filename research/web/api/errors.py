@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field
 from research.errors import ResearchError, SettingsError
 from research.reading.types import MAX_FILES
 from research.runs.database import is_disk_full
-from research.runs.refusals import OverQuota, Refused, WrongState
+from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
 from research.web import full_disk
 
 logger = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ CODES = {
     405: "method_not_allowed",
     409: "conflict",
     413: "too_large",
+    416: "out_of_range",
     422: "invalid",
     429: "over_quota",
     500: "server_error",
@@ -52,7 +53,7 @@ class TooLarge(Refused):
     """The request is past a limit on size."""
 
 
-STATUSES = {WrongState: 409, TooLarge: 413, OverQuota: 429}
+STATUSES = {NotFound: 404, WrongState: 409, TooLarge: 413, OverQuota: 429}
 
 
 def too_many_files() -> TooLarge:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema, field_validator
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema, field_validator, model_validator
 
 from research.flow.options import MAX_QUESTION_CHARACTERS, DepthName
 from research.flow.review import MAX_STEPS, EditedStep, Review
@@ -20,7 +20,16 @@ Format = Literal["md", "html", "pdf", "docx", "json", "bib", "mp3"]
 
 
 class Input(BaseModel, extra="forbid", allow_inf_nan=False):
-    pass
+    @model_validator(mode="before")
+    @classmethod
+    def drop_nulls(cls, fields: Any) -> Any:
+        """Null stands for a field's default, as many clients write an option that is not set."""
+        if not isinstance(fields, dict):
+            return fields
+        own = {
+            name for name, field in cls.model_fields.items() if not field.is_required() and field.default is not None
+        }
+        return {name: value for name, value in fields.items() if value is not None or name not in own}
 
 
 class Question(Input):
@@ -39,6 +48,7 @@ class Question(Input):
     images: bool = Field(False, description="Add pictures from the cited pages.")
     review: bool = Field(False, description="Wait for the plan to be approved.")
     no_search: bool = Field(False, description="Answer from the model's own knowledge, labelled so.")
+    no_model: bool = Field(False, description="Give an evidence brief, although a model is configured.")
     files: list[Id] = Field([], description="Ids of files that you have uploaded.")
     library: bool = Field(False, description="Use every file that you have uploaded.")
     web: bool = Field(False, description="With files, search the web too.")
@@ -46,6 +56,13 @@ class Question(Input):
     parent: UUID | None = Field(None, description="The query that this follows up.")
     workflow: Line = Field("", description="An installed workflow's name.")
     arguments: Arguments = Field({}, description="The workflow's own arguments.")
+
+
+class Rerun(Input):
+    """With neither field, or with no body, the options stay as they were."""
+
+    web: bool = Field(False, description="Search the web this time.")
+    no_search: bool = Field(False, description="Answer from the model's own knowledge this time, without any files.")
 
 
 class Renaming(Input):

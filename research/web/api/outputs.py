@@ -28,6 +28,11 @@ class ReviewRequest(Output):
     choices: list[str]
 
 
+class Section(Output):
+    id: str = Field(description="What a comment or a revision names. It is also the section's id in the HTML.")
+    heading: str
+
+
 class Report(Output):
     title: str
     kind: str = Field(description="report; brief (quotes, with no model); unsourced (no search); imported")
@@ -35,6 +40,7 @@ class Report(Output):
     markdown: str
     html: str = Field(description="A sanitized fragment.")
     key_points: list[str]
+    sections: list[Section]
     gaps: list[str] = Field(description="What was asked for and could not be found.")
 
 
@@ -46,6 +52,7 @@ class Citation(Output):
 
 class Claim(Output):
     number: int = Field(description="In the report's HTML, the sentence has the id s-NUMBER.")
+    section: str = Field(description="Its section's id.")
     text: str
     context: str | None = Field(description="What a table cell is about.")
     kind: Literal["fact", "analysis"]
@@ -153,7 +160,7 @@ class SourceText(Output):
 
 
 class Permalink(Output):
-    url: str
+    url: str | None = Field(description="Null while the report is not shared.")
 
 
 class StoredFile(Output):

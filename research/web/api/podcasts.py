@@ -11,6 +11,7 @@ from research.runs import podcasts
 from research.web.access import owned_query, readable_query
 from research.web.api.auth import Request
 from research.web.api.downloads import A_FILE
+from research.web.api.errors import error
 from research.web.api.outputs import Output
 from research.web.audio import audio_response
 
@@ -47,7 +48,12 @@ def make_podcast(request: Request, id: str) -> Status[Any]:
 @router.get("/queries/{id}/podcast/audio", summary="Play a podcast", openapi_extra=A_FILE)
 def play_podcast(request: Request, id: str) -> HttpResponse:
     """The MP3. Honours `Range`."""
-    return audio_response(request, readable_query(request.user, id))
+    response = audio_response(request, readable_query(request.user, id))
+    if response.status_code != 416:
+        return response
+    refusal = error(416, "The range starts past the end of the audio. Content-Range gives its size.", "Range")
+    refusal["Content-Range"] = response["Content-Range"]
+    return refusal
 
 
 @router.post("/queries/{id}/podcast/audio", response={202: Podcast}, summary="Record a script again")

@@ -16,7 +16,7 @@ from research.runs.submit import Submitted
 from research.web.access import editable_query, history_of, owned_query, readable_query
 from research.web.api import outputs
 from research.web.api.auth import Request
-from research.web.api.inputs import PlanAnswer, Renaming
+from research.web.api.inputs import PlanAnswer, Renaming, Rerun
 from research.web.api.outputs import History, Permalink, Result
 from research.web.api.paging import Paging
 from research.web.api.submitting import Key, request_body, submit_once_more, submit_request
@@ -74,9 +74,11 @@ def retry_run(request: Request, id: str) -> Status[Any]:
 
 
 @router.post("/queries/{id}/again", response={202: Result}, summary="Run a query again")
-def run_again(request: Request, response: HttpResponse, id: str, key: Key = "") -> Status[Any]:
+def run_again(
+    request: Request, response: HttpResponse, id: str, rerun: Rerun | None = None, key: Key = ""
+) -> Status[Any]:
     """A new query with the same question, options and files. It skips the caches."""
-    return accepted(submit_once_more(owned_query(request.user, id), key), response)
+    return accepted(submit_once_more(owned_query(request.user, id), rerun or Rerun(), key), response)
 
 
 @router.post("/queries/{id}/plan", response={202: Result}, summary="Approve, edit or answer a plan")
@@ -88,15 +90,25 @@ def review_plan(request: Request, id: str, answer: PlanAnswer | None = None) -> 
 @router.post("/queries/{id}/share", response=Permalink, summary="Share a report")
 def share_report(request: Request, id: str) -> dict[str, str]:
     """Anyone with the address can read the report and its cited passages, those from your files included."""
-    path = reverse("permalink", args=[sharing.share(owned_query(request.user, id))])
-    if settings.PORTAL_URL:
-        return {"url": f"{settings.PORTAL_URL}/{path.removeprefix(get_script_prefix())}"}
-    return {"url": request.build_absolute_uri(path)}
+    return {"url": permalink(request, sharing.share(owned_query(request.user, id)))}
+
+
+@router.get("/queries/{id}/share", response=Permalink, summary="See whether a report is shared")
+def read_permalink(request: Request, id: str) -> dict[str, str | None]:
+    token = owned_query(request.user, id).share_token
+    return {"url": token and permalink(request, token)}
 
 
 @router.delete("/queries/{id}/share", response={204: None}, summary="Revoke a permalink")
 def revoke_permalink(request: Request, id: str) -> None:
     sharing.revoke(owned_query(request.user, id))
+
+
+def permalink(request: Request, token: str) -> str:
+    path = reverse("permalink", args=[token])
+    if settings.PORTAL_URL:
+        return f"{settings.PORTAL_URL}/{path.removeprefix(get_script_prefix())}"
+    return request.build_absolute_uri(path)
 
 
 def accepted(submitted: Submitted, response: HttpResponse) -> Status[Any]:

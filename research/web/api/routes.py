@@ -4,6 +4,7 @@ Its handlers are plain functions that take an `auth.Request`. Whatever they rais
 The methods of one path must be in one router.
 """
 
+from functools import partial
 from typing import Any
 
 from django.http import Http404
@@ -26,6 +27,7 @@ from research.web.api import (
 )
 from research.web.api.auth import Login, Token
 from research.web.api.errors import Error, explain
+from research.web.api.strays import refuse_strays
 
 ROUTERS = [
     queries.router,
@@ -66,5 +68,6 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, explain)
+api.add_decorator(partial(refuse_strays, api))
 for router in ROUTERS:
     api.add_router("", router)

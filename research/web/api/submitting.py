@@ -1,6 +1,7 @@
 """Starting a run: from JSON, from a form with files, or from an earlier query."""
 
 import json
+from dataclasses import replace
 from typing import Annotated, Any, get_origin
 
 import pydantic
@@ -11,19 +12,19 @@ from ninja import Header
 from ninja.errors import HttpError, ValidationError
 
 from research.flow.options import Options
-from research.models import Query
+from research.models import Document, Query
 from research.runs.configuration import load_configuration
 from research.runs.follow_ups import inheriting
 from research.runs.journal import storable
 from research.runs.library import whole_library
 from research.runs.refusals import WrongState
-from research.runs.submit import Submission, Submitted, checked_options, checked_question, submit, submit_again
+from research.runs.submit import Submission, Submitted, checked_options, checked_question, repeating, submit
 from research.runs.templates import find_template
 from research.search.types import Filters
 from research.web.access import editable_query
 from research.web.api.auth import Request
 from research.web.api.files import FILES_SCHEMA, stored_files, uploads_of
-from research.web.api.inputs import Question
+from research.web.api.inputs import Question, Rerun
 
 Key = Annotated[
     str,
@@ -51,21 +52,24 @@ def submit_request(request: Request, key: str) -> Submitted:
         question=asked.question,
         options=options_of(request.user, asked),
         uploads=uploads_of(request),
-        documents=whole_library(request.user) if asked.library else stored_files(request.user, asked.files),
+        documents=documents_of(request.user, asked),
         parent=editable_query(request.user, asked.parent) if asked.parent else None,
         fresh=asked.fresh,
         idempotency_key=key,
     )
-    submission = inheriting(submission)
+    return submit_once(inheriting(submission))
+
+
+def submit_once(submission: Submission) -> Submitted:
     submitted = submit(submission)
-    if key and not submitted.cached and not asks_for(submission, submitted.query):
+    if submission.idempotency_key and not submitted.cached and not asks_for(submission, submitted.query):
         raise key_taken()
     return submitted
 
 
-def submit_once_more(earlier: Query, key: str) -> Submitted:
-    submitted = submit_again(earlier, idempotency_key=key)
-    if submitted.query == earlier or submitted.query.question != earlier.question:
+def submit_once_more(earlier: Query, rerun: Rerun, key: str) -> Submitted:
+    submitted = submit_once(replace(repeating(earlier, **rerun.model_dump()), idempotency_key=key))
+    if submitted.query == earlier:
         raise key_taken()
     return submitted
 
@@ -96,6 +100,12 @@ def parsed(text: str | bytes) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise HttpError(400, "") from error
+
+
+def documents_of(user: User, asked: Question) -> list[Document]:
+    # An id that is wrong is refused even beside `library`.
+    named = stored_files(user, asked.files)
+    return list(dict.fromkeys([*whole_library(user), *named])) if asked.library else named
 
 
 def options_of(user: User, asked: Question) -> Options:

@@ -11,10 +11,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from research.errors import ResearchError
-from research.flow.options import Options
 from research.models import Query
 from research.runs import control
-from research.runs.submit import Submission
+from research.runs.submit import repeating
 from research.web import access
 from research.web.views.starting import start
 
@@ -40,13 +39,13 @@ def run_again(request: HttpRequest, query_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def run_with_search(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    return rerun(request, access.owned_query(request.user, query_id), no_search=False, web=True)
+    return rerun(request, access.owned_query(request.user, query_id), web=True)
 
 
 @login_required
 @require_POST
 def run_without_search(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    return rerun(request, access.owned_query(request.user, query_id), no_search=True, web=False)
+    return rerun(request, access.owned_query(request.user, query_id), no_search=True)
 
 
 def act(request: HttpRequest, query: Query, action: Callable[[Query], object]) -> HttpResponse:
@@ -58,7 +57,4 @@ def act(request: HttpRequest, query: Query, action: Callable[[Query], object]) -
 
 
 def rerun(request: HttpRequest, query: Query, **changes: bool) -> HttpResponse:
-    options = Options.model_validate({**query.options, **changes})
-    documents = [] if options.no_search else list(query.documents.defer("data", "content"))
-    submission = Submission(query.owner, query.question, options, documents=documents, parent=query.parent, fresh=True)
-    return start(request, submission, back=reverse("query", args=[query.pk]))
+    return start(request, repeating(query, **changes), back=reverse("query", args=[query.pk]))
