@@ -4,6 +4,7 @@ These names are kept from release to release. Everything in `research` and `port
 """
 
 from research.flow.parallel import Failure
+from research.llm.types import UnusableReply
 from research.search.provider import SearchProvider
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest
 from research.workflows.agent import agent
@@ -20,6 +21,7 @@ __all__ = [
     "SearchError",
     "SearchProvider",
     "SearchRequest",
+    "UnusableReply",
     "agent",
     "calculate",
     "log",

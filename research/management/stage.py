@@ -1,6 +1,8 @@
 """The base of commands that run one stage alone."""
 
+import sys
 from collections.abc import Awaitable, Callable
+from contextlib import redirect_stdout
 from typing import Any, TypeVar
 
 from research.evidence.languages import clean_language
@@ -22,7 +24,9 @@ class Command(base.Command):
         options = Options(web=True, **chosen)
         language = options.language and clean_language(options.language)
         options = options.model_copy(update={"language": language, "filters": checked_filters(options.filters)})
-        return run_stage(stage, question, options, configuration, self.show)
+        # An installed search provider may print.
+        with redirect_stdout(sys.stderr):
+            return run_stage(stage, question, options, configuration, self.show)
 
     def show(self, event: dict[str, Any]) -> None:
         if event["type"] in ("log", "notice"):

@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import SUPPRESS, ArgumentError, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
@@ -27,7 +28,8 @@ def add_to(parser: CommandParser, stop: Callable[[str, int], NoReturn]) -> Comma
         scout.add_argument("--workflow", nargs="?")
         if named := scout.parse_known_args(sys.argv[2:] if args is None else args)[0].workflow:
             try:
-                add_declared(parser, find(named, configured_workflows(), files=True))
+                with redirect_stdout(sys.stderr):
+                    add_declared(parser, find(named, configured_workflows(), files=True))
             except BadWorkflow as error:
                 stop(str(error), WRONG_CALL)
         return parse(args, namespace)

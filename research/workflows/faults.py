@@ -52,7 +52,8 @@ def cause_of(error: BaseException) -> str:
     text = " ".join((faults_in(error) if isinstance(error, ValidationError) else str(error)).split())
     if not isinstance(error, ResearchError):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
-    return text[:LONGEST_CAUSE].removesuffix(".") + "."
+    text = text[:LONGEST_CAUSE]
+    return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def faults_in(error: ValidationError) -> str:

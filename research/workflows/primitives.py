@@ -73,12 +73,13 @@ async def parallel(work: Iterable[Awaitable[T]]) -> list[T | Failure]:
     return outcomes
 
 
-async def pipeline(items: Iterable[Any], *stages: Callable[[Any], Awaitable[Any]]) -> list[Any]:
+async def pipeline(items: Iterable[Any], *stages: Callable[[Any], Any]) -> list[Any]:
     """Passes each item through the stages, without waiting for the other items between them. Fails like `parallel`."""
 
     async def through(item: Any) -> Any:
         for stage in stages:
-            item = await stage(item)
+            item = stage(item)
+            item = await item if inspect.isawaitable(item) else item
         return item
 
     return await parallel(map(through, items))

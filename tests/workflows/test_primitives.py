@@ -118,3 +118,22 @@ def test_a_workflow_that_hangs_is_stopped(run_body, configure, monkeypatch):
     configure(RESEARCH_MAX_MINUTES=0)
     monkeypatch.setattr("research.workflows.running.GRACE_SECONDS", 0.01)
     assert "line 5: It was still at work after 0 minutes" in run_body("await asyncio.sleep(60)").err
+
+
+def test_what_a_workflow_prints_stays_off_stdout(run_file, capsys):
+    ran = run_file(module('await step("a", lambda: print("working"))\nreturn "Done."') + 'print("loading")')
+    printed = capsys.readouterr()
+    assert (ran.status, printed.out, printed.err.split()) == (0, "", ["loading", "working"])
+
+
+def test_a_pipeline_takes_plain_functions_and_an_unusable_reply_can_be_caught(run_body, model):
+    model.on("other", " ")
+    ran = run_body("""
+        async def ask(word):
+            try:
+                return await agent(word)
+            except UnusableReply:
+                return f"No word on {word}."
+        return " ".join(await pipeline(["eels"], str.upper, ask))
+    """)
+    assert list(ran.verdicts) == ["No word on EELS."]

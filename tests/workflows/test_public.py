@@ -36,7 +36,8 @@ def test_the_public_names_are_kept():
         "write": [],
         "standard": [],
     }
-    classes = {"Failure", "Passage", "Report", "Hit", "ImageHit", "SearchError", "SearchProvider", "SearchRequest"}
+    classes = {"Failure", "Passage", "Report", "UnusableReply"}
+    classes |= {"Hit", "ImageHit", "SearchError", "SearchProvider", "SearchRequest"}
     assert set(deertrail.__all__) == classes | set(functions)
     assert [field.name for field in dataclasses.fields(deertrail.Passage)] == ["id", "text", "title", "url", "topics"]
     assert [name for name in dir(deertrail.Report) if name[0] != "_"] == [

@@ -2,7 +2,7 @@ import json
 import signal
 import sys
 from argparse import ArgumentParser
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout, suppress
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -72,6 +72,11 @@ class Command(base.Command):
         either.add_argument("--print", action="store_true", help="Print one JSON event a line, and nothing else.")
 
     def handle(self, *args: Any, **given: Any) -> None:
+        # What a workflow or a search provider prints must not end up among the events or in the report.
+        with redirect_stdout(sys.stderr):
+            self.research(given)
+
+    def research(self, given: dict[str, Any]) -> None:
         self.given, self.printed = given, 0
         # Several steps may come upon one source.
         self.told: set[str] = set()
