@@ -6,6 +6,8 @@ from research.evidence.editing import number_references
 from research.evidence.report import Report
 from research.flow.run import Run
 
+ENOUGH_TO_TELL = 4
+
 
 async def finish(run: Run, report: Report) -> Report:
     number_references(report, run.sources)
@@ -17,6 +19,11 @@ async def finish(run: Run, report: Report) -> Report:
         if failed := [source for source in met if source.status == "failed"]:
             causes = "".join(f" {source.title}: {source.reason}" for source in failed[:5] if kind == "file")
             run.notice(f"{len(failed)} of {len(met)} {kind}s could not be read.{causes}")
+    if run.has_model and 2 * report.tally()["unsupported"] > len(report.claims()) >= ENOUGH_TO_TELL:
+        run.notice(
+            "Most sentences failed their check, so do not rely on this report. A more capable model would do better, "
+            f"and so may an evidence brief{run.services.option('--no-model')}."
+        )
     report.written, report.shortfalls = run.today, run.shortfalls
     await add_extras(run, report)
     return report

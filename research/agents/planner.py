@@ -10,6 +10,7 @@ from research.agents.files import given_sources, keeps_files_private
 from research.agents.plans import MOST_QUERIES, Lenient, Plan, PlanStep, ProposedStep, heading, headings
 from research.agents.prompting import QUESTION_SHARE, Shelf, prompt
 from research.evidence.leads import first_queries
+from research.evidence.question import understand
 from research.evidence.ranking import openings
 from research.evidence.words import terms
 from research.flow.calls import Request
@@ -118,9 +119,21 @@ def accept(run: Run, proposal: Proposal) -> Plan:
     for step in steps.values():
         if not (step.queries or run.options.no_search or run.services.files or run.services.earlier):
             step.queries = [step.title]
+    keep_subject(run, list(steps.values()))
     plan = Plan(title, list(steps.values()), narrow=proposal.task == "narrow", calculate=proposal.calculate)
     if proposal.task == "comparison":
         plan.items, plan.criteria = headings(proposal.items, MOST_ITEMS), headings(proposal.criteria, MOST_CRITERIA)
     if isinstance(proposal, ProposalForReview):
         plan.question, plan.choices = one_line(proposal.question)[:500], headings(proposal.choices, 6)
     return plan
+
+
+def keep_subject(run: Run, steps: list[PlanStep]) -> None:
+    """A small local model may search for "the oil embargo" when asked about 1973, or only in English."""
+    searching = [step for step in steps if step.queries]
+    if run.services.model.api_key or not searching:
+        return
+    question = understand(run.question, run.language)
+    planned = set(terms(" ".join(query for step in searching for query in step.queries), run.language))
+    if planned.isdisjoint(question.anchors or question.terms):
+        searching[0].queries = [own_plan(run).steps[0].queries[0], *searching[0].queries]

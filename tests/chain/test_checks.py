@@ -135,3 +135,13 @@ def test_a_real_gap_is_sent_back_to_research_and_written_in(ask, web, model):
     assert "employs people Port Selwick" in web.searches
     assert "## The operator's staff\n\nNorthfirth Energy employs 310 people" in result["report"]["markdown"]
     assert (result["report"]["gaps"], result["plan"][-1]["status"]) == ([], "done")
+
+
+def test_a_report_that_mostly_fails_its_check_says_so(ask, web, model):
+    assert not ask(QUESTION, depth="quick").notices
+
+    invented = " ".join(f"The station has {count} gates [p1]." for count in range(71, 91))
+    model.on("section", invented)
+    notices = ask(QUESTION, depth="quick", fresh=True).notices
+
+    assert [notice.partition(",")[0] for notice in notices] == ["Most sentences failed their check"]

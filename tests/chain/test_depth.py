@@ -191,3 +191,15 @@ def test_only_a_local_server_is_told_how_long_the_plans_lists_may_get(ask, web, 
     configure(OPENAI_API_KEY="")
     steps = steps_schema()
     assert (steps["maxItems"], steps["items"]["properties"]["queries"]["maxItems"]) == (4, 2)
+
+
+@pytest.mark.parametrize(("planned", "added"), [("tidal station", [QUESTION]), ("Marrow Bay output", [])])
+def test_a_local_models_plan_that_loses_the_subject_also_searches_for_the_question(
+    ask, web, model, configure, planned, added
+):
+    configure(OPENAI_API_KEY="")
+    model.on("plan", plan_of(planned))
+
+    ask(QUESTION, depth="quick")
+
+    assert sorted(web.searches) == sorted([*added, planned])
