@@ -7,13 +7,16 @@ from typing import Any
 
 from research.flow.review import MAX_STEPS, EditedStep, Review
 
-HELP = "Press Enter to start. Or type `edit 2 TEXT`, `add TEXT`, `remove 2`, or a remark to plan again with."
-CHANGE = re.compile(r"(?i)(?:edit (?P<edit>\d+) (?P<title>.+)|add (?P<add>.+)|remove (?P<remove>\d+))")
+HELP = "Press Enter to start. Or type `edit 2 TEXT`, `add TEXT`, `remove 2`, `quit`, or a remark to plan again with."
+CHANGE = re.compile(r"(?i)(?:edit +(?P<edit>\d+)[:.]? +(?P<title>.+)|add:? +(?P<add>.+)|remove +(?P<remove>\d+)\.?)")
+# Half a command is a slip. Taking it for a remark would pay for a new plan.
+SLIP = re.compile(r"(?i)(?:edit|remove|add)[\s\d,.:]*")
+REFUSALS = ("q", "quit", "exit", "stop", "cancel")
 APPROVALS = ("", "y", "yes", "ok", "approve")
 
 
 def ask_for_review(request: dict[str, Any], tell: Callable[[str], None]) -> Review | None:
-    """None if the input ends before the user has answered."""
+    """None if the user declines, or the input ends before they have answered."""
     steps = [EditedStep(id=step["id"], title=step["title"]) for step in request["steps"]]
     choices, changed = dict(zip("abcdef", request["choices"], strict=False)), False
     if request["question"]:
@@ -27,13 +30,16 @@ def ask_for_review(request: dict[str, Any], tell: Callable[[str], None]) -> Revi
         if not (line := sys.stdin.readline()):
             return None
         line = line.strip()
+        # To the planner's own question, "no" is an answer.
+        if line.lower() in REFUSALS or (line.lower() in ("n", "no") and not request["question"]):
+            return None
         if line.lower() in APPROVALS:
             return Review(steps=steps if changed else None)
         if change := CHANGE.fullmatch(line):
             problem = apply(change, steps)
             changed = changed or not problem
             tell(problem)
-        elif not re.match(r"(?i)(edit|remove|add)\s*\d*$", line):
+        elif not SLIP.fullmatch(line):
             return Review(steps=steps if changed else None, answer=choices.get(line.lower(), line)[:2000])
 
 

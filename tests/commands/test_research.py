@@ -82,6 +82,13 @@ def test_the_plan_is_reviewed_in_the_terminal(command, web, model):
     assert "There is no step 9." in ran.err
 
 
+@pytest.mark.parametrize("typed", ["no\n", "remove 1, 2\nquit\n"])
+def test_a_refusal_or_a_slip_pays_for_no_new_plan(command, web, model, typed):
+    ran = command("research", QUESTION, "--review", "--json", stdin=typed)
+
+    assert (json.loads(ran.out)["status"], len(model.prompts())) == ("waiting", 1)
+
+
 def test_a_review_that_is_never_answered_leaves_the_run_waiting(command, web, model):
     ran = command("research", QUESTION, "--review", "--json")
 
