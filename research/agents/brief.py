@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from research.evidence.compounds import respelt
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.phrases import phrase
 from research.evidence.question import Question, understand
@@ -27,16 +28,19 @@ _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d+)*\.? |[A-Z](?:\.\d+)+ |[\d一二�
 
 def write_brief(question: str, passages: Sequence[Passage], language: str, *, size: int) -> Report:
     """At most `size` sentences, the answer first. It has none when no passage bears on the question."""
-    selection = select(understand(question, language), passages, size)
+    asked = understand(respelt(question, passages, language), language)
+    selection = select(asked, passages, size)
     trails = selection.trails
     points = _key_points(selection.further, trails)
-    missing = _not_mentioned(understand(question, language), passages, trails)
+    missing = _not_mentioned(asked, passages, trails)
     gaps = [phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else []
+    doubt = Sentence(text=phrase(language, "may_not_answer"), label=True)
+    warning = [Paragraph(sentences=[doubt])] if selection.misses else []
     return Report(
         kind="brief",
         title=_title(question),
         language=language,
-        summary=_unheaded(selection.answer, trails),
+        summary=[*warning, *_unheaded(selection.answer, trails)],
         key_points=[[_sentence(quote, trails)] for quote in points],
         sections=_sections([quote for quote in selection.further if quote not in points], trails),
         gaps=[phrase(language, "gap_no_answer")] * selection.misses + gaps,
@@ -45,7 +49,7 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
 
 def quote_section(topic: str, passages: Sequence[Passage], language: str, size: int) -> list[Block]:
     """The same choice of sentences, as the body of one section."""
-    selection = select(understand(topic, language), passages, size)
+    selection = select(understand(respelt(topic, passages, language), language), passages, size)
     return _unheaded(selection.answer + selection.further, selection.trails)
 
 
@@ -144,12 +148,16 @@ def _blocks(group: list[Quote], trails: Trails) -> list[Block]:
 
 
 def _sentence(quote: Quote, trails: Trails) -> Sentence:
+    text = shortened(quote.text, trails.question.terms, trails.language) if is_row(quote.text) else quote.text
+    return quoted(quote, text, trails.language)
+
+
+def quoted(quote: Quote, text: str, language: str) -> Sentence:
     passage = quote.passage
     citation = Citation(
         source=passage.source, start=passage.start, end=passage.end, quote=passage.text, page=passage.page
     )
-    reason = phrase(trails.language, "reason_verbatim")
-    text = shortened(quote.text, trails.question.terms, trails.language) if is_row(quote.text) else quote.text
+    reason = phrase(language, "reason_verbatim")
     return Sentence(text=text, citations=[citation], verdict="supported", reason=reason, quoted=True)
 
 

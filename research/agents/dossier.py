@@ -31,6 +31,10 @@ class Dossier:
         """Each step's best, then each step's second best, and so on."""
         return list(dict.fromkeys(interleave([finding.passages for finding in self.findings])))
 
+    def everything(self, run: Run) -> list[Passage]:
+        """Kept or not."""
+        return [passage for source in self.sources() for passage in run.passages_of(source)]
+
     def calculated(self, run: Run) -> list[Passage]:
         return [passage for done in self.calculations for passage in run.passages_of(run.sources[done.source])]
 

@@ -90,6 +90,16 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
     part.blocks = await check_and_patch(run, "write/summary", part, shelf, blocks)
 
 
+def quote_if_nothing_stands(run: Run, draft: Draft) -> None:
+    """When every sentence failed its check, the reader still gets what the sources say. The failures stay, marked."""
+    claims, part = draft.claims(), draft.summary
+    if not claims or any(claim.verdict != "unsupported" for claim in claims):
+        return
+    if blocks := quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES):
+        part.blocks = [*blocks, *part.blocks]
+        run.fall_short("short_section", "No sentence that the model wrote passed its check.", title=part.heading)
+
+
 def name_empty_steps(run: Run, dossier: Dossier, draft: Draft) -> None:
     empty = [finding.step for finding in dossier.findings if not finding.passages and finding.step.status != "failed"]
     draft.gaps += [phrase(run.language, "gap_step", title=step.title) for step in empty]

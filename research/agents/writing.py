@@ -8,7 +8,8 @@ from research.agents.dossier import Dossier
 from research.agents.drafts import say_once
 from research.agents.investigation import give_up
 from research.agents.outliner import make_outline
-from research.agents.reporter import name_empty_steps, write_sections, write_summary
+from research.agents.reporter import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
+from research.agents.weighing import weigh_figures
 from research.evidence.editing import claims_in, rewritten
 from research.evidence.report import Report, Section
 from research.flow.parallel import parallel, results
@@ -27,12 +28,13 @@ async def write_report(run: Run, dossier: Dossier) -> Report:
         results(await parallel([write_summary(run, dossier, draft), write_sections(run, dossier, draft)]))
     if dossier.plan.narrow:
         say_once(run, [draft.summary, *draft.parts])
+    quote_if_nothing_stands(run, draft)
     return await if_evidenced(run, dossier, draft.as_report(run, dossier.calculations))
 
 
 async def quote_sources(run: Run, dossier: Dossier) -> Report:
     """The evidence brief."""
-    passages = [passage for source in dossier.sources() for passage in run.passages_of(source)]
+    passages = dossier.everything(run)
     question = " ".join([run.question, *run.remarks])
     report = await asyncio.to_thread(write_brief, question, passages, run.language, size=run.depth.brief_sentences)
     if not report.claims() and (earlier := run.services.earlier):
@@ -53,6 +55,7 @@ async def quote_sources(run: Run, dossier: Dossier) -> Report:
 async def if_evidenced(run: Run, dossier: Dossier, report: Report) -> Report:
     if not report.claims():
         await give_up(run, dossier)
+    await asyncio.to_thread(weigh_figures, report, run.question, dossier.everything(run), run.sources, run.today)
     cited = {citation.source for claim in report.claims() for citation in claim.citations}
     for copy, original in dossier.copies.items():
         if copy not in cited:

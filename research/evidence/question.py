@@ -36,16 +36,23 @@ _ASKS_EFFECT = (
     r"|efectos)\b|后果|(?<=什么|哪些)影响"
 )
 _ASKS_HOW = r"(?<=wie )funktionier\w+|(?<=cómo )funcionan?"
+_MEANS = re.compile(
+    r"\b(?:by \w+ing|by means|through|via|us(?:es?|ing)|works?|when|so that|\w+s \w+(?: \w+){0,3} into|convert\w*"
+    r"|indem|durch|mittels|mithilfe|wenn|\w*wandel\w+|funktionier\w+"
+    r"|mediante|a través|cuando|conviert\w+|funciona\w*)\b",
+    re.IGNORECASE,
+)
 # These words ask for an explanation, and a text that gives one seldom has them.
 _EXPLAIN = re.compile(f"{_ASKS_CAUSE}|{_ASKS_EFFECT}|{_ASKS_HOW}", re.IGNORECASE)
+ASKS_PRICE = re.compile(
+    r"\b(?:prices?|costs?|preise?|kostet|kosten|precios?|cuesta|prix|coûte)\b|多少钱|价格|售价", re.IGNORECASE
+)
+_PRICE = r"[$€£¥₹] ?\d|\d ?(?:[$€£¥₹元]|[万亿美欧])|\d (?:\w+ )?(?:dollar|euro|dólar|pound|cent|usd|eur\b)"
 # How each kind of answer is asked for, and what it looks like.
 _ANSWERS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given, re.IGNORECASE))
     for asked, given in [
-        (
-            r"\b(?:prices?|costs?|preise?|kostet|kosten|precios?|cuesta|prix|coûte)\b|多少钱|价格|售价",
-            r"[$€£¥₹] ?\d|\d ?(?:[$€£¥₹元]|[万亿美欧])|\d (?:\w+ )?(?:dollar|euro|dólar|pound|cent|usd|eur\b)",
-        ),
+        (ASKS_PRICE.pattern, _PRICE),
         (
             r"\bhow (?:many|much|long|old|far|big|large|tall|high|often|fast)\b"
             r"|\b(?:percentage|population)\b"
@@ -113,6 +120,11 @@ class Question:
     # Whether it asks to have a subject explained, rather than for one fact.
     is_open: bool
 
+    @property
+    def wants_figure(self) -> str:
+        """The kind of figure that it asks for, if it does."""
+        return {_PRICE: "price", _NUMBER: "number", _DATE: "date"}.get(self.answer.pattern, "") if self.answer else ""
+
     def is_answered_by(self, sentence: str) -> bool:
         """Whether the sentence holds the kind of thing asked for: a date for "when", a number for "how many"."""
         if self.answer and self.answer.pattern == _CAUSE and (verb := _BRINGS_ABOUT.search(sentence)):
@@ -123,6 +135,9 @@ class Question:
 
     def is_missed_by(self, text: str) -> bool:
         """Whether it is known what an answer looks like, and the sentence does not look like one."""
+        # What is left of open questions is "How does it work?".
+        if self.is_open and not (self.answer or self.definition):
+            return not _MEANS.search(text)
         # A cause is given in too many ways to tell, unless nothing else was asked.
         has_form = self.answer and (self.is_open or self.answer.pattern not in (_CAUSE, _EFFECT))
         is_known = has_form or (self.definition and self.anchors.issuperset(self.terms))

@@ -59,13 +59,18 @@ def score_source(
 ) -> tuple[float, list[str]]:
     """From 0 to 1. Trust and freshness raise a relevant source, and cannot rescue one that is beside the point."""
     relevance, about = _relevance(source, passages or cut(source, language), understand(question, language))
-    changing = bool(_CHANGING.search(fold(question))) or str(today.year) in question
+    changing = is_changing(question, today)
     freshness, dated = _freshness(source.content.published, today, half_life=1 if changing else 10)
     kind = "own file" if source.kind == "file" else site_kind(source.url, question)
     described, trust = _KINDS.get(kind, ("", 0.5))
     weight = 0.35 if changing else 0.1
     score = relevance * (0.3 + (0.7 - weight) * trust + weight * freshness)
     return round(score, 2), [reason for reason in (about, dated, described) if reason]
+
+
+def is_changing(question: str, today: date) -> bool:
+    """Whether it asks about something that changes, so that an old answer may be wrong."""
+    return bool(_CHANGING.search(fold(question))) or str(today.year) in question
 
 
 def site_kind(url: str | None, question: str) -> str:

@@ -27,6 +27,8 @@ _OVERVIEW = re.compile(r"abstract|summary|overview|conclusion|zusammenfassung|fa
 _ANSWERING = 0.55
 # How much of the question a further sentence of the answer has to add.
 _LEAST_GAIN = 0.13
+# How much of the question an answer has to cover to pass for one, and how much if a name or figure is in no quote.
+_ENOUGH, _ENOUGH_WITHOUT_ANCHOR = 0.55, 0.7
 
 
 def select(question: Question, passages: Sequence[Passage], size: int) -> "Selection":
@@ -54,7 +56,7 @@ class Selection:
         self.trails, self.size = trails, size
         self.answer: list[Quote] = []
         self.further: list[Quote] = []
-        # Whether it lacks the kind of answer asked for, or one side of a comparison.
+        # Whether it lacks the kind of answer asked for, one side of a comparison, or much of the question.
         self.misses = False
         self._idle = 0
         if not trails.question.terms:
@@ -81,11 +83,21 @@ class Selection:
         for place, (trails, found) in enumerate(rated):
             room = (self.size - len(self.answer + self.further)) // (len(rated) - place)
             self._take_further(trails, found, room if len(rated) == 1 else min(room, _ANSWER_SIZE))
-        self.misses = bool(picked) and all(map(self._misses, picked))
+        self.misses = bool(picked) and (all(map(self._misses, picked)) or self._leaves_much_out())
+
+    def _met(self, quotes: list[Quote], trails: Trails) -> set[str]:
+        return {term for quote in quotes for term in trails.covered(quote.text) | trails.implied(quote.passage)}
+
+    def _leaves_much_out(self) -> bool:
+        trails, question = self.trails, self.trails.question
+        share = trails.share(self._met(self.answer, trails).intersection(question.terms)) / trails.share(question.terms)
+        lacks_anchor = question.anchors.intersection(question.terms) - self._met(self.answer + self.further, trails)
+        # No few sentences have every word of a long question.
+        return share < (_ENOUGH_WITHOUT_ANCHOR if lacks_anchor else _ENOUGH) * min(1, 16 / len(question.terms))
 
     def _misses(self, trails: Trails) -> bool:
         said = self.answer + self.further
-        met = {term for quote in said for term in trails.covered(quote.text) | trails.implied(quote.passage)}
+        met = self._met(said, trails)
         sides = map(trails.words, trails.question.compared) if any(find.named for find in trails.finds) else ()
         is_one_sided = any(2 * len(words - met) >= len(words) for words in sides)
         return is_one_sided or all(trails.question.is_missed_by(quote.text) for quote in said)

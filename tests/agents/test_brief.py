@@ -16,11 +16,11 @@ def brief(question, texts, language="en", size=14):
 
 
 def summary(report):
-    return [sentence.text for sentence in sentences_in(report.summary)]
+    return [sentence.text for sentence in sentences_in(report.summary) if not sentence.label]
 
 
 def said(report):
-    return [sentence.text for sentence in report.sentences()]
+    return [sentence.text for sentence in report.claims()]
 
 
 def test_the_summary_holds_both_links_of_a_chain():
@@ -216,12 +216,28 @@ def test_each_part_of_a_question_is_answered():
         ("When was the Dunmere flood?", "The Dunmere flood ruined the mill.", False),
         ("Who was Odile Varnish?", "Piet Lacquer was a cousin of Odile Varnish.", False),
         ("Which is older, Senet or Hnef?", "Senet was first played in 3100 BC.", False),
+        ("Who won the 2022 Dunmere Cup?", "Odile Varnish played in the Dunmere Cup in 1999.", False),
+        ("Who won the 2022 Dunmere Cup?", "Odile Varnish took the Dunmere Cup in 2022.", True),
+        ("How does a tide mill work?", "The last tide mill was sold to a museum.", False),
+        ("How does a tide mill work?", "A tide mill grinds corn by trapping the flood behind a gate.", True),
     ],
 )
 def test_a_brief_says_when_it_only_comes_close(question, sentence, answers):
     report = brief(question, {"Senet" if "Senet" in question else "Notes": sentence})
     assert said(report) == [sentence]
     assert any("plainly answers" in gap for gap in report.gaps) != answers
+    assert next(report.sentences()).label != answers
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("How do I back up the data?", "A backup of the data is made with one command."),
+        ("What does healthcare provide?", "Health care can provide a nurse for every village."),
+    ],
+)
+def test_a_compound_is_found_however_it_is_spelt(question, sentence):
+    assert summary(brief(question, {"Notes": sentence, "Other": "Deer come back in the early spring."})) == [sentence]
 
 
 def test_a_comparison_leaves_out_pages_that_only_mention_one_side():
