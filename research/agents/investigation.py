@@ -6,6 +6,7 @@ from typing import NoReturn
 from research.agents.dossier import Dossier
 from research.agents.files import given_sources
 from research.agents.gathering import announce, read
+from research.agents.planner import own_plan
 from research.agents.plans import Plan, PlanStep, set_status, show_plan
 from research.agents.reader import best_passages
 from research.agents.replanning import fan_out, steps_for_gaps
@@ -19,6 +20,7 @@ from research.flow.parallel import Failure, parallel, results
 from research.flow.run import Run
 from research.llm.types import ModelError
 from research.search.addresses import addresses_in
+from research.search.failures import FAILED
 from research.search.types import Hit
 
 logger = logging.getLogger(__name__)
@@ -47,6 +49,8 @@ async def investigate(run: Run, plan: Plan) -> Dossier:
     if run.options.depth == "deep" and run.has_model and dossier.sources() and await run.may_gather("replan"):
         await add_steps(run, dossier, await steps_for_gaps(run, dossier), share=0.5)
     if not dossier.passages():
+        await search_as_asked(run, dossier)
+    if not dossier.passages():
         await fall_back_on_ranking(run, dossier)
     return dossier
 
@@ -58,7 +62,7 @@ async def add_steps(run: Run, dossier: Dossier, steps: list[PlanStep], share: fl
     dossier.plan.steps += steps
     show_plan(run, dossier.plan)
     pages = int((run.depth.pages - dossier.pages_used()) * share)
-    return await run_steps(run, dossier, steps, pages, rounds=run.depth.rounds // 2)
+    return await run_steps(run, dossier, steps, pages, rounds=max(1, run.depth.rounds // 2))
 
 
 async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: int, rounds: int) -> list[Finding]:
@@ -69,7 +73,7 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
         else:
             set_status(run, step, "done")
             for error in finding.errors:
-                run.notice(f"A search failed. {error}")
+                run.notice(f"A search failed. {error.removeprefix(FAILED)}")
         return finding
 
     # The first steps take what is left over.
@@ -125,6 +129,18 @@ async def read_addresses(run: Run) -> list[Source]:
     return [source for source in sources if source.status == "read"]
 
 
+async def search_as_asked(run: Run, dossier: Dossier) -> None:
+    """A weak planner's searches may miss what the question itself finds. A plan that the user approved stands."""
+    if run.options.review or not any(finding.searched for finding in dossier.findings):
+        return
+    (step,) = own_plan(run).steps
+    step.id = dossier.plan.next_id()
+    step.queries = [query for query in step.queries if all(query not in done.queries for done in dossier.findings)]
+    if run.has_model and step.queries:
+        run.notice("The plan's searches found nothing of use, so the question was searched as it was asked.")
+        await add_steps(run, dossier, [step], share=0.5)
+
+
 async def fall_back_on_ranking(run: Run, dossier: Dossier) -> None:
     """A weak reader may keep nothing of pages that hold the answer. The writers can still find that they do not."""
     for finding in dossier.findings:
@@ -153,7 +169,7 @@ def why_nothing(run: Run, dossier: Dossier) -> str:
     if faults := [finding.fault for finding in dossier.findings if finding.fault]:
         return f"The research failed, so there is no report. {faults[0]}"
     if errors and not any(finding.searched for finding in dossier.findings):
-        return f"The search failed, so there is no report. {errors[0]}"
+        return f"The search failed, so there is no report. {errors[0].removeprefix(FAILED)}"
     if dossier.sources():
         count = len(dossier.sources())
         if not run.has_model and compares_rows(run.question) and any(is_row(s.content.text) for s in dossier.sources()):

@@ -5,6 +5,8 @@ from urllib.parse import quote, quote_plus, unquote
 
 from research.search.types import SearchError, SearchSettings
 
+FAILED = "The search failed. "
+
 
 class Unreachable(SearchError):
     """No connection could be made."""
@@ -38,7 +40,7 @@ def combined(failures: dict[str, SearchError]) -> SearchError:
             retryable=True,
         )
     causes = " ".join(f"{name}: {error}" for name, error in failures.items())
-    return SearchError(f"The search failed. {causes}", retryable=any(error.retryable for error in failures.values()))
+    return SearchError(FAILED + causes, retryable=any(error.retryable for error in failures.values()))
 
 
 def redacted(message: str, settings: SearchSettings) -> str:

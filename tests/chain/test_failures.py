@@ -74,6 +74,25 @@ def test_a_plan_that_stays_unusable_falls_back_to_the_question(ask, web, model):
     assert "plan was unusable" in query.report.markdown
 
 
+def test_when_the_plans_searches_find_nothing_the_question_is_searched(ask, web, model):
+    model.on("plan", plan_of("xyzzy"))
+
+    query = ask(QUESTION, depth="quick")
+
+    assert (query.status, web.searches[:2]) == ("done", ["xyzzy", QUESTION])
+    assert "searched as it was asked" in query.notices[0]
+
+
+def test_when_no_sentence_passes_the_sources_are_quoted_above_the_failures(ask, web, model):
+    for task in ("section", "summary"):
+        model.on(task, "I would be happy to help with that.")
+
+    result = result_of(ask(QUESTION, depth="quick"))
+
+    assert result["status"] == "partial"
+    assert [result["claims"][place]["verdict"] for place in (0, -1)] == ["supported", "unsupported"]
+
+
 def test_reasoning_is_never_searched(ask, web, model):
     model.on("plan", '<think>["secret idea"]</think>```json\n{"steps": [{"title": "Marrow Bay"}]}\n``` Hope this helps')
 
