@@ -72,5 +72,5 @@ document.addEventListener("submit", async (event) => {
 
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey, isComposing, target }) => {
   if (key !== "Enter" || !(ctrlKey || metaKey) || isComposing) return;
-  if (target.matches("[data-in-place] textarea")) target.form.requestSubmit();
+  if (target.matches("[data-in-place] textarea, textarea#id_question")) target.form.requestSubmit();
 });

@@ -229,6 +229,7 @@ def test_the_theme_and_the_language_follow_the_system_until_they_are_switched(vi
     page.get_by_label("Language", exact=True).click()
     page.get_by_role("button", name="简体中文").click()
     expect(page.locator("html")).to_have_attribute("lang", "zh-hans")
+    expect(page.get_by_role("heading", level=1)).to_have_text("历史")
     expect(page).to_have_url(re.compile("/research/history/$"))
 
 
@@ -278,6 +279,8 @@ def test_edit_a_sentence_restore_it_and_seek_in_a_podcast(visit, hold):
     page = visit()
     ask(page, QUESTION, "Add a podcast")
     page.locator("[data-start]").nth(2).click()
+    audio, script = page.locator("audio").bounding_box(), page.locator(".script").bounding_box()
+    assert script["x"] >= audio["x"] + audio["width"]
     expect(page.locator(".script li[aria-current]")).to_have_count(1)
     page.wait_for_function("() => document.querySelector('audio').played.length")
     start = float(page.locator("[data-start]").nth(2).get_attribute("data-start"))
@@ -305,3 +308,7 @@ def test_edit_a_sentence_restore_it_and_seek_in_a_podcast(visit, hold):
     expect(page.locator("#editing")).to_contain_text("Version 1")
     expect(page.locator(".claim-edited")).to_have_count(0)
     expect(page.locator("#id_question")).to_have_value("Half a question")
+    hold("plan")
+    page.press("#id_question", "Control+Enter")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Half a question")

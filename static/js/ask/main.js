@@ -53,9 +53,6 @@ form.addEventListener("submit", async (event) => {
 });
 
 question.addEventListener("input", checkQuestion);
-question.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing) form.requestSubmit();
-});
 byId("id_workflow").addEventListener("change", showArguments);
 addEventListener("pageshow", showArguments);
 showArguments();

@@ -18,6 +18,11 @@ const clock = setInterval(() => meters.showTime(Date.now() + serverLead), 500);
 function showEvent(event) {
   board.show(event);
   meters.show(event);
+  // The next poll would say so too, but by then the first steps stand under "Queued".
+  if (event.sequence > first.sequence && ["workflow:start", "workflow:resume"].includes(event.type)) {
+    if (UNDER_WAY.includes(run.status)) showStatus("running", say("running"));
+    byId("queue").hidden = true;
+  }
   if (event.type === "workflow:phase:start") byId("announcer").textContent = say(`phase-${event.phase}`) ?? event.phase;
 }
 
