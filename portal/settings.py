@@ -156,5 +156,6 @@ LOGGING = logging_settings(LOG_FILE, env, SECRET_KEY)
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+FORMAT_MODULE_PATH = "portal.locale"
 TIME_ZONE = "UTC"
 USE_TZ = True

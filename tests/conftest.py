@@ -3,11 +3,18 @@ import socket
 
 import pytest
 from django.db import connection
+from django.utils import translation
 
 from tests.doubles.analyst import Analyst
 from tests.doubles.model import ModelServer
 from tests.doubles.pages import PAGES
 from tests.doubles.search import Web
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """A request leaves its language active in the test's thread."""
+    translation.deactivate()
 
 
 @pytest.fixture(autouse=True)

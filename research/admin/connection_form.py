@@ -7,6 +7,7 @@ from django import forms
 from django.db import transaction
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from research.errors import SettingsError
 from research.models import Setting
@@ -40,7 +41,7 @@ class ConnectionForm(forms.Form):
     RESEARCH_MODEL = text(_("Model"), _("Empty means a current default on OpenAI, or the server's only model."))
     RESEARCH_CONTEXT_TOKENS = text(_("Context window, in tokens"), _("Only if the test reports the wrong one."))
     RESEARCH_MODEL_PLANNER = text(_("Planner"))
-    RESEARCH_MODEL_READER = text(_("Reader"))
+    RESEARCH_MODEL_READER = text(pgettext_lazy("agent", "Reader"))
     RESEARCH_MODEL_CODER = text(_("Coder"))
     RESEARCH_MODEL_REPORTER = text(_("Reporter"))
     RESEARCH_MODEL_CRITIC = text(_("Critic"))

@@ -13,6 +13,8 @@ from django.utils.translation import gettext_lazy as _
 
 from research.admin.base import ReadOnly, dollars, preformatted
 from research.models import Call, Plan, Podcast, Report, Step
+from research.templatetags.formats import tenths
+from research.templatetags.names import role_name
 
 # A step can hold a whole book.
 CHARACTERS_SHOWN = 100_000
@@ -50,7 +52,7 @@ class StepAdmin(Part):
 
     @admin.display(description=_("time"))
     def took(self, step: Step) -> str:
-        return f"{step.seconds:.1f} s"
+        return tenths(step.seconds)
 
     @admin.display(description=_("result"))
     def stored(self, step: Step) -> str:
@@ -85,10 +87,14 @@ class PodcastAdmin(Part):
 
 class CallAdmin(Part):
     heavy = ["messages", "reply"]
-    list_display = ["role", "model", "asked", "prompt_tokens", "completion_tokens", "cost", "took", "created"]
+    list_display = ["agent", "model", "asked", "prompt_tokens", "completion_tokens", "cost", "took", "created"]
     list_filter = ["created"]
     search_fields = ["role", "model"]
-    fields = ["query", "role", "model", "prompt_tokens", "completion_tokens", "cost", "took", "error", "exchange"]
+    fields = ["query", "agent", "model", "prompt_tokens", "completion_tokens", "cost", "took", "error", "exchange"]
+
+    @admin.display(description=_("role"), ordering="role")
+    def agent(self, call: Call) -> str:
+        return role_name(call.role)
 
     @admin.display(description=_("cost"))
     def cost(self, call: Call) -> str:
@@ -96,7 +102,7 @@ class CallAdmin(Part):
 
     @admin.display(description=_("time"))
     def took(self, call: Call) -> str:
-        return f"{call.seconds:.1f} s"
+        return tenths(call.seconds)
 
     @admin.display(description=_("prompt and reply"))
     def exchange(self, call: Call) -> object:

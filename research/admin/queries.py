@@ -16,6 +16,7 @@ from research.flow.options import DEPTHS
 from research.models import Plan, Podcast, Query
 from research.runs import control
 from research.runs.submit import submit_again
+from research.templatetags.names import depth_name
 
 # Of steps and of calls, on a query's page. Their own lists have the rest.
 ROWS_SHOWN = 20
@@ -26,7 +27,7 @@ class DepthFilter(admin.SimpleListFilter):
     parameter_name = "depth"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, name.capitalize()) for name in DEPTHS]
+        return [(name, depth_name(name)) for name in DEPTHS]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Query]) -> QuerySet[Query]:
         return queryset.filter(options__depth=self.value()) if self.value() else queryset
@@ -49,8 +50,8 @@ class QueryAdmin(ReadOnly):
         return badge(query.status, query.get_status_display())
 
     @admin.display(description=_("depth"))
-    def depth(self, query: Query) -> Any:
-        return query.options.get("depth")
+    def depth(self, query: Query) -> str:
+        return depth_name(query.options.get("depth"))
 
     @admin.display(description=_("calls"), ordering="call_count")
     def calls(self, query: Query) -> int:

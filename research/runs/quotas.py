@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import F, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from research.llm.types import CallRecord
 from research.models import Quota, Usage
@@ -39,9 +40,12 @@ def allow_new_run(user_id: int, configuration: Configuration) -> None:
     limits = limits_of(user_id, configuration)
     today = Usage.objects.filter(user_id=user_id, day=timezone.now().date()).first() or Usage()
     if today.runs >= limits.daily_runs:
-        message = _(
+        message = ngettext(
+            "You have reached your daily limit of %(limit)d run. "
+            "It starts again at midnight UTC, and an administrator can raise it.",
             "You have reached your daily limit of %(limit)d runs. "
-            "It starts again at midnight UTC, and an administrator can raise it."
+            "It starts again at midnight UTC, and an administrator can raise it.",
+            limits.daily_runs,
         )
         raise OverQuota(message % {"limit": limits.daily_runs})
     allow_spending(user_id, limits)

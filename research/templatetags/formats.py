@@ -41,6 +41,11 @@ def duration(seconds: float) -> str:
 
 
 @register.filter
+def tenths(seconds: float) -> str:
+    return _("%(seconds).1f s") % {"seconds": seconds}
+
+
+@register.filter
 def clock(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(int(seconds), 60))
 

@@ -1,4 +1,6 @@
-"""The translated names of depths, roles and templates."""
+"""The translated names of depths, roles, steps, search providers and templates."""
+
+from collections.abc import Iterable
 
 from django import template
 from django.utils.text import capfirst
@@ -19,6 +21,22 @@ ROLE_NAMES = {
     "critic": _("Critic"),
     "podcaster": _("Podcaster"),
 }
+STEP_STATES = {
+    "pending": _("To do"),
+    "running": _("Researching"),
+    "done": _("Done"),
+    "failed": _("Failed"),
+    "skipped": _("Skipped"),
+}
+SEARCH_NAMES = {
+    "ddgs": _("DuckDuckGo and other public engines"),
+    "searxng": "SearXNG",
+    "tavily": "Tavily",
+    "brave": "Brave",
+    "wikipedia": _("Wikipedia"),
+    "arxiv": "arXiv",
+    "openalex": "OpenAlex",
+}
 
 
 @register.filter
@@ -29,6 +47,26 @@ def depth_name(depth: str) -> str:
 @register.filter
 def role_name(role: str) -> str:
     return str(ROLE_NAMES.get(role, role))
+
+
+@register.filter
+def step_state(status: str) -> str:
+    return str(STEP_STATES.get(status, status))
+
+
+@register.filter
+def search_names(providers: Iterable[str]) -> str:
+    return ", ".join(str(SEARCH_NAMES.get(name, name)) for name in providers)
+
+
+@register.filter
+def template_tone(outline: ReportTemplate) -> str:
+    return gettext(outline.tone) if outline in BUILT_IN else outline.tone
+
+
+@register.filter
+def template_sections(outline: ReportTemplate) -> list[str]:
+    return [gettext(line) if outline in BUILT_IN else line for line in outline.outline]
 
 
 @register.filter

@@ -20,7 +20,7 @@ def test_a_querys_page_shows_its_parts_as_text_and_cannot_change_them(admin_clie
     query = stored_query(user)
     address = f"/admin/research/query/{query.pk}/change/"
     page = admin_client.get(address).text
-    for part in ("The Moon", "# The &lt;i&gt;report", "On tides", ">plan<", ">planner<", "notes.txt"):
+    for part in ("The Moon", "# The &lt;i&gt;report", "On tides", ">plan<", ">Planner<", "notes.txt"):
         assert part in page
     assert "Plan &lt;this&gt;." in admin_client.get(f"/admin/research/call/{Call.objects.get().pk}/change/").text
     assert admin_client.post(address, {"question": "Another"}).status_code == 403

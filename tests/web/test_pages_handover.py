@@ -108,6 +108,7 @@ def test_a_colleague_is_promoted_comments_and_leaves(client, query, django_user_
     with django_assert_num_queries(4):
         shared = html.fromstring(guest.get(reverse("shared_with_me")).text)
     assert " ".join(shared.find_class("facts")[0].text_content().split()).startswith("Editor Shared by owner")
+    assert html.fromstring(guest.get(reverse("ask")).text).find_class("recent")[0].findtext(".//a") == query.question
     for section in ("section-1", "references"):
         post(guest, "add_comment", query, section=section, text=f"About {section}")
     assert post(guest, "remove_member", query, query.members.get().pk) == {"next": reverse("shared_with_me")}

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from research.errors import ResearchError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
+from research.runs.colleagues import shared_with
 from research.runs.documents import uploads_from
 from research.runs.submit import Submission, submit
 from research.web import access
@@ -43,6 +44,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         "limits": LIMITS,
         "example": EXAMPLE,
         "recent": access.history_of(request.user)[:4],
+        "shared": shared_with(form.user)[:3],
         **services_in_use(),
     }
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)

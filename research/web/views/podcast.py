@@ -10,6 +10,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from research.agents.spoken import HOSTS
+from research.evidence.phrases import phrase
 from research.models import Query
 from research.runs import podcasts
 from research.web import access
@@ -46,11 +48,17 @@ def podcast_progress(request: HttpRequest, query_id: UUID) -> HttpResponse:
 def shown_podcast(query: Query) -> dict[str, Any]:
     podcast = podcasts.podcast_of(query)
     lines = podcast["script"]["lines"] if podcast["script"] else []
+    hosts = {host: phrase(query.language, "host", number=number) for number, host in enumerate(HOSTS, 1)}
     return {
         **podcast,
         "job": watched_job(podcast["job"]),
         "lines": [
-            {**line, "start": start, "first_host": line["speaker"] == lines[0]["speaker"]}
+            {
+                **line,
+                "speaker": hosts.get(line["speaker"], line["speaker"]),
+                "start": start,
+                "first_host": line["speaker"] == lines[0]["speaker"],
+            }
             for line, start in zip_longest(lines, podcast["starts"][: len(lines)])
         ],
         # Gives each recording an address of its own, or a browser would play the one that it had.

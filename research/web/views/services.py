@@ -19,6 +19,12 @@ PURPOSES = {
     "standard": _("A full report, read closely and revised."),
     "deep": _("Follows leads and plans again on gaps."),
 }
+# Without a model nothing is written, revised or planned again.
+BRIEF_PURPOSES = {
+    "quick": _("Quotes from one round of searches."),
+    "standard": _("Quotes from more pages, with a second round."),
+    "deep": _("Quotes from the most pages and rounds."),
+}
 # Seconds, with a model and without, shown as estimates until the portal has timed some runs of its own.
 ESTIMATES = {"quick": (60, 15), "standard": (180, 30), "deep": (600, 60)}
 ENOUGH_RUNS = 3
@@ -57,7 +63,7 @@ def depths(configuration: Configuration) -> list[dict[str, Any]]:
         {
             "value": name,
             "name": DEPTH_NAMES[name],
-            "purpose": PURPOSES[name],
+            "purpose": (PURPOSES if with_model else BRIEF_PURPOSES)[name],
             "timed": name in timed,
             "seconds": timed.get(name, ESTIMATES[name][0 if with_model else 1]),
             "ceiling": configuration.ceilings(name),

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from research.runs.own_templates import save_template
 from research.runs.refusals import Refused
 from research.runs.templates import as_template, find_template, templates_for
+from research.templatetags.names import template_sections, template_tone
 from research.web import access
 from research.web.forms import TemplateForm
 
@@ -53,7 +54,7 @@ def copied(request: HttpRequest) -> dict[str, Any]:
         template = find_template(access.signed_in(request.user), request.GET["from"])
     except Refused:
         raise Http404 from None
-    return {"outline": "\n".join(template.outline), "tone": template.tone, "words": template.words}
+    return {"outline": "\n".join(template_sections(template)), "tone": template_tone(template), "words": template.words}
 
 
 @login_required
