@@ -27,6 +27,16 @@ def test_search_takes_the_filters(command, web):
     assert command("search", "Marrow Bay", "--deny-domain", "127.0.0.1", "--json").json["results"] == []
 
 
+@pytest.mark.parametrize(("option", "kept"), [("--include", "/long"), ("--exclude", "/short")])
+def test_search_judges_words_by_the_page_and_not_its_snippet(command, web, option, kept):
+    text = "The Marrow Bay station stands by the sea. " * 20
+    web.pages = {"/long": ("Long", f"{text}An otter lives there."), "/short": ("Short", text)}
+
+    ran = command("search", "Marrow Bay", option, "otter", "--json")
+
+    assert [hit["url"] for hit in ran.json["results"]] == [web.url + kept]
+
+
 def test_a_failed_search_is_never_no_results(command, web):
     web.add("/search", Response("Forbidden", 403))
 
