@@ -5,7 +5,6 @@ import logging
 from research.agents.illustrator import illustrate
 from research.agents.podcaster import write_podcast
 from research.errors import ResearchError
-from research.evidence.phrases import phrase
 from research.evidence.report import Report
 from research.flow.run import Run
 
@@ -26,9 +25,8 @@ async def add_extras(run: Run, report: Report) -> None:
             try:
                 run.script = await write_podcast(run, "podcast", report)
             except Exception as error:
-                run.fall_short("short_podcast", f"The podcast could not be written. {cause_of(error)}")
-        if (shortfall := phrase(run.language, "short_podcast")) in run.shortfalls:
-            report.shortfalls.append(shortfall)
+                run.podcast_fell_short = True
+                run.notice(f"The podcast could not be written. {cause_of(error)}")
 
 
 def cause_of(error: Exception) -> str:

@@ -61,9 +61,8 @@ async def write_podcast(run: Run, key: str, report: Report) -> Script:
         try:
             return await converse(run, key, report, facts)
         except UnusableReply as problem:
-            run.fall_short(
-                "short_podcast", f"The model could not write the podcast, so the hosts read the report. {problem}"
-            )
+            run.podcast_fell_short = True
+            run.notice(f"The model could not write the podcast, so the hosts read the report. {problem}")
     return read_in_turns(report, facts)
 
 

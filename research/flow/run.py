@@ -52,6 +52,8 @@ class Run:
     # What the user added to the question while reviewing the plan.
     remarks: list[str] = field(default_factory=list)
     script: Script | None = None
+    # It makes the run partial, but is nothing for the report's readers to be warned of.
+    podcast_fell_short: bool = False
 
     def __post_init__(self) -> None:
         self.steps = Steps(self.journal)
@@ -79,6 +81,8 @@ class Run:
         """A model's reply, with one repair if `parse` raises `UnusableReply`, as this does when the repair fails."""
         from research.llm.replies import repair_prompt
 
+        if self.options.no_model:
+            raise ResearchError("This needs a model, and the question was asked without one. Ask it again with one.")
         if not self.has_model:
             raise ResearchError("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.")
         reply = Reply(text="")

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from research.agents.podcast_request import take_podcast_request
 from research.agents.workflow import run_workflow
-from research.evidence.report import Report
 from research.flow.run import Paused, Run
 from research.models import Job, Plan, Query, Status
 from research.runs.configuration import configured_workflows
@@ -36,13 +35,14 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
     finally:
         await run.steps.abandon()
     version = render(report)
-    run.emit("workflow:end", durationMs=round(run.budget.seconds * 1000), status=status_of(report))
+    status = Status.PARTIAL if report.shortfalls or run.podcast_fell_short else Status.DONE
+    run.emit("workflow:end", durationMs=round(run.budget.seconds * 1000), status=status)
 
     def keep() -> None:
         publish(job, run, report, version)
         if run.script:
             store_script(job, run.script, version.version)
-        end = {"status": status_of(report), "notices": run.notices, "finished": timezone.now()}
+        end = {"status": status, "notices": run.notices, "finished": timezone.now()}
         Query.objects.filter(pk=job.query_id).update(**end)
 
     return keep
@@ -53,10 +53,6 @@ async def chosen_workflow(run: Run, job: Job) -> Workflow | None:
     if not run.options.workflow:
         return None
     return await asyncio.to_thread(find, run.options.workflow, configured_workflows(), files=job.inline)
-
-
-def status_of(report: Report) -> Status:
-    return Status.PARTIAL if report.shortfalls else Status.DONE
 
 
 def keep_waiting(query: Query, pause: Paused) -> None:

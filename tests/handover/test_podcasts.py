@@ -127,6 +127,7 @@ def test_a_failing_podcaster_costs_neither_the_report_nor_the_podcast(ask, web, 
     assert "240 megawatts" in query.report.markdown
     assert "240 megawatts" in " ".join(said(query))
     assert "so the hosts read the report" in " ".join(query.notices)
+    assert (query.status, query.report.data["shortfalls"]) == ("partial", [])
 
 
 def test_an_unsourced_podcast_says_so_first(ask, model, speech):

@@ -137,3 +137,7 @@ def test_a_pipeline_takes_plain_functions_and_an_unusable_reply_can_be_caught(ru
         return " ".join(await pipeline(["eels"], str.upper, ask))
     """)
     assert list(ran.verdicts) == ["No word on EELS."]
+
+
+def test_an_agent_in_a_run_without_a_model_does_not_blame_the_settings(run_body, model):
+    assert "was asked without one" in run_body('return await agent("Why?")', "--no-model").result["error"]
