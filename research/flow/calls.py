@@ -113,4 +113,8 @@ class Calls:
         prompt_tokens = min(prompt_tokens, await self.models.window(request.role))
         endpoint = self.run.services.model
         cost = cost_of(model, endpoint.base_url, prompt_tokens, request.max_tokens, keyed=bool(endpoint.api_key))
+        is_capped = self.run.budget.ceilings.cost_usd != self.run.depth.ceilings.cost_usd
+        unpriced = f"The price of “{model}” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS."
+        if cost is None and is_capped and endpoint.api_key and unpriced not in self.notices:
+            self.notices.append(unpriced)
         return Spend(1, prompt_tokens + request.max_tokens, cost or 0)

@@ -236,3 +236,14 @@ def test_instructions_planted_in_a_page_cannot_pose_as_ours_or_leave_a_link(ask,
     assert prompt.count("</sources>") == prompt.count("[p1] ") == 1
     assert "24 turbines" in query.report.markdown
     assert "evil.example" not in query.report.markdown + query.report.html
+
+
+def test_a_cost_ceiling_that_cannot_hold_is_said(ask, web, model, configure):
+    model.server.models = ["house-model"]
+    configure(RESEARCH_MODEL="house-model")
+    assert not ask(QUESTION, depth="quick").notices
+
+    configure(RESEARCH_MAX_COST=0.2)
+    (notice,) = ask(QUESTION, depth="quick", fresh=True).notices
+
+    assert notice.startswith("The price of “house-model” is unknown")
