@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import sys
 import time
 
@@ -21,4 +22,5 @@ async def main():
         print(f"\nSECONDS {time.monotonic() - began}", flush=True)
 
 
+logging.disable(logging.WARNING)
 asyncio.run(main())

@@ -1,17 +1,32 @@
-"""What a run writes in one transaction."""
+"""What a run writes in one transaction.
 
-from collections.abc import Callable
+A run does this some fifty times, and building the same statements anew took a sixth of a busy worker's CPU. So they
+are written out here, in SQL that SQLite and PostgreSQL share.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any
 
-from django.db import transaction
-from django.db.models import F
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Field, Model
 
 from research.llm.types import CallRecord
-from research.models import Call, Event, Plan, Query, Step
+from research.models import Call, Event, Plan, Step
 from research.runs import quotas
 from research.runs.events import announce
-from research.runs.jobs import Lease, LeaseLost, lock_query
+from research.runs.jobs import Lease, LeaseLost
+
+# An unknown cost is NULL, and makes the sum unknown too.
+ADVANCE_QUERY = """
+    UPDATE research_query SET sequence = sequence + %s, seconds = COALESCE(%s, seconds), call_count = call_count + %s,
+        prompt_tokens = prompt_tokens + %s, completion_tokens = completion_tokens + %s, cost_usd = cost_usd + %s
+    WHERE id = %s AND sequence = COALESCE(%s, sequence)"""
+# Storing a step is progress, so whatever killed an earlier worker was not this run.
+ADVANCE_JOB = """
+    UPDATE research_job SET crashes = CASE WHEN %s THEN 0 ELSE crashes END, progress = COALESCE(%s, progress)
+    WHERE id = %s AND epoch = %s"""
 
 
 @dataclass
@@ -20,27 +35,22 @@ class Batch:
     steps: list[Step] = field(default_factory=list)
     calls: list[CallRecord] = field(default_factory=list)
     plan: list[dict[str, Any]] | None = None
-    query_changes: dict[str, Any] = field(default_factory=dict)
-    job_changes: dict[str, Any] = field(default_factory=dict)
+    # How long the run has taken, and what a later job is doing.
+    seconds: float | None = None
+    progress: str | None = None
     # Further writes that must be committed with these or not at all.
     actions: list[Callable[[], object]] = field(default_factory=list)
 
 
 @transaction.atomic
 def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
-    query = Query.objects.filter(pk=lease.query_id)
-    changes = {**batch.query_changes, **totals(batch.calls)}
-    if batch.events:
-        query = query.filter(sequence=batch.events[0].sequence - 1)
-        changes["sequence"] = batch.events[-1].sequence
-    applied = query.update(**changes or {"sequence": F("sequence")})
-    # Storing a step is progress, so whatever killed an earlier worker was not this run.
-    if not lease.held().update(crashes=0 if batch.steps else F("crashes"), **batch.job_changes):
+    applied = advance_query(lease, batch)
+    if not changes(ADVANCE_JOB, [bool(batch.steps), batch.progress, lease.job_id, lease.epoch]):
         raise LeaseLost
     if not applied:
         return  # The database took this batch, but went away before it could say so.
-    Step.objects.bulk_create(batch.steps, ignore_conflicts=True)
-    Event.objects.bulk_create(batch.events)
+    insert(batch.steps, "ON CONFLICT DO NOTHING")
+    insert(batch.events)
     log_calls(lease, owner_id, batch.calls)
     if batch.plan is not None and not Plan.objects.filter(query_id=lease.query_id).update(steps=batch.plan):
         Plan.objects.create(query_id=lease.query_id, steps=batch.plan)
@@ -53,26 +63,44 @@ def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
 @transaction.atomic
 def write_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
     """Money is counted even when the lease is gone, as after a cancel or a delete."""
-    if lock_query(lease.query_id):
-        Query.objects.filter(pk=lease.query_id).update(**totals(calls))
+    if advance_query(lease, Batch(calls=calls)):
         log_calls(lease, owner_id, calls)
     elif quotas.lock_user(owner_id):
         quotas.count_calls(owner_id, calls)
 
 
+def advance_query(lease: Lease, batch: Batch) -> bool:
+    """Locks the query's row. False if it is gone, or the batch's events do not follow its last."""
+    calls, last = batch.calls, batch.events[0].sequence - 1 if batch.events else None
+    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
+    tokens = [sum(call.prompt_tokens for call in calls), sum(call.completion_tokens for call in calls)]
+    totals = [len(calls), *tokens, sum(costs) if len(costs) == len(calls) else None]
+    return changes(ADVANCE_QUERY, [len(batch.events), batch.seconds, *totals, lease.query_id.hex, last])
+
+
 def log_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
     if calls:
-        Call.objects.bulk_create(Call(query_id=lease.query_id, **asdict(call)) for call in calls)
+        insert([Call(query_id=lease.query_id, **asdict(call)) for call in calls])
         quotas.count_calls(owner_id, calls)
 
 
-def totals(calls: list[CallRecord]) -> dict[str, Any]:
-    if not calls:
-        return {}
-    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
-    return {
-        "call_count": F("call_count") + len(calls),
-        "prompt_tokens": F("prompt_tokens") + sum(call.prompt_tokens for call in calls),
-        "completion_tokens": F("completion_tokens") + sum(call.completion_tokens for call in calls),
-        "cost_usd": F("cost_usd") + sum(costs) if len(costs) == len(calls) else None,
-    }
+def changes(statement: str, values: list[Any]) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return bool(cursor.rowcount)
+
+
+def insert(rows: Sequence[Model], ending: str = "") -> None:
+    if rows:
+        statement, columns = insertion(type(rows[0]))
+        database = connections[DEFAULT_DB_ALIAS]
+        values = [[own.get_db_prep_save(getattr(row, own.attname), database) for own in columns] for row in rows]
+        with database.cursor() as cursor:
+            cursor.executemany(f"{statement} {ending}", values)
+
+
+@cache
+def insertion(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
+    columns = [column for column in model._meta.fields if not column.primary_key]
+    names, slots = ", ".join(f'"{column.column}"' for column in columns), ", ".join(["%s"] * len(columns))
+    return f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})", columns

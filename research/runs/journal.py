@@ -74,7 +74,7 @@ class DatabaseJournal:
             self.follow_plan(type, data)
             self.add_event(type, data)
         elif type == "log":
-            self.batch.job_changes["progress"] = data["message"]
+            self.batch.progress = data["message"]
         self.write_soon()
 
     def record(self, call: CallRecord) -> None:
@@ -120,7 +120,7 @@ class DatabaseJournal:
                 return
             batch, self.batch = self.batch, Batch()
             if self.is_research:
-                batch.query_changes["seconds"] = self.seconds
+                batch.seconds = self.seconds
             if batch.calls and self.after_calls:
                 batch.actions.append(self.after_calls)
             try:

@@ -1,10 +1,12 @@
 """From a question to a queued run, or to its answer in the cache."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from research.errors import SettingsError
@@ -25,6 +27,8 @@ from research.workflows.faults import BadWorkflow
 
 # No one can sign up under this name, since usernames have no spaces.
 COMMAND_LINE_OWNER = "command line"
+# Threads that meet at SQLite's own lock sleep for up to 0.1 s between tries. Here each goes on as soon as it can.
+ADMITTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,8 @@ def submit(submission: Submission, configuration: Configuration | None = None) -
     stored: list[Document] = []
     try:
         stored.extend(store_upload(submission.owner, upload) for upload in submission.uploads)
-        return admit(submission, question, options, [*submission.documents, *stored], configuration)
+        with ADMITTING if connection.vendor == "sqlite" else nullcontext():
+            return admit(submission, question, options, [*submission.documents, *stored], configuration)
     finally:
         drop_unused(document.pk for document in stored)
 

@@ -5,6 +5,7 @@ import faulthandler
 import logging
 import os
 import signal
+import sys
 import time
 
 from research.runs import jobs
@@ -24,9 +25,12 @@ HELD_BACK_SECONDS = 0.2
 OVERDUE_SECONDS = 1
 # Leases are renewed by a thread, so without this a run that blocks the loop would hold its neighbours for ever.
 BLOCKED_SECONDS = 120
+# The database's thread waits this long for a busy loop after every statement, and holds the write lock meanwhile.
+SWITCH_SECONDS = 0.0005
 
 
 def work() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     shift = Shift(Machine.name_for(os.getppid()))
     asyncio.run(shift.run())
     if shift.last:

@@ -19,7 +19,7 @@ from django.http import Http404
 from research.models import Query
 from research.runs import broadcast
 from research.runs.database import close_database, in_database
-from research.runs.events import events_after
+from research.runs.events import events_after_each
 from research.web.access import owns, readable_query
 
 POLL_SECONDS = 0.05
@@ -149,12 +149,15 @@ def poller_here() -> Poller:
 
 
 def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
-    """One query when nothing has happened, and one more for each place in a run that has gone on."""
+    """One query when nothing has happened, and one more when any run has gone on."""
     watched = Query.objects.filter(pk__in={watcher.query_id for watcher in watchers}).order_by()
     queries = {query.pk: query for query in watched.only("owner_id", "sequence", "status")}
     barred = without_access([watcher for watcher in watchers if watcher.query_id in queries], queries)
     places = {(watcher.query_id, watcher.cursor) for watcher in watchers if watcher.query_id in queries}
-    news = {(query_id, cursor): news_of(queries[query_id], cursor) for query_id, cursor in places}
+    events = events_after_each(
+        [(query_id, cursor) for query_id, cursor in places if cursor < queries[query_id].sequence]
+    )
+    news = {place: news_of(queries[place[0]], place[1], events.get(place, [])) for place in places}
     found = {}
     for watcher in watchers:
         if watcher.query_id not in queries or watcher in barred:
@@ -164,10 +167,9 @@ def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
     return found
 
 
-def news_of(query: Query, cursor: int) -> News | None:
+def news_of(query: Query, cursor: int, events: Events) -> News | None:
     if query.sequence <= cursor:
         return News([], final=True) if query.ended else None
-    events = events_after(query.pk, cursor)
     # If there are more than the row promised, the run was resumed in between.
     return News(events, final=query.ended and events[-1]["sequence"] == query.sequence) if events else None
 
