@@ -18,6 +18,7 @@ from research.reading.text import clean
 MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
 NOTHING = re.compile(r"\W*NOTHING\W*")
 JSON_REPLY = re.compile(r"""\s*(?:```json|\{\s*["}]|\[\s*[{"])""")
+ECHOED_TAG = re.compile(r"^\s*</?sources>", re.MULTILINE)
 MOST_GAPS = 6
 
 
@@ -51,7 +52,7 @@ async def write_prose(
 
 
 def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
-    text = clean(reply.text)
+    text = ECHOED_TAG.sub("", clean(reply.text))
     if JSON_REPLY.match(text):
         raise UnusableReply("It must be sentences in Markdown, not JSON.")
     missing = headings(MISSING.findall(text), MOST_GAPS)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from research.evidence.phrases import phrase
 from research.runs.results import result_of
-from tests.doubles.analyst import id_of, plan_of
+from tests.doubles.analyst import id_of, passages, plan_of
 from tests.doubles.pages import QUESTION
 
 PARAPHRASE = "At peak, the tidal station at Marrow Bay makes 240 megawatts"
@@ -145,3 +146,15 @@ def test_a_report_that_mostly_fails_its_check_says_so(ask, web, model):
     notices = ask(QUESTION, depth="quick", fresh=True).notices
 
     assert [notice.partition(",")[0] for notice in notices] == ["Most sentences failed their check"]
+
+
+def test_a_models_echo_of_its_prompt_is_no_sentence_and_no_reason(ask, web, model):
+    model.on("plan", plan_of("tidal station"))
+    model.on("section", lambda prompt: f"<sources>\n\nThe station is a tidal one [{next(iter(passages(prompt)))}].")
+    model.on("judge", {"supported": [], "unsupported": [{"sentence": 1, "reason": "…"}]})
+
+    claims = result_of(ask(QUESTION, depth="quick"))["claims"]
+
+    assert not any("sources>" in claim["text"] for claim in claims)
+    (reason,) = [claim["reason"] for claim in claims if claim["text"] == "The station is a tidal one."]
+    assert reason == phrase("en", "reason_contradicted")
