@@ -3,6 +3,7 @@ import socket
 
 import pytest
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.utils import translation
 
 from tests.doubles.analyst import Analyst
@@ -36,6 +37,25 @@ def django_db_modify_db_settings(request):
     """Each test process has a data folder of its own, and the real commands look for SQLite's usual file name there."""
     if connection.vendor != "sqlite":
         request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_permission_rows():
+    """Making them again after every test took a fifth of the suite's time. `grant` makes those you need."""
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
+@pytest.fixture
+def grant(db):
+    """`grant(user, "view", Query)`"""
+    from django.contrib.auth.models import Permission
+    from django.contrib.contenttypes.models import ContentType
+
+    def add(user, action, model):
+        codename, kind = f"{action}_{model._meta.model_name}", ContentType.objects.get_for_model(model)
+        user.user_permissions.add(Permission.objects.get_or_create(codename=codename, content_type=kind)[0])
+
+    return add
 
 
 @pytest.fixture

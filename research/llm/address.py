@@ -9,6 +9,7 @@ import httpx2
 
 from research.llm.prices import OPENAI_URL
 from research.llm.types import ModelError, ModelSettings
+from research.reading.connections import ssl_context
 
 STANDARD_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
 
@@ -52,7 +53,7 @@ class Transport(httpx2.AsyncHTTPTransport):
     """
 
     def __init__(self, address: Address, **options: Any) -> None:
-        super().__init__(proxy=address.proxy, **options)
+        super().__init__(ssl_context(), proxy=address.proxy, **options)
         self.address = address
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:

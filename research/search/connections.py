@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from research.reading.connections import ssl_context
+
 # Two providers in turn must fail within ten seconds on a network that drops every packet.
 CONNECT_SECONDS = 3.5
 
@@ -27,6 +29,7 @@ async def send(pool: str, size: int | None, proxy: str, method: str, url: str, *
     if (pool, proxy) not in clients:
         clients[pool, proxy] = httpx2.AsyncClient(
             proxy=proxy or None,
+            verify=ssl_context(),
             trust_env=False,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             limits=httpx2.Limits(max_connections=size, max_keepalive_connections=20),

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 
@@ -46,13 +46,14 @@ def test_no_page_opens_for_a_member_or_a_visitor(client, user, pages):
     assert Client().get("/admin/login/").url.startswith("/accounts/login/")
 
 
-def test_staff_get_only_what_they_were_given_and_never_people_or_connections(client, user):
+def test_staff_get_only_what_they_were_given_and_never_people_or_connections(client, user, grant):
     query = stored_query(user, "A private matter", status="failed")
     staff = User.objects.create_user("staff", is_staff=True)
     client.force_login(staff)
     assert "A private matter" not in client.get("/admin/").text
 
-    staff.user_permissions.set(Permission.objects.filter(codename__in=["view_query", "change_user", "add_invitation"]))
+    for action, model in (("view", Query), ("change", User), ("add", Invitation)):
+        grant(staff, action, model)
     assert "A private matter" in client.get("/admin/").text
     client.post("/admin/research/query/", {"action": "retry", "_selected_action": query.pk})
     assert Query.objects.get().status == "failed"

@@ -4,7 +4,7 @@ import uuid
 from itertools import product
 
 import pytest
-from django.contrib.auth.models import AnonymousUser, Permission
+from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.http import Http404
 from django.test import Client
@@ -74,10 +74,10 @@ def query(user):
 
 
 @pytest.fixture
-def people(user, query, django_user_model):
+def people(user, query, django_user_model, grant):
     people = {name: django_user_model.objects.create_user(name) for name in ("stranger", "reader", "editor")}
     people |= {name: django_user_model.objects.create_user(name, is_staff=True) for name in ("idle staff", "staff")}
-    people["staff"].user_permissions.add(Permission.objects.get(codename="view_query"))
+    grant(people["staff"], "view", Query)
     Member.objects.create(query=query, user=people["editor"], role="editor")
     # A role on another query gives nothing on this one.
     Member.objects.create(query=store_query(user), user=people["stranger"], role="editor")
