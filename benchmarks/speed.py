@@ -17,7 +17,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -105,10 +105,8 @@ def doubles():
             process.kill()
 
 
-@contextmanager
-def deertrail(url, **extra):
-    """Runs go in by the API, and are followed by their event streams, as a page would."""
-    settings = {
+def settings_for(url):
+    return {
         "OPENAI_API_KEY": "benchmark",
         "OPENAI_BASE_URL": f"{url}/v1",
         "RESEARCH_MODEL": "gpt-5.4-mini",
@@ -116,8 +114,12 @@ def deertrail(url, **extra):
         "SEARXNG_URL": url,
         "RESEARCH_ALLOW_PRIVATE": "127.0.0.0/24",
     }
-    with ExitStack() as stack:
-        portal = stack.enter_context(Portal(stack.enter_context(tempfile.TemporaryDirectory()), **settings, **extra))
+
+
+@contextmanager
+def deertrail(url, **extra):
+    """Runs go in by the API, and are followed by their event streams, as a page would."""
+    with tempfile.TemporaryDirectory() as folder, Portal(folder, **settings_for(url), **extra) as portal:
         portal.manage("createsuperuser", "--noinput", "--username", "benchmark", "--email", "", check=True)
         token = portal.manage("token", "benchmark", check=True).stdout.strip()
 

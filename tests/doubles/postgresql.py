@@ -33,6 +33,10 @@ class PostgreSQL:
         options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1 -c fsync=off"
         self.tool("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "-o", options)
 
+    @property
+    def pid(self):
+        return int(Path(self.folder, "postmaster.pid").read_text().split()[0])
+
     def crash(self):
         self.tool("pg_ctl", "stop", "--wait", "--mode=immediate")
 
