@@ -66,7 +66,7 @@ class Writer(Analyst):
 
     def section(self, prompt):
         quick = "Write connected paragraphs" not in prompt
-        return " ".join(self.paraphrases(prompt, 0 if quick else int(re.search(r"up to (\d+) words", prompt)[1])))
+        return " ".join(self.paraphrases(prompt, 0 if quick else int(re.search(r"in about (\d+) words", prompt)[1])))
 
     def summary(self, prompt):
         first, second, *points = self.paraphrases(prompt, 0, skip=3)

@@ -5,8 +5,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, ClassVar
-from weakref import WeakSet
+from typing import Any
 
 from research.llm.types import CallRecord
 from research.models import Event, Job, Query, Step
@@ -19,15 +18,11 @@ Listener = Callable[[dict[str, Any]], None]
 
 # An event waits this long for others to share its transaction. A finished step does not wait.
 GATHER_SECONDS = 0.02
-# Among many runs both wait a little more. A transaction costs far more CPU than a row, and CPU is what runs then lack.
-SECONDS_A_NEIGHBOUR, LONGEST_SECONDS = 0.005, 0.12
 # These tell of what is happening now, and never of work that an earlier attempt finished.
 NEVER_REPLAYED = {"draft", "usage", "workflow:error", "workflow:waiting"}
 
 
 class DatabaseJournal:
-    open: ClassVar[WeakSet["DatabaseJournal"]] = WeakSet()
-
     def __init__(self, lease: Lease, query: Query, listener: Listener | None = None) -> None:
         """Reads what earlier attempts stored, so it is made on the database's thread."""
         self.lease, self.query, self.listener = lease, query, listener
@@ -45,20 +40,13 @@ class DatabaseJournal:
         self.on_broken: Callable[[], object] | None = None
         # Runs in every transaction that records a call.
         self.after_calls: Callable[[], object] | None = None
-        self.open.add(self)
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self.began
 
-    @property
-    def patience(self) -> float:
-        return min((len(self.open) - 1) * SECONDS_A_NEIGHBOUR, LONGEST_SECONDS)
-
     async def store(self, key: str, result: str, seconds: float) -> None:
         self.batch.steps.append(Step(query_id=self.query.pk, key=key, result=result, seconds=seconds))
-        if not self.batch.calls:  # What was paid for never waits.
-            await asyncio.sleep(self.patience)
         await self.flush()
         self.steps[key] = result
 
@@ -102,7 +90,7 @@ class DatabaseJournal:
 
     def write_soon(self) -> None:
         async def write() -> None:
-            await asyncio.sleep(GATHER_SECONDS + self.patience)
+            await asyncio.sleep(GATHER_SECONDS)
             self.soon = None
             await self.write()
 
@@ -137,7 +125,6 @@ class DatabaseJournal:
 
     async def close(self) -> None:
         """Writes what is left. If the lease is gone, that is only the calls, which were paid for all the same."""
-        self.open.discard(self)
         if self.soon:
             self.soon.cancel()
         await self.write()

@@ -28,7 +28,7 @@ SAFETY_POLL_SECONDS = 1.0
 # However fast news comes, the database is left alone for this long between two looks.
 REST_SECONDS = 0.01
 # With many runs to follow, it rests longer and finds more at each look, which leaves the CPU to the runs.
-REST_A_RUN_SECONDS, LONGEST_REST_SECONDS = 0.002, 0.1
+REST_A_RUN_SECONDS, LONGEST_REST_SECONDS = 0.001, 0.04
 ACCESS_SECONDS = 1.0
 # Well under the minute after which proxies drop a silent connection.
 KEEP_ALIVE_SECONDS = 15.0
