@@ -21,7 +21,7 @@ demo: install
 		--docs docs --depth quick --no-model
 
 test: .venv/tools-$(CHOICE)
-	.venv/bin/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	.venv/bin/python -m pytest -n 3 --dist loadfile $(ARGS)
 
 lint: .venv/tools-$(CHOICE)
 	.venv/bin/ruff check
