@@ -20,6 +20,8 @@ from research.evidence.words import terms
 _LONGEST_TITLE = 160
 _MOST_MISSING = 6
 _KEY_POINTS = 3
+# When the answer seems to be missing, more of what only comes close is padding.
+_NEAR_MISSES = 3
 _PLAIN_WORD = re.compile(r"\b(?:[a-zA-ZÀ-ɏА-я]{4,}|\d{4})\b")
 _LONGEST_HEADING = 70
 _FILE_NAME = re.compile(r".+\.(?:pdf|docx|xlsx|csv|tsv|md|markdown|txt|html?)", re.IGNORECASE)
@@ -31,7 +33,8 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
     asked = understand(respelt(question, passages, language), language)
     selection = select(asked, passages, size)
     trails = selection.trails
-    points = _key_points(selection.further, trails)
+    further = selection.further[: _NEAR_MISSES if selection.misses else None]
+    points = _key_points(further, trails)
     missing = _not_mentioned(asked, passages, trails)
     gaps = [phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else []
     doubt = Sentence(text=phrase(language, "may_not_answer"), label=True)
@@ -42,7 +45,7 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
         language=language,
         summary=[*warning, *_unheaded(selection.answer, trails)],
         key_points=[[_sentence(quote, trails)] for quote in points],
-        sections=_sections([quote for quote in selection.further if quote not in points], trails),
+        sections=_sections([quote for quote in further if quote not in points], trails),
         gaps=[phrase(language, "gap_no_answer")] * selection.misses + gaps,
     )
 
