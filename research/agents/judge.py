@@ -147,8 +147,7 @@ def combined(rules: Finding, ruling: bool | str | None, language: str) -> Findin
     if ruling is None:
         return rules
     if isinstance(ruling, str):
-        reason = ruling if any(map(str.isalnum, ruling)) else phrase(language, "reason_contradicted")
-        return Finding("unsupported", reason, final=True)
+        return Finding("unsupported", ruling or phrase(language, "reason_contradicted"), final=True)
     if rules.verdict == "unsupported":
         # They disagree, and either may be wrong: a paraphrase shares few words, and a weak judge accepts anything.
         return Finding("unchecked", rules.reason, final=True)

@@ -14,6 +14,7 @@ from research.reading.text import one_line
 from research.search.types import Freshness, Kind
 
 MOST_QUERIES = 2
+PLACEHOLDER = ".… "
 
 
 def or_default(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
@@ -93,8 +94,8 @@ class ProposedStep(BaseModel):
 
 
 def heading(text: str) -> str:
-    """A model's title, name or heading as one short plain line."""
-    return clean_line(one_line(text))[:200]
+    """A model's title, name or heading as one short plain line. Empty if it only copied the prompt's dots."""
+    return clean_line(one_line(text))[:200] if text.strip(PLACEHOLDER) else ""
 
 
 def headings(texts: list[str], most: int) -> list[str]:
@@ -102,7 +103,9 @@ def headings(texts: list[str], most: int) -> list[str]:
 
 
 def searches(queries: list[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (one_line(query)[:400] for query in queries))))[:MOST_QUERIES]
+    return list(dict.fromkeys(filter(None, (one_line(query)[:400] for query in queries if query.strip(PLACEHOLDER)))))[
+        :MOST_QUERIES
+    ]
 
 
 def show_plan(run: Run, plan: Plan) -> None:

@@ -19,6 +19,7 @@ MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
 NOTHING = re.compile(r"\W*NOTHING\W*")
 JSON_REPLY = re.compile(r"""\s*(?:```json|\{\s*["}]|\[\s*[{"])""")
 ECHOED_TAG = re.compile(r"^\s*</?sources>", re.MULTILINE)
+ECHOED_SOURCES = re.compile(r"^Source: .*\n(?:Under: .*\n)?\[p\d+\] ", re.MULTILINE)
 MOST_GAPS = 6
 
 
@@ -55,6 +56,8 @@ def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
     text = ECHOED_TAG.sub("", clean(reply.text))
     if JSON_REPLY.match(text):
         raise UnusableReply("It must be sentences in Markdown, not JSON.")
+    if ECHOED_SOURCES.search(text):
+        raise UnusableReply("It must be your own sentences that answer the question, not a copy of the sources.")
     missing = headings(MISSING.findall(text), MOST_GAPS)
     text = MISSING.sub("", text)
     if NOTHING.fullmatch(text) or (missing and not text.strip()):

@@ -158,3 +158,15 @@ def test_a_models_echo_of_its_prompt_is_no_sentence_and_no_reason(ask, web, mode
     assert not any("sources>" in claim["text"] for claim in claims)
     (reason,) = [claim["reason"] for claim in claims if claim["text"] == "The station is a tidal one."]
     assert reason == phrase("en", "reason_contradicted")
+
+
+def test_copied_sources_are_sent_back_and_copied_dots_are_not_searched(ask, web, model):
+    model.on("plan", plan_of("tidal station"))
+    model.on("read", lambda prompt: {"passages": list(passages(prompt)), "missing": "…", "queries": ["..."]})
+    model.on("summary", lambda prompt: prompt[prompt.index("<sources>") : prompt.index("</sources>")], None)
+
+    query = ask(QUESTION)
+
+    assert web.searches == ["tidal station"]
+    assert "not a copy of the sources" in model.prompts("summary")[1]
+    assert (query.status, "Source:" in query.report.markdown) == ("done", False)
