@@ -120,7 +120,12 @@ def accept(run: Run, proposal: Proposal) -> Plan:
         if not (step.queries or run.options.no_search or run.services.files or run.services.earlier):
             step.queries = [step.title]
     keep_subject(run, list(steps.values()))
-    plan = Plan(title, list(steps.values()), narrow=proposal.task == "narrow", calculate=proposal.calculate)
+    plan = Plan(
+        title_on_subject(run, title),
+        list(steps.values()),
+        narrow=proposal.task == "narrow",
+        calculate=proposal.calculate,
+    )
     if proposal.task == "comparison":
         plan.items, plan.criteria = headings(proposal.items, MOST_ITEMS), headings(proposal.criteria, MOST_CRITERIA)
     if isinstance(proposal, ProposalForReview):
@@ -137,3 +142,12 @@ def keep_subject(run: Run, steps: list[PlanStep]) -> None:
     planned = set(terms(" ".join(query for step in searching for query in step.queries), run.language))
     if planned.isdisjoint(question.anchors or question.terms):
         searching[0].queries = [own_plan(run).steps[0].queries[0], *searching[0].queries]
+
+
+def title_on_subject(run: Run, title: str) -> str:
+    """A small local model may call its report "Question"."""
+    asked = set(terms(run.question, run.language))
+    is_astray = not (run.services.model.api_key or run.options.language) and asked.isdisjoint(
+        terms(title, run.language)
+    )
+    return own_plan(run).title if is_astray else title

@@ -26,7 +26,7 @@ async def write_report(run: Run, dossier: Dossier) -> Report:
         # A quick report is short enough to sum up from the passages, so its summary need not wait for the sections.
         name_empty_steps(run, dossier, draft)
         results(await parallel([write_summary(run, dossier, draft), write_sections(run, dossier, draft)]))
-    if dossier.plan.narrow:
+    if dossier.plan.narrow or all(claim.quoted for claim in claims_in(draft.summary.blocks)):
         say_once(run, [draft.summary, *draft.parts])
     quote_if_nothing_stands(run, draft)
     return await if_evidenced(run, dossier, draft.as_report(run, dossier.calculations))

@@ -134,6 +134,8 @@ class Call:
     async def recover(self, fault: Fault, body: dict[str, Any], answer: Answer) -> bool:
         if fault.kind is Kind.FILTERED:
             raise self.declined(fault.words) from None
+        if fault.kind is Kind.GARBLED:
+            raise UnusableReply("The model wrote characters that its server could not read.") from None
         if fault.kind is Kind.OVERFLOW:
             return self.fitting.shrink(body["messages"], fault.window, fault.prompt_tokens)
         if fault.kind in (Kind.REQUEST, Kind.OUTAGE) and not answer.begun and self.dialect.adapt(body, fault):

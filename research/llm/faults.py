@@ -20,6 +20,7 @@ class Kind(Enum):
     OUTAGE = auto()
     OVERFLOW = auto()
     FILTERED = auto()
+    GARBLED = auto()
     REQUEST = auto()
 
 
@@ -55,6 +56,8 @@ class Fault(Exception):
 
 # The first match wins.
 WORDING = {
+    # llama.cpp, when the model's own output is not valid UTF-8. The rest of the message is that output.
+    Kind.GARBLED: r"failed to parse input at pos",
     Kind.CREDIT: r"insufficient[_ ](quota|balance|credits)|credit[_ ]balance|billing_not_active"
     r"|(spend|usage)_limit_exceeded",
     Kind.KEY: r"invalid_api_key|api key not valid|valid api key|api_key_invalid|incorrect api key",

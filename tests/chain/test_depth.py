@@ -200,6 +200,7 @@ def test_a_local_models_plan_that_loses_the_subject_also_searches_for_the_questi
     configure(OPENAI_API_KEY="")
     model.on("plan", plan_of(planned))
 
-    ask(QUESTION, depth="quick")
+    query = ask(QUESTION, depth="quick")
 
     assert sorted(web.searches) == sorted([*added, planned])
+    assert query.report.title == QUESTION

@@ -247,3 +247,16 @@ def test_a_cost_ceiling_that_cannot_hold_is_said(ask, web, model, configure):
     (notice,) = ask(QUESTION, depth="quick", fresh=True).notices
 
     assert notice.startswith("The price of “house-model” is unknown")
+
+
+def test_output_that_the_server_cannot_read_is_an_unusable_reply_and_no_outage(ask, web, model):
+    model.on("plan", plan_of("tidal station"))
+    for task in ("section", "summary"):
+        model.on(task, error(500, "Failed to parse input at pos 22: the context length of \ufffd"))
+
+    result = result_of(ask(QUESTION, depth="quick"))
+
+    said = [claim["text"] for claim in result["claims"]]
+    assert (result["status"], len(model.prompts("summary"))) == ("partial", 2)
+    assert said
+    assert len(said) == len(set(said))
