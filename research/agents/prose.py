@@ -16,7 +16,7 @@ from research.llm.types import Prompt, Reply, UnusableReply
 from research.reading.text import clean
 
 MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
-NOTHING = re.compile(r"\W*NOTHING\W*")
+NOTHING = re.compile(r"\W*NOTHING\W*", re.IGNORECASE)
 JSON_REPLY = re.compile(r"""\s*(?:```json|\{\s*["}]|\[\s*[{"])""")
 ECHOED_TAG = re.compile(r"^\s*</?sources>", re.MULTILINE)
 ECHOED_SOURCES = re.compile(r"^Source: .*\n(?:Under: .*\n)?\[p\d+\] ", re.MULTILINE)
