@@ -80,6 +80,9 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
         run.fall_back("short_outline", "outline the report", problem)
         return
     draft.title = heading(outline.title) or draft.title
+    # A small model fills every list with passage ids.
+    outline.items = [item for item in outline.items if item not in shelf.by_id]
+    outline.criteria = [criterion for criterion in outline.criteria if criterion not in shelf.by_id]
     if plan.criteria or outline.criteria:
         # The outline may rename and add, but a row or column that it dropped would hide what was not found.
         plan.items = max(headings(outline.items, MOST_ITEMS), plan.items, key=len)

@@ -156,3 +156,12 @@ def test_a_table_that_gained_no_cell_is_not_checked_again(ask, web, model):
 
     assert len(model.prompts("row")) > 2
     assert len(model.prompts("patch")) == 1
+
+
+def test_passage_ids_are_no_rows_or_columns_of_a_comparison(ask, web, model):
+    model.on("outline", {"sections": [{"heading": "Power"}], "items": ["p1", "p2"], "criteria": ["p1", "p2"]})
+
+    markdown = ask(QUESTION).report.markdown
+
+    assert "## Power" in markdown
+    assert "| Item |" not in markdown
