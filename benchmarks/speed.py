@@ -195,7 +195,12 @@ def megabytes(processes):
 
 
 def cpu_seconds(processes):
-    return sum(sum(process.cpu_times()[:4]) for process in processes)
+    """With that of children that have ended, which their parents take over."""
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 if __name__ == "__main__":

@@ -53,8 +53,8 @@ async def _resolve(host: str) -> list[str]:
 async def _any(attempts: Iterable[Coroutine[Any, Any, bool]]) -> bool:
     tasks = [asyncio.create_task(attempt) for attempt in attempts]
     try:
-        for task in asyncio.as_completed(tasks):
-            if await task:
+        for finished in asyncio.as_completed(tasks):
+            if await finished:
                 return True
         return False
     finally:

@@ -167,7 +167,7 @@ def test_a_config_file_beats_the_environment_and_an_empty_string_defers_to_it(co
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{\n"api_key": "sk-secret",\n}', "line 3"), ("[]", "one JSON object"), ('{"llm0": {"model": 4}}', "llm0.model")],
+    [('{\n"api_key": "sk-secret",\nx}', "line 3"), ("[]", "one JSON object"), ('{"llm0": {"model": 4}}', "llm0.model")],
 )
 def test_a_broken_config_file_says_where(command, text, cause):
     Path("config.json").write_text(text)

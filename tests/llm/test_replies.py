@@ -74,7 +74,8 @@ def test_usual_slips_are_mended(text):
         (Reply(text="I would search."), "no JSON"),
         (Reply(text='<think>{"steps": ["x"]}'), "no JSON"),
         (Reply(text='{"steps": ["a"]}', cut_short=True), "cut short"),
-        (Reply(text='{"steps":' + "[" * 5000 + "]" * 5000 + "}"), "not valid JSON"),
+        # Python 3.13 can parse it.
+        (Reply(text='{"steps":' + "[" * 5000 + "]" * 5000 + "}"), "not valid JSON|wrong shape"),
     ],
 )
 def test_an_unusable_reply_says_what_is_wrong(reply, problem):
