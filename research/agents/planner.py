@@ -136,7 +136,7 @@ def accept(run: Run, proposal: Proposal) -> Plan:
 def keep_subject(run: Run, steps: list[PlanStep]) -> None:
     """A small local model may search for "the oil embargo" when asked about 1973, or only in English."""
     searching = [step for step in steps if step.queries]
-    if run.services.model.api_key or not searching:
+    if not (run.services.model.local and searching):
         return
     question = understand(run.question, run.language)
     planned = set(terms(" ".join(query for step in searching for query in step.queries), run.language))
@@ -146,8 +146,7 @@ def keep_subject(run: Run, steps: list[PlanStep]) -> None:
 
 def title_on_subject(run: Run, title: str) -> str:
     """A small local model may call its report "Question"."""
-    asked = set(terms(run.question, run.language))
-    is_astray = not (run.services.model.api_key or run.options.language) and asked.isdisjoint(
-        terms(title, run.language)
-    )
+    if not run.services.model.local or run.options.language:
+        return title
+    is_astray = set(terms(run.question, run.language)).isdisjoint(terms(title, run.language))
     return own_plan(run).title if is_astray else title

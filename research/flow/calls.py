@@ -103,7 +103,7 @@ class Calls:
 
     def schema_for(self, request: Request) -> type[BaseModel] | None:
         """Small models go on with a list until they are cut short. Only local servers are sure to take a bound."""
-        local = not self.run.services.model.api_key
+        local = self.run.services.model.local
         return bounded(request.schema, **request.longest) if request.schema and local else request.schema
 
     async def estimate(self, request: Request, prompt_tokens: int) -> Spend:
@@ -112,9 +112,9 @@ class Calls:
         model = await self.models.model_for(request.role)
         prompt_tokens = min(prompt_tokens, await self.models.window(request.role))
         endpoint = self.run.services.model
-        cost = cost_of(model, endpoint.base_url, prompt_tokens, request.max_tokens, keyed=bool(endpoint.api_key))
+        cost = cost_of(model, endpoint.base_url, prompt_tokens, request.max_tokens, keyed=not endpoint.local)
         is_capped = self.run.budget.ceilings.cost_usd != self.run.depth.ceilings.cost_usd
         unpriced = f"The price of “{model}” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS."
-        if cost is None and is_capped and endpoint.api_key and unpriced not in self.notices:
+        if cost is None and is_capped and not endpoint.local and unpriced not in self.notices:
             self.notices.append(unpriced)
         return Spend(1, prompt_tokens + request.max_tokens, cost or 0)

@@ -28,7 +28,7 @@ WINDOW_FIELDS = ("max_model_len", "context_length", "context_window", "n_ctx")
 class Endpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self.address = Address(settings)
-        self.local = not settings.api_key
+        self.local = settings.local
         self.provider = provider_of(self.address.url)
         self.turns = asyncio.Semaphore(settings.concurrency or (1 if self.local else HOSTED_CALLS_AT_ONCE))
         self.has_answered = False

@@ -43,6 +43,11 @@ class ModelSettings:
     proxy: str = field(default="", repr=False)
 
     @property
+    def local(self) -> bool:
+        """An address without a key is taken for a local server."""
+        return not self.api_key
+
+    @property
     def configured(self) -> bool:
         return bool(self.api_key or self.base_url)
 
