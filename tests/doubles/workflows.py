@@ -20,6 +20,7 @@ def module(body):
 
 
 def examples(page, language):
+    """`page` is a name in the manual, or a whole path."""
     return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.MULTILINE | re.DOTALL)
 
 

@@ -15,8 +15,28 @@ from research.workflows.inspection import inspect_module
 from tests.doubles.pages import QUESTION
 from tests.doubles.workflows import DOCS, examples, helper
 
-MODULES = dict(zip(["risks", "sceptic", "faq"], examples("workflows.md", "python"), strict=True))
-COMMANDS = [shlex.split(line)[1:] for line in examples("workflows.md", "sh")[0].splitlines()]
+RELEASED = DOCS.parent / "tests/upgrade/format-1"
+
+
+def modules_in(manual):
+    return dict(zip(["risks", "sceptic", "faq"], examples(manual / "workflows.md", "python"), strict=True))
+
+
+def commands_in(manual):
+    return [shlex.split(line)[1:] for line in examples(manual / "workflows.md", "sh")[0].splitlines()]
+
+
+def code_in(manual):
+    return modules_in(manual), commands_in(manual), examples(manual / "search.md", "python")
+
+
+MODULES = modules_in(DOCS)
+
+
+@pytest.fixture(params=[RELEASED] if code_in(RELEASED) == code_in(DOCS) else [RELEASED, DOCS], ids=lambda at: at.name)
+def manual(request):
+    """The released manual's examples must keep working, whatever today's manual shows."""
+    return request.param
 
 
 def test_the_public_names_are_kept():
@@ -70,36 +90,34 @@ def test_the_guide_passes_the_check_that_it_is_the_model_for(name):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "expected"),
+    ("line", "expected"),
     list(
-        zip(
-            COMMANDS,
+        enumerate(
             [
                 ["## Risks\n\nThe Marrow Bay tidal station makes 240"],
                 ["## What did Marrow Bay cost?", "620 million", "12 percent"],
                 ["# A post", "## Cost\n\nBuilding the", "## Eels\n\nA survey"],
                 ["# Two stations", "| Marrow Bay | 240 megawatts", "| Gull Point | 90 megawatts"],
-            ],
-            strict=True,
+            ]
         )
     ),
     ids=["risks", "faq", "blog", "compare"],
 )
-def test_the_documented_commands_give_checked_reports(command, model, web, tmp_path, arguments, expected):
-    for name, source in MODULES.items():
+def test_the_documented_commands_give_checked_reports(command, model, web, tmp_path, manual, line, expected):
+    for name, source in modules_in(manual).items():
         (tmp_path / f"{name}.py").write_text(source)
     model.on("other", helper)
-    ran = command(*arguments, "--json", "--depth", "quick")
+    ran = command(*commands_in(manual)[line], "--json", "--depth", "quick")
     assert (ran.status, ran.result["status"]) == (0, "done"), ran.err
     assert [text for text in expected if text not in ran.result["report"]["markdown"]] == []
     assert set(ran.verdicts.values()) == {"supported"}
     assert all(claim["citations"] for claim in ran.result["claims"])
 
 
-def test_the_chain_spelt_out_is_the_standard_chain(command, run_file, model, web):
+def test_the_chain_spelt_out_is_the_standard_chain(command, run_file, model, web, manual):
     standard = command("research", QUESTION, "--depth", "quick", "--json")
     prompts, model.asked = sorted(model.prompts()), []
-    spelt_out = run_file(MODULES["sceptic"].replace(', f"Criticism: {question}"', ""))
+    spelt_out = run_file(modules_in(manual)["sceptic"].replace(', f"Criticism: {question}"', ""))
     assert spelt_out.result["report"] == standard.result["report"]
     assert sorted(model.prompts()) == prompts
 
@@ -114,14 +132,14 @@ def test_an_added_topic_is_searched_and_progress_is_shown_without_a_model(run_fi
     assert [event.data["phase"] for event in events.filter(type="workflow:phase:end").order_by("sequence")] == phases
 
 
-async def test_the_documented_search_provider_works(monkeypatch):
+async def test_the_documented_search_provider_works(monkeypatch, manual):
     def wiki(request):
         found = [{"url": "https://wiki.example.org/tides", "title": request.url.params["q"]}]
         return httpx2.Response(503 if request.url.params["q"] == "down" else 200, json=found)
 
     client = httpx2.AsyncClient
     monkeypatch.setattr(httpx2, "AsyncClient", lambda: client(transport=httpx2.MockTransport(wiki)))
-    (source,) = examples("search.md", "python")
+    (source,) = examples(manual / "search.md", "python")
     exec(source, names := {})
     provider = names["Intranet"](None)
     hits = await provider.search(deertrail.SearchRequest(query="Tides"))
