@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from research.messages import Wording
 from research.reading.types import Cell
 
 Verdict = Literal["supported", "unsupported", "unchecked"]
@@ -27,7 +28,7 @@ class Sentence(BaseModel):
     citations: list[Citation] = []
     kind: Literal["fact", "analysis"] = "fact"
     verdict: Verdict = "unchecked"
-    reason: str = ""
+    reason: Wording = ""
     # A source's own words, in which no character is markup.
     quoted: bool = False
     # Asserts nothing, like a row's name or "not found": neither checked nor counted.

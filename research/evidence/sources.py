@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from research.messages import Wording
 from research.reading.types import Content
 
 
@@ -17,11 +18,11 @@ class Source(BaseModel):
     url: str | None = None
     title: str
     status: Literal["read", "failed", "skipped"] = "read"
-    reason: str | None = None
+    reason: Wording | None = None
     retrieved: date | None = None
     content: Content = Content(title="", text="")
     score: float | None = None
-    score_reasons: list[str] = []
+    score_reasons: list[Wording] = []
 
 
 @dataclass(frozen=True)

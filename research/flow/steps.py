@@ -45,7 +45,8 @@ class Steps:
             value = work()
             if inspect.isawaitable(value):
                 value = await value
-            await self.journal.store(key, adapter(returns).dump_json(value).decode(), time.monotonic() - began)
+            result = adapter(returns).dump_json(value, round_trip=True).decode()
+            await self.journal.store(key, result, time.monotonic() - began)
         finally:
             del self.running[key]
 

@@ -2,6 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from research.models.fields import MessageField
+
 
 class Document(models.Model):
     """A user's file. It is stored and read once, and lasts while a query or their library holds it."""
@@ -13,7 +15,7 @@ class Document(models.Model):
     in_library = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
     # Why it could not be read, the last time that was tried.
-    error = models.TextField(blank=True)
+    error = MessageField(blank=True)
     # A `research.reading.types.Content` as JSON, once the file has been read. Lists should defer this and `data`.
     content = models.TextField(blank=True)
     data = models.BinaryField()

@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from research.models.fields import MessageField
+
 
 class Job(models.Model):
     """Work on a query that is waiting for a worker or held by one. The row goes when the work is done."""
@@ -28,8 +30,8 @@ class Job(models.Model):
     # A command runs this itself, with its own settings and files: workers leave it alone.
     inline = models.BooleanField(default=False)
     # Later work reports here, since the query's events ended with its run. A failed job stays until it is asked again.
-    progress = models.TextField(blank=True)
-    error = models.TextField(blank=True)
+    progress = MessageField(blank=True)
+    error = MessageField(blank=True)
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from research.models.documents import Document
+from research.models.fields import MessageField, MessagesField
 
 
 class Status(models.TextChoices):
@@ -32,8 +33,8 @@ class Query(models.Model):
     documents = models.ManyToManyField(Document, blank=True, related_name="queries")
 
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.QUEUED)
-    error = models.TextField(blank=True)
-    notices = models.JSONField(default=list, blank=True)
+    error = MessageField(blank=True)
+    notices = MessagesField(default=list, blank=True)
     # The version that pages, exports and the permalink show.
     report = models.OneToOneField("Report", models.SET_NULL, null=True, blank=True, related_name="+")
     # The number of the last event. It is raised in the transaction that adds one, so readers meet no gaps.

@@ -4,6 +4,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from research.models.fields import MessageField, MessagesField
+
 
 class Report(models.Model):
     """One version of a query's report. Editing adds a version and changes none."""
@@ -16,7 +18,7 @@ class Report(models.Model):
     markdown = models.TextField()
     html = models.TextField()
     # What this version changed.
-    note = models.TextField(_("what changed"), blank=True)
+    note = MessageField(_("what changed"), blank=True)
     created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
 
     class Meta:
@@ -36,9 +38,9 @@ class Source(models.Model):
     url = models.TextField(blank=True)
     title = models.TextField()
     status = models.CharField(max_length=10)
-    reason = models.TextField(blank=True)
+    reason = MessageField(blank=True)
     score = models.FloatField(null=True, blank=True)
-    score_reasons = models.JSONField(default=list, blank=True)
+    score_reasons = MessagesField(default=list, blank=True)
     published = models.DateField(null=True, blank=True)
     retrieved = models.DateField(null=True, blank=True)
     # A `research.reading.types.Content`, kept for sources that the report cites.

@@ -6,6 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from research.models.fields import MessageField, MessagesField
+
 
 class Step(models.Model):
     """The stored result of work that must not be done twice."""
@@ -31,7 +33,7 @@ class Event(models.Model):
     query = models.ForeignKey("Query", models.CASCADE, related_name="events", db_index=False)
     sequence = models.PositiveIntegerField()
     type = models.CharField(max_length=40)
-    data = models.JSONField(default=dict)
+    data = MessagesField(default=dict)
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -59,7 +61,7 @@ class Call(models.Model):
     model = models.CharField(_("model"), max_length=200)
     messages = models.JSONField(default=list, blank=True)
     reply = models.TextField(blank=True)
-    error = models.TextField(_("error"), blank=True)
+    error = MessageField(_("error"), blank=True)
     prompt_tokens = models.PositiveIntegerField(_("tokens in"), default=0)
     completion_tokens = models.PositiveIntegerField(_("tokens out"), default=0)
     cost_usd = models.FloatField(null=True, blank=True)

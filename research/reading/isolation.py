@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from research.messages import loads
 from research.reading.formats import Format
 from research.reading.parse import MAX_MEMORY_BYTES, REFUSED, parse
 from research.reading.types import Content, Unreadable
@@ -70,7 +71,7 @@ async def run_parser(request: bytes, seconds: float) -> bytes:
                 process.kill()
             await process.communicate()
     if process.returncode == REFUSED:
-        raise Unreadable(output.decode())
+        raise Unreadable(loads(output.decode()))
     if process.returncode:
         raise Unreadable(
             f"The parser crashed: the file is damaged or needs more than {MAX_MEMORY_BYTES // 2**30} GB of memory."

@@ -6,6 +6,7 @@ import sys
 import warnings
 from contextlib import suppress
 
+from research.messages import dumps
 from research.reading.formats import Format
 from research.reading.text import one_line
 from research.reading.types import MAX_CHARACTERS, Content, Unreadable
@@ -85,9 +86,9 @@ def main() -> None:
     limit_resources(float(sys.argv[1]))
     job = json.loads(sys.stdin.buffer.readline())
     try:
-        sys.stdout.buffer.write(parse(data=sys.stdin.buffer.read(), **job).model_dump_json().encode())
+        sys.stdout.buffer.write(parse(data=sys.stdin.buffer.read(), **job).model_dump_json(round_trip=True).encode())
     except Unreadable as error:
-        sys.stdout.buffer.write(str(error).encode())
+        sys.stdout.buffer.write(dumps(str(error)).encode())
         sys.exit(REFUSED)
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from research.errors import ResearchError
+from research.messages import Wording
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_FILES = 200
@@ -30,7 +31,7 @@ class Table(BaseModel):
     columns: list[str]
     rows: list[list[Cell]]
     # What whoever calculates with it must know, such as an ambiguous column or a row of totals.
-    warnings: list[str] = []
+    warnings: list[Wording] = []
 
 
 class Picture(BaseModel):
@@ -54,7 +55,7 @@ class Content(BaseModel):
     tables: list[Table] = []
     pictures: list[Picture] = []
     # What a reader should know about how this was read, such as pages that are only pictures.
-    warnings: list[str] = []
+    warnings: list[Wording] = []
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None

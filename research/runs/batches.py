@@ -13,6 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Field, Model
 
 from research.llm.types import CallRecord
+from research.messages import dumps
 from research.models import Call, Event, Plan, Step
 from research.runs import quotas
 from research.runs.events import announce
@@ -45,7 +46,8 @@ class Batch:
 @transaction.atomic
 def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
     applied = advance_query(lease, batch)
-    if not changes(ADVANCE_JOB, [bool(batch.steps), batch.progress, lease.job_id, lease.epoch]):
+    progress = batch.progress and dumps(batch.progress)
+    if not changes(ADVANCE_JOB, [bool(batch.steps), progress, lease.job_id, lease.epoch]):
         raise LeaseLost
     if not applied:
         return  # The database took this batch, but went away before it could say so.

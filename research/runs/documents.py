@@ -73,7 +73,7 @@ async def content_of(document_id: int) -> Content:
     except Unreadable as failure:
         await in_database(row.update, error=str(failure))
         raise
-    await in_database(row.update, content=content.model_dump_json(), error="")
+    await in_database(row.update, content=content.model_dump_json(round_trip=True), error="")
     return content
 
 

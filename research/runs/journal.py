@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from research.llm.types import CallRecord
+from research.messages import Message, packed, unpacked
 from research.models import Event, Job, Query, Step
 from research.reading.text import clean
 from research.runs.batches import Batch, write_batch, write_calls
@@ -139,6 +140,8 @@ def fingerprint(type: str, data: Mapping[str, Any]) -> str:
 
 def storable(value: Any) -> Any:
     """PostgreSQL refuses NUL, and no database takes half of a surrogate pair."""
+    if isinstance(value, Message):
+        return unpacked(storable(packed(value)))
     if isinstance(value, str):
         return value if value.isprintable() else clean(value)
     if isinstance(value, Mapping):

@@ -16,7 +16,7 @@ def render(report: Report, note: str = "") -> models.Report:
     """An unsaved version. Rendering is slow enough to keep out of a transaction."""
     return models.Report(
         title=report.title,
-        data=report.model_dump(mode="json"),
+        data=report.model_dump(mode="json", round_trip=True),
         markdown=render_markdown(report),
         html=render_html(report),
         note=note,
@@ -54,7 +54,7 @@ def store_sources(query: models.Query, sources: Iterable[Source], cited: set[str
             score_reasons=source.score_reasons,
             published=source.content.published,
             retrieved=source.retrieved,
-            content=source.content.model_dump(mode="json") if source.key in cited else None,
+            content=source.content.model_dump(mode="json", round_trip=True) if source.key in cited else None,
         )
         for source in sources
     )

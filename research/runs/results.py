@@ -8,6 +8,7 @@ from django.db.models import Count, Sum
 from research.evidence.inline import plain
 from research.evidence.report import Report, Sentence, sentences_in
 from research.evidence.sections import sections_of
+from research.messages import unpacked
 from research.models import Plan, Podcast, Query
 
 
@@ -158,7 +159,8 @@ def log_of(query: Query) -> dict[str, Any]:
         "result": result_of(query),
         "options": query.options,
         "steps": [
-            {"key": step.key, "seconds": step.seconds, "result": json.loads(step.result)} for step in query.steps.all()
+            {"key": step.key, "seconds": step.seconds, "result": unpacked(json.loads(step.result))}
+            for step in query.steps.all()
         ],
         "calls": list(query.calls.values(*fields)),
         "events": [event.as_json() for event in query.events.all()],
