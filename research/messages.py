@@ -5,13 +5,15 @@ its code, which is its English pattern, and its values, so that a page can word 
 f-string or a `str` method gives plain English: nest a message as a value, or use `series`.
 """
 
+import gettext
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from pydantic import PlainSerializer, SerializationInfo, WrapValidator
 
-
+LOCALE = Path(__file__).parents[1] / "portal" / "locale"
 MARK = "$message"
 # How a stored message begins. Any other stored text is plain.
 OPENING = f'{{"{MARK}"'
@@ -66,6 +68,20 @@ def worded(value: Any, catalogue: Catalogue) -> Any:
     if isinstance(value, Mapping):
         return {name: worded(item, catalogue) for name, item in value.items()}
     return [worded(item, catalogue) for item in value] if isinstance(value, list | tuple) else value
+
+
+def in_language(text: str, language: str) -> str:
+    """For a report, which keeps its own language whoever reads it. One without a catalogue gets English."""
+    name = "zh_Hans" if language.lower().startswith("zh") else language
+    return str(worded(text, gettext.translation("django", LOCALE, [name], fallback=True)))
+
+
+def edited(text: str, edit: Callable[[str], str]) -> str:
+    """Applies `edit` to all that is not our own wording, as when a key must be hidden."""
+    if not isinstance(text, Message):
+        return edit(text)
+    values = {name: edited(value, edit) if isinstance(value, str) else value for name, value in text.values.items()}
+    return made(text.code, text.plural, values)
 
 
 def packed(value: Any) -> Any:

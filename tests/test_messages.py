@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from research.errors import ResearchError
 from research.evidence.sources import Source
-from research.messages import counted, dumps, loads, msg, packed, series, unpacked, worded
+from research.messages import counted, dumps, edited, loads, msg, packed, series, unpacked, worded
 from research.models import Event, Query
 
 
@@ -38,6 +38,7 @@ def through_a_step(message):
     [
         copy.deepcopy,
         through_a_step,
+        lambda message: edited(nested("secret a.pdf"), lambda text: text.replace("secret", "100%")),
         lambda message: str(ResearchError(message)),
         lambda message: loads(dumps(message)),
         lambda message: unpacked(json.loads(json.dumps(packed({"a": [message]}))))["a"][0],

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from research.llm.types import CallRecord
-from research.messages import Message, packed, unpacked
+from research.messages import edited
 from research.models import Event, Job, Query, Step
 from research.reading.text import clean
 from research.runs.batches import Batch, write_batch, write_calls
@@ -140,10 +140,8 @@ def fingerprint(type: str, data: Mapping[str, Any]) -> str:
 
 def storable(value: Any) -> Any:
     """PostgreSQL refuses NUL, and no database takes half of a surrogate pair."""
-    if isinstance(value, Message):
-        return unpacked(storable(packed(value)))
     if isinstance(value, str):
-        return value if value.isprintable() else clean(value)
+        return value if value.isprintable() else edited(value, clean)
     if isinstance(value, Mapping):
         return {name: storable(item) for name, item in value.items()}
     return [storable(item) for item in value] if isinstance(value, list | tuple) else value
