@@ -12,7 +12,7 @@ from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.reading.types import Unreadable
 from research.search.addresses import domain
-from research.search.filters import allows_address
+from research.search.filters import Sites, allows_address
 from research.search.types import ImageHit, SearchError
 
 MOST_IMAGES = 4
@@ -87,7 +87,8 @@ async def fetch(run: Run, url: str) -> Fetched:
 
     async def download() -> Fetched:
         try:
-            body = (await run.services.fetcher.get(url)).body
+            # An allowed page may keep its pictures on any site that is not denied.
+            body = (await run.services.fetcher.get(url, Sites(deny=run.options.filters.deny_domains))).body
             jpeg, width, height = await asyncio.to_thread(reencode, body)
         except Unreadable as error:
             return Fetched(problem=str(error))

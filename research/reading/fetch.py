@@ -3,18 +3,18 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from urllib.parse import quote
 
 import httpx2
 
+from research.reading.agent import user_agent
 from research.reading.connections import Connections, Site
 from research.reading.guard import Guard
 from research.reading.proxies import proxy_for
 from research.reading.responses import network_cause, read_download, read_robots, redirect_target, web_address
-from research.reading.robots import AGENT, RobotsCache
+from research.reading.robots import RobotsCache
 from research.reading.types import Download, ReadingSettings, Unreadable
 
 MAX_SECONDS = 15
@@ -22,6 +22,18 @@ MAX_REDIRECTS = 5
 REQUESTS_PER_HOST = 4
 # How long one of a host's several addresses may take to answer before the next is tried.
 CONNECT_SECONDS = 3
+
+# Whether the user lets an address be asked for. Runs whose filters are equal share a site's robots.txt.
+SiteFilter = Callable[[str], bool]
+
+
+class LeftOut(Unreadable):
+    """The way to a page leads through a site that the user has ruled out, and which was not asked."""
+
+
+def check_site(url: httpx2.URL, allows: SiteFilter | None) -> None:
+    if allows and not allows(str(url)):
+        raise LeftOut("It leads to a site that the filters leave out.")
 
 
 @dataclass
@@ -76,19 +88,19 @@ class Fetcher:
         self.settings = settings
         self.guard = Guard(settings)
         self.slots: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(REQUESTS_PER_HOST))
-        contact = quote(settings.contact.strip(), safe=" @:/+?=&;,")
         self.headers = {
-            "User-Agent": f"Mozilla/5.0 (compatible; {AGENT}/1.0{'; ' if contact else ''}{contact})",
+            "User-Agent": user_agent(settings.contact),
             "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
             "Accept-Encoding": "gzip, deflate",
         }
 
-    async def get(self, url: str) -> Download:
+    async def get(self, url: str, allows: SiteFilter | None = None) -> Download:
         target, allowance = web_address(url), Allowance()
         for _ in range(MAX_REDIRECTS + 1):
+            check_site(target, allows)
             async with allowance.spend():
                 addresses = await self.guard.addresses(target.raw_host.decode())
-                await self.check_robots(target)
+                await self.check_robots(target, allows)
             async with (
                 self.slots[target.host],
                 shared().connections.site(target.host, self.proxy_for(target)) as site,
@@ -101,14 +113,15 @@ class Fetcher:
                 target = redirect_target(response, target)
         raise Unreadable(f"The page redirects more often than the limit of {MAX_REDIRECTS} times.")
 
-    async def check_robots(self, url: httpx2.URL) -> None:
-        site = (self.settings, url.scheme, url.netloc)
-        rules = await shared().robots.rules(site, lambda: self.get_robots(url.copy_with(raw_path=b"/robots.txt")))
+    async def check_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> None:
+        site, file = (self.settings, allows, url.scheme, url.netloc), url.copy_with(raw_path=b"/robots.txt")
+        rules = await shared().robots.rules(site, lambda: self.get_robots(file, allows))
         rules.check(str(url))
 
-    async def get_robots(self, url: httpx2.URL) -> bytes:
+    async def get_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> bytes:
         async with Allowance().spend():
             for _ in range(MAX_REDIRECTS + 1):
+                check_site(url, allows)
                 addresses = await self.guard.addresses(url.raw_host.decode())
                 async with (
                     shared().connections.site(url.host, self.proxy_for(url)) as site,

@@ -4,7 +4,7 @@ from importlib import import_module
 from urllib.parse import unquote, urlsplit
 
 from research.reading.connections import ssl_context
-from research.reading.fetch import Fetcher
+from research.reading.fetch import Fetcher, SiteFilter
 from research.reading.formats import detect_format
 from research.reading.isolation import parse_safely
 from research.reading.responses import NOT_TEXT
@@ -12,9 +12,9 @@ from research.reading.text import one_line
 from research.reading.types import Content, Download, Unreadable
 
 
-async def read_page(fetcher: Fetcher, url: str) -> tuple[str, Content]:
+async def read_page(fetcher: Fetcher, url: str, allows: SiteFilter | None = None) -> tuple[str, Content]:
     """The address after redirects, and what it holds."""
-    download = await fetcher.get(url)
+    download = await fetcher.get(url, allows)
     return download.url, await read_download(download)
 
 

@@ -4,6 +4,7 @@ import ssl
 
 import httpx2
 
+from research.reading.agent import ASK_FOR_CONTACT
 from research.reading.formats import HEAD_BYTES, is_document
 from research.reading.robots import MAX_ROBOTS_BYTES
 from research.reading.types import MAX_FILE_BYTES, Download, Unreadable
@@ -41,7 +42,8 @@ def redirect_target(response: httpx2.Response, url: httpx2.URL) -> httpx2.URL:
 async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
     if not response.is_success:
         cause = STATUS_CAUSES.get(response.status_code, "The site answered with an error")
-        raise Unreadable(f"{cause} (HTTP {response.status_code}).")
+        advice = f" {ASK_FOR_CONTACT}" if await wants_contact(response, url) else ""
+        raise Unreadable(f"{cause} (HTTP {response.status_code}).{advice}")
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     if content_type.startswith(("audio/", "video/")):
         raise Unreadable(NOT_TEXT)
@@ -52,6 +54,13 @@ async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
         if len(body) >= HEAD_BYTES:
             check_size(max(announced, len(body)), bytes(body[:HEAD_BYTES]))
     return Download(str(url), content_type, response.charset_encoding or "", bytes(body))
+
+
+async def wants_contact(response: httpx2.Response, url: httpx2.URL) -> bool:
+    """Wikipedia's sister sites refuse in the same words, which cite their robot policy."""
+    if response.status_code != 403:
+        return False
+    return f".{url.host}".endswith(".wikipedia.org") or b"robot policy" in await anext(response.aiter_bytes(), b"")
 
 
 def check_size(size: int, head: bytes) -> None:

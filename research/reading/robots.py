@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from protego import Protego
 
+from research.reading.agent import AGENT
 from research.reading.types import Unreadable
 
-AGENT = "Deertrail"
 MAX_ROBOTS_BYTES = 512 * 1024
 KEEP_SECONDS = 3600
 # Long enough to spare a failing site, short enough that a retried run asks again.
@@ -21,11 +21,11 @@ MAX_SITES = 500
 class Rules:
     expires: float
     parsed: Protego | None = None
-    failure: str = ""
+    failure: Unreadable | None = None
 
     def check(self, url: str) -> None:
         if self.failure:
-            raise Unreadable(self.failure)
+            raise self.failure.with_traceback(None)
         if self.parsed and not self.parsed.can_fetch(url, AGENT):
             raise Unreadable("The site's robots.txt does not allow this page to be read.")
 
@@ -58,6 +58,6 @@ async def load(download: Callable[[], Awaitable[bytes]]) -> Rules:
     try:
         body = await download()
     except Unreadable as error:
-        return Rules(time.monotonic() + KEEP_FAILURE_SECONDS, failure=str(error))
+        return Rules(time.monotonic() + KEEP_FAILURE_SECONDS, failure=error)
     parsed = await asyncio.to_thread(Protego.parse, body.decode("utf-8-sig", "replace")) if body else None
     return Rules(time.monotonic() + KEEP_SECONDS, parsed)

@@ -8,10 +8,13 @@ from research.reading.types import Content, Unreadable
 # A real article may be about any of these, so only pages with little text are suspected.
 SHORT = 600
 NEEDS_SCRIPTS = "The page needs JavaScript to show its text."
+BOT_CHECK = "The site shows a check for bots instead of the page."
+# Anubis's challenge and its denial are long and come in many languages, but always hold this.
+BOT_CHECK_ELEMENT = ".//script[@id='anubis_challenge']"
 # The cause; the whole of a title, or of one of its parts; words that such a page addresses to its visitor.
 WALLS = [
     (
-        "The site shows a check for bots instead of the page.",
+        BOT_CHECK,
         r"just a moment|attention required|are you a (robot|human)|(robot|security|bot) check|human verification"
         r"|pardon our interruption|安全验证|访问验证",
         r"(verify|verifying|confirm|prove) (that )?you( a|')re (a |not a )?(human|robot|bot)|checking your browser"
@@ -40,6 +43,13 @@ WALLS = [
         r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in|请先?登录|登录后(查看|继续)",
     ),
     (
+        "The site asks for cookies instead of showing the page.",
+        r"cookies? (are |is )?(required|disabled|absent|must be enabled|not enabled)",
+        r"(^|[.!:] |\n|please |must |need to )(enable|allow|turn on) cookies"
+        r"|cookies (must be|need to be|are not) (enabled|turned on)|cookies are (required|disabled)"
+        r"|(site|page) requires cookies|(启用|开启) ?cookie",
+    ),
+    (
         NEEDS_SCRIPTS,
         r"loading|javascript (is )?(required|disabled)",
         r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)|^loading\W*$"
@@ -51,6 +61,8 @@ WALLS = [
 
 
 def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
+    if tree.find(BOT_CHECK_ELEMENT) is not None:
+        raise Unreadable(BOT_CHECK)
     if len(content.text) > SHORT:
         return
     text = content.text.lower().replace("’", "'")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -20,6 +21,17 @@ def allows_address(filters: Filters, url: str) -> bool:
     if any(host.endswith(_suffix(name)) for name in filters.deny_domains):
         return False
     return not filters.allow_domains or any(host.endswith(_suffix(name)) for name in filters.allow_domains)
+
+
+@dataclass(frozen=True)
+class Sites:
+    """The filters on domains alone, for the fetcher to apply before each request."""
+
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+
+    def __call__(self, url: str) -> bool:
+        return allows_address(Filters(allow_domains=self.allow, deny_domains=self.deny), url)
 
 
 def allows_page(filters: Filters, title: str, text: str, published: date | None, today: date) -> str | None:

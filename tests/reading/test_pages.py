@@ -117,6 +117,9 @@ async def test_a_date_is_taken_only_if_it_is_certain(stated, expected):
         (page("<p>请返回首页。</p>", "页面不存在"), "not found"),
         (page("<p>nginx</p>", "502 Bad Gateway"), "error page"),
         (page("<p>Enable JavaScript and cookies to continue</p>", "Just a moment..."), "bots"),
+        (page(f"<p>{PROSE * 12}</p><script id=anubis_challenge type=application/json>null</script>", "Oh!"), "bots"),
+        (page("<p>Enable cookies for journal.test and reload this page to continue.</p>", "journal.test"), "cookies"),
+        (page("<p>Cookies must be enabled to view this page.</p>", "journal.test"), "cookies"),
         (page("<p>Please sign in to continue.</p>"), "login"),
         ("<div id=app></div><noscript>You need to enable JavaScript to run this app.</noscript>", "JavaScript"),
         ("<div><a href=/>Harbour</a></div><div id=app></div><script src=app.js></script>", "JavaScript"),
@@ -134,6 +137,7 @@ async def test_a_page_that_is_no_evidence_is_refused_with_the_cause(markup, caus
     [
         ("HTTP 404", "A server answers 404 when the page you requested is missing. " + PROSE * 6),
         ("Access Denied (film)", "Access Denied is a film of 1997."),
+        ("Cookies", "Most browsers allow cookies by default, and delete them when they expire."),
         ("Not Found", "Not Found is a song that was released in 2000."),
     ],
 )
