@@ -6,6 +6,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from portal.environment import one_of
+
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "ask"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -68,12 +70,15 @@ def sign_on_settings(env: dict[str, str]) -> dict[str, Any]:
         # OpenID Connect relies on TLS to know that a token came from the provider.
         raise ImproperlyConfigured("OIDC_ISSUER must start with https://, unless the provider runs on this machine.")
     name = env.get("OIDC_NAME", url.hostname)
+    client = {"server_url": env["OIDC_ISSUER"].rstrip("/"), "oauth_pkce_enabled": True}
+    if "OIDC_TOKEN_AUTH_METHOD" in env:
+        client["token_auth_method"] = one_of(env, "OIDC_TOKEN_AUTH_METHOD", "client_secret_basic", "client_secret_post")
     app = {
         "provider_id": "sso",
         "name": name,
         "client_id": env["OIDC_CLIENT_ID"],
         "secret": env["OIDC_CLIENT_SECRET"],
-        "settings": {"server_url": env["OIDC_ISSUER"].rstrip("/"), "oauth_pkce_enabled": True},
+        "settings": client,
     }
     return {"SIGN_ON_NAME": name, "SOCIALACCOUNT_PROVIDERS": {"openid_connect": {"APPS": [app]}}}
 

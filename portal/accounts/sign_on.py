@@ -43,7 +43,8 @@ class SignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, extra_context: Any = None
     ) -> None:
-        logger.warning("Single sign-on failed: %s", exception or error)
+        advice = " Check OIDC_CLIENT_SECRET and OIDC_TOKEN_AUTH_METHOD." if "invalid_client" in str(exception) else ""
+        logger.warning("Single sign-on failed: %s%s", exception or error, advice)
 
 
 def start(request: HttpRequest, provider_id: str) -> HttpResponse:

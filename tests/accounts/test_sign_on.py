@@ -117,3 +117,16 @@ def test_without_a_provider_there_is_no_sign_on(client):
     assert "Continue with" not in client.get("/accounts/login/").text
     assert client.post(START).status_code == 404
     assert client.get(f"{START}callback/").status_code == 404
+
+
+def test_the_secret_is_sent_as_the_client_was_registered(
+    client, settings, environment, identity, sign_on, admin_user, caplog
+):
+    settings.PORTAL_SIGNUP, identity.auth_method = "open", "client_secret_basic"
+    sign_on()
+    assert not get_user(client).is_authenticated
+    assert "OIDC_TOKEN_AUTH_METHOD" in caplog.text
+
+    environment(**identity.environment, OIDC_TOKEN_AUTH_METHOD="client_secret_basic")
+    sign_on()
+    assert get_user(client).username == "colleague"

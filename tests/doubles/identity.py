@@ -19,6 +19,8 @@ class Identity(Server):
         self.person = {"sub": "1", "preferred_username": "colleague", "email": "colleague@example.org"}
         self.refusal = None
         self.claims = {}
+        # Like Authelia, it offers both methods, and holds each client to the one that it was registered with.
+        self.auth_method = "client_secret_post"
         self.grants = {}
         self.environment = {
             "OIDC_ISSUER": self.url,
@@ -33,11 +35,17 @@ class Identity(Server):
                 endpoints = {
                     f"{name}_endpoint": f"{self.url}/{name}" for name in ("authorization", "token", "userinfo")
                 }
+                endpoints["token_endpoint_auth_methods_supported"] = ["client_secret_basic", "client_secret_post"]
                 return Response({"issuer": self.url, "jwks_uri": f"{self.url}/keys", **endpoints})
             case "/authorization":
                 return self.authorize(request.params)
             case "/token":
-                return self.token(dict(parse_qsl(request.body.decode())))
+                form, basic = dict(parse_qsl(request.body.decode())), request.headers.get("authorization")
+                if bool(basic) != (self.auth_method == "client_secret_basic"):
+                    return Response({"error": "invalid_client"}, 401)
+                if basic:
+                    form["client_secret"] = base64.b64decode(basic.removeprefix("Basic ")).decode().partition(":")[2]
+                return self.token(form)
             case "/userinfo" if request.headers.get("authorization") == "Bearer access":
                 return Response({"email_verified": True, **self.person})
         return Response({"error": "not_found"}, 404)
