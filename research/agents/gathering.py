@@ -12,7 +12,7 @@ from research.evidence.sources import Source
 from research.flow.run import Run
 from research.reading.types import Content, Unreadable
 from research.search.addresses import canonical
-from research.search.filters import DAYS, allows_address, allows_page
+from research.search.filters import DAYS, Sites, allows_page
 from research.search.types import Hit, SearchError, SearchRequest
 
 RESULTS = 10
@@ -37,14 +37,16 @@ async def search(run: Run, step: PlanStep, query: str) -> Searched:
         language=step.language or run.language,
         kind=step.kind,
         filters=filters,
+        today=run.today,
     )
     run.emit("search", step=step.id, query=query)
     searched = Searched()
     # The planner may narrow the user's freshness, never widen it, and not so far that nothing is left.
     if step.when and (not filters.when or DAYS[step.when] < DAYS[filters.when]):
         recent = filters.model_copy(update={"when": step.when})
-        searched = await search_once(run, request.model_copy(update={"filters": recent}))
-    if not (searched.hits or searched.error):
+        searched = await search_once(run, request.model_copy(update={"filters": recent, "will_widen": True}))
+    # After a failure too: some providers cannot tell one from finding nothing.
+    if not searched.hits:
         searched = await search_once(run, request)
     for notice in searched.notices:
         run.notice(notice)
@@ -114,19 +116,24 @@ async def read(run: Run, hit: Hit, *, filtered: bool = True) -> Source:
 
 
 async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
+    from research.reading.fetch import LeftOut
     from research.reading.pages import read_page
 
+    filters = run.options.filters
+    sites = Sites(filters.allow_domains, filters.deny_domains)
+    if not filtered:
+        # Naming an address lifts the filters on its own site, but no denial of a site that it leads to.
+        sites = Sites(deny=tuple(name for name in sites.deny if Sites(deny=(name,))(hit.url)))
     try:
         abstract = (hit.url, Content(title=hit.title, text=hit.text))
-        url, content = abstract if hit.text else await read_page(run.services.fetcher, hit.url)
+        url, content = abstract if hit.text else await read_page(run.services.fetcher, hit.url, sites)
     except Unreadable as error:
-        return source.model_copy(update={"status": "failed", "reason": str(error)})
+        return source.model_copy(
+            update={"status": "skipped" if isinstance(error, LeftOut) else "failed", "reason": str(error)}
+        )
     content.published, content.authors = content.published or hit.published, content.authors or hit.authors
     source = source.model_copy(update={"url": canonical(url), "title": content.title or source.title})
-    filters = run.options.filters
     reason = allows_page(filters, content.title, content.text, content.published, run.today)
-    if not allows_address(filters, url):
-        reason = "It leads to a site that the filters leave out."
     return source.model_copy(
         update={"status": "skipped", "reason": reason} if filtered and reason else {"content": content}
     )

@@ -1,12 +1,14 @@
 """arXiv's preprints, with their abstracts."""
 
 import re
-from datetime import date, timedelta
+from datetime import timedelta
 from xml.etree.ElementTree import Element
 
+import httpx2
 from defusedxml.ElementTree import fromstring
 
 from research.search import hits, queries
+from research.search.failures import Busy
 from research.search.filters import earliest
 from research.search.service import Service
 from research.search.types import Hit, SearchError, SearchRequest
@@ -16,6 +18,8 @@ ATOM = {"": "http://www.w3.org/2005/Atom"}
 STOP_WORD = re.compile(r"an?|and|are|as|at|be|by|do|does|for|how|in|is|it|not|of|on|or|the|to|what|which|why|with")
 # Few abstracts have every word of a longer query, so that is left to arXiv's ranking.
 MOST_REQUIRED_WORDS = 4
+# Its throttle lasts for minutes, and does not say how many.
+THROTTLE_SECONDS = 300
 
 
 class Arxiv(Service):
@@ -33,6 +37,12 @@ class Arxiv(Service):
             raise SearchError("The reply was not a feed. Try again later.", retryable=True)
         return [_paper(entry) for entry in feed.iterfind("entry", ATOM)]
 
+    def refusal(self, response: httpx2.Response) -> SearchError | None:
+        if response.status_code in (406, 429) and "Retry-After" not in response.headers:
+            message = f"Its rate limit was reached (HTTP {response.status_code}). Try again in a few minutes."
+            return Busy(message, THROTTLE_SECONDS)
+        return None
+
 
 def _expression(request: SearchRequest) -> str:
     words = queries.keywords(request.query)
@@ -41,7 +51,7 @@ def _expression(request: SearchRequest) -> str:
     expression = joint.join(f"all:{word}" if word.isalnum() else f'all:"{word}"' for word in words)
     if not request.filters.when:
         return expression
-    start, end = earliest(request.filters.when, date.today()), date.today() + timedelta(days=1)
+    start, end = earliest(request.filters.when, request.today), request.today + timedelta(days=1)
     return f"({expression}) AND submittedDate:[{start:%Y%m%d}0000 TO {end:%Y%m%d}2359]"
 
 

@@ -15,6 +15,8 @@ from research.search.types import Hit, ImageHit, SearchError, SearchRequest
 # Not "auto": that puts two encyclopaedias first, one of them written by a model, and both ignore dates. So does Mojeek.
 DATED_ENGINES = "duckduckgo,brave,yahoo,startpage"
 ENGINES = DATED_ENGINES + ",mojeek"
+# Not Bing: ddgs takes any number in its dates for days, so "5 hours ago" becomes five days and "1 year" yesterday.
+NEWS_ENGINES = "duckduckgo,yahoo"
 COUNTRIES = {"en": "us", "zh": "cn", "ja": "jp", "ko": "kr", "pt": "br", "sv": "se", "da": "dk", "cs": "cz", "uk": "ua"}
 SAME_AS_COUNTRY = {"bg", "de", "es", "fi", "fr", "hr", "hu", "id", "it", "nl", "no", "pl", "ro", "ru", "th", "tr"}
 
@@ -39,7 +41,7 @@ class Ddgs(Service):
         when = request.filters.when
         options = {"region": _region(queries.language(request)), "timelimit": when and when[0]}
         if request.kind == "news":
-            results = await self._call("news", request, **options)
+            results = await self._call("news", request, backend=NEWS_ENGINES, **options)
         else:
             results = await self._call("text", request, backend=DATED_ENGINES if when else ENGINES, **options)
         return [hits.hit(r.get("href") or r.get("url"), r.get("title"), r.get("body"), r.get("date")) for r in results]
@@ -60,7 +62,7 @@ class Ddgs(Service):
         except TimeoutException:
             cause = "The search engines did not answer in time."
         except DDGSException:
-            cause = "The search engines returned nothing; they may be blocking this machine."
+            cause = "The search engines returned nothing: either no page matches, or they may be blocking this machine."
         await self.reach()
         raise SearchError(f"{cause} Try later, or set RESEARCH_SEARCH to another provider.", retryable=True)
 

@@ -30,6 +30,10 @@ class Busy(SearchError):
         self.wait = wait
 
 
+class PartlySilent(SearchError):
+    """The search worked and found nothing, but some of the engines behind the service did not answer."""
+
+
 def combined(failures: dict[str, SearchError]) -> SearchError:
     """The error for a search that no provider answered."""
     if all(isinstance(error, Offline) for error in failures.values()):

@@ -1,6 +1,5 @@
 """OpenAlex's index of scholarly works, with their abstracts."""
 
-from datetime import date
 from typing import Any
 
 import httpx2
@@ -23,7 +22,7 @@ class OpenAlex(Service):
         words = " ".join(queries.keywords(request.query))
         params = {"search": words, "per_page": min(request.limit, 100), "select": FIELDS}
         if request.filters.when:
-            params["filter"] = f"from_publication_date:{earliest(request.filters.when, date.today())}"
+            params["filter"] = f"from_publication_date:{earliest(request.filters.when, request.today)}"
         if key := self.settings.openalex_api_key.strip():
             params["api_key"] = key
         return [_paper(work) for work in (await self.send("GET", self.endpoint, params=params)).json()["results"]]

@@ -2,12 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cached_property
 
 from research.errors import ResearchError
 from research.search import connections, hits, queries
-from research.search.failures import combined
+from research.search.failures import PartlySilent, combined
 from research.search.filters import allows_hit
 from research.search.gate import Gate
 from research.search.provider import SearchProvider
@@ -112,15 +111,19 @@ async def close_connections() -> None:
 
 
 async def _first_with_hits(gates: list[Gate], request: SearchRequest) -> Outcome:
-    outcome = Outcome()
+    outcome, by_date = Outcome(), False
     for gate in gates:
+        # Wider dates at a provider that the operator prefers are better than a fallback that knows no dates.
+        if request.will_widen and by_date and not gate.provider_class.applies_freshness:
+            continue
+        by_date |= gate.provider_class.applies_freshness
         try:
             found = await _ask(gate, request, outcome.notices)
         except SearchError as error:
             outcome.failures[gate.name] = error
             continue
         outcome.answered.append(gate.name)
-        outcome.hits = [hit for hit in found if allows_hit(request.filters, hit, date.today())]
+        outcome.hits = [hit for hit in found if allows_hit(request.filters, hit, request.today)]
         if found and not outcome.hits:
             outcome.notices.append(f"The filters left out all that a search with {gate.name} found.")
         if outcome.hits:
@@ -134,7 +137,11 @@ async def _ask(gate: Gate, request: SearchRequest, notices: list[str]) -> list[H
 
     async def call(provider: SearchProvider) -> list[Hit]:
         query = queries.fitted(request, provider.max_query)
-        return hits.cleaned(await provider.search(request.model_copy(update={"query": query, "limit": limit})))
+        try:
+            return hits.cleaned(await provider.search(request.model_copy(update={"query": query, "limit": limit})))
+        except PartlySilent as error:
+            notices.append(f"A search with {gate.name} failed in part. {error}")
+            return []
 
     return await gate.ask(call, notices)
 

@@ -5,7 +5,7 @@ from typing import Any
 import httpx2
 
 from research.search import hits, queries
-from research.search.failures import Unreachable
+from research.search.failures import PartlySilent, Unreachable
 from research.search.service import Service
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest, SearchSettings
 
@@ -25,7 +25,8 @@ class Searxng(Service):
 
     async def search(self, request: SearchRequest) -> list[Hit]:
         params = {"categories": CATEGORIES[request.kind], "language": queries.language(request)}
-        if request.filters.when:
+        # With a range, SearXNG skips arXiv, PubMed and Semantic Scholar. Papers are dated, so our own filter serves.
+        if request.filters.when and request.kind != "papers":
             params["time_range"] = request.filters.when
         results = await self._results(request, params)
         return [hits.hit(r.get("url"), r.get("title"), r.get("content"), r.get("publishedDate")) for r in results]
@@ -44,9 +45,28 @@ class Searxng(Service):
             raise SearchError("The reply was not SearXNG's JSON. Check SEARXNG_URL.", retryable=True) from None
         if not results and (silent := reply.get("unresponsive_engines")):
             causes = hits.plain("; ".join(f"{engine}: {cause}" for engine, cause, *_ in silent), 300)
+            if await self._engines_asked(params) - {engine for engine, *_ in silent}:
+                raise PartlySilent(
+                    f"It found nothing, but some of its engines did not answer ({causes}).", retryable=True
+                )
             message = f"Its engines did not answer ({causes}). Try later, or enable others at SEARXNG_URL."
             raise SearchError(message, retryable=True)
         return results
+
+    async def _engines_asked(self, params: dict[str, str]) -> set[str]:
+        """A reply names only the engines that failed. Empty if the server does not say which others it has."""
+        address = self.endpoint.removesuffix("search") + "config"
+        try:
+            engines = (await self.send("GET", address, params=self.params, follow_redirects=True)).json()["engines"]
+            return {
+                engine["name"]
+                for engine in engines
+                if engine["enabled"]
+                and params["categories"] in engine["categories"]
+                and (engine["time_range_support"] or "time_range" not in params)
+            }
+        except (SearchError, ValueError, LookupError, TypeError):
+            return set()
 
     def unreachable(self) -> Unreachable:
         return Unreachable("SEARXNG_URL and HTTPS_PROXY" if self.proxy else "SEARXNG_URL, and that SearXNG is running")

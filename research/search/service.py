@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx2
 
+from research.reading.agent import user_agent
 from research.reading.proxies import proxy_for
 from research.search import connections, probe
 from research.search.addresses import is_web_address
@@ -48,8 +49,7 @@ class Service(SearchProvider):
     async def send(
         self, method: str, url: str, headers: dict[str, str] | None = None, **options: Any
     ) -> httpx2.Response:
-        contact = printable(self.settings.contact).encode("ascii", "ignore").decode()
-        headers = {"User-Agent": f"Deertrail/1.0 ({contact})" if contact else "Deertrail/1.0", **(headers or {})}
+        headers = {"User-Agent": user_agent(self.settings.contact), **(headers or {})}
         try:
             response = await connections.send(
                 type(self).__name__, self.at_once, self.proxy, method, url, headers=headers, **options

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from research.errors import ResearchError
 
@@ -44,6 +44,10 @@ class SearchRequest(BaseModel, frozen=True):
     language: str = "en"
     kind: Kind = "web"
     filters: Filters = Filters()
+    # The user's date, from which `filters.when` counts back. This and the next are no part of a search's key.
+    today: date = Field(default_factory=date.today, exclude=True)
+    # If this finds nothing, it will be asked again with wider dates.
+    will_widen: bool = Field(default=False, exclude=True)
 
 
 class Hit(BaseModel):

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import httpx2
 
+from research.reading.agent import ASK_FOR_CONTACT
 from research.search import hits, queries
 from research.search.service import Service
 from research.search.types import Hit, SearchError, SearchRequest, SearchSettings
@@ -39,7 +40,7 @@ class Wikipedia(Service):
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code == 403:
-            return SearchError("It blocks this client (HTTP 403). Set RESEARCH_CONTACT to your email address.")
+            return SearchError(f"It refused access (HTTP 403). {ASK_FOR_CONTACT}")
         return None
 
 

@@ -43,6 +43,24 @@ class SearchService(Server):
 
 
 class Searxng(SearchService):
+    """Engines that are named in `suspended` give nothing, and those that know no dates are skipped given a range."""
+
+    engines = [
+        {"name": name, "categories": [category], "enabled": name != "bing", "time_range_support": dated}
+        for name, category, dated in [
+            ("google", "general", True),
+            ("bing", "general", True),
+            ("mojeek", "general", False),
+            ("yahoo news", "news", True),
+            ("google images", "images", True),
+            ("arxiv", "science", False),
+        ]
+    ]
+    suspended = ()
+
+    def respond(self, request):
+        return Response({"engines": self.engines}) if request.path.endswith("/config") else super().respond(request)
+
     def query(self, request):
         return request.params["q"]
 
@@ -52,9 +70,16 @@ class Searxng(SearchService):
         results = [
             {"url": i.url, "title": i.title, "content": i.text, "publishedDate": i.timestamp} for i in self.items
         ]
+        asked = {
+            engine["name"]
+            for engine in self.engines
+            if engine["enabled"] and request.params["categories"] in engine["categories"]
+            if engine["time_range_support"] or "time_range" not in request.params
+        }
+        silent = [[name, "Suspended: CAPTCHA"] for name in self.suspended if name in asked]
         if request.params["categories"] == "images":
             results = [{**result, "img_src": result["url"] + ".jpg"} for result in results]
-        return Response({"results": results, "unresponsive_engines": []})
+        return Response({"results": results if len(silent) < len(asked) else [], "unresponsive_engines": silent})
 
 
 class Tavily(SearchService):
@@ -125,6 +150,7 @@ class Brave(SearchService):
 class Wikipedia(SearchService):
     max_query = 300
     too_long = Response({"error": {"code": "cirrussearch-query-too-long"}})
+    no_contact = Response("Please set a user-agent and respect our robot policy.", 403, "text/plain")
 
     def query(self, request):
         return request.params["srsearch"]
@@ -137,6 +163,8 @@ class Wikipedia(SearchService):
 
 
 class Arxiv(SearchService):
+    throttled = Response(status=406)
+
     def query(self, request):
         return request.params["search_query"]
 
@@ -186,12 +214,19 @@ class OpenAlex(SearchService):
 
 
 class DuckDuckGo(SearchService):
-    """The pages that the real ddgs package reads."""
+    """The pages that the real ddgs package reads. With `nothing_recent`, a search by date finds nothing."""
+
+    nothing_recent = False
+
+    def fields(self, request):
+        return {**request.params, **dict(parse_qsl(request.body.decode()))}
 
     def query(self, request):
-        return {**request.params, **dict(parse_qsl(request.body.decode()))}["q"]
+        return self.fields(request)["q"]
 
     def answer(self, request):
+        if self.nothing_recent and "df" in self.fields(request):
+            return Response("<html><body>No results.</body></html>")
         if request.method == "GET":
             results = [
                 {"url": i.url, "title": i.title, "excerpt": i.text, "date": i.timestamp, "image": i.url + ".jpg"}

@@ -10,7 +10,7 @@ from tests.doubles.search_services import Item
 from tests.doubles.server import Response
 
 TIDES = SearchRequest(query="tides")
-SUSPENDED = Response({"results": [], "unresponsive_engines": [["google", "Suspended: CAPTCHA"]]})
+SUSPENDED = Response({"results": [], "unresponsive_engines": [["google", "Suspended: CAPTCHA"], ["mojeek", "timeout"]]})
 
 
 async def failure(searcher):
@@ -164,7 +164,7 @@ async def test_news_is_asked_for_beside_the_web(world):
     searxng = world.serve("searxng", Item("Tides"))
     searxng.script = [SUSPENDED]
     results = await world.searcher("searxng").search(SearchRequest(query="tides", kind="news"))
-    assert {request.params["categories"] for request in searxng.requests} == {"news", "general"}
+    assert {request.params.get("categories") for request in searxng.requests} >= {"news", "general"}
     assert results.hits
     assert "failed in part" in results.notices[0]
 

@@ -1,6 +1,10 @@
 """What is particular to one service."""
 
+from datetime import date
+
 import pytest
+from ddgs.engines import ENGINES
+from ddgs.engines.bing_news import BingNews
 
 from research.search import connections
 from research.search.hits import plain
@@ -94,3 +98,39 @@ def test_plain_text_loses_markup_and_controls_only(raw, text):
 def test_hosts_that_a_proxy_could_not_reach_are_local():
     assert all(connections.is_local(f"http://{host}:80") for host in ["localhost", "[::1]", "10.0.0.2", "searxng"])
     assert not connections.is_local("https://api.tavily.com")
+
+
+async def test_searxng_fails_only_when_every_engine_that_it_asked_is_silent(world):
+    world.serve("searxng").suspended = ["google"]
+    results = await world.searcher("searxng").search(TIDES)
+    assert (results.hits, results.providers) == ([], ["searxng"])
+    assert "google: Suspended: CAPTCHA" in results.notices[0]
+    with pytest.raises(SearchError, match="Its engines did not answer"):
+        await world.searcher("searxng").search(SearchRequest(query="tides", filters=Filters(when="week")))
+
+
+async def test_recent_papers_are_found_at_searxng_and_counted_from_the_users_date(world):
+    days = [date(2020, 5, 1), date(2020, 5, 2)]
+    searxng = world.serve("searxng", *(Item("Tides", f"https://example.org/{day}", published=day) for day in days))
+    searxng.suspended = ["google"]
+    request = SearchRequest(query="tides", kind="papers", filters=Filters(when="day"), today=date(2020, 5, 3))
+    assert [hit.published for hit in (await world.searcher("searxng").search(request)).hits] == days[1:]
+
+
+async def test_a_throttling_arxiv_is_left_alone(world):
+    arxiv, searcher = world.serve("arxiv", Item("Tides")), world.searcher("arxiv")
+    arxiv.script = [arxiv.throttled]
+    for _ in range(2):
+        with pytest.raises(SearchError, match="rate limit"):
+            await searcher.search(TIDES)
+    assert len(arxiv.requests) == 1
+
+
+async def test_bings_news_with_its_wrong_dates_is_not_asked(world, monkeypatch):
+    world.serve("ddgs")
+    bing = world.stack.enter_context(Web())
+    monkeypatch.setitem(ENGINES["news"], "bing", BingNews)
+    monkeypatch.setattr(BingNews, "search_url", f"{bing.url}/news")
+    with pytest.raises(SearchError, match=r"no page matches, or .* blocking"):
+        await world.searcher("ddgs").search(SearchRequest(query="tides", kind="news"))
+    assert bing.requests == []
