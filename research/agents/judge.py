@@ -54,7 +54,8 @@ class Ruling(BaseModel):
 async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> None:
     """Gives each its verdict and reason."""
     # A quotation is supported by construction, and one that cites only an unknown passage has been told so.
-    open_ = [s for s in sentences if not (s.label or s.quoted or (s.verdict == "unsupported" and not s.citations))]
+    worded = [s for s in sentences if not s.label and (s.edited or not s.quoted)]
+    open_ = [s for s in worded if s.citations or s.verdict != "unsupported"]
     claims = [
         Claim(
             text=f"{sentence.context}: {sentence.text}" if sentence.context else sentence.text,

@@ -27,6 +27,8 @@ MOST_GAPS = 6
 class Prose:
     blocks: list[Block] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    # The model itself named a passage. Otherwise code found the citations, by likeness.
+    marked: bool = False
 
 
 async def write_prose(
@@ -70,7 +72,7 @@ def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
         del blocks[0]
     blocks = [block for block in blocks if block != Subheading(text=part.heading)]
     lend_premises(blocks)
-    return Prose(blocks, missing)
+    return Prose(blocks, missing, marked=not shelf.by_id.keys().isdisjoint(re.findall(r"p\d+", text.lower())))
 
 
 def lend_premises(blocks: list[Block]) -> None:

@@ -3,19 +3,26 @@
 import asyncio
 
 from research.agents.drafts import Part
+from research.agents.judge import evidence_of
 from research.agents.patching import check_and_patch
 from research.agents.prompting import Shelf, as_data, prompt
 from research.agents.prose import write_prose
 from research.errors import ResearchError
+from research.evidence.citations import parse_blocks
 from research.evidence.editing import claims_in, rewritten
+from research.evidence.languages import is_foreign
 from research.evidence.ranking import choose
 from research.evidence.report import Block, Bullets, Code, Grid, Paragraph, Section, Sentence, sentences_in
+from research.evidence.rewording import by_rules, claim_of
 from research.evidence.sources import Passage
+from research.evidence.words import terms
 from research.flow.run import Run
+from research.messages import msg
 
 FURTHER_PASSAGES = 16
 # Room for "say more about this".
 FURTHER_WORDS = 400
+SHARED_WORDS = 0.8
 
 
 async def revise(run: Run, key: str, section: Section, instruction: str) -> list[Block]:
@@ -26,10 +33,9 @@ async def revise(run: Run, key: str, section: Section, instruction: str) -> list
     prose = await write_prose(run, key, part, shelf, asked)
     if run.shortfalls:
         raise ResearchError("The model's text was cut short, so the section was left as it was. Ask for less.")
-    blocks = await check_and_patch(run, key, part, shelf, prose.blocks)
-    if not claims_in(blocks):
+    if not claims_in(prose.blocks):
         raise ResearchError("The report's sources hold nothing for this instruction. Ask a follow-up question instead.")
-    before = {(sentence.text, sentence.context): sentence for sentence in sentences_in(section.blocks)}
+    before = sentences_by_wording(section, run.language)
 
     def marked(new: Sentence) -> list[Sentence]:
         old = before.get((new.text, new.context))
@@ -37,10 +43,43 @@ async def revise(run: Run, key: str, section: Section, instruction: str) -> list
             return [old]
         return [new.model_copy(update={"edited": not new.label})]
 
+    blocks = await check_and_patch(run, key, part, shelf, prose.blocks)
+    written = [claim for claim in claims_in(blocks) if (claim.text, claim.context) not in before]
+    if not claims_in(blocks) or (written and not any(rests_on_sources(run, s, prose.marked) for s in written)):
+        said = (written or claims_in(prose.blocks))[0].text[:200]
+        raise ResearchError(
+            msg(
+                "The model wrote nothing that the sources back, so the section was left as it was. It said: “%(said)s”",
+                said=said,
+            )
+        )
     blocks = rewritten(blocks, marked, run.language)
     if blocks == section.blocks:
         raise ResearchError("The model changed nothing. Word the instruction differently, or ask a follow-up question.")
     return blocks
+
+
+def sentences_by_wording(section: Section, language: str) -> dict[tuple[str, str], Sentence]:
+    """Also as each reads when a model has copied it, since reading a reply drops such things as a typed "[80]"."""
+    found = {}
+    for sentence in sentences_in(section.blocks):
+        for copy in claims_in(parse_blocks(as_data(sentence.text), {}, language))[:1]:
+            found[copy.text, sentence.context] = sentence
+    return found | {(sentence.text, sentence.context): sentence for sentence in sentences_in(section.blocks)}
+
+
+def rests_on_sources(run: Run, claim: Sentence, marked: bool) -> bool:
+    """Tells a revision from a refusal or a remark, in any language and however lenient the judge."""
+    finding = by_rules(claim, claim.citations, run.sources, run.language, run.question)
+    if not claim.citations or "unsupported" in (claim.verdict, finding.verdict):
+        return False
+    evidence = "\n".join(evidence_of(run, citation) for citation in claim.citations)
+    words = set(terms(claim_of(claim), run.language))
+    shared = words.intersection(terms(evidence, run.language))
+    if marked:
+        return bool(shared) or is_foreign(evidence, run.language)
+    # A refusal may name the subject, which is likeness enough to be given a citation.
+    return len(shared) >= SHARED_WORDS * len(words)
 
 
 def passages_for(run: Run, section: Section, instruction: str) -> list[Passage]:

@@ -1,35 +1,59 @@
 """A user's own words in place of a sentence, checked by the rules."""
 
-import re
 from collections.abc import Mapping
 
-from research.evidence.citations import cite
+from research.evidence.citations import cite, says_nothing
+from research.evidence.inline import plain
 from research.evidence.passages import cut
 from research.evidence.ranking import rank
-from research.evidence.report import Citation, Report, Sentence
+from research.evidence.report import Citation, Grid, Report, Sentence
 from research.evidence.rules import SHORTLIST, Finding, best_passages, check_claim
+from research.evidence.sections import sections_of
 from research.evidence.sentences import spans
 from research.evidence.sources import Source
 
-# Copied along with a sentence, or typed, these would pass for citations.
-REFERENCE_NUMBERS = re.compile(r" ?(?<![A-Za-z_])\[\d{1,3}(?:, ?\d{1,3})*\]")
+MOST_OFFERED = 3
 
 
 def reworded(report: Report, old: Sentence, text: str, sources: Mapping[str, Source], question: str) -> list[Sentence]:
-    """Each new sentence keeps the old one's passages, unless it fails on those and passes on others of the report's."""
-    text = REFERENCE_NUMBERS.sub("", text).strip()
-    parts = [text] if old.context else [text[start:end] for start, end in spans(text, report.language)]
-    new = [old.model_copy(update={"text": part, "edited": True, "quoted": False}) for part in parts]
+    """Each new sentence keeps the old one's passages. Which others speak of the same thing, only the user can say."""
+    cell = cell_context(report, old)
+    if cell and says_nothing(text):
+        return [Sentence(text=text, label=True, edited=True)]
+    if old.label:
+        old = Sentence(text=old.text, context=cell or "")
+    parts = [text] if old.context or cell is not None else [text[a:b] for a, b in spans(text, report.language)]
+    # Asterisks that were a source's own characters do not turn into markup.
+    literal = old.quoted and plain(old.text) != old.text
+    new = [old.model_copy(update={"text": part, "edited": True, "quoted": literal}) for part in parts]
     if report.kind in ("unsourced", "imported"):
         return new
-    for sentence in new:
-        finding = by_rules(sentence, sentence.citations, sources, report.language, question)
-        if finding.verdict == "unsupported" and (others := other_citations(report, sentence, sources)):
-            second = by_rules(sentence, others, sources, report.language, question)
-            if second.verdict != "unsupported":
-                finding, sentence.citations = second, others
-        sentence.verdict, sentence.reason = finding.verdict, finding.reason
-    return new
+    return [checked(sentence, sentence.citations, sources, report.language, question) for sentence in new]
+
+
+def checked(
+    sentence: Sentence, citations: list[Citation], sources: Mapping[str, Source], language: str, question: str
+) -> Sentence:
+    finding = by_rules(sentence, citations, sources, language, question)
+    verdict = {"verdict": finding.verdict, "reason": finding.reason}
+    return sentence.model_copy(update={"citations": citations, "edited": True, **verdict})
+
+
+def cell_context(report: Report, sentence: Sentence) -> str | None:
+    """What a table's cell is about: empty for the name of a row, and None outside tables."""
+    tables = (block for part in sections_of(report).values() for block in part.blocks if isinstance(block, Grid))
+    for table in tables:
+        for row in table.rows:
+            for column, cell in enumerate(row):
+                if cell is sentence:
+                    name = plain(row[0].text) if row[0].label else ""
+                    return ", ".join(filter(None, [name, *table.head[column : column + 1]])) if column else ""
+    return None
+
+
+def can_be_changed(report: Report, sentence: Sentence) -> bool:
+    """A cell that says "not found" can be filled in. Other labels could then assert what nothing checks."""
+    return not sentence.label or bool(cell_context(report, sentence))
 
 
 def by_rules(
@@ -44,10 +68,19 @@ def with_title(source: Source, citation: Citation) -> str:
     return citation.quote if source.kind == "calculation" else f"{source.title}{dated}\n{citation.quote}"
 
 
-def other_citations(report: Report, sentence: Sentence, sources: Mapping[str, Source]) -> list[Citation]:
-    passages = [passage for key in report.numbers() for passage in cut(sources[key], report.language)]
-    likely = [passage for _, passage in rank(claim_of(sentence), passages, report.language)[:SHORTLIST]]
-    return list(map(cite, best_passages(claim_of(sentence), likely, report.language)))
+def other_citations(report: Report, sentence: Sentence, sources: Mapping[str, Source], question: str) -> list[Citation]:
+    """Passages in which the rules find no fault with an unsupported sentence, the likeliest first."""
+    if sentence.verdict != "unsupported":
+        return []
+    claim, language = claim_of(sentence), report.language
+    passages = [passage for source in sources.values() for passage in cut(source, language)]
+    likely = [cite(p) for _, p in rank(claim, passages, language)[:SHORTLIST] if best_passages(claim, [p], language)]
+    return [
+        citation
+        for citation in likely
+        if citation not in sentence.citations
+        and by_rules(sentence, [citation], sources, language, question).verdict != "unsupported"
+    ][:MOST_OFFERED]
 
 
 def claim_of(sentence: Sentence) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,15 +10,18 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from research import models
+from research.evidence.differences import from_first_change
 from research.evidence.editing import number_references
-from research.evidence.report import Grid, Report, Sentence
-from research.evidence.rewording import reworded
+from research.evidence.report import Citation, Report, Sentence
+from research.evidence.rewording import can_be_changed, cell_context, checked, other_citations, reworded
 from research.evidence.sections import replace_sentence, sections_of
 from research.evidence.sources import Source
+from research.messages import msg
 from research.models import Job, Query
 from research.reading.text import one_line
 from research.runs import jobs, later
 from research.runs.control import locked
+from research.runs.exports import stored_report
 from research.runs.prepare import stored_sources
 from research.runs.publish import add_version, render
 from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
@@ -29,21 +33,67 @@ def change_sentence(query: Query, version: int, number: int, text: str, *, inlin
     """The rules check it at once. With a model, a job then judges it, unless the owner's quota is spent."""
     text, report, sources = checked_text(text, "text"), shown_report(query, version), sources_of(query)
     old = sentence_at(report, number)
-    if old.label:
+    if not can_be_changed(report, old):
         raise Refused(_("This is a label, not a sentence that can be checked. Revise its section instead."), "number")
     new = reworded(report, old, text, sources, query.question)
-    if not any(character.isalnum() for sentence in new for character in sentence.text):
+    if not any(character.isalnum() for character in text):
         raise Refused(_("The text is empty. To remove the sentence, delete it."), "text")
     if [sentence.text for sentence in new] == [old.text]:
         return
-    with transaction.atomic():
-        query = locked(query)
-        # Read again under the lock, since an earlier change may have been judged meanwhile.
-        report = shown_report(query, version)
-        replace_sentence(report, sentence_at(report, number), new)
-        save_version(query, report, sources, _("Changed “%(text)s”") % {"text": Truncator(old.text).chars(80)})
-        if any(sentence.citations and sentence.verdict != "supported" for sentence in new):
+    before, after = map(shortened, from_first_change(old.text, text))
+    note = msg("Changed “%(before)s” to “%(after)s”", before=before, after=after)
+    store_change(query, version, number, new, sources, note, inline)
+
+
+def offered_passages(query: Query, version: int, number: int) -> list[dict[str, Any]]:
+    """What an unsupported sentence could cite instead."""
+    report, sources = shown_report(query, version), sources_of(query)
+    return [
+        {"id": passage_id(found), "title": sources[found.source].title, "quote": found.quote, "page": found.page}
+        for found in other_citations(report, sentence_at(report, number), sources, query.question)
+    ]
+
+
+def cite_passage(query: Query, version: int, number: int, passage: str, *, inline: bool = False) -> None:
+    """`passage` is the id of one that was offered. It replaces the sentence's citations."""
+    report, sources = shown_report(query, version), sources_of(query)
+    old = sentence_at(report, number)
+    chosen = [found for found in other_citations(report, old, sources, query.question) if passage_id(found) == passage]
+    if not chosen:
+        raise Refused(_("That passage is not among those offered for this sentence."), "passage")
+    title = shortened(sources[chosen[0].source].title)
+    note = msg("Cited %(source)s for “%(text)s”", source=title, text=shortened(old.text))
+    new = checked(old, chosen, sources, report.language, query.question)
+    store_change(query, version, number, [new], sources, note, inline)
+
+
+def passage_id(citation: Citation) -> str:
+    return f"{citation.source}:{citation.start}"
+
+
+@transaction.atomic
+def store_change(
+    query: Query, version: int, number: int, new: list[Sentence], sources: Mapping[str, Source], note: str, inline: bool
+) -> None:
+    query = locked(query)
+    # Read again under the lock, since an earlier change may have been judged meanwhile.
+    report = shown_report(query, version)
+    replace_sentence(report, sentence_at(report, number), new)
+    save_version(query, report, sources, note)
+    if any(sentence.citations and sentence.verdict != "supported" for sentence in new) and later.uses_model(query):
+        with suppress(OverQuota):
             request_check(query, inline)
+
+
+@transaction.atomic
+def change_title(query: Query, version: int, text: str) -> None:
+    query, text = locked(query), checked_text(text, "text")
+    report = shown_report(query, version)
+    if not text:
+        raise Refused(_("The title is empty."), "text")
+    if text != report.title:
+        report.title = text
+        save_version(query, report, sources_of(query), msg("Changed the title to “%(text)s”", text=shortened(text)))
 
 
 @transaction.atomic
@@ -51,14 +101,13 @@ def delete_sentence(query: Query, version: int, number: int) -> None:
     query = locked(query)
     report = shown_report(query, version)
     old = sentence_at(report, number)
-    tables = [block for part in sections_of(report).values() for block in part.blocks if isinstance(block, Grid)]
-    in_table = any(cell is old for table in tables for row in table.rows for cell in row)
-    if in_table and old.label:
+    in_table = cell_context(report, old) is not None
+    if in_table and not can_be_changed(report, old):
         raise Refused(_("This is a label, not a sentence that can be checked. Revise its section instead."), "number")
     replace_sentence(report, old, [Sentence(text="—", label=True, edited=True)] if in_table else [])
     if not report.claims():
         raise Refused(_("This is the report's last sentence. Delete the query instead."), "number")
-    save_version(query, report, sources_of(query), _("Deleted “%(text)s”") % {"text": Truncator(old.text).chars(80)})
+    save_version(query, report, sources_of(query), msg("Deleted “%(text)s”", text=shortened(old.text)))
 
 
 @transaction.atomic
@@ -88,14 +137,34 @@ def cancel_revision(query: Query) -> None:
 
 
 @transaction.atomic
+def check_again(query: Query, *, inline: bool = False) -> None:
+    """Has the model judge the changes that only the rules have checked."""
+    query = locked(query)
+    later.require_report(query)
+    if not later.uses_model(query):
+        raise WrongState(_("This query has no model, so only the rules can check it."))
+    request_check(query, inline)
+
+
+@transaction.atomic
+def cancel_check(query: Query) -> None:
+    """Also dismisses one that failed. The rules' verdicts stand."""
+    locked(query).jobs.filter(kind=Job.CHECK).delete()
+
+
+@transaction.atomic
 def restore_version(query: Query, version: int) -> None:
     """Later versions stay, and can be restored in turn."""
     query = locked(query)
     refuse_during_revision(query)
-    chosen = versions_of(query).filter(version=version).first()
+    Query.objects.filter(pk=query.pk).update(report=version_of(query, version))
+
+
+def version_of(query: Query, version: int) -> models.Report:
+    chosen = query.versions.filter(version=version).first()
     if chosen is None:
         raise NotFound(_("This report has no version %(version)d.") % {"version": version}, "version")
-    Query.objects.filter(pk=query.pk).update(report=chosen)
+    return chosen
 
 
 def versions_of(query: Query) -> QuerySet[models.Report]:
@@ -133,20 +202,29 @@ def checked_text(text: str, field: str) -> str:
     return one_line(text)
 
 
+def shortened(text: str) -> str:
+    return Truncator(text).chars(80)
+
+
 def sources_of(query: Query) -> dict[str, Source]:
     return {source.key: source for source in stored_sources(query)}
 
 
 def save_version(query: Query, report: Report, sources: Mapping[str, Source], note: str) -> None:
+    # A calculation goes with the last sentence that cited it, since it shows what that sentence said.
+    dropped = cited_in(stored_report(query)) - cited_in(report)
+    report.calculations = [entry for entry in report.calculations if entry.source not in dropped]
     number_references(report, sources)
     add_version(query, version := render(report, note))
     query.report = version
     query.jobs.filter(kind=Job.REVISION).exclude(error="").delete()
 
 
+def cited_in(report: Report) -> set[str]:
+    return {citation.source for sentence in report.sentences() for citation in sentence.citations}
+
+
 def request_check(query: Query, inline: bool) -> None:
-    if later.uses_model(query):
-        with suppress(OverQuota):
-            if not inline:
-                later.allow_spending(query)
-            jobs.enqueue(query, Job.CHECK, inline=inline, report=query.report_id)
+    if not inline:
+        later.allow_spending(query)
+    jobs.enqueue(query, Job.CHECK, inline=inline, report=query.report_id)

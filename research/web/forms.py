@@ -115,6 +115,15 @@ class SentenceForm(VersionForm):
     text = Text(required=False)
 
 
+class PassageForm(VersionForm):
+    number = forms.IntegerField()
+    passage = forms.CharField()
+
+
+class TitleForm(VersionForm):
+    text = Text(required=False)
+
+
 class RevisionForm(VersionForm):
     section = forms.CharField()
     instruction = Text(required=False)

@@ -44,6 +44,13 @@ one_query = [
     path("podcast/audio/", podcast.podcast_audio, name="podcast_audio"),
     path("editing/change/", editing.change_sentence, name="change_sentence"),
     path("editing/delete/", editing.delete_sentence, name="delete_sentence"),
+    path("editing/passages/", editing.other_passages, name="other_passages"),
+    path("editing/cite/", editing.cite_passage, name="cite_passage"),
+    path("editing/title/", editing.change_title, name="change_title"),
+    path("editing/check/", editing.check_again, name="check_again"),
+    path("editing/check/cancel/", editing.cancel_check, name="cancel_check"),
+    # With no slash at its end, so that the report's images are found.
+    path("version-<int:number>", editing.show_version, name="version"),
     path("editing/revise/", editing.revise_section, name="revise_section"),
     path("editing/cancel/", editing.cancel_revision, name="cancel_revision"),
     path("editing/restore/", editing.restore_version, name="restore_version"),

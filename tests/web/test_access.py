@@ -50,6 +50,12 @@ ROUTES = {
     "record_podcast": ("post", OWNER),
     "change_sentence": ("post", OWNER),
     "delete_sentence": ("post", OWNER),
+    "other_passages": ("get", OWNER),
+    "cite_passage": ("post", OWNER),
+    "change_title": ("post", OWNER),
+    "check_again": ("post", OWNER),
+    "cancel_check": ("post", OWNER),
+    "version": ("get", OWNER, 1),
     "revise_section": ("post", OWNER),
     "cancel_revision": ("post", OWNER),
     "restore_version": ("post", OWNER),
@@ -65,7 +71,7 @@ OWN_PAGES = {
 OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}
 PUBLIC = {"permalink", "shared_image", "set_language"}
 SENT = {"question": "And the noise?", "depth": "quick", "name": "reader", "role": "editor", "section": "summary"}
-SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter"}
+SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter", "passage": "a:0"}
 
 
 @pytest.fixture
@@ -110,8 +116,8 @@ def test_a_route_is_open_only_to_those_it_is_for(query, people):
             response = getattr(client, method)(address, SENT)
             transaction.set_rollback(True)
         turned_away = response.status_code == 404 or (who == "signed out" and is_sent_to_sign_in(response))
-        # This report has no model to revise it, which only someone with access is told.
-        served = response.status_code in (200, 302) or "needs a model" in response.text
+        # This report has no model, and no passage to offer, which only someone with access is told.
+        served = response.status_code in (200, 302) or any(cause in response.text for cause in ("model", "offered"))
         assert (served and not is_sent_to_sign_in(response)) if who in allowed else turned_away, (address, who)
         assert "default-src 'self'" in response["Content-Security-Policy"]
 

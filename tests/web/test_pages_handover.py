@@ -57,6 +57,9 @@ def test_the_permalink_shows_the_chosen_version_and_a_stale_change_is_refused(cl
     post(client, "delete_sentence", query, version=2, number=0)
     assert "about seven years" not in shared()
     assert "Version 3just now Deleted “A heat pump" in words_in(client, query, "versions", edit=1)
+    first = html.fromstring(client.get(reverse("version", args=[query.pk, 1])).text)
+    assert (first.xpath("//del/text()"), len(first.xpath("//ins"))) == (["It costs £99."], 2)
+    assert "about seven years" not in shared()
     post(client, "restore_version", query, version=1)
     assert ("about seven years" in shared(), "£99" in shared()) == (True, False)
 
@@ -73,6 +76,17 @@ def test_a_revision_is_waited_for_and_a_failed_one_keeps_its_instruction(client,
     assert "The model is down." in words_in(client, query, "editing")
     post(client, "cancel_revision", query)
     assert words_in(client, query, "change-status", edit=1) == ""
+
+
+def test_a_failed_check_can_be_tried_again_or_dismissed(client, query, configure):
+    configure(OPENAI_API_KEY="sk-unused")
+    post(client, "change_sentence", query, version=1, number=1, text="It is dear.")
+    query.jobs.update(error="The model is down.")
+    assert words_in(client, query, "change-status") == "The model is down. Try again Dismiss"
+    post(client, "check_again", query)
+    assert words_in(client, query, "change-status").startswith("Checking the changed text")
+    post(client, "cancel_check", query)
+    assert not query.jobs.exists()
 
 
 def test_an_imported_reports_sentences_can_be_picked(client, query, user):

@@ -30,6 +30,23 @@ class Revision(Input):
     instruction: str
 
 
+class Choice(Input):
+    version: int = Field(description=SEEN)
+    passage: str = Field(description="The id of one that was offered.")
+
+
+class Offer(Output):
+    id: str
+    title: str
+    quote: str
+    page: int | None
+
+
+class Offers(Output):
+    items: list[Offer]
+    count: int
+
+
 class Version(Output):
     version: int
     note: str
@@ -61,6 +78,38 @@ def delete_sentence(
     return result_of(owned_query(request.user, id))
 
 
+@router.get("/queries/{id}/sentences/{number}/passages", response=Offers, summary="List other passages for a sentence")
+def list_passages(
+    request: Request, id: str, number: int, version: Annotated[int, Query(description=SEEN)]
+) -> dict[str, Any]:
+    """For an unsupported sentence: passages in which the rules find no fault with it."""
+    items = editing.offered_passages(owned_query(request.user, id), version, number)
+    return {"items": items, "count": len(items)}
+
+
+@router.put("/queries/{id}/sentences/{number}/passages", response=Result, summary="Cite another passage")
+def cite_passage(request: Request, id: str, number: int, choice: Choice) -> dict[str, Any]:
+    editing.cite_passage(owned_query(request.user, id), choice.version, number, choice.passage)
+    return result_of(owned_query(request.user, id))
+
+
+@router.put("/queries/{id}/title", response=Result, summary="Change a report's title")
+def change_title(request: Request, id: str, change: Change) -> dict[str, Any]:
+    editing.change_title(owned_query(request.user, id), change.version, change.text)
+    return result_of(owned_query(request.user, id))
+
+
+@router.post("/queries/{id}/check", response={202: Versions}, summary="Have changed sentences checked again")
+def check_again(request: Request, id: str) -> Status[Any]:
+    editing.check_again(owned_query(request.user, id))
+    return Status(202, list_versions(request, id))
+
+
+@router.delete("/queries/{id}/check", response={204: None}, summary="Cancel or dismiss a check")
+def cancel_check(request: Request, id: str) -> None:
+    editing.cancel_check(owned_query(request.user, id))
+
+
 @router.post("/queries/{id}/revision", response={202: Versions}, summary="Have a section revised")
 def revise_section(request: Request, id: str, revision: Revision) -> Status[Any]:
     """From the stored sources, with no search. List the versions until `job` is null or has failed."""
@@ -89,6 +138,14 @@ def list_versions(request: Request, id: str) -> dict[str, Any]:
         for row in editing.versions_of(query)
     ]
     return {"items": items, "count": len(items), "job": job}
+
+
+@router.get("/queries/{id}/versions/{version}", response=Result, summary="Read a version")
+def read_version(request: Request, id: str, version: Annotated[int, Path(ge=1, lt=2**31)]) -> dict[str, Any]:
+    """The result as it would be with that version. Nothing changes."""
+    query = owned_query(request.user, id)
+    query.report = editing.version_of(query, version)
+    return result_of(query)
 
 
 @router.post("/queries/{id}/versions/{version}/restore", response=Result, summary="Restore a version")

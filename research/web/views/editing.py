@@ -4,19 +4,27 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from research.errors import SettingsError
+from research.evidence.differences import differences
 from research.evidence.report import Report
+from research.evidence.rewording import can_be_changed
 from research.evidence.sections import sections_of
 from research.models import Job, Query
 from research.runs import editing, later
+from research.runs.exports import stored_report
+from research.runs.refusals import NotFound, Refused
 from research.web import access
-from research.web.forms import RevisionForm, SentenceForm, VersionForm
+from research.web.forms import PassageForm, RevisionForm, SentenceForm, TitleForm, VersionForm
+from research.web.views.article import Article
 from research.web.views.in_place import in_place, sent
+from research.web.views.parameters import whole_number
 from research.web.views.progress import watched_job
 
 
@@ -33,6 +41,46 @@ def delete_sentence(request: HttpRequest, query_id: UUID) -> str:
     query = access.owned_query(request.user, query_id)
     change = sent(request, SentenceForm)
     editing.delete_sentence(query, change["version"], change["number"])
+    return editor(query)
+
+
+@never_cache
+def other_passages(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    query = access.owned_query(request.user, query_id)
+    place = {name: whole_number(request, name) for name in ("version", "number")}
+    passages = []
+    # A page that is out of date is told so when it sends a change.
+    with suppress(Refused):
+        passages = editing.offered_passages(query, **place)
+    return render(request, "report/other_passages.html", {"query": query, "passages": passages, **place})
+
+
+@in_place
+def cite_passage(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    choice = sent(request, PassageForm)
+    editing.cite_passage(query, **choice)
+    return editor(query, f"s-{choice['number']}")
+
+
+@in_place
+def change_title(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    editing.change_title(query, **sent(request, TitleForm))
+    return editor(query)
+
+
+@in_place
+def check_again(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    editing.check_again(query)
+    return editor(query)
+
+
+@in_place
+def cancel_check(request: HttpRequest, query_id: UUID) -> str:
+    query = access.owned_query(request.user, query_id)
+    editing.cancel_check(query)
     return editor(query)
 
 
@@ -55,6 +103,22 @@ def restore_version(request: HttpRequest, query_id: UUID) -> str:
     query = access.owned_query(request.user, query_id)
     editing.restore_version(query, **sent(request, VersionForm))
     return editor(query)
+
+
+@login_required
+@never_cache
+def show_version(request: HttpRequest, query_id: UUID, number: int) -> HttpResponse:
+    query = access.owned_query(request.user, query_id)
+    try:
+        version = editing.version_of(query, number)
+    except NotFound:
+        raise Http404 from None
+    assert query.report
+    shown, report = query.report.version, stored_report(query)
+    query.report = version
+    article = Article(query, list(query.sources.defer("content")))
+    context = {"query": query, "article": article, "version": version, "shown": shown}
+    return render(request, "report/version.html", {**context, "differences": list(differences(report, article.report))})
 
 
 @never_cache
@@ -84,7 +148,7 @@ def editing_tools(query: Query, report: Report) -> dict[str, Any]:
         if report.kind in ("report", "brief") and later.uses_model(query):
             revisable = list(sections_of(report))
     return {
-        "texts": [sentence.text for sentence in report.sentences()],
+        "texts": [sentence.text if can_be_changed(report, sentence) else None for sentence in report.sentences()],
         "revisable": revisable,
         "versions": editing.versions_of(query).reverse(),
     }
