@@ -1,6 +1,7 @@
 """The planner turns a question into steps. With no model, the question is its own plan."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -39,7 +40,8 @@ class ProposalForReview(Proposal):
     choices: Annotated[list[str], Lenient] = []
 
 
-async def make_plan(run: Run) -> Plan:
+async def make_plan(run: Run, reviewed: Plan | None = None) -> Plan:
+    """`reviewed` is the plan as the user left it when they asked for another."""
     given = await given_sources(run)
     # With nothing to research, such as only unreadable files, a plan is not worth paying for.
     if not run.has_model or not (given or run.options.web or run.options.no_search):
@@ -60,6 +62,7 @@ async def make_plan(run: Run) -> Plan:
         least={"quick": 3, "standard": 3, "deep": 5}[run.options.depth],
         most=run.depth.steps,
         review=run.options.review,
+        reviewed=reviewed,
         no_search=run.options.no_search,
         web=run.options.web,
         file_count=len(run.services.files),
@@ -77,7 +80,7 @@ async def make_plan(run: Run) -> Plan:
         )
     except UnusableReply as problem:
         run.fall_back("short_plan", "plan the research", problem)
-        return own_plan(run)
+        return replace(reviewed, question="", choices=[]) if reviewed else own_plan(run)
     return accept(run, proposal)
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from research.agents.planner import make_plan
 from research.agents.plans import Plan, PlanStep, show_plan
-from research.flow.review import EditedStep, Review
+from research.flow.review import MAX_STEPS, EditedStep, Review
 from research.flow.run import Run
 from research.reading.text import one_line
 
@@ -17,21 +17,15 @@ async def review_plan(run: Run, plan: Plan) -> Plan:
         show_plan(run, plan)
         request = {"question": plan.question, "choices": plan.choices, "steps": plan.outline()}
         review = run.wait_for(f"review/{turn}", request, Review)
-        if answer := one_line(review.answer):
-            run.remarks.append(f"{plan.question} {answer}".strip())
-        if review.steps is not None and (is_changed(plan, review.steps) or not answer):
-            return edited(plan, review.steps)
-        if not answer:
+        plan = plan if review.steps is None else edited(plan, review.steps)
+        if not (answer := one_line(review.answer)):
             break
+        run.remarks.append(f"{plan.question} {answer}".strip())
+        asked, plan = plan.question, keeping_edits(await make_plan(run, plan), plan)
         # They answered a question to get on with it. After a remark of their own, they will want to see the result.
-        asked, plan = plan.question, await make_plan(run)
         if asked:
             break
     return plan
-
-
-def is_changed(plan: Plan, edits: list[EditedStep]) -> bool:
-    return edited(plan, edits).outline() != plan.outline()
 
 
 def edited(plan: Plan, edits: list[EditedStep]) -> Plan:
@@ -45,14 +39,31 @@ def edited(plan: Plan, edits: list[EditedStep]) -> Plan:
         step = PlanStep(str(number), title, edit.queries or [title], edited=True)
         if before:
             new_ids[before.id] = step.id
-            own_queries = edit.queries not in ([], before.queries)
-            if before.title == title:
-                queries = edit.queries if own_queries else before.queries
-                after = None if own_queries else new_ids.get(before.after)
-                step = replace(before, id=step.id, queries=queries, after=after, edited=own_queries)
-            elif not own_queries:
-                # The proposed searches were for the old title.
-                step.queries = [title]
+            # A step that was to search only the files does not turn to the web by being reworded.
+            queries = edit.queries or (before.queries if before.title == title or not before.queries else [title])
+            after = new_ids.get(before.after) if queries == before.queries else None
+            changed = before.edited or (title, queries) != (before.title, before.queries)
+            step = replace(before, id=step.id, title=title, queries=queries, after=after, edited=changed)
         steps.append(step)
-    removed = [step.title for step in plan.steps if step.id not in new_ids]
+    dropped = [*plan.removed, *(step.title for step in plan.steps if step.id not in new_ids)]
+    removed = [title for title in dict.fromkeys(dropped) if all(title != step.title for step in steps)]
     return replace(plan, steps=steps, removed=removed, narrow=plan.narrow and not any(step.edited for step in steps))
+
+
+def keeping_edits(new: Plan, reviewed: Plan) -> Plan:
+    """Whatever the planner made of them, the user's own steps stay as they wrote them, and those they removed go."""
+    own = {step.title.casefold(): step for step in reviewed.steps if step.edited}
+    removed = {title.casefold() for title in reviewed.removed}
+    wanted = [step for step in new.steps if step.title.casefold() not in removed]
+    steps = [own.pop(step.title.casefold(), step) for step in wanted] + list(own.values())
+    while len(steps) > MAX_STEPS:
+        steps.remove(next(step for step in reversed(steps) if not step.edited))
+    if not steps:
+        return replace(reviewed, question="", choices=[])
+    ids: dict[str | None, str] = {step.id: str(number) for number, step in enumerate(steps, 1) if not step.edited}
+    steps = [
+        replace(step, id=str(number), after=None if step.edited else ids.get(step.after))
+        for number, step in enumerate(steps, 1)
+    ]
+    narrow = new.narrow and not any(step.edited for step in steps)
+    return replace(new, steps=steps, removed=reviewed.removed, narrow=narrow)

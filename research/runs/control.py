@@ -51,7 +51,7 @@ def answer_review(query: Query, review: Review, *, inline: bool = False) -> Job:
         raise WrongState(_("This run is not waiting for a review."))
     if review.steps is not None and not review.steps:
         raise Refused(_("A plan needs at least one step."), "steps")
-    review = Review.model_validate(storable(review.model_dump()))
+    review = Review.model_validate(storable(review.of(request["steps"]).model_dump()))
     Step.objects.create(query=query, key=request["key"], result=review.model_dump_json())
     return requeue(query, inline)
 

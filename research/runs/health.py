@@ -33,7 +33,8 @@ def live_workers() -> QuerySet[Worker]:
 
 
 def workers_alive() -> bool:
-    return live_workers().exists()
+    """A lease that is being renewed shows a worker too, even if its supervisor is late in saying so."""
+    return live_workers().exists() or jobs.running().filter(lease_until__gt=Now()).exists()
 
 
 def queue_place(query: Query) -> int | None:

@@ -54,6 +54,8 @@ class Supervisor:
     def run(self, on_ready: Callable[[], object], on_tick: Callable[[], object] = lambda: None) -> None:
         """Returns after SIGTERM or Ctrl-C, when every run has been handed back."""
         try:
+            # The pages may already be up, and must not say that there is no worker while this one loads.
+            self.beat()
             warm_up()
             if self.stopping:
                 return

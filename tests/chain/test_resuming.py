@@ -87,7 +87,7 @@ def test_a_run_waits_for_review_holding_no_worker_and_the_edited_plan_runs(ask, 
     steps = [{"id": "1", "title": "tidal station"}, {"id": "2", "title": "wind farm", "queries": ["eel survey"]}]
     go_on(query, work, {"steps": [*steps, {"title": "Staff", "queries": ["employs people"]}]})
 
-    assert sorted(web.searches) == ["employs people", "tidal station", "wind farm"]
+    assert sorted(web.searches) == ["eel survey", "employs people", "tidal station"]
     assert [step["title"] for step in query.plan.steps] == ["tidal station", "wind farm", "Staff"]
     assert len(model.prompts("plan")) == 1
     with pytest.raises(WrongState):

@@ -64,7 +64,7 @@ def test_the_edited_plan_is_the_one_that_runs(client, ask, work, web, model):
     client.post(at("review", query), edited)
     work()
     assert [step["title"] for step in Query.objects.get().plan.steps] == ["Main facts", "Wind"]
-    assert sorted(web.searches) == ["Gull Point", QUESTION]
+    assert sorted(web.searches) == ["Gull Point", "Main facts"]
     assert "not waiting for a review" in client.post(at("review", query), edited, follow=True).text
 
 

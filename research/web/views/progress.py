@@ -33,6 +33,11 @@ def progress_of(query: Query, after: int) -> dict[str, Any]:
         "sequence": query.sequence,
         "place": queue_place(query) if query.status == Status.QUEUED else None,
         "noWorker": needs_worker and not workers_alive(),
+        "usage": {
+            "calls": query.call_count,
+            "tokens": query.prompt_tokens + query.completion_tokens,
+            "costUsd": query.cost_usd,
+        },
         "now": timezone.now().isoformat(timespec="milliseconds"),
         "events": events_after(query.pk, after),
     }

@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
 from research.flow.review import MAX_STEPS, Review
-from research.models import Status
+from research.models import Query, Status
 from research.runs.control import answer_review
 from research.runs.refusals import Refused, WrongState
 from research.web import access
-from research.web.views.run import run_page
+from research.web.views.run import proposal, run_page
 
 
 @login_required
@@ -29,7 +29,7 @@ def review(request: HttpRequest, query_id: UUID) -> HttpResponse:
     steps = steps_in(request.POST)
     answer = " ".join(filter(None, (request.POST.get(name, "").strip() for name in ("choice", "answer"))))
     try:
-        answer_review(query, checked(steps, answer, again="again" in request.POST))
+        answer_review(query, checked(as_shown(steps, query), answer, again="again" in request.POST))
     except WrongState as error:
         # A colleague or another tab answered a moment earlier.
         messages.error(request, str(error))
@@ -49,12 +49,20 @@ def steps_in(data: QueryDict) -> list[dict[str, Any]]:
     return [step for step in steps if step["title"] or step["queries"]]
 
 
+def as_shown(steps: list[dict[str, Any]], query: Query) -> list[dict[str, Any]]:
+    """Where the user cleared a step's searches, the form says that its title is searched."""
+    searching = {step["id"] for step in proposal(query).get("steps", []) if step["queries"]}
+    return [
+        {**step, "queries": [step["title"]]} if step["id"] in searching and not step["queries"] else step
+        for step in steps
+    ]
+
+
 def checked(steps: list[dict[str, Any]], answer: str, again: bool) -> Review:
     if again and not answer:
         raise Refused(_("Write what the planner should change."))
-    keeps_steps = not again and (steps or not answer)
     try:
-        return Review.model_validate({"steps": steps if keeps_steps else None, "answer": answer})
+        return Review.model_validate({"steps": steps if steps or not answer else None, "answer": answer})
     except ValidationError as error:
         raise Refused(fault_at(error.errors()[0]["loc"])) from error
 

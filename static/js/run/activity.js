@@ -8,6 +8,7 @@ export class Activity {
   #earlier = this.#fold.querySelector("ol");
   #latest = byId("activity").lastElementChild;
   #steps = new Map();
+  #sources = new Set();
   #sections = new Map([["summary", say("summary")]]);
 
   #add({ sequence }, symbol, text) {
@@ -52,6 +53,10 @@ export class Activity {
   }
 
   source(event) {
+    // Every step that finds a page tells of it, for its own card, but it is fetched once.
+    const source = JSON.stringify([event.status, event.url ?? event.key, event.title]);
+    if (this.#sources.has(source)) return;
+    this.#sources.add(source);
     const words = say(`source-${event.status}`, { title: event.title || event.url });
     this.#add(event, event.status === "failed" ? "warning" : "page", words);
   }

@@ -17,6 +17,11 @@ const asides = {
 export class Board {
   parts = [new Phases(), new Steps(), new Draft(), new Activity(), asides];
 
+  /** For a run that can no longer be followed. */
+  halt() {
+    for (const part of this.parts) part.halt?.();
+  }
+
   show(event) {
     for (const part of this.parts) part[event.type]?.(event);
     byId("board").dataset.sequence = event.sequence;

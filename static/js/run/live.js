@@ -1,11 +1,12 @@
 // The page of a run that has no report yet.
 import { byId, dataOf, say } from "../dom.js";
 import { Board } from "./board.js";
-import { Feed } from "./feed.js";
+import { Feed, fetchProgress } from "./feed.js";
 import { Meters } from "./meters.js";
 
 const UNDER_WAY = ["queued", "running"];
 const WITH_REPORT = ["done", "partial"];
+const SETTLING_MS = 1500;
 
 const run = byId("run").dataset;
 const first = dataOf("progress");
@@ -34,7 +35,10 @@ function showProgress({ status, place, noWorker, sequence }) {
 
   if (UNDER_WAY.includes(status) && UNDER_WAY.includes(run.status)) showStatus(status, say(status));
   else if (status !== run.status) leave(status);
-  else if (status !== "waiting" && feed.last >= sequence) finish();
+  else if (status !== "waiting" && feed.last >= sequence) {
+    finish();
+    showFinalCost();
+  }
 }
 
 function showStatus(status, words) {
@@ -49,7 +53,21 @@ function setText(region, text) {
 
 function showTrouble(error) {
   byId(error.gone ? "gone" : "offline").hidden = false;
-  if (error.gone) finish();
+  if (!error.gone) return;
+  finish();
+  board.halt();
+  showStatus("cancelled", say("gone"));
+  for (const stale of document.querySelectorAll("#queue, #no-worker, #offline, #review, .run-bar > .row")) stale.hidden = true;
+}
+
+// A call that a cancel cuts off is paid for, and is counted a moment after the run's last event.
+function showFinalCost() {
+  if (first.usage.calls) meters.usage(first.usage);
+  if (run.status !== "cancelled") return;
+  setTimeout(async () => {
+    const progress = await fetchProgress(run.progress, feed.last).catch(() => first);
+    if (progress.usage.calls !== first.usage.calls) location.replace(run.page);
+  }, SETTLING_MS);
 }
 
 // What comes next, be it the report, a review or an error, is the server's to render.

@@ -1,7 +1,7 @@
 // Time, sources read and cost.
 import { byId, fill, number, say } from "../dom.js";
 
-const dollars = (amount) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+const dollars = (amount) => (amount > 0 && amount < 0.0001 ? "<$0.0001" : `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`);
 
 export class Meters {
   #read = new Set();

@@ -34,6 +34,7 @@ export class Phases {
     this.#item(phase).ariaCurrent = null;
   }
 
+  halt() { this.#moving(false); }
   "workflow:start"() { this.#moving(true); }
   "workflow:resume"() { this.#moving(true); }
   "workflow:waiting"() { this.#moving(false); }

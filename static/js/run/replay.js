@@ -1,7 +1,7 @@
 // Plays a run's stored events again.
 import { byId } from "../dom.js";
 import { Board } from "./board.js";
-import { storedEvents } from "./feed.js";
+import { fetchProgress, storedEvents } from "./feed.js";
 import { Meters } from "./meters.js";
 
 const PAUSE_MS = 200;
@@ -20,6 +20,8 @@ async function play(events) {
     meters.show(event);
     byId("played").value = index + 1;
   }
+  // A call that a cancel cut off was counted after the last event.
+  fetchProgress(byId("run").dataset.progress, events.length).then(({ usage }) => usage.calls && meters.usage(usage), () => {});
   byId("skip").hidden = true;
   byId("outcome").hidden = false;
   if (skipping && !byId("ready")) byId("outcome").scrollIntoView();

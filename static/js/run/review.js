@@ -1,4 +1,4 @@
-// Adding, removing and rewording the steps of a plan under review.
+// Adding and removing the steps of a plan under review.
 import { byId, copyOf } from "../dom.js";
 
 const form = byId("review");
@@ -19,14 +19,6 @@ list.addEventListener("click", ({ target }) => {
   target.closest("li").remove();
   count();
   add.focus();
-});
-
-// The searches proposed for a title would not serve another, so they go unless the user has edited them.
-list.addEventListener("input", ({ target }) => {
-  const searches = target.closest("li").querySelector("[name=queries]");
-  if (target === searches) searches.dataset.edited = "";
-  if ("edited" in searches.dataset) return;
-  searches.value = target.value === target.defaultValue ? searches.defaultValue : "";
 });
 
 count();

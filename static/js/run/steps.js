@@ -112,6 +112,7 @@ export class Steps {
     for (const card of this.#cards.values()) card.element.querySelector("details").open &&= Boolean(card.touched);
   }
 
+  halt() { this.#stop(true); }
   "workflow:error"() { this.#stop(true); }
   "workflow:resume"() { this.#stop(false); }
 }
