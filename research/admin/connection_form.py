@@ -13,6 +13,7 @@ from research.errors import SettingsError
 from research.models import Setting
 from research.runs.configuration import KEY_SAVED_FOR, Values, endpoint_in, from_environment, parse, saved_settings
 from research.search.providers import DEFAULTS, available
+from research.templatetags.wording import worded
 
 ENDPOINT, MODEL_KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
 KEYS = (MODEL_KEY, "TAVILY_API_KEY", "BRAVE_API_KEY", "OPENALEX_API_KEY")
@@ -91,7 +92,7 @@ class ConnectionForm(forms.Form):
             parse(Values({name: value for name, value in self.values.items() if value} | self.environment))
         except SettingsError as error:
             named = [word for word in re.findall(r"[A-Z_]+", str(error)) if word in self.fields]
-            self.add_error(named[0] if named else None, str(error))
+            self.add_error(named[0] if named else None, worded(error))
         for name in set(ADDRESSES) & set(self.values):
             if "•" in self.values[name]:
                 self.add_error(name, _("Part of this address is hidden. Type the whole of it to change it."))

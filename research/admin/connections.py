@@ -18,6 +18,7 @@ from research.llm.types import ROLES
 from research.runs.configuration import Configuration, load_configuration
 from research.runs.connections import close_connections
 from research.runs.pacing import take_turn
+from research.templatetags.wording import worded
 
 # A proxy in front of the portal usually gives up after a minute.
 TEST_SECONDS = 50
@@ -60,7 +61,7 @@ async def findings_of(test: Callable[[Configuration], Awaitable[Findings]], conf
         async with asyncio.timeout(TEST_SECONDS):
             return await test(configuration)
     except ResearchError as error:
-        return [(messages.ERROR, str(error))]
+        return [(messages.ERROR, worded(error))]
     except TimeoutError:
         message = _("No answer came within %(seconds)d s. A local server may still be loading its model: test again.")
         return [(messages.ERROR, message % {"seconds": TEST_SECONDS})]
@@ -75,14 +76,16 @@ async def try_model(configuration: Configuration) -> Findings:
         """A test belongs to no run."""
 
     models = Models(configuration.model, on_call=ignore, on_notice=ignore, on_wait=ignore)
-    return [(messages.SUCCESS, line) for line in await models.check()]
+    return [(messages.SUCCESS, worded(line)) for line in await models.check()]
 
 
 async def try_search(configuration: Configuration) -> Findings:
     from research.search.searcher import Searcher
 
     return [
-        (messages.ERROR, f"{name}: {problem}") if problem else (messages.SUCCESS, _("%s answered a search.") % name)
+        (messages.ERROR, f"{name}: {worded(problem)}")
+        if problem
+        else (messages.SUCCESS, _("%s answered a search.") % name)
         for name, problem in await Searcher(configuration.search, take_turn).check()
     ]
 

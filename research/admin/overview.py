@@ -12,6 +12,7 @@ from research.models import Usage
 from research.runs import health
 from research.runs.configuration import endpoint_name, load_configuration
 from research.search.providers import provider_names
+from research.templatetags.wording import worded
 
 
 def context_for(request: HttpRequest) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def services() -> dict[str, Any]:
     try:
         configuration = load_configuration()
     except SettingsError as error:
-        return {"settings_error": str(error)}
+        return {"settings_error": worded(error)}
     return {
         "endpoint": configuration.model.configured and endpoint_name(configuration.model),
         "model": configuration.model.model,

@@ -17,6 +17,7 @@ from research.models import Plan, Podcast, Query
 from research.runs import control
 from research.runs.submit import submit_again
 from research.templatetags.names import depth_name
+from research.templatetags.wording import worded
 
 # Of steps and of calls, on a query's page. Their own lists have the rest.
 ROWS_SHOWN = 20
@@ -133,7 +134,7 @@ def apply_to_each(request: HttpRequest, queries: QuerySet[Query], act: Callable[
             act(query)
             count += 1
         except ResearchError as error:
-            refused[str(error)] = refused.get(str(error), 0) + 1
+            refused[worded(error)] = refused.get(worded(error), 0) + 1
     if count:
         messages.success(request, done % {"count": count})
     for reason, times in refused.items():

@@ -21,6 +21,7 @@ from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.replies import repair_prompt
 from research.llm.types import Reply, UnusableReply
+from research.messages import msg
 from research.reading.text import clean
 from research.reading.types import Content, Table
 
@@ -68,11 +69,11 @@ async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
         try:
             calculation = await carry_out(run, program, materials)
         except UnusableReply as problem:
-            run.log(f"The calculation failed, and is tried again. {problem}")
+            run.log(msg("The calculation failed, and is tried again. %(cause)s", cause=problem))
             again = repair_prompt(asked, Reply(text=program.model_dump_json()), str(problem))
             calculation = await carry_out(run, await run.decide(replace(request, prompt=again), Program), materials)
     except UnusableReply as problem:
-        run.fall_back("short_coder", "make the calculation", problem)
+        run.fall_back("short_coder", msg("make the calculation"), problem)
         return
     if calculation and calculation not in dossier.calculations:
         dossier.calculations.append(calculation)
@@ -88,8 +89,15 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     for figure in program.figures:
         passage = next(iter(materials.shelf.pick([figure.passage])), None)
         if not is_stated(figure.value, passage.text if passage else whole_question(run), run.language):
-            place = figure.passage or "the question"
-            raise UnusableReply(f"The figure {figure.name} = {figure.value:.12g} is not in {place}.")
+            place = figure.passage or msg("the question")
+            raise UnusableReply(
+                msg(
+                    "The figure %(name)s = %(value)s is not in %(place)s.",
+                    name=figure.name,
+                    value=f"{figure.value:.12g}",
+                    place=place,
+                )
+            )
         origin = f" ({run.sources[passage.source].title})" if passage else ""
         inputs.append(f"{heading(figure.name)} = {figure.value:.12g}{origin}")
         citations += [cite(passage)] if passage else []
@@ -104,7 +112,7 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     key = digest(json.dumps([code, values["figures"]]))
     execution = await run.step(f"calculate/{key}", lambda: run_code(code, values), Execution)
     if execution.error:
-        raise UnusableReply(f"The code failed: {execution.error}")
+        raise UnusableReply(msg("The code failed: %(cause)s", cause=execution.error))
     for name, table in tables_used(code, materials.tables).items():
         inputs.append(f"{name} ({len(table.rows)} × {len(table.columns)})")
         for warning in table.warnings:
@@ -133,7 +141,12 @@ def vet_numbers(run: Run, calculation: Calculation, materials: Materials) -> Non
     known = "\n".join([whole_question(run), *calculation.inputs, *(c.quote for c in calculation.citations), *labels])
     typed = unexplained(calculation.code, known, run.language)
     if printed := set(typed) & set(numbers_in(as_source(run, calculation).content.text)):
-        raise UnusableReply(f"The output's {min(printed):.12g} was typed in. Take it from `figures`, or work it out.")
+        raise UnusableReply(
+            msg(
+                "The output's %(value)s was typed in. Take it from `figures`, or work it out.",
+                value=f"{min(printed):.12g}",
+            )
+        )
     if typed:
         calculation.inputs.append(
             phrase(run.language, "assumed", figures=", ".join(f"{number:.12g}" for number in typed))

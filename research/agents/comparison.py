@@ -18,6 +18,7 @@ from research.flow.calls import Request, Tolerate
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 from research.reading.text import one_line
 
 PASSAGES_A_CELL = 2
@@ -68,7 +69,11 @@ async def fill_row(
             Request(f"write/table/{number}", "reporter", asked, 100 + 120 * len(criteria), tolerate=tolerate), Row
         )
     except UnusableReply as problem:
-        run.fall_short("short_step", f"The model could not fill the table's row for {item}. {problem}", title=item)
+        run.fall_short(
+            "short_step",
+            msg("The model could not fill the table's row for %(item)s. %(cause)s", item=item, cause=problem),
+            title=item,
+        )
         return row, []
     by_name = {one_line(cell.criterion).casefold(): cell.text for cell in reply.cells}
     in_order = [cell.text for cell in reply.cells] if len(reply.cells) == len(criteria) else [""] * len(criteria)

@@ -26,6 +26,7 @@ from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 
 MOST_GAPS = 4
 WORDS_A_GAP = 150
@@ -49,7 +50,7 @@ async def close_gaps(run: Run, dossier: Dossier, draft: Draft) -> None:
         try:
             gaps = await find_gaps(run, dossier, draft)
         except UnusableReply as problem:
-            run.fall_back("short_review", "review the draft for gaps", problem)
+            run.fall_back("short_review", msg("review the draft for gaps"), problem)
             draft.gaps += [finding.missing for finding in dossier.findings if finding.missing]
             return
         key = f"revise/{revision}"

@@ -7,6 +7,7 @@ from research.agents.podcaster import write_podcast
 from research.errors import ResearchError
 from research.evidence.report import Report
 from research.flow.run import Run
+from research.messages import msg
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +18,7 @@ async def add_extras(run: Run, report: Report) -> None:
             try:
                 await illustrate(run, report)
             except Exception as error:
-                run.notice(f"Images could not be added. {cause_of(error)}")
+                run.notice(msg("Images could not be added. %(cause)s", cause=cause_of(error)))
     if run.options.podcast:
         # A budget that runs out now took nothing from the report, which must not say that it did.
         report.shortfalls = list(report.shortfalls)
@@ -26,11 +27,11 @@ async def add_extras(run: Run, report: Report) -> None:
                 run.script = await write_podcast(run, "podcast", report)
             except Exception as error:
                 run.podcast_fell_short = True
-                run.notice(f"The podcast could not be written. {cause_of(error)}")
+                run.notice(msg("The podcast could not be written. %(cause)s", cause=cause_of(error)))
 
 
 def cause_of(error: Exception) -> str:
     if isinstance(error, ResearchError):
         return str(error)
     logger.error("An addition to a report met an unexpected error.", exc_info=error)
-    return f"Deertrail met an unexpected {type(error).__name__}, which its log describes."
+    return msg("Deertrail met an unexpected %(kind)s, which its log describes.", kind=type(error).__name__)

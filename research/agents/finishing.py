@@ -5,6 +5,7 @@ from research.agents.reader import score
 from research.evidence.editing import number_references
 from research.evidence.report import Report
 from research.flow.run import Run
+from research.messages import msg, series
 
 ENOUGH_TO_TELL = 4
 
@@ -17,12 +18,19 @@ async def finish(run: Run, report: Report) -> Report:
     for kind in ("page", "file"):
         met = [source for source in run.sources.values() if source.kind == kind]
         if failed := [source for source in met if source.status == "failed"]:
-            causes = "".join(f" {source.title}: {source.reason}" for source in failed[:5] if kind == "file")
-            run.notice(f"{len(failed)} of {len(met)} {kind}s could not be read.{causes}")
+            counts = {"failed": len(failed), "total": len(met)}
+            if kind == "page":
+                run.notice(msg("%(failed)s of %(total)s pages could not be read.", **counts))
+            else:
+                files = msg("%(failed)s of %(total)s files could not be read.", **counts)
+                run.notice(series([files, *(source.named_reason() for source in failed[:5])]))
     if run.has_model and 2 * report.tally()["unsupported"] > len(report.claims()) >= ENOUGH_TO_TELL:
         run.notice(
-            "Most sentences failed their check, so do not rely on this report. A more capable model would do better, "
-            f"and so may an evidence brief{run.services.option('--no-model')}."
+            msg(
+                "Most sentences failed their check, so do not rely on this report. "
+                "A more capable model would do better, and so may an evidence brief%(option)s.",
+                option=run.services.option("--no-model"),
+            )
         )
     report.written, report.shortfalls = run.today, run.shortfalls
     await add_extras(run, report)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from research.agents.plans import PlanStep
 from research.evidence.sources import Source
 from research.flow.run import Run
+from research.messages import Wording, msg
 from research.reading.types import Content, Unreadable
 from research.search.addresses import canonical
 from research.search.filters import DAYS, Sites, allows_page
@@ -19,14 +20,14 @@ RESULTS = 10
 # Once this share of a round's pages has been read, the rest get as long again, and at least PATIENCE_SECONDS.
 ENOUGH = 0.6
 PATIENCE_SECONDS = 5
-TOO_SLOW = "It was too slow, so the run went on without it."
+TOO_SLOW = msg("It was too slow, so the run went on without it.")
 
 
 class Searched(BaseModel):
     hits: list[Hit] = []
     providers: list[str] = []
-    notices: list[str] = []
-    error: str = ""
+    notices: list[Wording] = []
+    error: Wording = ""
 
 
 async def search(run: Run, step: PlanStep, query: str) -> Searched:

@@ -10,6 +10,7 @@ from research.agents.gathering import digest
 from research.evidence.report import Image, Report
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.messages import Wording, msg
 from research.reading.types import Unreadable
 from research.search.addresses import domain
 from research.search.filters import Sites, allows_address
@@ -23,24 +24,24 @@ class Fetched(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
     jpeg: bytes = b""
     width: int = 0
     height: int = 0
-    problem: str = ""
+    problem: Wording = ""
 
 
 class Found(BaseModel):
     hits: list[ImageHit] = []
-    problem: str = ""
+    problem: Wording = ""
 
 
 async def illustrate(run: Run, report: Report) -> None:
     # Even a picture's address, fetched, would tell a site what a run on files alone is about.
     if not run.options.web or report.kind == "unsourced":
-        run.notice("No images were added, since this run did not use the web.")
+        run.notice(msg("No images were added, since this run did not use the web."))
         return
     await add_images(run, report, cited_pictures(run, report))
     if len(report.images) < MOST_IMAGES:
         await add_images(run, report, await searched_pictures(run))
     if not report.images:
-        run.notice("No usable image was found.")
+        run.notice(msg("No usable image was found."))
 
 
 def cited_pictures(run: Run, report: Report) -> list[ImageHit]:
@@ -64,7 +65,7 @@ async def searched_pictures(run: Run) -> list[ImageHit]:
 
     found = await run.step("images/search", search, Found)
     if found.problem:
-        run.notice(f"The image search failed. {found.problem}")
+        run.notice(msg("The image search failed. %(cause)s", cause=found.problem))
     return [hit for hit in found.hits if allows_address(run.options.filters, hit.page_url)]
 
 
@@ -75,7 +76,13 @@ async def add_images(run: Run, report: Report, hits: list[ImageHit]) -> None:
         for hit, fetched in zip(batch, results(await parallel(fetch(run, hit.url) for hit in batch)), strict=True):
             name = f"{hashlib.sha256(fetched.jpeg).hexdigest()[:16]}.jpg"
             if fetched.problem:
-                run.notice(f"An image from {domain(hit.page_url)} was skipped. {fetched.problem}")
+                run.notice(
+                    msg(
+                        "An image from %(site)s was skipped. %(cause)s",
+                        site=domain(hit.page_url),
+                        cause=fetched.problem,
+                    )
+                )
             elif name not in run.services.images:
                 run.services.images[name] = fetched.jpeg
                 size = {"width": fetched.width, "height": fetched.height}

@@ -19,6 +19,7 @@ from research.flow.calls import KEY_PREFIX
 from research.flow.parallel import Failure, parallel, results
 from research.flow.run import Run
 from research.llm.types import ModelError
+from research.messages import counted, msg, series
 from research.search.addresses import addresses_in
 from research.search.failures import FAILED
 from research.search.types import Hit
@@ -73,7 +74,7 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
         else:
             set_status(run, step, "done")
             for error in finding.errors:
-                run.notice(f"A search failed. {error.removeprefix(FAILED)}")
+                run.notice(msg("A search failed. %(cause)s", cause=error.removeprefix(FAILED)))
         return finding
 
     # The first steps take what is left over.
@@ -84,7 +85,11 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
             if isinstance(outcome.error, ModelError):
                 raise outcome.error
             logger.error("A researcher failed.", exc_info=outcome.error)
-            fault = f"An unexpected {type(outcome.error).__name__}, which the log describes, ended “{step.title}”."
+            fault = msg(
+                "An unexpected %(kind)s, which the log describes, ended “%(title)s”.",
+                kind=type(outcome.error).__name__,
+                title=step.title,
+            )
             outcome = Finding(step, fault=fault)
             fail(run, step, fault)
         findings.append(outcome)
@@ -115,17 +120,23 @@ async def fanned_out(run: Run, dossier: Dossier, ready: list[PlanStep]) -> list[
 async def read_addresses(run: Run) -> list[Source]:
     addresses = addresses_in(run.question)
     if addresses and not run.options.web:
-        advice = f"Add the web{run.services.option('--web')}."
-        run.notice(f"Addresses in the question were not read, since only your files are searched. {advice}")
+        advice = msg("Add the web%(option)s.", option=run.services.option("--web"))
+        run.notice(
+            msg(
+                "Addresses in the question were not read, since only your files are searched. %(advice)s", advice=advice
+            )
+        )
         return []
     if len(addresses) > MOST_ADDRESSES:
-        run.notice(f"Only the first {MOST_ADDRESSES} addresses in the question were read.")
+        run.notice(msg("Only the first %(limit)s addresses in the question were read.", limit=MOST_ADDRESSES))
     hits = [Hit(url=address, title="") for address in addresses[:MOST_ADDRESSES]]
     sources = results(await parallel(read(run, hit, filtered=False) for hit in hits))
     for source in sources:
         announce(run, None, source)
         if source.status != "read":
-            run.notice(f"{source.url}, from the question, could not be read. {source.reason}")
+            run.notice(
+                msg("%(url)s, from the question, could not be read. %(cause)s", url=source.url, cause=source.reason)
+            )
     return [source for source in sources if source.status == "read"]
 
 
@@ -137,7 +148,7 @@ async def search_as_asked(run: Run, dossier: Dossier) -> None:
     step.id = dossier.plan.next_id()
     step.queries = [query for query in step.queries if all(query not in done.queries for done in dossier.findings)]
     if run.has_model and step.queries:
-        run.notice("The plan's searches found nothing of use, so the question was searched as it was asked.")
+        run.notice(msg("The plan's searches found nothing of use, so the question was searched as it was asked."))
         await add_steps(run, dossier, [step], share=0.5)
 
 
@@ -148,7 +159,7 @@ async def fall_back_on_ranking(run: Run, dossier: Dossier) -> None:
         finding.passages = await best_passages(run, queries, dossier.sources(), run.depth.passages)
     if not dossier.passages():
         await give_up(run, dossier)
-    run.notice("The reader kept no passage, so the report rests on those that best match the question's words.")
+    run.notice(msg("The reader kept no passage, so the report rests on those that best match the question's words."))
 
 
 async def give_up(run: Run, dossier: Dossier) -> NoReturn:
@@ -157,26 +168,51 @@ async def give_up(run: Run, dossier: Dossier) -> NoReturn:
     if not dossier.sources():
         kept = (KEY_PREFIX, "review/", "workflow/")
         await run.journal.forget([key for key in run.journal.steps if not key.startswith(kept)])
-    offers = [f"research your own files{run.services.option('--docs PATH')}"] if not run.services.files else []
-    if run.has_model and not run.services.files:
-        offers.append(f"ask for the model's own knowledge, without sources{run.services.option('--no-search')}")
-    raise NoEvidence(why_nothing(run, dossier) + (f" You can also {', or '.join(offers)}." if offers else ""))
+    raise NoEvidence(series([why_nothing(run, dossier), "" if run.services.files else other_ways(run)]))
+
+
+def other_ways(run: Run) -> str:
+    files = run.services.option("--docs PATH")
+    if not run.has_model:
+        return msg("You can also research your own files%(files)s.", files=files)
+    return msg(
+        "You can also research your own files%(files)s, "
+        "or ask for the model's own knowledge, without sources%(option)s.",
+        files=files,
+        option=run.services.option("--no-search"),
+    )
 
 
 def why_nothing(run: Run, dossier: Dossier) -> str:
     errors = list(dict.fromkeys(error for finding in dossier.findings for error in finding.errors))
     unread = [source for source in run.sources.values() if source.status != "read"]
     if faults := [finding.fault for finding in dossier.findings if finding.fault]:
-        return f"The research failed, so there is no report. {faults[0]}"
+        return msg("The research failed, so there is no report. %(cause)s", cause=faults[0])
     if errors and not any(finding.searched for finding in dossier.findings):
-        return f"The search failed, so there is no report. {errors[0].removeprefix(FAILED)}"
+        return msg("The search failed, so there is no report. %(cause)s", cause=errors[0].removeprefix(FAILED))
     if dossier.sources():
         count = len(dossier.sources())
         if not run.has_model and compares_rows(run.question) and any(is_row(s.content.text) for s in dossier.sources()):
-            return f"No sentence in the {count} source(s) answers this, and comparing a table's rows takes a model."
-        return f"Nothing in the {count} source(s) that were read bears on the question. Try other words for it."
+            return counted(
+                "No sentence in the %(count)s source answers this, and comparing a table's rows takes a model.",
+                "No sentence in the %(count)s sources answers this, and comparing a table's rows takes a model.",
+                count,
+            )
+        return counted(
+            "Nothing in the %(count)s source that was read bears on the question. Try other words for it.",
+            "Nothing in the %(count)s sources that were read bears on the question. Try other words for it.",
+            count,
+        )
     if unread:
-        causes = " ".join(f"{source.title}: {source.reason}" for source in unread[:3])
-        return f"None of the {len(unread)} source(s) could be used, so there is no report. {causes}"
+        causes = series(source.named_reason() for source in unread[:3])
+        return counted(
+            "The only source could not be used, so there is no report. %(causes)s",
+            "None of the %(count)s sources could be used, so there is no report. %(causes)s",
+            len(unread),
+            causes=causes,
+        )
     causes = " ".join([*errors, *(notice for notice in run.notices if "failed" in notice or "filters" in notice)])
-    return f"The search found nothing, so there is no report. {causes or 'Try other words, or fewer filters.'}"
+    return msg(
+        "The search found nothing, so there is no report. %(cause)s",
+        cause=causes or msg("Try other words, or fewer filters."),
+    )

@@ -18,6 +18,7 @@ from research.flow.run import Run
 from research.llm.replies import shorten
 from research.llm.tokens import estimate_tokens
 from research.llm.types import ModelError, UnusableReply
+from research.messages import msg
 
 # Judges grow careless over long lists.
 MOST_SENTENCES = 25
@@ -90,7 +91,7 @@ async def check_claims(run: Run, key: str, claims: Sequence[Claim]) -> list[Find
     try:
         room = int(await run.window("critic") * WINDOW_SHARE)
     except ModelError as error:
-        run.fall_short("short_check", f"The model could not judge sentences. {error}")
+        run.fall_short("short_check", msg("The model could not judge sentences. %(cause)s", cause=error))
         return findings
     groups = list(batches(claims, open_, room))
     judged = (judge(run, f"{key}/judge/{group[0]}", [claims[place] for place in group]) for group in groups)
@@ -127,7 +128,7 @@ async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | No
     try:
         ruling = await run.decide(request, Ruling)
     except UnusableReply as problem:
-        run.fall_back("short_check", "judge some sentences", problem)
+        run.fall_back("short_check", msg("judge some sentences"), problem)
         return [None] * len(claims)
     rulings: dict[int, bool | str] = dict.fromkeys(ruling.supported, True)
     rulings |= {rejection.sentence: heading(rejection.reason) for rejection in ruling.unsupported}

@@ -16,6 +16,7 @@ from research.evidence.sources import Passage
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 
 NARROW_WORDS = 220
 MOST_SUMMARY_WORDS = 260
@@ -64,7 +65,7 @@ def share_words(parts: list[Part], words: int) -> None:
 async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) -> None:
     def vet(outline: Outline) -> None:
         if not any(heading(section.heading) for section in outline.sections):
-            raise UnusableReply("The outline needs at least one section with a heading.")
+            raise UnusableReply(msg("The outline needs at least one section with a heading."))
 
     plan, template = dossier.plan, run.options.template
     most = len(template.outline) if template and template.outline else run.depth.steps
@@ -77,7 +78,7 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
             Request("outline", "reporter", asked, 400 + 160 * most, longest=longest), Outline, vet
         )
     except UnusableReply as problem:
-        run.fall_back("short_outline", "outline the report", problem)
+        run.fall_back("short_outline", msg("outline the report"), problem)
         return
     draft.title = heading(outline.title) or draft.title
     # A small model fills every list with passage ids.

@@ -14,6 +14,7 @@ from research.evidence.report import Block, Sentence
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 from research.reading.text import one_line
 
 MOST_PATCHES = 12
@@ -56,7 +57,11 @@ async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Senten
         reply = await run.decide(Request(key, "reporter", asked, room, tolerate="anything", longest=longest), Fixes)
     except UnusableReply as problem:
         run.notice(
-            f"Sentences that failed their check in “{part.heading}” could not be mended, and stay marked. {problem}"
+            msg(
+                "Sentences that failed their check in “%(heading)s” could not be mended, and stay marked. %(cause)s",
+                heading=part.heading,
+                cause=problem,
+            )
         )
         return {}
     fixes = {}

@@ -28,6 +28,7 @@ from research.evidence.rules import check_claim
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 
 WORDS_A_FACT = 40
 FEWEST_WORDS, MOST_WORDS = 150, 1200
@@ -56,13 +57,15 @@ class Objections(BaseModel):
 async def write_podcast(run: Run, key: str, report: Report) -> Script:
     facts = await asyncio.to_thread(facts_of, report)
     if not facts:
-        raise ResearchError("The report has no supported sentence for a podcast to talk about.")
+        raise ResearchError(msg("The report has no supported sentence for a podcast to talk about."))
     if run.has_model:
         try:
             return await converse(run, key, report, facts)
         except UnusableReply as problem:
             run.podcast_fell_short = True
-            run.notice(f"The model could not write the podcast, so the hosts read the report. {problem}")
+            run.notice(
+                msg("The model could not write the podcast, so the hosts read the report. %(cause)s", cause=problem)
+            )
     return read_in_turns(report, facts)
 
 
@@ -78,10 +81,14 @@ async def converse(run: Run, key: str, report: Report, facts: list[Fact]) -> Scr
     exchanges = [mended(exchange.turns, failed, facts) for exchange in talk.exchanges]
     kept = [turn for exchange in exchanges for turn in exchange]
     if not any(turn.facts for turn in kept) or len({turn.host for turn in kept}) < len(HOSTS):
-        raise UnusableReply("Too little of its script passed the check.")
+        raise UnusableReply(msg("Too little of its script passed the check."))
     if failed:
         run.notice(
-            f"{len(failed)} of the podcast's {len(turns)} lines failed their check, and were mended or left out."
+            msg(
+                "%(failed)s of the podcast's %(total)s lines failed their check, and were mended or left out.",
+                failed=len(failed),
+                total=len(turns),
+            )
         )
     if not exchanges[0]:
         kept.insert(0, Turn(host=1, text=welcome(report)))
@@ -106,11 +113,11 @@ def vet(talk: Talk, facts: list[Fact], language: str) -> None:
         exchange.turns = [turn for turn in exchange.turns if re.search(r"\w", turn.text)]
     turns = [turn for exchange in talk.exchanges for turn in exchange.turns]
     if {turn.host for turn in turns} != {1, 2}:
-        raise UnusableReply("Both hosts must speak, and host must be 1 or 2.")
+        raise UnusableReply(msg("Both hosts must speak, and host must be 1 or 2."))
     if not any(turn.facts for turn in turns):
-        raise UnusableReply("Each turn must list the numbers of the facts that it tells.")
+        raise UnusableReply(msg("Each turn must list the numbers of the facts that it tells."))
     if is_foreign(" ".join(turn.text for turn in turns), language):
-        raise UnusableReply(f"It must be written in {language_name(language)}.")
+        raise UnusableReply(msg("It must be written in %(language)s.", language=language_name(language)))
 
 
 def with_wrong_figures(run: Run, talk: Talk, facts: list[Fact]) -> set[int]:
@@ -134,7 +141,9 @@ async def objected_to(run: Run, key: str, turns: list[Turn], facts: list[Fact]) 
     try:
         objections = await run.decide(request, Objections)
     except UnusableReply as problem:
-        run.notice(f"The model could not judge the podcast, so only its figures were checked. {problem}")
+        run.notice(
+            msg("The model could not judge the podcast, so only its figures were checked. %(cause)s", cause=problem)
+        )
         return set()
     numbers = {objection.sentence for objection in objections.unsupported}
     return {id(turn) for number, turn in enumerate(turns, 1) if number in numbers}

@@ -13,6 +13,7 @@ from research.evidence.report import Block, Subheading, sentences_in
 from research.flow.calls import Request, Tolerate
 from research.flow.run import Run
 from research.llm.types import Prompt, Reply, UnusableReply
+from research.messages import msg
 from research.reading.text import clean
 
 MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
@@ -43,10 +44,15 @@ async def write_prose(
         prose = read_reply(run, part, shelf, reply)
         if is_foreign(" ".join(claim.text for claim in claims_in(prose.blocks)), run.language):
             if first:
-                raise UnusableReply(f"It must be written in {language_name(run.language)}.")
-            run.notice(f"The model did not write all of the report in {language_name(run.language)}.")
+                raise UnusableReply(msg("It must be written in %(language)s.", language=language_name(run.language)))
+            run.notice(
+                msg("The model did not write all of the report in %(language)s.", language=language_name(run.language))
+            )
         if reply.cut_short:
-            cause = f"The model's text for “{part.heading}” was cut short, so only its whole sentences were kept."
+            cause = msg(
+                "The model's text for “%(heading)s” was cut short, so only its whole sentences were kept.",
+                heading=part.heading,
+            )
             run.fall_short("short_cut", cause, title=part.heading)
         return prose
 
@@ -57,16 +63,16 @@ async def write_prose(
 def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
     text = ECHOED_TAG.sub("", clean(reply.text))
     if JSON_REPLY.match(text):
-        raise UnusableReply("It must be sentences in Markdown, not JSON.")
+        raise UnusableReply(msg("It must be sentences in Markdown, not JSON."))
     if ECHOED_SOURCES.search(text):
-        raise UnusableReply("It must be your own sentences that answer the question, not a copy of the sources.")
+        raise UnusableReply(msg("It must be your own sentences that answer the question, not a copy of the sources."))
     missing = headings(MISSING.findall(text), MOST_GAPS)
     text = MISSING.sub("", text)
     if NOTHING.fullmatch(text) or (missing and not text.strip()):
         return Prose([], missing)
     blocks = parse_blocks(text, shelf.by_id, run.language, cut_short=reply.cut_short)
     if not claims_in(blocks):
-        raise UnusableReply("It has no whole sentence.")
+        raise UnusableReply(msg("It has no whole sentence."))
     # Models repeat the heading that they were given, however they are asked not to.
     if isinstance(blocks[0], Subheading) and sum(isinstance(block, Subheading) for block in blocks) == 1:
         del blocks[0]

@@ -15,6 +15,7 @@ from research.evidence.sources import Passage, Source
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 from research.search.addresses import domain
 from research.search.types import Hit
 
@@ -60,7 +61,7 @@ async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most:
     try:
         selection = await run.decide(request, Selection)
     except UnusableReply as problem:
-        run.log(f"The model could not choose among the results, so the first are read. {problem}")
+        run.log(msg("The model could not choose among the results, so the first are read. %(cause)s", cause=problem))
         return hits[:most]
     chosen = [hits[number - 1] for number in dict.fromkeys(selection.results) if 1 <= number <= len(hits)]
     return (hits if not chosen and (first or selection.results) else chosen)[:most]
@@ -92,7 +93,7 @@ async def read_sources(
     try:
         notes = await run.decide(request, Notes)
     except UnusableReply as problem:
-        run.fall_back("short_reader", "choose passages", problem)
+        run.fall_back("short_reader", msg("choose passages"), problem)
         return Reading(fresh[:most])
     chosen = shelf.pick(notes.passages)[:most]
     # With as many as it may keep, the rest may have been left out for want of room only.

@@ -15,11 +15,12 @@ from research.evidence.sources import Passage
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 
 MOST_NEW_STEPS = 4
-PRIVACY_NOTICE = (
-    "Names found only in your files were kept out of web searches. To have them searched for, "
-    "allow searching with the files' text (--search-with-file-text)."
+PRIVACY_NOTICE = msg(
+    "Names found only in your files were kept out of web searches. "
+    "To have them searched for, allow searching with the files' text (--search-with-file-text)."
 )
 
 
@@ -52,7 +53,13 @@ async def fan_out(run: Run, dossier: Dossier, step: PlanStep) -> dict[str, PlanS
     try:
         expansion = await run.decide(request, Expansion)
     except UnusableReply as problem:
-        run.notice(f"The model could not split up “{step.title}”, so it was researched as one step. {problem}")
+        run.notice(
+            msg(
+                "The model could not split up “%(title)s”, so it was researched as one step. %(cause)s",
+                title=step.title,
+                cause=problem,
+            )
+        )
         return {}
     items = list({heading(item.name): item for item in expansion.items if heading(item.name)}.items())[:most]
     return {
@@ -75,7 +82,7 @@ async def steps_for_gaps(run: Run, dossier: Dossier) -> list[PlanStep]:
     try:
         further = await run.decide(request, FurtherSteps)
     except UnusableReply as problem:
-        run.notice(f"The model could not plan again for gaps. {problem}")
+        run.notice(msg("The model could not plan again for gaps. %(cause)s", cause=problem))
         return []
     first, known = int(dossier.plan.next_id()), {step.title for step in dossier.plan.steps}
     proposed = [step for step in further.steps if heading(step.title) not in {"", *known} and searches(step.queries)]

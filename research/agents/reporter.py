@@ -17,6 +17,7 @@ from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.replies import shorten
 from research.llm.types import UnusableReply
+from research.messages import msg
 
 QUOTED_SENTENCES = 4
 SUMMARY_PASSAGES = 40
@@ -51,7 +52,7 @@ async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: 
     try:
         prose = await write_prose(run, key, part, shelf, asked, tolerate)
     except UnusableReply as problem:
-        run.fall_back("short_section", f"write “{part.heading}”", problem, title=part.heading)
+        run.fall_back("short_section", msg("write “%(heading)s”", heading=part.heading), problem, title=part.heading)
         return quote_section(f"{part.heading} {run.question}", part.passages, run.language, QUOTED_SENTENCES)
     return await check_and_patch(run, key, part, shelf, prose.blocks)
 
@@ -82,7 +83,7 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
     try:
         prose = await write_prose(run, "write/summary", part, shelf, asked)
     except UnusableReply as problem:
-        run.fall_back("short_section", "write the summary", problem, title=part.heading)
+        run.fall_back("short_section", msg("write the summary"), problem, title=part.heading)
         part.blocks = quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES)
         return
     draft.gaps += prose.missing
@@ -97,7 +98,7 @@ def quote_if_nothing_stands(run: Run, draft: Draft) -> None:
         return
     if blocks := quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES):
         part.blocks = [*blocks, *part.blocks]
-        run.fall_short("short_section", "No sentence that the model wrote passed its check.", title=part.heading)
+        run.fall_short("short_section", msg("No sentence that the model wrote passed its check."), title=part.heading)
 
 
 def name_empty_steps(run: Run, dossier: Dossier, draft: Draft) -> None:

@@ -32,9 +32,11 @@ async def revise(run: Run, key: str, section: Section, instruction: str) -> list
     asked = prompt(run, "revise", shelf, heading=section.heading, draft=draft, instruction=instruction)
     prose = await write_prose(run, key, part, shelf, asked)
     if run.shortfalls:
-        raise ResearchError("The model's text was cut short, so the section was left as it was. Ask for less.")
+        raise ResearchError(msg("The model's text was cut short, so the section was left as it was. Ask for less."))
     if not claims_in(prose.blocks):
-        raise ResearchError("The report's sources hold nothing for this instruction. Ask a follow-up question instead.")
+        raise ResearchError(
+            msg("The report's sources hold nothing for this instruction. Ask a follow-up question instead.")
+        )
     before = sentences_by_wording(section, run.language)
 
     def marked(new: Sentence) -> list[Sentence]:
@@ -55,7 +57,9 @@ async def revise(run: Run, key: str, section: Section, instruction: str) -> list
         )
     blocks = rewritten(blocks, marked, run.language)
     if blocks == section.blocks:
-        raise ResearchError("The model changed nothing. Word the instruction differently, or ask a follow-up question.")
+        raise ResearchError(
+            msg("The model changed nothing. Word the instruction differently, or ask a follow-up question.")
+        )
     return blocks
 
 

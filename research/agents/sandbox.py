@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from research.evidence.report import Artifact
+from research.messages import Wording, msg
 from research.reading.text import clean, one_line
 from research.reading.types import Cell
 
@@ -19,7 +20,7 @@ MOST_ARTIFACTS, MOST_ROWS, MOST_COLUMNS = 6, 2000, 30
 class Execution(BaseModel):
     output: str = ""
     artifacts: list[Artifact] = []
-    error: str = ""
+    error: Wording = ""
 
 
 async def run_code(code: str, inputs: dict[str, Any]) -> Execution:
@@ -45,11 +46,20 @@ async def run_code(code: str, inputs: dict[str, Any]) -> Execution:
         ):
             await session.feed_run(code, inputs=inputs, external_lookup={"show": show}, print_callback=printed)
     except monty.MontyError as error:
-        return Execution(error=f"{one_line(str(error))[:400]} (Code has {SECONDS} s and {MEGABYTES} MB, and no files.)")
+        return Execution(
+            error=msg(
+                "%(cause)s (Code has %(seconds)s s and %(megabytes)s MB, and no files.)",
+                cause=one_line(str(error))[:400],
+                seconds=SECONDS,
+                megabytes=MEGABYTES,
+            )
+        )
     output = clean(printed.output).strip()
     if len(output) > MOST_OUTPUT:
-        return Execution(error=f"It printed more than {MOST_OUTPUT} characters. Print results only.")
-    return Execution(output=output, artifacts=artifacts, error="" if output or artifacts else "It printed nothing.")
+        return Execution(error=msg("It printed more than %(limit)s characters. Print results only.", limit=MOST_OUTPUT))
+    return Execution(
+        output=output, artifacts=artifacts, error="" if output or artifacts else msg("It printed nothing.")
+    )
 
 
 def as_artifact(title: Any, columns: Any, rows: Any, chart: Any) -> Artifact:

@@ -11,6 +11,7 @@ from research.evidence.report import Report
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg, series
 from research.reading.text import clean
 
 SUMMARY_WORDS = 120
@@ -30,7 +31,7 @@ async def answer_unsourced(run: Run, plan: Plan) -> Report:
         results(await parallel(recall(run, draft, part, step) for part, step in steps))
     report = draft.as_report(run, [])
     if not report.claims():
-        raise ResearchError(f"The model gave no usable answer. {' '.join(run.notices)}".strip())
+        raise ResearchError(series([msg("The model gave no usable answer."), *run.notices]))
     for sentence in report.claims():
         sentence.verdict, sentence.reason = "unchecked", phrase(run.language, "reason_unsourced")
     report.kind = "unsourced"
@@ -45,6 +46,6 @@ async def recall(run: Run, draft: Draft, part: Part, step: PlanStep | None) -> N
     try:
         part.blocks = (await write_prose(run, f"recall/{part.id}", part, Shelf(run, []), asked)).blocks
     except UnusableReply as problem:
-        run.fall_back("short_step", f"answer “{part.heading}”", problem, title=part.heading)
+        run.fall_back("short_step", msg("answer “%(heading)s”", heading=part.heading), problem, title=part.heading)
     if step:
         set_status(run, step, "done" if part.blocks else "failed")

@@ -14,6 +14,7 @@ from research.evidence.editing import claims_in, rewritten
 from research.evidence.report import Report, Section
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.messages import msg
 
 
 async def write_report(run: Run, dossier: Dossier) -> Report:
@@ -60,5 +61,5 @@ async def if_evidenced(run: Run, dossier: Dossier, report: Report) -> Report:
     for copy, original in dossier.copies.items():
         if copy not in cited:
             run.sources[copy].status = "skipped"
-            run.sources[copy].reason = f"A copy of “{run.sources[original].title}”."
+            run.sources[copy].reason = msg("A copy of “%(title)s”.", title=run.sources[original].title)
     return report

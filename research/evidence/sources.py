@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from research.messages import Wording
+from research.messages import Wording, msg
 from research.reading.types import Content
 
 
@@ -23,6 +23,9 @@ class Source(BaseModel):
     content: Content = Content(title="", text="")
     score: float | None = None
     score_reasons: list[Wording] = []
+
+    def named_reason(self) -> str:
+        return msg("%(name)s: %(cause)s", name=self.title, cause=self.reason)
 
 
 @dataclass(frozen=True)

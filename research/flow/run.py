@@ -21,6 +21,7 @@ from research.flow.options import DEPTHS, Depth, Options
 from research.flow.services import Services
 from research.flow.steps import Steps
 from research.llm.types import Reply, Role, UnusableReply
+from research.messages import msg
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -82,9 +83,11 @@ class Run:
         from research.llm.replies import repair_prompt
 
         if self.options.no_model:
-            raise ResearchError("This needs a model, and the question was asked without one. Ask it again with one.")
+            raise ResearchError(
+                msg("This needs a model, and the question was asked without one. Ask it again with one.")
+            )
         if not self.has_model:
-            raise ResearchError("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.")
+            raise ResearchError(msg("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."))
         reply = Reply(text="")
         try:
             return parse(reply := await self.calls.complete(request))
@@ -169,7 +172,9 @@ class Run:
     def fall_back(self, phrase_key: str, doing: str, problem: UnusableReply, **values: str) -> None:
         """For a role that had to work without its model. A spent budget has already said so itself."""
         if not isinstance(problem, BudgetSpent):
-            self.fall_short(phrase_key, f"The model could not {doing}. {problem}", **values)
+            self.fall_short(
+                phrase_key, msg("The model could not %(doing)s. %(cause)s", doing=doing, cause=problem), **values
+            )
 
     def emit(self, type: str, **data: Any) -> None:
         self.journal.emit(type, data)

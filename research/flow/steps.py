@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from research.errors import ResearchError
 from research.flow.journal import Journal
+from research.messages import msg
 
 MAX_KEY_CHARACTERS = 300
 
@@ -28,7 +29,13 @@ class Steps:
     async def once(self, key: str, work: Callable[[], Any | Awaitable[Any]], returns: Any) -> Any:
         """Callers that ask for one key share one execution, which outlives any of them that gives up waiting."""
         if len(key) > MAX_KEY_CHARACTERS:
-            raise ResearchError(f"A step's key may have {MAX_KEY_CHARACTERS} characters: shorten {key[:60]!r}….")
+            raise ResearchError(
+                msg(
+                    "A step's key may have %(limit)s characters: shorten %(key)s….",
+                    limit=MAX_KEY_CHARACTERS,
+                    key=repr(key[:60]),
+                )
+            )
         if key not in self.running and key not in self.journal.steps:
             self.running[key] = asyncio.create_task(self.execute(key, work, returns))
         if task := self.running.get(key):

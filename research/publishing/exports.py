@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from research.errors import SettingsError
 from research.evidence.report import Artifact, Report
+from research.messages import msg
 from research.publishing.text import cell_text, printable
 from research.reading.types import Cell
 
@@ -55,7 +56,13 @@ def export(report: Report, format: str, images: Mapping[str, bytes]) -> bytes:
             from research.publishing.bibtex import bibtex_file
 
             return bibtex_file(report).encode()
-    raise SettingsError(f"There is no export format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    raise SettingsError(
+        msg(
+            "There is no export format %(format)s. Choose one of: %(known)s.",
+            format=repr(format),
+            known=", ".join(FORMATS),
+        )
+    )
 
 
 def artifact_csv(artifact: Artifact) -> bytes:

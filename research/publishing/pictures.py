@@ -4,6 +4,7 @@ import io
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from research.messages import msg
 from research.reading.types import Unreadable
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
@@ -16,17 +17,19 @@ MAX_SIDE = 1400
 def reencode(data: bytes) -> tuple[bytes, int, int]:
     """The JPEG, its width and its height. Takes up to a second of CPU, so call it in a thread."""
     if len(data) > MAX_BYTES:
-        raise Unreadable(f"The image is larger than {MAX_BYTES // 2**20} MB.")
+        raise Unreadable(msg("The image is larger than %(limit)s MB.", limit=MAX_BYTES // 2**20))
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             check_size(*image.size)
             picture = flatten(image)
     except Image.DecompressionBombError as error:
-        raise Unreadable(f"The image has more than {MAX_PIXELS // 10**6} million pixels.") from error
+        raise Unreadable(msg("The image has more than %(limit)s million pixels.", limit=MAX_PIXELS // 10**6)) from error
     except UnidentifiedImageError as error:
-        raise Unreadable(f"The file is not an image in one of these formats: {', '.join(FORMATS)}.") from error
+        raise Unreadable(
+            msg("The file is not an image in one of these formats: %(formats)s.", formats=", ".join(FORMATS))
+        ) from error
     except (OSError, ValueError, SyntaxError, RuntimeError) as error:
-        raise Unreadable(f"The image is damaged ({error}).") from error
+        raise Unreadable(msg("The image is damaged (%(cause)s).", cause=error)) from error
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=85)
     return buffer.getvalue(), picture.width, picture.height
@@ -35,9 +38,11 @@ def reencode(data: bytes) -> tuple[bytes, int, int]:
 def check_size(width: int, height: int) -> None:
     """From the header, before any pixel is decoded."""
     if width * height > MAX_PIXELS:
-        raise Unreadable(f"The image has more than {MAX_PIXELS // 10**6} million pixels.")
+        raise Unreadable(msg("The image has more than %(limit)s million pixels.", limit=MAX_PIXELS // 10**6))
     if min(width, height) < MIN_SIDE:
-        raise Unreadable(f"The image is only {width} × {height} pixels, like an icon.")
+        raise Unreadable(
+            msg("The image is only %(width)s × %(height)s pixels, like an icon.", width=width, height=height)
+        )
 
 
 def flatten(image: Image.Image) -> Image.Image:

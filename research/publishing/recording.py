@@ -7,6 +7,7 @@ from array import array
 import lameenc
 
 from research.errors import ResearchError
+from research.messages import msg
 
 # Piper's usual rate. Every clip is brought to it, since players cannot change rate within a file.
 RATE = 22_050
@@ -31,7 +32,9 @@ def seconds(mp3_bytes: int) -> float:
 def encode_wav(wav: bytes) -> bytes:
     samples, rate, channels = read(wav)
     if max(array("h", samples), default=0) < SILENCE:
-        raise ResearchError("The speech engine returned silence. Check that its voices speak the report's language.")
+        raise ResearchError(
+            msg("The speech engine returned silence. Check that its voices speak the report's language.")
+        )
     if channels > 1:
         samples = array("h", samples)[::channels].tobytes()
     encoder = lameenc.Encoder()
@@ -54,6 +57,8 @@ def read(wav: bytes) -> tuple[bytes, int, int]:
             return samples[: len(samples) // 2 * 2], file.getframerate(), file.getnchannels()
     except (wave.Error, EOFError) as error:
         raise ResearchError(
-            "The speech engine's answer is not 16-bit WAV audio. Check that SPEECH_BASE_URL is the address of an "
-            "OpenAI-compatible API, which usually ends in /v1."
+            msg(
+                "The speech engine's answer is not 16-bit WAV audio. "
+                "Check that SPEECH_BASE_URL is the address of an OpenAI-compatible API, which usually ends in /v1."
+            )
         ) from error

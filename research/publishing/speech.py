@@ -9,6 +9,7 @@ from pathlib import Path
 
 from research.errors import ResearchError
 from research.evidence.report import Script
+from research.messages import msg
 from research.publishing.recording import encode, seconds
 from research.publishing.text import one_line
 
@@ -48,7 +49,7 @@ async def speak(script: Script, language: str, settings: SpeechSettings, on_prog
         if re.search(r"[^\W_]", line.content)
     }
     if not turns:
-        raise ResearchError("The podcast's script has no words to speak. Make the podcast again.")
+        raise ResearchError(msg("The podcast's script has no words to speak. Make the podcast again."))
     if settings.base_url:
         from research.publishing.speech_endpoint import endpoint_clips
 
@@ -63,5 +64,5 @@ async def speak(script: Script, language: str, settings: SpeechSettings, on_prog
             starts.append(round(seconds(len(mp3)), 2))
             if index in turns:
                 mp3 += await asyncio.to_thread(encode, await anext(clips))
-                on_progress(f"Recorded line {index + 1} of {len(script.lines)}")
+                on_progress(msg("Recorded line %(line)s of %(lines)s", line=index + 1, lines=len(script.lines)))
     return Audio(bytes(mp3), starts)

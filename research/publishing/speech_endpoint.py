@@ -9,6 +9,7 @@ import openai
 
 from research.errors import ResearchError
 from research.llm.faults import fault_from
+from research.messages import msg
 from research.publishing.recording import Clip
 from research.publishing.speech import SpeechSettings, Turn
 
@@ -54,17 +55,27 @@ async def clip(client: openai.AsyncOpenAI, turn: Turn, settings: SpeechSettings)
     except openai.APIStatusError as error:
         raise refusal(error, model, voice, settings.api_key) from error
     except openai.APIConnectionError as error:
-        message = f"The speech endpoint at {client.base_url.host} did not answer. Check SPEECH_BASE_URL."
+        message = msg(
+            "The speech endpoint at %(host)s did not answer. Check SPEECH_BASE_URL.", host=client.base_url.host
+        )
         raise ResearchError(message, retryable=True) from error
 
 
 def refusal(error: openai.APIStatusError, model: str, voice: str, key: str) -> ResearchError:
     status = error.status_code
     if status in (401, 403):
-        return ResearchError(f"The speech endpoint rejected the key (HTTP {status}). Check SPEECH_API_KEY.")
+        return ResearchError(
+            msg("The speech endpoint rejected the key (HTTP %(status)s). Check SPEECH_API_KEY.", status=status)
+        )
     said = fault_from(status, error.body, {}).words
     said = textwrap.shorten(said.replace(key, "…") if key else said, 200)
     passing = status >= 500 or (status == 429 and error.code != "insufficient_quota")
-    check = f"Check SPEECH_BASE_URL, SPEECH_MODEL ({model}) and SPEECH_VOICES ({voice}), and your credit there."
-    advice = "Try again later." if passing else check
-    return ResearchError(f"The speech endpoint failed ({said}). {advice}", retryable=passing)
+    check = msg(
+        "Check SPEECH_BASE_URL, SPEECH_MODEL (%(model)s) and SPEECH_VOICES (%(voice)s), and your credit there.",
+        model=model,
+        voice=voice,
+    )
+    advice = msg("Try again later.") if passing else check
+    return ResearchError(
+        msg("The speech endpoint failed (%(said)s). %(advice)s", said=said, advice=advice), retryable=passing
+    )

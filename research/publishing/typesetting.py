@@ -11,6 +11,7 @@ from typing import Literal
 import typst
 
 from research.errors import ResearchError
+from research.messages import msg
 from research.publishing.fonts import fonts, missing_fonts, with_fonts
 
 STYLES = Path(__file__).with_name("styles")
@@ -26,7 +27,9 @@ def typeset(template: str, data: object, files: Mapping[str, bytes], format: Lit
         try:
             return typst.compile(source, root=folder, font_paths=fonts(), sys_inputs=inputs, format=format, ppi=220)
         except typst.TypstError as error:
-            raise ResearchError(f"The report could not be typeset ({error.message}). Export it as HTML.") from error
+            raise ResearchError(
+                msg("The report could not be typeset (%(cause)s). Export it as HTML.", cause=error.message)
+            ) from error
 
 
 def chart_png(svg: str, language: str) -> bytes:

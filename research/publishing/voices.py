@@ -9,6 +9,7 @@ import httpx2
 
 from research.errors import ResearchError, SettingsError
 from research.evidence.phrases import base_language
+from research.messages import msg
 from research.publishing.speech import SpeechSettings
 
 REPOSITORY = "https://huggingface.co/rhasspy/piper-voices"
@@ -31,12 +32,22 @@ def voices_for(language: str, settings: SpeechSettings) -> tuple[str, ...]:
     code = base_language(language)
     for name in settings.voices:
         if not NAME.fullmatch(name):
-            raise SettingsError(f"{name!r} in SPEECH_VOICES is not the name of a Piper voice like en_US-john-medium.")
+            raise SettingsError(
+                msg(
+                    "%(name)s in SPEECH_VOICES is not the name of a Piper voice like en_US-john-medium.",
+                    name=repr(name),
+                )
+            )
     voices = tuple(name for name in settings.voices if base_language(name) == code)[:2] or VOICES.get(code)
     if not voices:
         raise ResearchError(
-            f"No Piper voice is set up for the language {code!r}. Add one from {REPOSITORY} to SPEECH_VOICES, "
-            "or set SPEECH_BASE_URL to an OpenAI-compatible speech endpoint."
+            msg(
+                "No Piper voice is set up for the language %(code)s. "
+                "Add one from %(repository)s to SPEECH_VOICES, or set SPEECH_BASE_URL to an OpenAI-compatible "
+                "speech endpoint.",
+                code=repr(code),
+                repository=REPOSITORY,
+            )
         )
     return voices
 
@@ -45,20 +56,40 @@ async def fetch_voice(name: str, settings: SpeechSettings, on_progress: Callable
     """The path of the voice's model, which has its configuration beside it."""
     model = settings.folder / f"{name}.onnx"
     remote = NAME.sub(rf"{REPOSITORY}/resolve/main/\2/\1/\3/\4", name)
-    by_hand = f"or save {model.name} and {model.name}.json from {REPOSITORY} in {settings.folder}."
+    by_hand = msg(
+        "or save %(name)s and %(name)s.json from %(repository)s in %(folder)s.",
+        name=model.name,
+        repository=REPOSITORY,
+        folder=settings.folder,
+    )
     try:
         for path in (model.with_suffix(".onnx.json"), model):
             if not path.exists():
                 await download(f"{remote}/{path.name}", path, settings.proxy, on_progress)
     except httpx2.HTTPStatusError as error:
         status = error.response.status_code
-        message = f"The voice {name} could not be downloaded (HTTP {status}). Check its name, {by_hand}"
+        message = msg(
+            "The voice %(name)s could not be downloaded (HTTP %(status)s). Check its name, %(by_hand)s",
+            name=name,
+            status=status,
+            by_hand=by_hand,
+        )
         raise ResearchError(message, retryable=status >= 429) from error
     except httpx2.HTTPError as error:
-        message = f"The voice {name} could not be downloaded ({type(error).__name__}). Check the network, {by_hand}"
+        message = msg(
+            "The voice %(name)s could not be downloaded (%(kind)s). Check the network, %(by_hand)s",
+            name=name,
+            kind=type(error).__name__,
+            by_hand=by_hand,
+        )
         raise ResearchError(message, retryable=True) from error
     except OSError as error:
-        message = f"The voice {name} could not be saved ({error.strerror}). Check the folder {settings.folder}."
+        message = msg(
+            "The voice %(name)s could not be saved (%(cause)s). Check the folder %(folder)s.",
+            name=name,
+            cause=error.strerror,
+            folder=settings.folder,
+        )
         raise ResearchError(message) from error
     return model
 
@@ -72,7 +103,6 @@ async def download(url: str, path: Path, proxy: str, on_progress: Callable[[str]
     ):
         response.raise_for_status()
         size = int(response.headers.get("content-length", 0))
-        total = f" of {size / 1e6:.0f}" if size else ""
         with TemporaryDirectory(dir=path.parent) as scratch:
             partial = Path(scratch, path.name)
             with partial.open("wb") as file:
@@ -81,5 +111,16 @@ async def download(url: str, path: Path, proxy: str, on_progress: Callable[[str]
                     file.write(chunk)
                     if (megabytes := file.tell() // 10**7 * 10) > reported:
                         reported = megabytes
-                        on_progress(f"Downloading the voice {path.stem}: {megabytes}{total} MB")
+                        on_progress(downloading(path.stem, megabytes, size))
             partial.replace(path)
+
+
+def downloading(voice: str, megabytes: int, size: int) -> str:
+    if not size:
+        return msg("Downloading the voice %(voice)s: %(done)s MB", voice=voice, done=megabytes)
+    return msg(
+        "Downloading the voice %(voice)s: %(done)s of %(size)s MB",
+        voice=voice,
+        done=megabytes,
+        size=round(size / 1e6),
+    )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from research.messages import msg
 from research.reading.cells import type_table
 from research.reading.grids import Grid, Row, split_tables
 from research.reading.text import one_line
@@ -10,10 +11,15 @@ from research.reading.types import Content, Table
 
 # About as many as fit into the sandbox's memory. Keeping more would cost a worker gigabytes, and to no end.
 MAX_CELLS = 800_000
-TOO_MANY_CELLS = (
-    "In {name}, a table can be quoted but not calculated with, since it passes the limit of {limit:,} cells a file. "
-    "Keep only the rows and columns that you need."
-)
+
+
+def too_many_cells(name: str) -> str:
+    return msg(
+        "In %(name)s, a table can be quoted but not calculated with, since it passes the limit of %(limit)s "
+        "cells a file. Keep only the rows and columns that you need.",
+        name=name,
+        limit=f"{MAX_CELLS:,}",
+    )
 
 
 class Builder:
@@ -41,7 +47,7 @@ class Builder:
         if (cells := self.cells + rows * len(grid.heads)) <= MAX_CELLS:
             self.cells = cells
             self.tables.append(type_table(self.unused(name or self.name), grid, comma_separated))
-        elif (warning := TOO_MANY_CELLS.format(name=name or self.name, limit=MAX_CELLS)) not in self.warnings:
+        elif (warning := too_many_cells(name or self.name)) not in self.warnings:
             self.warnings.append(warning)
 
     def unused(self, name: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from research.messages import msg
 from research.reading.dates import read_date
 from research.reading.grids import Grid, Value
 from research.reading.numbers import read_number
@@ -15,11 +16,6 @@ NO_FIGURE = MISSING | {"-", "--", "–", "—", "−", ".", "..", "...", "…", 
 CODE = re.compile(r"0\d+|\d{16,}")
 DATE_HEAD = re.compile(r"\b(date|datum|fecha)\b|日期", re.I)
 TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|insgesamt|合计|总计", re.I)
-AMBIGUOUS = {
-    "number": "is a different number with a decimal point than with a decimal comma. "
-    "Save the numbers without thousands separators and with another count of decimals, or as XLSX",
-    "date": "may have the day or the month first. Write dates like 2024-02-01",
-}
 
 # A value's two readings: with a decimal point and a decimal comma, or with the day and the month first.
 Readings = tuple[Cell, Cell]
@@ -67,21 +63,29 @@ class Column:
             # Where commas separate the cells, 1.234 is how every program writes a decimal.
             ways = self.possible & {0}
         if self.kind == "number" and len(self.units) > 1:
-            return self.give_up(f"it mixes {' and '.join(sorted(self.units))}. Give each unit a column")
+            return self.give_up(
+                msg("it mixes %(units)s. Give each unit a column", units=" and ".join(sorted(self.units)))
+            )
         if len(ways) == 1:
             return self.convert({cell: both[min(ways)] for cell, both in self.readings.items()})
         for cell, (first, second) in self.readings.items():
             if first != second and None not in (first, second):
-                return self.give_up(f'"{cell}" {AMBIGUOUS[self.kind]}')
+                return self.give_up(ambiguous(cell, self.kind))
         return self.convert({cell: b if a is None else a for cell, (a, b) in self.readings.items()})
 
     def convert(self, known: Mapping[Value, Cell]) -> list[Cell]:
         if odd := next((cell for cell in self.values if cell not in known), None):
-            self.problem = f'has "{str(odd)[:60]}" among its {self.kind}s; such cells were kept as text.'
+            odd = str(odd)[:60]
+            if self.kind == "date":
+                self.problem = msg('has "%(odd)s" among its dates; such cells were kept as text.', odd=odd)
+            else:
+                self.problem = msg('has "%(odd)s" among its numbers; such cells were kept as text.', odd=odd)
         if DATE_HEAD.search(self.name) and all(
             isinstance(day, int) and 20_000 < day < 60_000 for day in known.values()
         ):
-            self.problem = f'has numbers such as "{self.values[0]}" that may be day counts. Format it as dates.'
+            self.problem = msg(
+                'has numbers such as "%(value)s" that may be day counts. Format it as dates.', value=self.values[0]
+            )
         if self.kind == "number" and self.units and (unit := min(self.units)) not in self.name:
             self.name += f" ({unit})"
         return [
@@ -89,7 +93,7 @@ class Column:
         ]
 
     def give_up(self, reason: str) -> list[Cell]:
-        self.problem = f"was kept as text: {reason}."
+        self.problem = msg("was kept as text: %(cause)s.", cause=reason)
         return self.as_text()
 
     def as_text(self) -> list[Cell]:
@@ -99,14 +103,34 @@ class Column:
         return [None if str(cell).lower() in missing else str(cell) for cell in self.cells]
 
 
+def ambiguous(cell: Value, kind: str) -> str:
+    if kind == "date":
+        return msg('"%(cell)s" may have the day or the month first. Write dates like 2024-02-01', cell=cell)
+    return msg(
+        '"%(cell)s" is a different number with a decimal point than with a decimal comma. '
+        "Save the numbers without thousands separators and with another count of decimals, or as XLSX",
+        cell=cell,
+    )
+
+
 def type_table(name: str, grid: Grid, comma_separated: bool) -> Table:
     records = grid.records()
     columns = [Column(*pair) for pair in zip(column_names(grid.heads), zip(*records, strict=True), strict=True)]
     usual = {kind: usual_ways(columns, kind) for kind in ("number", "date", "text")}
     cells = [column.typed(usual[column.kind], comma_separated) for column in columns]
-    warnings = [f'In {name}, the column "{column.name}" {column.problem}' for column in columns if column.problem]
+    warnings = [
+        msg('In %(name)s, the column "%(column)s" %(problem)s', name=name, column=column.name, problem=column.problem)
+        for column in columns
+        if column.problem
+    ]
     if len(records) > 2 and TOTAL.fullmatch(label := str(records[-1][0]).rstrip(":")):
-        warnings.append(f'In {name}, the last row ("{label}") is a total; leave it out of sums and averages.')
+        warnings.append(
+            msg(
+                'In %(name)s, the last row ("%(label)s") is a total; leave it out of sums and averages.',
+                name=name,
+                label=label,
+            )
+        )
     rows = [list(row) for row in zip(*cells, strict=True)]
     return Table.model_construct(name=name, columns=[column.name for column in columns], rows=rows, warnings=warnings)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import httpx2
 
+from research.messages import msg
 from research.reading.agent import user_agent
 from research.reading.connections import Connections, Site
 from research.reading.guard import Guard
@@ -33,7 +34,7 @@ class LeftOut(Unreadable):
 
 def check_site(url: httpx2.URL, allows: SiteFilter | None) -> None:
     if allows and not allows(str(url)):
-        raise LeftOut("It leads to a site that the filters leave out.")
+        raise LeftOut(msg("It leads to a site that the filters leave out."))
 
 
 @dataclass
@@ -74,7 +75,9 @@ class Allowance:
             async with asyncio.timeout(self.left):
                 yield
         except TimeoutError as error:
-            raise Unreadable(f"The site took longer than the limit of {MAX_SECONDS} seconds.") from error
+            raise Unreadable(
+                msg("The site took longer than the limit of %(limit)s seconds.", limit=MAX_SECONDS)
+            ) from error
         except (httpx2.HTTPError, OSError) as error:
             raise Unreadable(network_cause(error)) from error
         finally:
@@ -111,7 +114,7 @@ class Fetcher:
                 if not response.has_redirect_location:
                     return await read_download(response, target)
                 target = redirect_target(response, target)
-        raise Unreadable(f"The page redirects more often than the limit of {MAX_REDIRECTS} times.")
+        raise Unreadable(msg("The page redirects more often than the limit of %(limit)s times.", limit=MAX_REDIRECTS))
 
     async def check_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> None:
         site, file = (self.settings, allows, url.scheme, url.netloc), url.copy_with(raw_path=b"/robots.txt")

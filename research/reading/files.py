@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from research.errors import SettingsError
+from research.messages import msg
 from research.reading.formats import ENDINGS, OTHER_DOCUMENTS, SUPPORTED, detect_format
 from research.reading.isolation import parse_safely
 from research.reading.text import one_line
@@ -23,7 +24,10 @@ async def read_file(name: str, data: bytes) -> Content:
 def refuse_file(name: str, size: int, head: bytes) -> str | None:
     """Why the file cannot be read, as far as its size and its first 1,024 bytes show."""
     if size > MAX_FILE_BYTES:
-        return f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. Split it into smaller files."
+        return msg(
+            "The file is larger than the limit of %(limit)s MB. Split it into smaller files.",
+            limit=MAX_FILE_BYTES // 2**20,
+        )
     try:
         detect_format(name, head)
     except Unreadable as error:
@@ -35,14 +39,18 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
     for path in map(Path.expanduser, paths):
         if not os.path.exists(path):
-            raise SettingsError(f"{path} does not exist. Check the path.")
+            raise SettingsError(msg("%(path)s does not exist. Check the path.", path=path))
         files = sorted(islice(documents_in(path), MAX_FILES + 1)) if path.is_dir() else [path]
         if not files or not files[0].is_file():
-            raise SettingsError(f"{path} holds no file that can be read. Use {SUPPORTED}.")
+            raise SettingsError(
+                msg("%(path)s holds no file that can be read. Use %(supported)s.", path=path, supported=SUPPORTED)
+            )
         for file in files:
             found.setdefault(file.resolve(), file)
         if len(files) > MAX_FILES or len(found) > MAX_FILES:
-            raise SettingsError(f"There are more than {MAX_FILES} files, the limit for one run. Choose fewer.")
+            raise SettingsError(
+                msg("There are more than %(limit)s files, the limit for one run. Choose fewer.", limit=MAX_FILES)
+            )
     return list(found.values())
 
 

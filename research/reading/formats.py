@@ -4,12 +4,13 @@ import re
 from pathlib import PurePath
 from typing import Literal
 
+from research.messages import msg
 from research.reading.types import Unreadable
 
 Format = Literal["pdf", "office", "html", "csv", "markdown", "text"]
 
 HEAD_BYTES = 1024
-SUPPORTED = "PDF, DOCX, XLSX, XLS, ODS, CSV, Markdown, HTML or text"
+SUPPORTED = msg("PDF, DOCX, XLSX, XLS, ODS, CSV, Markdown, HTML or text")
 ENDINGS: dict[str, Format] = {
     ".pdf": "pdf",
     **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".xls", ".ods"), "office"),
@@ -39,18 +40,20 @@ def is_document(head: bytes) -> bool:
 def detect_format(name: str, head: bytes, content_type: str = "") -> Format:
     ending, head = PurePath(name).suffix.lower(), head[:HEAD_BYTES]
     if not head:
-        raise Unreadable("The file is empty.")
+        raise Unreadable(msg("The file is empty."))
     if head.startswith((ZIP, COMPOUND_FILE, b"{\\rtf")) and (ending in OTHER_DOCUMENTS or head.startswith(b"{")):
-        raise Unreadable(f"This kind of document cannot be read. Save it as {SUPPORTED}.")
+        raise Unreadable(msg("This kind of document cannot be read. Save it as %(supported)s.", supported=SUPPORTED))
     if is_document(head):
         return "office" if head.startswith((ZIP, COMPOUND_FILE)) else "pdf"
     named = CONTENT_TYPES.get(content_type) or ENDINGS.get(ending, "text")
     if HTML.match(head):
         return "html"
     if named in ("pdf", "office") and is_binary(head):
-        raise Unreadable(f"The file is damaged, or is not what its ending {ending} says. Save it again.")
+        raise Unreadable(
+            msg("The file is damaged, or is not what its ending %(ending)s says. Save it again.", ending=ending)
+        )
     if is_binary(head):
-        raise Unreadable(f"The file is not a document. Use {SUPPORTED}.")
+        raise Unreadable(msg("The file is not a document. Use %(supported)s.", supported=SUPPORTED))
     # Many programs export tab-separated text under the name .xls.
     return "text" if named in ("pdf", "office") else named
 

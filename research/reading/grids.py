@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, zip_longest
 
+from research.messages import msg
 from research.reading.text import one_line
 from research.reading.types import Unreadable
 
@@ -148,7 +149,7 @@ def square(rows: list[Row]) -> list[Row]:
     if "" not in rows[0] and len(set(map(len, rows))) == 1:
         return rows
     if len(rows) * max(map(len, rows)) > max(MAX_PADDING, 20 * sum(map(len, rows))):
-        raise Unreadable("A row of the table has far more cells than the others. Check its separators.")
+        raise Unreadable(msg("A row of the table has far more cells than the others. Check its separators."))
     columns = [column for column in zip_longest(*rows, fillvalue="") if column.count("") < len(column)]
     return [list(row) for row in zip(*columns, strict=True)]
 

@@ -8,6 +8,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from urllib.parse import urlsplit
 
 from research.errors import SettingsError
+from research.messages import msg
 from research.reading.types import ReadingSettings, Unreadable
 
 Address = IPv4Address | IPv6Address
@@ -33,8 +34,11 @@ class Guard:
         name = entry.lower().removesuffix(".")
         if not HOST_NAME.fullmatch(name):
             raise SettingsError(
-                f'RESEARCH_ALLOW_PRIVATE has "{entry}", which is neither a host nor a network. '
-                "Write entries like wiki.example.org, 10.1.2.3 or 10.0.0.0/8, with no scheme, port or path."
+                msg(
+                    'RESEARCH_ALLOW_PRIVATE has "%(entry)s", which is neither a host nor a network. '
+                    "Write entries like wiki.example.org, 10.1.2.3 or 10.0.0.0/8, with no scheme, port or path.",
+                    entry=entry,
+                )
             )
         self.hosts.add(name)
 
@@ -45,7 +49,11 @@ class Guard:
         except ValueError:
             found = await resolve(host)
         if host.removesuffix(".") not in self.hosts and not all(map(self.permits, found)):
-            raise Unreadable(f"{host} is not a public address. An operator can allow it with RESEARCH_ALLOW_PRIVATE.")
+            raise Unreadable(
+                msg(
+                    "%(host)s is not a public address. An operator can allow it with RESEARCH_ALLOW_PRIVATE.", host=host
+                )
+            )
         return [str(address) for address in found]
 
     def permits(self, address: Address) -> bool:
@@ -65,7 +73,7 @@ async def resolve(host: str) -> list[Address]:
     try:
         answers = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
-        raise Unreadable(f"The host {host} could not be found.") from error
+        raise Unreadable(msg("The host %(host)s could not be found.", host=host)) from error
     # IPv4 first: where IPv6 is broken, trying it costs a timeout.
     return sorted(dict.fromkeys(ip_address(answer[4][0]) for answer in answers), key=lambda found: found.version)
 
@@ -74,7 +82,7 @@ def check_settings(settings: ReadingSettings) -> None:
     Guard(settings)
     if settings.proxy and not is_proxy_address(settings.proxy):
         # The value may hold a password, so it is not shown.
-        raise SettingsError("The proxy's address is malformed. Write it like http://proxy.example.org:3128.")
+        raise SettingsError(msg("The proxy's address is malformed. Write it like http://proxy.example.org:3128."))
 
 
 def is_proxy_address(url: str) -> bool:

@@ -3,11 +3,12 @@
 import io
 import zipfile
 
+from research.messages import msg
 from research.reading.formats import SUPPORTED, ZIP
 from research.reading.types import Content, Unreadable
 
 MAX_UNPACKED_BYTES = 200 * 1024 * 1024
-OTHER_KIND = f"This kind of file cannot be read. Save it as {SUPPORTED}."
+OTHER_KIND = msg("This kind of file cannot be read. Save it as %(supported)s.", supported=SUPPORTED)
 
 
 def read_office(data: bytes, name: str) -> Content:
@@ -20,7 +21,7 @@ def read_office(data: bytes, name: str) -> Content:
         if not any(part.startswith("xl/") for part in parts) and b"opendocument.spreadsheet" not in data[:200]:
             raise Unreadable(OTHER_KIND)
     elif "EncryptedPackage".encode("utf-16-le") in data:
-        raise Unreadable("The file is locked with a password. Save a copy without one.")
+        raise Unreadable(msg("The file is locked with a password. Save a copy without one."))
     elif "Workbook".encode("utf-16-le") not in data and "Book".encode("utf-16-le") not in data:
         raise Unreadable(OTHER_KIND)
 
@@ -32,5 +33,7 @@ def read_office(data: bytes, name: str) -> Content:
 def part_names(data: bytes) -> list[str]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Unreadable(f"Unpacked, the file is larger than the limit of {MAX_UNPACKED_BYTES // 2**20} MB.")
+            raise Unreadable(
+                msg("Unpacked, the file is larger than the limit of %(limit)s MB.", limit=MAX_UNPACKED_BYTES // 2**20)
+            )
         return archive.namelist()

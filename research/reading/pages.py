@@ -3,6 +3,7 @@
 from importlib import import_module
 from urllib.parse import unquote, urlsplit
 
+from research.messages import msg
 from research.reading.connections import ssl_context
 from research.reading.fetch import Fetcher, SiteFilter
 from research.reading.formats import detect_format
@@ -22,7 +23,7 @@ async def read_download(download: Download) -> Content:
     if download.content_type.startswith("image/"):
         raise Unreadable(NOT_TEXT)
     if not download.body:
-        raise Unreadable("The page is empty.")
+        raise Unreadable(msg("The page is empty."))
     parts = urlsplit(download.url)
     name = one_line(unquote(parts.path.rstrip("/").rpartition("/")[2])) or parts.netloc
     kind = detect_format(name, download.body, download.content_type)

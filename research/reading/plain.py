@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from research.messages import msg
 from research.reading.builder import Builder
 from research.reading.grids import Row
 from research.reading.text import UNSPACED, clean, join_wrapped
@@ -47,7 +48,7 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
             return
         yield list(row)
         start, following = following, reader.line_num + 1
-    raise Unreadable(f'A quotation mark (") in line {start} is never closed. Close or remove it.')
+    raise Unreadable(msg('A quotation mark (") in line %(line)s is never closed. Close or remove it.', line=start))
 
 
 def regularity(text: str, separator: str) -> float:

@@ -4,22 +4,23 @@ import ssl
 
 import httpx2
 
+from research.messages import msg
 from research.reading.agent import ASK_FOR_CONTACT
 from research.reading.formats import HEAD_BYTES, is_document
 from research.reading.robots import MAX_ROBOTS_BYTES
 from research.reading.types import MAX_FILE_BYTES, Download, Unreadable
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
-NOT_TEXT = "The address leads to a picture, sound or video, not to text."
+NOT_TEXT = msg("The address leads to a picture, sound or video, not to text.")
 STATUS_CAUSES = {
-    401: "The page needs a login",
-    402: "The page is behind a paywall",
-    403: "The site refused access",
-    404: "The page was not found",
-    407: "The proxy refused the login in its address",
-    410: "The page has been removed",
-    429: "The site is limiting requests",
-    451: "The page is blocked for legal reasons",
+    401: msg("The page needs a login"),
+    402: msg("The page is behind a paywall"),
+    403: msg("The site refused access"),
+    404: msg("The page was not found"),
+    407: msg("The proxy refused the login in its address"),
+    410: msg("The page has been removed"),
+    429: msg("The site is limiting requests"),
+    451: msg("The page is blocked for legal reasons"),
 }
 
 
@@ -41,7 +42,7 @@ def redirect_target(response: httpx2.Response, url: httpx2.URL) -> httpx2.URL:
 
 async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
     if not response.is_success:
-        cause = STATUS_CAUSES.get(response.status_code, "The site answered with an error")
+        cause = STATUS_CAUSES.get(response.status_code, msg("The site answered with an error"))
         advice = f" {ASK_FOR_CONTACT}" if await wants_contact(response, url) else ""
         raise Unreadable(f"{cause} (HTTP {response.status_code}).{advice}")
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
@@ -71,7 +72,12 @@ def check_size(size: int, head: bytes) -> None:
 
 async def read_robots(response: httpx2.Response) -> bytes:
     if response.status_code >= 500:
-        raise Unreadable(f"The site's robots.txt failed (HTTP {response.status_code}), so its pages may not be read.")
+        raise Unreadable(
+            msg(
+                "The site's robots.txt failed (HTTP %(status)s), so its pages may not be read.",
+                status=response.status_code,
+            )
+        )
     body = bytearray()
     async for chunk in response.aiter_bytes():
         body += chunk
@@ -87,12 +93,12 @@ def network_cause(error: BaseException) -> str:
     cause: BaseException | None = error
     while cause:
         if isinstance(cause, ssl.SSLCertVerificationError):
-            return "The site's TLS certificate is not valid."
+            return msg("The site's TLS certificate is not valid.")
         cause = cause.__cause__ or cause.__context__
     if isinstance(error, httpx2.ProxyError):
-        return "The proxy refused to connect to the site."
+        return msg("The proxy refused to connect to the site.")
     if isinstance(error, httpx2.ConnectError):
-        return "No connection could be made to the site, or to the proxy if one is set."
+        return msg("No connection could be made to the site, or to the proxy if one is set.")
     if isinstance(error, httpx2.DecodingError):
-        return "The site sent damaged compressed data."
-    return "The connection broke before the page had arrived."
+        return msg("The site sent damaged compressed data.")
+    return msg("The connection broke before the page had arrived.")

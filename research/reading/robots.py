@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from protego import Protego
 
+from research.messages import msg
 from research.reading.agent import AGENT
 from research.reading.types import Unreadable
 
@@ -27,7 +28,7 @@ class Rules:
         if self.failure:
             raise self.failure.with_traceback(None)
         if self.parsed and not self.parsed.can_fetch(url, AGENT):
-            raise Unreadable("The site's robots.txt does not allow this page to be read.")
+            raise Unreadable(msg("The site's robots.txt does not allow this page to be read."))
 
 
 class RobotsCache:

@@ -5,6 +5,7 @@ from datetime import datetime, time
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from research.messages import msg
 from research.reading.builder import Builder
 from research.reading.grids import Merged, Row, Value
 from research.reading.text import one_line
@@ -15,11 +16,13 @@ def read_sheets(data: bytes, name: str) -> Content:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError as error:
-        raise Unreadable("The file is locked with a password. Save a copy without one.") from error
+        raise Unreadable(msg("The file is locked with a password. Save a copy without one.")) from error
     builder, sheets = Builder(name), {}
     for sheet in workbook.sheets_metadata:
         if sheet.visible != SheetVisibleEnum.Visible:
-            builder.warnings.append(f'In {name}, the hidden sheet "{one_line(sheet.name)}" was left out.')
+            builder.warnings.append(
+                msg('In %(name)s, the hidden sheet "%(sheet)s" was left out.', name=name, sheet=one_line(sheet.name))
+            )
         elif sheet.typ == SheetTypeEnum.WorkSheet and (rows := sheet_rows(workbook.get_sheet_by_name(sheet.name))):
             sheets[one_line(sheet.name)] = rows
     for title, rows in sheets.items():

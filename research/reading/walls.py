@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
+from research.messages import msg
 from research.reading.types import Content, Unreadable
 
 # A real article may be about any of these, so only pages with little text are suspected.
 SHORT = 600
-NEEDS_SCRIPTS = "The page needs JavaScript to show its text."
-BOT_CHECK = "The site shows a check for bots instead of the page."
+NEEDS_SCRIPTS = msg("The page needs JavaScript to show its text.")
+BOT_CHECK = msg("The site shows a check for bots instead of the page.")
 # Anubis's challenge and its denial are long and come in many languages, but always hold this.
 BOT_CHECK_ELEMENT = ".//script[@id='anubis_challenge']"
 # The cause; the whole of a title, or of one of its parts; words that such a page addresses to its visitor.
@@ -22,7 +23,7 @@ WALLS = [
         r"|you have been blocked|请完成.{0,4}验证",
     ),
     (
-        "The site shows an error page: the page was not found.",
+        msg("The site shows an error page: the page was not found."),
         r"(error |http )?404( error)?|(error )?(404\W*)?((page|file|article) )?not found(\W*404\W*)?"
         r"|seite nicht gefunden|página no encontrada|page (introuvable|non trouvée)|页面(不存在|未找到)|找不到页面",
         r"(page|article) (that )?you('re| are| were)? (looking for|requested)"
@@ -31,13 +32,13 @@ WALLS = [
         r"|we (can't|cannot|couldn't|could not) find (the|that|this) page|(访问|查找)的页面不存在",
     ),
     (
-        "The site shows an error page instead of the page.",
+        msg("The site shows an error page instead of the page."),
         r"(error )?([45]\d\d\W*)?(access denied|internal server error|bad gateway|service (temporarily )?unavailable"
         r"|too many requests|something went wrong|(under|down for) maintenance)|403\W*forbidden",
         r"please try again later|you (don't|do not) have permission to (access|view)|this domain (is|may be) for sale",
     ),
     (
-        "The page needs a login or a subscription.",
+        msg("The page needs a login or a subscription."),
         r"(please )?(log|sign) ?in( required| to .*)?|anmelden|iniciar sesión|登录",
         r"(log ?in|sign in|subscribe|register|create an account) to (continue|read|view|see|access|keep)"
         r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in|请先?登录|登录后(查看|继续)",
@@ -74,9 +75,9 @@ def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
         if re.search(words, text) or any(re.fullmatch(title, name.strip("# .!?…")) for name in names):
             raise Unreadable(cause)
     if from_web and len(text) < 200 and tree.xpath("//input[@type='password']") and not tree.xpath("//article"):
-        raise Unreadable("The page needs a login or a subscription.")
+        raise Unreadable(msg("The page needs a login or a subscription."))
     if is_only_links(tree, content.text):
-        raise Unreadable(NEEDS_SCRIPTS if tree.find(".//script") is not None else "The page holds no text.")
+        raise Unreadable(NEEDS_SCRIPTS if tree.find(".//script") is not None else msg("The page holds no text."))
 
 
 def is_only_links(tree: Any, text: str) -> bool:

@@ -12,6 +12,7 @@ from django.conf import settings
 from research.errors import SettingsError
 from research.flow.options import DEPTHS, Ceilings, DepthName
 from research.llm.types import ROLES, ModelSettings, Role, RoleSettings
+from research.messages import msg
 from research.models import Setting
 from research.reading import guard
 from research.reading.proxies import proxy_for
@@ -58,23 +59,37 @@ class Values(dict[str, str]):
         except ValueError:
             value = math.nan
         if not least <= value < math.inf:
-            raise SettingsError(f"{name} is {self[name]!r}. Set it to a number, {least:g} or more, such as 10 or 2.5.")
+            raise SettingsError(
+                msg(
+                    "%(name)s is %(value)s. Set it to a number, %(least)s or more, such as 10 or 2.5.",
+                    name=name,
+                    value=repr(self[name]),
+                    least=f"{least:g}",
+                )
+            )
         return value
 
     def whole(self, name: str, least: int = 1) -> int | None:
         if name in self and not (self[name].isdecimal() and int(self[name]) >= least):
-            raise SettingsError(f"{name} is {self[name]!r}. Set it to a whole number, {least} or more, in digits only.")
+            raise SettingsError(
+                msg(
+                    "%(name)s is %(value)s. Set it to a whole number, %(least)s or more, in digits only.",
+                    name=name,
+                    value=repr(self[name]),
+                    least=least,
+                )
+            )
         return int(self[name]) if name in self else None
 
     def address(self, name: str) -> str:
         # The value is not shown: an address can hold a password.
         if name in self and not is_web_address(self[name]):
-            raise SettingsError(f"{name} must be an address that starts with http:// or https://.")
+            raise SettingsError(msg("%(name)s must be an address that starts with http:// or https://.", name=name))
         return self.text(name).rstrip("/")
 
     def key(self, name: str) -> str:
         if not (self.text(name).isascii() and self.text(name).isprintable()):
-            raise SettingsError(f"{name} has characters that no key has. Copy the key again.")
+            raise SettingsError(msg("%(setting)s has characters that no key has. Copy the key again.", setting=name))
         return self.text(name)
 
 

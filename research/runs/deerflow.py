@@ -15,6 +15,7 @@ from django.db import transaction
 from research import models
 from research.errors import ResearchError, SettingsError
 from research.flow.options import Options
+from research.messages import msg
 from research.runs import quotas
 from research.runs.deerflow_folder import Saved, read_folder
 from research.runs.deerflow_report import Converted, convert
@@ -91,7 +92,7 @@ def store(owner: User, saved: Saved, report: Converted) -> bool:
     quotas.lock_user(owner.pk)
     if is_imported(owner, saved):
         return False
-    version = models.Report(**report._asdict(), note="Imported from Go DeerFlow", created=saved.time)
+    version = models.Report(**report._asdict(), note=msg("Imported from Go DeerFlow"), created=saved.time)
     add_version(store_run(owner, saved, report.data["language"]), version)
     return True
 

@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from research.messages import msg
 from research.models import Job, Query, Status
 from research.runs import quotas
 from research.runs.configuration import Configuration
@@ -138,11 +139,12 @@ def expire(worker: str) -> None:
 def recover(query: Query, job: Job) -> None:
     job.epoch, job.crashes, job.worker, job.lease_until = job.epoch + 1, job.crashes + 1, "", None
     if job.inline:
-        job.error = "The command that was running this stopped. Retry it to go on from the last finished step."
+        job.error = msg("The command that was running this stopped. Retry it to go on from the last finished step.")
     elif job.crashes >= MAX_CRASHES:
-        job.error = (
-            f"The worker died {job.crashes} times at the same point of this run, so it was given up. "
-            "The worker's log may say why; the machine may be short of memory."
+        job.error = msg(
+            "The worker died %(crashes)s times at the same point of this run, so it was given up. "
+            "The worker's log may say why; the machine may be short of memory.",
+            crashes=job.crashes,
         )
     job.save()
     logger.warning("Query %s lost its worker. %s", query.pk, job.error or "It is queued again.")

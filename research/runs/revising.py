@@ -12,6 +12,7 @@ from research.evidence.rewording import by_rules
 from research.evidence.sections import sections_of, set_section
 from research.flow.run import Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 from research.models import Job, Query
 from research.runs.database import in_database
 from research.runs.editing import save_version, sources_of
@@ -24,11 +25,13 @@ async def revise_section(run: Run, job: Job) -> Callable[[], object]:
     section = job.arguments["section"]
     await load_sources(run, job)
     before = sections_of(await in_database(stored_report, job.query))[section]
-    run.log(f"Revising “{before.heading}”")
+    run.log(msg("Revising “%(heading)s”", heading=before.heading))
     try:
         blocks = await revise(run, step_key(job), before, job.arguments["instruction"])
     except UnusableReply as problem:
-        raise ResearchError(f"The model could not revise the section, so it was left as it was. {problem}") from problem
+        raise ResearchError(
+            msg("The model could not revise the section, so it was left as it was. %(cause)s", cause=problem)
+        ) from problem
 
     def keep() -> None:
         query = Query.objects.get(pk=job.query_id)
@@ -47,10 +50,12 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
     version = await in_database(lambda: job.query.versions.get(pk=job.arguments["report"]))
     waiting = [s for s in Report.model_validate(version.data).claims() if s.edited and awaits_judge(run, s)]
     judged = {sentence.model_dump_json(): sentence for sentence in waiting}
-    run.log("Checking the changed text")
+    run.log(msg("Checking the changed text"))
     await check_sentences(run, step_key(job), waiting)
     if run.shortfalls:
-        raise ResearchError(f"The change is saved, but only the rules checked it. {' '.join(run.notices)}")
+        raise ResearchError(
+            msg("The change is saved, but only the rules checked it. %(cause)s", cause=" ".join(run.notices))
+        )
     return partial(store_verdicts, job.query, judged)
 
 

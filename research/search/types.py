@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from research.errors import ResearchError
+from research.messages import Wording
 
 Freshness = Literal["day", "week", "month", "year"]
 Kind = Literal["web", "news", "papers"]
@@ -63,7 +64,7 @@ class Hit(BaseModel):
 class Results(BaseModel):
     hits: list[Hit]
     providers: list[str]
-    notices: list[str] = []
+    notices: list[Wording] = []
 
 
 class SearchError(ResearchError):

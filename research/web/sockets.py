@@ -12,10 +12,13 @@ from channels.auth import get_user
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.sessions import SessionMiddlewareStack
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, QueryDict
+from django.utils import translation
 
 from portal.accounts.tokens import user_for
+from research.templatetags.wording import worded
 from research.web.access import Visitor, readable_query
 from research.web.origins import is_ours
 from research.web.watch import Gone, follow
@@ -41,7 +44,10 @@ class EventSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         address = ADDRESS.search(self.scope["path"])
-        after = QueryDict(self.scope["query_string"]).get("after") or "0"
+        parameters = QueryDict(self.scope["query_string"])
+        after = parameters.get("after") or "0"
+        # The portal's pages name their language. Programs get English, whatever their headers say.
+        self.language = language if (language := parameters.get("language")) in dict(settings.LANGUAGES) else "en"
         try:
             if not address or not re.fullmatch(r"[0-9]{1,10}", after):
                 raise Http404
@@ -69,7 +75,9 @@ class EventSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             async with aclosing(follow(user_id, query_id, after)) as batches:
                 async for events in batches:
-                    for event in events:
+                    with translation.override(self.language):
+                        shown = worded(events)
+                    for event in shown:
                         await self.send(json.dumps(event, ensure_ascii=False))
         except Gone:
             await self.close(GONE)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from research.flow.calls import Request
 from research.llm.types import Reply, UnusableReply
+from research.messages import msg
 from research.reading.text import clean
 from research.workflows.session import current
 from research.workflows.values import Passage
@@ -44,12 +45,12 @@ async def agent(
         return await (session.run.decide(request, returns) if returns else session.run.ask(request, whole_text))
     except UnusableReply as problem:
         session.unanswered.append(request.key)
-        raise UnusableReply(f"agent() got no usable answer. {problem}") from problem
+        raise UnusableReply(msg("agent() got no usable answer. %(cause)s", cause=problem)) from problem
 
 
 def whole_text(reply: Reply) -> str:
     if reply.cut_short:
-        raise UnusableReply("The reply was cut short before its end.")
+        raise UnusableReply(msg("The reply was cut short before its end."))
     if not (text := clean(reply.text).strip()):
-        raise UnusableReply("The reply was empty.")
+        raise UnusableReply(msg("The reply was empty."))
     return text

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from research.messages import msg
 from research.workflows.faults import BadWorkflow
 from research.workflows.loading import Workflow, is_path, load
 
@@ -33,7 +34,7 @@ def check_installed(name: str, arguments: Mapping[str, Any], configured: Sequenc
     if name:
         find(name, configured, files=False).parse(arguments)
     elif arguments:
-        raise BadWorkflow("Arguments belong to a workflow. Name one, or leave them out.", "arguments")
+        raise BadWorkflow(msg("Arguments belong to a workflow. Name one, or leave them out."), "arguments")
 
 
 def find(chosen: str, configured: Sequence[str], *, files: bool) -> Workflow:
@@ -46,7 +47,11 @@ def find(chosen: str, configured: Sequence[str], *, files: bool) -> Workflow:
     working, broken = load_all(configured)
     if found := working.get(chosen.strip().lower()):
         return found
-    message = f"No workflow named {chosen!r} is installed. Choose from {', '.join(sorted(working))}."
+    message = msg(
+        "No workflow named %(name)s is installed. Choose from %(known)s.",
+        name=repr(chosen),
+        known=", ".join(sorted(working)),
+    )
     if broken:
         # The causes show the server's files, which are the operator's business.
         message += f" These did not load: {' '.join(broken)}" if files else " Others did not load; the log says why."

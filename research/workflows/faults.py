@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from research.errors import ResearchError, SettingsError
+from research.messages import Message, msg
 
 LONGEST_CAUSE = 600
 
@@ -37,7 +38,7 @@ def no_exit() -> Iterator[None]:
 
 
 def at(file: str, line: int | None, cause: str) -> str:
-    return f"{file}, line {line or 1}: {cause}"
+    return msg("%(file)s, line %(line)s: %(cause)s", file=file, line=line or 1, cause=cause)
 
 
 def line_in(file: str, error: BaseException) -> int | None:
@@ -49,6 +50,8 @@ def line_in(file: str, error: BaseException) -> int | None:
 def cause_of(error: BaseException) -> str:
     if isinstance(error, BaseExceptionGroup):
         return cause_of(error.exceptions[0])
+    if isinstance(own := str(error), Message):
+        return own
     text = " ".join((faults_in(error) if isinstance(error, ValidationError) else str(error)).split())
     if not isinstance(error, ResearchError):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")

@@ -13,6 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from research.messages import msg
 from research.workflows.declaration import Meta, declared
 from research.workflows.faults import BadWorkflow, at, cause_of, faults_in, line_in
 
@@ -33,11 +34,21 @@ class Workflow:
         name, known = self.meta.name, self.schema["properties"]
         if unknown := [key for key in given if key not in known]:
             takes = ", ".join(known) or "none"
-            raise BadWorkflow(f"The workflow {name} has no argument {unknown[0]!r}. It takes {takes}.", "arguments")
+            raise BadWorkflow(
+                msg(
+                    "The workflow %(name)s has no argument %(unknown)s. It takes %(takes)s.",
+                    name=name,
+                    unknown=repr(unknown[0]),
+                    takes=takes,
+                ),
+                "arguments",
+            )
         try:
             return self.arguments.model_validate(given) if self.arguments else None
         except ValidationError as error:
-            message = f"The arguments of the workflow {name} are wrong. {faults_in(error)}."
+            message = msg(
+                "The arguments of the workflow %(name)s are wrong. %(cause)s.", name=name, cause=faults_in(error)
+            )
             raise BadWorkflow(message, "arguments") from error
         except Exception as error:  # The module's own validators can fail in any way.
             raise BadWorkflow(at(self.file, line_in(self.file, error), cause_of(error)), "arguments") from error
@@ -53,7 +64,9 @@ def load(place: str) -> Workflow:
     try:
         source = Path(file).read_bytes()
     except OSError as error:
-        raise BadWorkflow(f"The workflow {file} cannot be read: {error.strerror}. Check the path.") from error
+        raise BadWorkflow(
+            msg("The workflow %(file)s cannot be read: %(cause)s. Check the path.", file=file, cause=error.strerror)
+        ) from error
     return build(file, source, "" if is_path(place) else place)
 
 
@@ -61,9 +74,13 @@ def file_of(module: str) -> str:
     try:
         spec = find_spec(module)
     except Exception as error:  # Finding a module runs its package.
-        raise BadWorkflow(f"The workflow module {module} did not load. {cause_of(error)}") from error
+        raise BadWorkflow(
+            msg("The workflow module %(module)s did not load. %(cause)s", module=module, cause=cause_of(error))
+        ) from error
     if not (spec and spec.origin):
-        raise BadWorkflow(f"There is no workflow module {module}. Install it, or correct RESEARCH_WORKFLOWS.")
+        raise BadWorkflow(
+            msg("There is no workflow module %(module)s. Install it, or correct RESEARCH_WORKFLOWS.", module=module)
+        )
     return spec.origin
 
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, overload
 from research.flow import parallel as flow
 from research.flow.parallel import Failure
 from research.llm.types import ModelError
+from research.messages import msg
 from research.workflows.faults import at, cause_of, line_in, no_exit
 from research.workflows.session import current
 
@@ -69,7 +70,9 @@ async def parallel(work: Iterable[Awaitable[T]]) -> list[T | Failure]:
         if session.fatal or isinstance(error, ModelError):
             raise session.fatal or error
         line = line_in(file, error) or next(iter(callers), session.workflow.line)
-        session.run.fall_short("short_part", f"A part of the workflow failed. {at(file, line, cause_of(error))}")
+        session.run.fall_short(
+            "short_part", msg("A part of the workflow failed. %(cause)s", cause=at(file, line, cause_of(error)))
+        )
     return outcomes
 
 

@@ -8,6 +8,7 @@ from research.evidence.report import Report
 from research.flow.calls import KEY_PREFIX
 from research.flow.run import Paused, Run
 from research.llm.types import UnusableReply
+from research.messages import msg
 from research.workflows.checking import as_report
 from research.workflows.faults import BrokenRule, WorkflowFailed, at, cause_of, line_in, no_exit
 from research.workflows.loading import Workflow
@@ -33,7 +34,11 @@ async def carry_out(run: Run, workflow: Workflow) -> Report:
             raise
         logger.info("The workflow %s failed.", workflow.meta.name, exc_info=error)
         place = at(workflow.file, line_in(workflow.file, error) or workflow.line, cause_of(error))
-        raise WorkflowFailed(f"The workflow {workflow.meta.name} failed. {place} Finished steps are kept.") from error
+        raise WorkflowFailed(
+            msg(
+                "The workflow %(name)s failed. %(place)s Finished steps are kept.", name=workflow.meta.name, place=place
+            )
+        ) from error
     finally:
         CURRENT.reset(token)
 
@@ -47,7 +52,12 @@ async def call(session: Session, arguments: list[object]) -> object:
     except TimeoutError as error:
         if not limit.expired():
             raise
-        late = BrokenRule(f"It was still at work after {budget.ceilings.minutes:g} minutes (RESEARCH_MAX_MINUTES).")
+        late = BrokenRule(
+            msg(
+                "It was still at work after %(minutes)s minutes (RESEARCH_MAX_MINUTES).",
+                minutes=f"{budget.ceilings.minutes:g}",
+            )
+        )
         raise late.with_traceback((error.__cause__ or error).__traceback__) from None
     except asyncio.CancelledError as error:
         if session.task and session.task.cancelling():

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from research.flow.review import MAX_STEPS, EditedStep
 from research.flow.run import Paused
+from research.messages import msg
 from research.reading.text import one_line
 from research.workflows.session import Session, current
 from research.workflows.values import Passage, Report, view
@@ -102,7 +103,10 @@ async def go_further(session: Session, dossier: "Dossier", titles: list[str]) ->
     show_plan(run, dossier.plan)
     pages = max(0, run.depth.pages - dossier.pages_used())
     if run.options.web and pages < len(steps):
-        run.fall_short("short_part", f"Some topics were not searched: this depth allows {run.depth.pages} pages a run.")
+        run.fall_short(
+            "short_part",
+            msg("Some topics were not searched: this depth allows %(pages)s pages a run.", pages=run.depth.pages),
+        )
     return list(zip(titles, await run_steps(run, dossier, steps, pages, run.depth.rounds), strict=True))
 
 

@@ -16,6 +16,7 @@ from research.publishing.exports import download_name
 from research.runs.artifacts import export_artifact
 from research.runs.exports import Export, export_query
 from research.runs.results import log_of
+from research.templatetags.wording import worded
 from research.web import access
 from research.web.attachment import attachment
 
@@ -48,5 +49,5 @@ def download(request: HttpRequest, query: Query, make: Callable[[], Export]) -> 
     try:
         return attachment(make())
     except ResearchError as error:
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
         return redirect("query", query.pk)

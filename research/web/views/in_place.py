@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from research.errors import ResearchError
 from research.runs.refusals import Refused
+from research.templatetags.wording import worded
 
 
 def in_place(act: Callable[..., str]) -> Callable[..., HttpResponse]:
@@ -21,7 +22,7 @@ def in_place(act: Callable[..., str]) -> Callable[..., HttpResponse]:
         try:
             return JsonResponse({"next": act(request, **parameters)})
         except ResearchError as error:
-            return JsonResponse({"error": str(error)}, status=400)
+            return JsonResponse({"error": worded(error)}, status=400)
 
     return login_required(require_POST(view))
 

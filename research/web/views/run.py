@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import get_script_prefix, reverse
+from django.utils.translation import get_language
 
 from research.errors import SettingsError
 from research.flow.options import Options
@@ -24,7 +25,7 @@ def run_page(request: HttpRequest, query: Query, review: dict[str, Any] | None =
         "query": query,
         **people(request, query),
         "progress": progress_of(query, 0),
-        "socket": f"{get_script_prefix()}ws/queries/{query.pk}/",
+        "socket": f"{get_script_prefix()}ws/queries/{query.pk}/?language={get_language()}",
         "review": {**proposal(query), **(review or {})} if query.status == Status.WAITING else None,
         "usage": usage_of(query) if query.ended else None,
         **model_offers(query),

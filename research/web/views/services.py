@@ -12,6 +12,7 @@ from research.llm.types import OPENAI_DEFAULT_MODEL, ModelSettings
 from research.models import Query, Status
 from research.runs.configuration import Configuration, endpoint_name, load_configuration
 from research.search.providers import provider_names
+from research.templatetags.wording import worded
 from research.web.forms import DEPTH_NAMES
 
 PURPOSES = {
@@ -34,7 +35,7 @@ def services_in_use() -> dict[str, Any]:
     try:
         configuration = load_configuration()
     except SettingsError as error:
-        return {"settings_error": str(error)}
+        return {"settings_error": worded(error)}
     return {
         "providers": provider_names(configuration.search),
         "depths": depths(configuration),

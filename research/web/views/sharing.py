@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from research.runs import sharing
 from research.runs.refusals import Refused
+from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.article import Article
 
@@ -25,7 +26,7 @@ def share(request: HttpRequest, query_id: UUID) -> HttpResponse:
     try:
         sharing.share(access.owned_query(request.user, query_id))
     except Refused as error:
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
     return redirect(reverse("query", args=[query_id], query={"share": 1}))
 
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from research.errors import ResearchError
 from research.runs.submit import Submission, Submitted, submit
+from research.templatetags.wording import worded
 
 
 def start(request: HttpRequest, submission: Submission, back: str) -> HttpResponse:
@@ -19,7 +20,7 @@ def start(request: HttpRequest, submission: Submission, back: str) -> HttpRespon
     try:
         return show_submitted(submit(replace(submission, idempotency_key=key)))
     except ResearchError as error:
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
         return redirect(back)
 
 

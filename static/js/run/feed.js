@@ -49,7 +49,8 @@ export class Feed {
 
   #connect() {
     if (this.stopped) return;
-    const address = new URL(`${this.addresses.socket}?after=${this.last}`, location.href);
+    const address = new URL(this.addresses.socket, location.href);
+    address.searchParams.set("after", this.last);
     address.protocol = address.protocol.replace("http", "ws");
     this.socket = new WebSocket(address);
     this.socket.onmessage = ({ data }) => {
