@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
 from django.db import connection
@@ -16,29 +15,53 @@ from django.db import connection
 from portal.database import is_newer
 from research.errors import ResearchError
 from research.runs.reserve import RESERVE_NAME
+from research.runs.scratch import PREFIX, scratch_folder
 
-DATABASE, SECRET, COPIES, SCRATCH = "deertrail.sqlite3", "secret-key", "backups", ".backup-"
+DATABASE, SECRET, COPIES = "deertrail.sqlite3", "secret-key", "backups"
+DAMAGED = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 
 
 def write_backup(target: Path) -> None:
     require_sqlite("pg_dump")
-    if target.is_dir() or (target.exists() and target.stat().st_size and not is_zipfile(target)):
-        raise ResearchError(f"{target} exists and is not an earlier backup. Choose another file name.")
+    target = target.resolve()
     try:
-        with TemporaryDirectory(prefix=SCRATCH, dir=target.parent) as scratch:
+        if target.exists() and not (target.is_file() and target.stat().st_size == 0):
+            require_own_backup(target)
+        with scratch_folder(target.parent) as scratch:
             snapshot, archive = Path(scratch, DATABASE), Path(scratch, "archive")
             copy_database(settings.DATA_DIR / DATABASE, snapshot)
             archive.touch(mode=0o600)
             with ZipFile(archive, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped:
                 zipped.write(snapshot, DATABASE)
                 for file in other_files(settings.DATA_DIR):
-                    if file != target.resolve():
+                    if file != target:
                         zipped.write(file, file.relative_to(settings.DATA_DIR))
             with archive.open("rb") as written:
                 os.fsync(written.fileno())
             archive.replace(target)
     except (OSError, sqlite3.Error) as error:
         raise ResearchError(f"{target} could not be written: {cause(error)}.") from error
+
+
+def require_own_backup(target: Path) -> None:
+    """The secret key tells one installation from another, and a mistyped data folder has a new one."""
+    foreign = ResearchError(f"{target} exists and is not an earlier backup. Choose another file name.")
+    if not target.is_file():
+        raise foreign
+    try:
+        with ZipFile(target) as zipped:
+            zipped.getinfo(DATABASE)
+            key = zipped.read(SECRET)
+    except (KeyError, *DAMAGED) as error:
+        raise foreign from error
+    folder = settings.DATA_DIR
+    if key != (folder / SECRET).read_bytes():
+        cause = f"{target} is a backup of another installation than the one in {folder}"
+    elif not holds_data(folder / DATABASE):
+        cause = f"{folder} holds no data, and {target} may"
+    else:
+        return
+    raise ResearchError(f"{cause}. Nothing was changed. Check PORTAL_DATA_DIR, or choose another file name.")
 
 
 def keep_copy(reason: str) -> Path:
@@ -72,7 +95,7 @@ def restore_backup(archive: Path, *, overwrite: bool) -> Path | None:
 @contextmanager
 def unpacked(archive: Path) -> Iterator[Path]:
     """Everything is unpacked and checked before anything is replaced."""
-    with TemporaryDirectory(prefix=SCRATCH, dir=settings.DATA_DIR) as scratch:
+    with scratch_folder(settings.DATA_DIR) as scratch:
         try:
             with ZipFile(archive) as zipped:
                 if not {DATABASE, SECRET} <= set(zipped.namelist()):
@@ -81,10 +104,10 @@ def unpacked(archive: Path) -> Iterator[Path]:
             make_ready(Path(scratch, DATABASE))
         except OSError as error:
             raise ResearchError(f"{archive} could not be unpacked: {cause(error)}. Nothing was changed.") from error
-        except (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error, sqlite3.Error) as error:
+        except (*DAMAGED, sqlite3.Error) as error:
             message = f"{archive} is damaged or is no Deertrail backup ({error}). Nothing was changed."
             raise ResearchError(message) from error
-        yield Path(scratch)
+        yield scratch
 
 
 def make_ready(file: Path) -> None:
@@ -133,8 +156,9 @@ def copy_database(source: Path, target: Path) -> None:
 
 def other_files(folder: Path) -> list[Path]:
     def wanted(file: Path) -> bool:
-        top = file.relative_to(folder).parts[0]
-        return not (top.startswith((DATABASE, SCRATCH)) or top in (COPIES, RESERVE_NAME) or file.suffix == ".lock")
+        parts = file.relative_to(folder).parts
+        passing = file.suffix == ".lock" or any(part.startswith(PREFIX) for part in parts)
+        return not (passing or parts[0].startswith(DATABASE) or parts[0] in (COPIES, RESERVE_NAME))
 
     return [file for file in sorted(folder.rglob("*")) if file.is_file() and wanted(file)]
 

@@ -78,9 +78,9 @@ def limit_idle_transactions(connection: BaseDatabaseWrapper, **signal: object) -
             cursor.execute("SET idle_in_transaction_session_timeout = '15s'")
 
 
-def empty_write_ahead_log() -> None:
+def empty_write_ahead_log(patience: float = 0.2) -> None:
     """SQLite overwrites what is deleted, but its log keeps the old pages. If it is busy, a later call will do."""
     if connection.vendor == "sqlite":
         file = connection.settings_dict["NAME"]
-        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(file, timeout=0.2)) as database:
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(file, timeout=patience)) as database:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -12,6 +12,8 @@ from django_q.models import Schedule, Task
 
 from research.models import Call, Document, Job, Pace, Query, Status, Step, Worker
 from research.runs import jobs
+from research.runs.database import empty_write_ahead_log
+from research.runs.scratch import remove_abandoned_scratch
 
 LOGS_KEPT = timedelta(days=30)
 REVIEW_PATIENCE = timedelta(days=7)
@@ -32,6 +34,8 @@ def tidy() -> None:
     remove_leftovers()
     set_log_aside()
     prune_logs()
+    remove_abandoned_scratch()
+    empty_write_ahead_log(patience=5)
 
 
 def end_unanswered_reviews() -> None:

@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 
@@ -10,6 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from portal.database import prepare_database
 from research.models import Document, Query
+from research.runs import housekeeping
 from tests.doubles.portal import Portal
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -88,6 +91,51 @@ def test_backup_overwrites_nothing_but_an_earlier_backup(archive, settings):
         call_command("backup", settings.DATA_DIR / "deertrail.sqlite3")
     with pytest.raises(CommandError, match="No such file or directory"):
         call_command("backup", archive.parent / "missing/backup.zip")
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        ({"word/document.xml": "A thesis"}, "not an earlier backup"),
+        ({"secret-key": "Of something else"}, "not an earlier backup"),
+        ({"secret-key": "Another", "deertrail.sqlite3": "Its data"}, "another installation"),
+    ],
+)
+def test_backup_leaves_any_other_archive_alone(user, tmp_path, members, cause):
+    with zipfile.ZipFile(tmp_path / "thesis.docx", "w") as other:
+        for name, text in members.items():
+            other.writestr(name, text)
+    before = (tmp_path / "thesis.docx").read_bytes()
+    with pytest.raises(CommandError, match=cause):
+        call_command("backup", tmp_path / "thesis.docx")
+    assert (tmp_path / "thesis.docx").read_bytes() == before
+
+
+@on_sqlite
+def test_an_emptied_data_folder_does_not_replace_its_backup(archive, user):
+    before = archive.read_bytes()
+    user.delete()
+    with pytest.raises(CommandError, match="holds no data"):
+        call_command("backup", archive)
+    assert archive.read_bytes() == before
+
+
+@on_sqlite
+def test_housekeeping_removes_the_copy_of_a_killed_backup_but_not_of_a_live_one(tmp_path, settings):
+    code = (
+        "import sys, pathlib; from django.conf import settings; from research.runs.scratch import scratch_folder\n"
+        "settings.configure(DATA_DIR=pathlib.Path(sys.argv[1]))\n"
+        "with scratch_folder(pathlib.Path(sys.argv[2])) as folder: (folder / 'copy').touch(); print(); input()"
+    )
+    command = [sys.executable, "-uc", code, settings.DATA_DIR, tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as backup:
+        backup.stdout.readline()
+        housekeeping.tidy()
+        assert len(list(tmp_path.glob(".backup-*/copy"))) == 1
+        backup.kill()
+    housekeeping.tidy()
+    assert [*tmp_path.iterdir(), *settings.DATA_DIR.glob(".backup-*")] == []
 
 
 @pytest.mark.parametrize(("command", "tool"), [("backup", "pg_dump"), ("restore", "pg_restore")])

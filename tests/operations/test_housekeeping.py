@@ -10,7 +10,6 @@ from django_q.scheduler import scheduler
 
 from research.models import Call, Document, Event, Query, Status, Step
 from research.runs import control, housekeeping
-from research.runs.database import empty_write_ahead_log
 from research.runs.results import result_of
 from tests.doubles.pages import QUESTION
 
@@ -92,5 +91,8 @@ def test_deleted_research_leaves_no_trace_in_the_databases_files(user, settings)
     query = Query.objects.create(owner=user, question="Who leaked the zanzibar plan?")
     assert stored()
     control.delete(query)
-    empty_write_ahead_log()
+    assert not stored()
+    Document.objects.create(owner=user, name="plan", size=8, data=b"zanzibar").delete()
+    assert stored()
+    housekeeping.tidy()
     assert not stored()

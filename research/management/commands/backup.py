@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError
 
 from portal.backups import write_backup
@@ -22,3 +23,5 @@ class Command(BaseCommand):
         except ResearchError as error:
             raise CommandError(error) from error
         self.stdout.write(f"Saved {settings.DATA_DIR} as {options['file']}. It holds secrets: keep it private.")
+        if not User.objects.exists():
+            self.stderr.write("That data folder is empty. If you meant another, set PORTAL_DATA_DIR.")
