@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import re
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,12 +14,15 @@ from weakref import WeakKeyDictionary
 from research.messages import loads
 from research.reading.formats import Format
 from research.reading.parse import MAX_MEMORY_BYTES, REFUSED, parse
+from research.reading.turns import Turns
 from research.reading.types import Content, Unreadable
 
 COMMAND = [sys.executable, "-m", "research.reading.parse"]
+# Of CPU time, so that a busy machine cannot fail a good file.
 MAX_FILE_SECONDS = 120
 MAX_PAGE_SECONDS = 15
-PROCESSES = 3
+# A parser that stands still uses no CPU. It is ended after this many times its limit.
+STALLED = 30
 # Up to these sizes even the worst input is parsed quickly, and a process would cost more than the parsing.
 SMALL_BYTES = {"html": 1_500_000, "text": 300_000, "csv": 100_000, "markdown": 100_000}
 SMALL_TAGS = 8_000
@@ -28,7 +33,7 @@ CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%b){0,2000}+(%b)?" % (ATTRIBUTE
 # Parsing mostly holds the interpreter's lock, so more threads would only starve the event loop.
 # These start on first use, which is after a worker's fork.
 THREADS = ThreadPoolExecutor(2, "parser")
-SLOTS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
+TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, Turns] = WeakKeyDictionary()
 
 
 async def parse_safely(kind: Format, data: bytes, *, name: str, url: str = "", charset: str = "") -> Content:
@@ -39,8 +44,8 @@ async def parse_safely(kind: Format, data: bytes, *, name: str, url: str = "", c
             return content
     seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
     job = {"kind": kind, "name": name, "url": url, "charset": charset}
-    async with SLOTS.setdefault(loop, asyncio.Semaphore(PROCESSES)):
-        output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds)
+    async with TURNS.setdefault(loop, Turns()).take() as has_others:
+        output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds, gives_way=has_others)
     return await loop.run_in_executor(THREADS, Content.model_validate_json, output)
 
 
@@ -50,7 +55,7 @@ def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str
     return parse(kind, data, name, url, charset)
 
 
-async def run_parser(request: bytes, seconds: float) -> bytes:
+async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False) -> bytes:
     process = await asyncio.create_subprocess_exec(
         *COMMAND,
         str(seconds),
@@ -60,11 +65,15 @@ async def run_parser(request: bytes, seconds: float) -> bytes:
         # Python imports from the working folder first, and the user's may hold anything.
         cwd=Path(__file__).parents[2],
     )
+    too_long = Unreadable(f"Reading it took longer than the limit of {seconds} seconds.")
     try:
-        async with asyncio.timeout(seconds):
+        if gives_way:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, 10)
+        async with asyncio.timeout(seconds * STALLED):
             output, _ = await process.communicate(request)
     except TimeoutError as error:
-        raise Unreadable(f"Reading it took longer than the limit of {seconds} seconds.") from error
+        raise too_long from error
     finally:
         if process.returncode is None:
             with suppress(ProcessLookupError):
@@ -72,6 +81,8 @@ async def run_parser(request: bytes, seconds: float) -> bytes:
             await process.communicate()
     if process.returncode == REFUSED:
         raise Unreadable(loads(output.decode()))
+    if process.returncode == -signal.SIGXCPU:
+        raise too_long
     if process.returncode:
         raise Unreadable(
             f"The parser crashed: the file is damaged or needs more than {MAX_MEMORY_BYTES // 2**30} GB of memory."

@@ -75,11 +75,11 @@ def limit_resources(seconds: float) -> None:
     if sys.platform != "win32":
         import resource
 
-        # The CPU limit ends a parser whose worker was killed. macOS refuses the one on memory.
-        limits = {resource.RLIMIT_CPU: math.ceil(seconds) + 1, resource.RLIMIT_AS: MAX_MEMORY_BYTES}
+        # Only a soft limit ends the process with a signal that names the cause. macOS refuses the one on memory.
+        limits = {resource.RLIMIT_CPU: math.ceil(seconds), resource.RLIMIT_AS: MAX_MEMORY_BYTES}
         for kind, limit in {**limits, resource.RLIMIT_CORE: 0}.items():
             with suppress(ValueError):
-                resource.setrlimit(kind, (limit, limit))
+                resource.setrlimit(kind, (limit, resource.getrlimit(kind)[1]))
 
 
 def main() -> None:

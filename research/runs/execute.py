@@ -10,6 +10,7 @@ from django.db import transaction
 from research.errors import ResearchError
 from research.flow.run import Run
 from research.models import Job, Status
+from research.reading.turns import reading_for
 from research.runs import jobs
 from research.runs.configuration import Configuration
 from research.runs.current import current_query
@@ -40,6 +41,7 @@ async def execute(
     current_query.set(lease.query_id)
     try:
         job, run, journal = await in_database(prepare_run, lease, configuration, listener)
+        reading_for.set(job.query.owner_id)
         work = asyncio.create_task(attempt(job, run, journal))
         journal.on_broken = work.cancel
         try:

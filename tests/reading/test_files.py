@@ -122,6 +122,7 @@ def test_a_file_may_unpack_to_200_mb():
     [
         ("import os; os.kill(os.getpid(), 9)", "crashed"),
         ("from research.reading.parse import *; limit_resources(9); bytes(3 * 2**30)", "2 GB of memory"),
+        ("from research.reading.parse import *; limit_resources(1); sum(range(10**12))", "longer than the limit"),
     ],
 )
 async def test_a_parser_that_dies_costs_only_its_file(monkeypatch, program, cause):
@@ -134,7 +135,7 @@ async def test_a_parser_that_dies_costs_only_its_file(monkeypatch, program, caus
     assert read.text == "Fine."
 
 
-@pytest.mark.parametrize(("limit", "patience", "error"), [(0.2, 30, Unreadable), (30, 0.2, TimeoutError)])
+@pytest.mark.parametrize(("limit", "patience", "error"), [(0.01, 30, Unreadable), (30, 0.2, TimeoutError)])
 async def test_a_hanging_parser_is_ended_by_its_limit_or_by_cancelling(monkeypatch, limit, patience, error):
     monkeypatch.setattr(isolation, "COMMAND", [sys.executable, "-c", "import time; time.sleep(60)"])
     monkeypatch.setattr(isolation, "MAX_FILE_SECONDS", limit)
@@ -142,6 +143,13 @@ async def test_a_hanging_parser_is_ended_by_its_limit_or_by_cancelling(monkeypat
     with pytest.raises(error):
         await asyncio.wait_for(read_file("a.pdf", make_pdf(["x"]) + bytes(200_000)), patience)
     assert set(psutil.Process().children()) <= before
+
+
+async def test_waiting_for_the_cpu_does_not_count_against_a_file(monkeypatch):
+    program = """import sys, time; sys.stdin.buffer.read(); time.sleep(0.3); print('{"title": "a", "text": "x"}')"""
+    monkeypatch.setattr(isolation, "COMMAND", [sys.executable, "-c", program])
+    monkeypatch.setattr(isolation, "MAX_FILE_SECONDS", 0.25)
+    assert (await read_file("a.pdf", make_pdf(["x"]))).text == "x"
 
 
 def test_folders_give_their_documents_sorted_and_once(tmp_path):
