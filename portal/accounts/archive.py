@@ -46,13 +46,13 @@ def archive_response(user: User) -> FileResponse:
                 archive.writestr(name, content)
         file.seek(0)
         unless_sent.pop_all()
-    return Download(file, as_attachment=True, filename=f"deertrail-{timezone.now():%Y-%m-%d}.zip")
+    return Download(file, as_attachment=True, filename=f"deertrail-{timezone.localdate():%Y-%m-%d}.zip")
 
 
 def entries_of(user: User) -> Iterator[Entry]:
     for query_id in user.queries.values_list("pk", flat=True):
         if query := user.queries.select_related("report").filter(pk=query_id).first():
-            folder = f"queries/{query.created:%Y-%m-%d}-{slugify(str(query), allow_unicode=True)[:50]}-{query.pk}"
+            folder = f"queries/{query.day}-{slugify(str(query), allow_unicode=True)[:50]}-{query.pk}"
             yield from ((f"{folder}/{name}", content) for name, content in query_entries(query))
     for document_id in user.documents.values_list("pk", flat=True):
         # A file that was refused has no bytes.

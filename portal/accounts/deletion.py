@@ -9,7 +9,7 @@ from research.runs.refusals import Refused
 
 
 def delete_account(user: User) -> None:
-    """With all that it owns. Runs under way stop. Raises `Refused` for the last administrator."""
+    """With all that it owns, but not the sums it spent. Runs stop. Raises `Refused` for the last administrator."""
     with transaction.atomic():
         # Locked, or the last two could each leave in the belief that the other stays.
         list(administrators().select_for_update(no_key=True).order_by("pk").values_list("pk"))

@@ -50,6 +50,16 @@ class Invitation(models.Model):
         return self.email or str(_("Anyone with the link"))
 
 
+class TimeZone(models.Model):
+    """Where a user's browser last was, for the calls that they make without it."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    name = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 @receiver(pre_save, sender=User)
 def lower_email(instance: User, **kwargs: Any) -> None:
     """allauth looks addresses up in lower case, and `createsuperuser` would keep them as typed."""

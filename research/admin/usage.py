@@ -12,12 +12,16 @@ from research.models import Usage
 
 
 class UsageAdmin(ReadOnly):
-    list_display = ["day", "user", "runs", "calls", "tokens", "cost"]
+    list_display = ["day", "name", "runs", "calls", "tokens", "cost"]
     list_display_links = None
     list_select_related = ["user"]
     date_hierarchy = "day"
     search_fields = ["user__username"]
     ordering = ["-day", "user__username"]
+
+    @admin.display(description=_("user"), ordering="user__username")
+    def name(self, usage: Usage) -> str:
+        return str(usage.user or _("Deleted accounts"))
 
     @admin.display(description=_("tokens"))
     def tokens(self, usage: Usage) -> str:

@@ -75,12 +75,17 @@ class Quota(models.Model):
 
 
 class Usage(models.Model):
-    """What a user spent on one day. Deleting a query gives nothing back."""
+    """What a user spent on one day. Deleting a query gives nothing back, and deleting the account only the name."""
 
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="usage", db_index=False, verbose_name=_("user")
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="usage",
+        db_index=False,
+        verbose_name=_("user"),
     )
-    day = models.DateField(_("day"))
+    day = models.DateField(_("day (UTC)"))
     runs = models.PositiveIntegerField(_("runs"), default=0)
     calls = models.PositiveIntegerField(_("calls"), default=0)
     unpriced_calls = models.PositiveIntegerField(default=0)

@@ -53,7 +53,9 @@ class Query(models.Model):
     idempotency_key = models.CharField(max_length=200, blank=True)
     share_token = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
-    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
+    created = models.DateTimeField(_("date"), default=timezone.now)
+    # The asker's own date. It stays the run's "today", however much later the run is resumed.
+    day = models.DateField(default=timezone.localdate, editable=False)
     finished = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -19,7 +19,7 @@ class Report(models.Model):
     html = models.TextField()
     # What this version changed.
     note = MessageField(_("what changed"), blank=True)
-    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
+    created = models.DateTimeField(_("date"), default=timezone.now)
 
     class Meta:
         verbose_name = _("report")
@@ -77,7 +77,7 @@ class Podcast(models.Model):
     audio = models.BinaryField(null=True)
     # When each line starts in the audio, in seconds; empty until there is audio.
     starts = models.JSONField(default=list, blank=True)
-    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
+    created = models.DateTimeField(_("date"), default=timezone.now)
 
     class Meta:
         verbose_name = _("podcast")

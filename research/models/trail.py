@@ -17,7 +17,7 @@ class Step(models.Model):
     # JSON as text: a JSON column would reorder keys on PostgreSQL, and a resumed run must see what the first saw.
     result = models.TextField()
     seconds = models.FloatField(default=0)
-    created = models.DateTimeField(_("date (UTC)"), default=timezone.now)
+    created = models.DateTimeField(_("date"), default=timezone.now)
 
     class Meta:
         verbose_name = _("step")
@@ -66,7 +66,7 @@ class Call(models.Model):
     completion_tokens = models.PositiveIntegerField(_("tokens out"), default=0)
     cost_usd = models.FloatField(null=True, blank=True)
     seconds = models.FloatField(default=0)
-    created = models.DateTimeField(_("date (UTC)"), default=timezone.now, db_index=True)
+    created = models.DateTimeField(_("date"), default=timezone.now, db_index=True)
 
     class Meta:
         verbose_name = _("call")

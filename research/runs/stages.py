@@ -54,7 +54,7 @@ def run_stage(
         services = Services(configuration.model, configuration.search, configuration.reading, take_turn)
         budget = Budget(configuration.ceilings(options.depth))
         language = options.language or detect(question)
-        run = Run(question, options, language, timezone.now().date(), services, PassingJournal(listener), budget)
+        run = Run(question, options, language, timezone.localdate(), services, PassingJournal(listener), budget)
         try:
             return await stage(run)
         finally:

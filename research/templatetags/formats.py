@@ -52,7 +52,7 @@ def clock(seconds: float) -> str:
 
 @register.filter
 def ago(moment: datetime) -> str:
-    age = timezone.now() - moment
+    age, moment = timezone.now() - moment, timezone.localtime(moment)
     if age < timedelta(minutes=1):
         words = _("just now")
     elif age < timedelta(days=7):

@@ -44,7 +44,7 @@ def shared_query(token: str) -> Query:
     # An empty token would match every query that is not shared, and PostgreSQL refuses a NUL.
     if not token or not token.isprintable():
         raise Http404
-    return get_object_or_404(Query, share_token=token, report__isnull=False)
+    return get_object_or_404(Query, share_token=token, owner__is_active=True, report__isnull=False)
 
 
 def history_of(user: Visitor) -> QuerySet[Query]:
@@ -72,7 +72,8 @@ def signed_in(user: Visitor) -> User:
 
 
 def editorships(user: User) -> QuerySet[Member]:
-    return user.memberships.filter(role=Member.Role.EDITOR)
+    """An editor spends the owner's money, so while the owner is switched off, editors only read."""
+    return user.memberships.filter(role=Member.Role.EDITOR, query__owner__is_active=True)
 
 
 def find(query_id: UUID | str, allowed: Q) -> Query:

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 
 from portal.accounts.archive import archive_response
 from portal.accounts.tokens import create_token, user_for
-from research.models import Document, Query, Quota
+from research.models import Document, Query, Quota, Usage
 from research.runs import jobs
 from research.runs.quotas import add_usage
 from tests.doubles.history import stored_query
@@ -102,18 +102,21 @@ def test_the_download_is_never_whole_in_memory(user):
     assert peak < 3_000_000 < 6_000_000 < size
 
 
-def test_deleting_an_account_leaves_nothing_of_it(owner, user, admin_user):
+def test_deleting_an_account_leaves_only_what_it_spent(owner, user, admin_user, admin_client):
     stored_query(user)
     jobs.enqueue(stored_query(user, status="queued"))
     create_token(user, "laptop")
-    add_usage(user.pk, runs=1)
+    add_usage(user.pk, runs=1, cost_usd=4.25)
 
     assert owner.post("/account/delete/", CONFIRMED).url == "/accounts/login/"
 
     ours = [*apps.get_app_config("research").get_models(), *apps.get_app_config("accounts").get_models()]
-    assert [model for model in ours if model.objects.exists()] == []
+    assert [model for model in ours if model.objects.exists()] == [Usage]
     assert list(User.objects.all()) == [admin_user]
     assert "_auth_user_id" not in owner.session
+    assert "$4.25" in admin_client.get("/admin/").text
+    usage = admin_client.get("/admin/research/usage/").text
+    assert (usage.count("Deleted accounts"), usage.count("$4.25")) == (2, 2)
 
 
 def test_deleting_needs_the_password(owner, user):
