@@ -11,7 +11,9 @@ from research.evidence.words import base_language
 _STRETCH = 3000
 _LINE = re.compile(r"[^\n\r]+")
 # Places where sentencex ends a sentence too early: an initial, and a title before a name.
-_UNFINISHED = re.compile(r"(?:(?<![\w.°'’/+-])[A-Z]|\b(?:[Vv]s|v|[Ff]eat|Mt|Ft|Lt|Sgt|Capt|Rev|Prof))\.$")
+_UNFINISHED = re.compile(
+    r"(?:(?<![\w.°'’/+-])[A-Z]|-(?:[A-Z]\.)+[A-Z]|\b(?:[Vv]s|v|[Ff]eat|Mt|Ft|Lt|Sgt|Capt|Rev|Prof|Dr|Mrs?|Bros|[Aa]pprox|gem))\.$"
+)
 _ORDINAL = re.compile(
     r"\b(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|as|ie)|ins|und|bis|sein\w*|ihr\w*|\w+ten) \d{1,3}\.$"
 )
@@ -19,6 +21,9 @@ _COUNTED = re.compile(r"Jahrhundert|Jahrtausend|Jh\.|Geburtstag|Lebensjahr|Klass
 _OPENER = re.compile(r"(?:The|It|This|That|These|They|He|She|We|In|A|An|But|If|Its)\s")
 # sentencex takes a full stop before a digit for a decimal point, even a Chinese one.
 _BEFORE_DIGIT = re.compile(r"(?<!\d)[。！？][”’」』）]?(?=\d)|(?<=\d)。(?=\d{4}年)")
+# A stop with no space after it is inside a name, as in ASP.NET, unless a page has lost the space between two sentences.
+_INSIDE_WORD = re.compile(r"[.?!][A-Za-z\d]")
+_LOST_SPACE = re.compile(rf"(?<=[a-z\d)]{{2}}[.?!]){_OPENER.pattern}[a-z]")
 _ONLY_MARKS = re.compile(r"[\W_]+")
 
 
@@ -36,10 +41,10 @@ def _in_line(line: str, offset: int, language: str) -> list[tuple[int, int]]:
         if sentence := piece.strip():
             first = offset + start + len(piece) - len(piece.lstrip())
             last = first + len(sentence)
-            if found and _continues(previous[-30:], sentence, language):
+            if found and (_is_inside_word(line, start) or _continues(previous, sentence, language)):
                 first = found.pop()[0]
             found.append((first, last))
-            previous = sentence
+            previous = line[max(first - offset, last - offset - 30) : last - offset]
         start = max(start, end)
     return found
 
@@ -63,6 +68,10 @@ def _missed_ends(line: str) -> Iterator[int]:
         before = line[max(match.end() - 300, 0) : match.end()]
         if max(map(before.rfind, "“「")) <= max(map(before.rfind, "”」")):
             yield match.end()
+
+
+def _is_inside_word(line: str, place: int) -> bool:
+    return bool(_INSIDE_WORD.match(line, place - 1)) and not _LOST_SPACE.match(line, place)
 
 
 def _continues(before: str, after: str, language: str) -> bool:

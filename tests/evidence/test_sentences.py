@@ -13,6 +13,8 @@ def split(text, language):
     ("language", "sentences"),
     [
         ("en", ["Dr. J. R. Hale 😀 paid $3.5 bn in the U.S. in 1937.", "Pick Me Up! is a magazine."]),
+        ("en", ["Copy.AI runs on ASP.NET, .NET 8 and System.IO.File.", "It costs approx. 5 dollars."]),
+        ("en", ["The EU-U.S. Data Privacy Framework binds a non-U.S. Person.", "It covers the EU-U.S.", "It is new."]),
         ("en", ["They chose plan B.", "It worked."]),
         (
             "de",
@@ -33,6 +35,10 @@ def test_initials_and_abbreviations_end_no_sentence(language, sentences):
 def test_a_very_long_line_is_split_like_a_short_one():
     sentences = [f"Dr. Hale saw herd {number} cross the river." for number in range(400)]
     assert split(" ".join(sentences), "en") == sentences
+
+
+def test_a_lost_space_still_parts_two_sentences():
+    assert split("The herd crossed.It was late.", "en") == ["The herd crossed.", "It was late."]
 
 
 def test_a_line_ends_a_sentence():
