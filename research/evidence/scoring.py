@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
+from typing import Any
 from urllib.parse import urlsplit
 
 from research.evidence.passages import cut
@@ -39,13 +41,15 @@ _SITES = {
         tiktok.com youtube.com pinterest.com zhihu.com weibo.com csdn.net tieba.baidu.com gutefrage.net dev.to""",
 }
 _KIND_OF_SITE = {site: kind for kind, sites in _SITES.items() for site in sites.split()}
-_KIND_OF_HOST = {
+# Only a public suffix counts, since its registry vets who gets a name under it. Anyone could own gov.io.
+_KIND_OF_SUFFIX = {
     "government": re.compile(r"\.(?:gov|mil|(?:gov|gob|gouv|govt)\.[a-z]{2}|go\.(?:jp|kr|id|th|ke)|gv\.at)$"),
     "official": re.compile(r"\.int$"),
     "academic": re.compile(r"\.(?:edu|(?:edu|ac)\.[a-z]{2})$"),
-    "forum": re.compile(r"^\.(?:forums?|community|discuss|discourse|bbs)\..+\."),
 }
-_OWNER = re.compile(r"([^.]+)\.(?:(?:com?|org|net)\.[a-z]{2}|[a-z]+)$")
+_FORUM = re.compile(r"(?:forums?|community|discuss|discourse|bbs)\..+\.")
+# Not a mail address, nor a part of an address's path.
+_HOST = re.compile(r"(?:(?<=://)|(?<![a-z\d@/=._-]))(?:[a-z\d-]{1,63}\.){1,8}[a-z][a-z\d-]{1,62}(?![a-z\d@-])")
 _CHANGING = re.compile(
     r"\b(?:pric\w+|costs?|latest|newest|current\w*|today|now|recent\w*|this year|version|trends?|aktuell\w*|neueste\w*"
     r"|preise?|kostet|heute|derzeit|precios?|cuesta|actual\w*|hoy|ultim[oa]s?|prix|actuel\w*)\b|最新|目前|现在|当前|价格|今年"
@@ -81,23 +85,24 @@ def site_kind(url: str | None, question: str) -> str:
         return ""
     labels = host.split(".")
     listed = (_KIND_OF_SITE.get(".".join(labels[start:])) for start in range(len(labels)))
-    matched = (kind for kind, pattern in _KIND_OF_HOST.items() if pattern.search("." + host))
-    kind = next(filter(None, listed), "") or next(matched, "")
-    return "first-hand" if kind in ("", "government", "official") and _is_asked_about(host, question) else kind
+    suffix = f".{_suffixes().publicsuffix(host)}"
+    matched = (kind for kind, pattern in _KIND_OF_SUFFIX.items() if pattern.search(suffix))
+    kind = next(filter(None, listed), "") or next(matched, "forum" if _FORUM.match(host) else "")
+    return "first-hand" if kind in ("", "government", "official") and _is_named(host, question) else kind
 
 
-def _is_asked_about(host: str, question: str) -> bool:
-    """Only the registered name counts, since anyone can put stripe in front of their own domain."""
-    owner = _OWNER.search(host)
-    if not owner:
-        return False
-    if re.search(rf"(?<![\w.-]){re.escape(owner[0])}(?![\w-]|\.\w)", question.lower()):
-        return True
-    for name in understand(question, "en").names:
-        words = re.findall(r"[a-z\d]+", fold(name))
-        if owner[1].replace("-", "") in ("".join(words), *words[:1]):
-            return True
-    return False
+def _is_named(host: str, question: str) -> bool:
+    """Only the user can say whose a site is: anyone may register stripe.xyz, or stripe.github.io."""
+    site = _suffixes().privatesuffix(host)
+    return bool(site) and site in map(_suffixes().privatesuffix, _HOST.findall(question.lower()))
+
+
+@cache
+def _suffixes() -> Any:
+    """The copy of the list that comes with the package."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
 
 
 def _relevance(source: Source, passages: Sequence[Passage], question: Question) -> tuple[float, str]:

@@ -51,7 +51,8 @@ def test_the_newest_first_hand_price_comes_first_with_its_date():
     def page(site, year, price):
         return source(site, f"Acme Pro costs ${price} a month.", url=f"https://{site}/", published=date(year, 1, 5))
 
-    said = weighed(PRICE, page("old.example", 2021, 8), page("new.example", 2026, 20), page("acme.com", 2025, 14))
+    pages = page("old.example", 2021, 8), page("new.example", 2026, 20), page("acme.com", 2025, 14)
+    said = weighed(f"{PRICE} https://acme.com", *pages)
 
     assert said[1:3] == ["Acme Pro costs $14 a month.", "(published 2025-01-05)"]
     assert said[3::2] == ["Acme Pro costs $20 a month.", "Acme Pro costs $8 a month."]

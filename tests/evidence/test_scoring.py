@@ -7,6 +7,7 @@ from tests.evidence.texts import source
 
 TODAY = date(2026, 6, 1)
 PRICE = "What is the price of an Acme anvil?"
+NAMED = "What is the price of an Acme anvil (acme.com)?"
 
 
 def score(text="The price of an Acme anvil is $40.", question=PRICE, **details):
@@ -16,8 +17,10 @@ def score(text="The price of an Acme anvil is $40.", question=PRICE, **details):
 @pytest.mark.parametrize(
     ("url", "kind"),
     [
-        ("https://docs.acme.com/prices", "first-hand"),
-        ("https://www.acme.co.uk/", "first-hand"),
+        ("https://docs.acme.com/prices", ""),
+        ("https://acme.xyz/", ""),
+        ("https://acme.github.io/", ""),
+        ("https://acme.gov.dk/", ""),
         ("https://community.acme.com/t/1", "forum"),
         ("https://acme.deals.example/", ""),
         ("https://anvil.com/", ""),
@@ -37,11 +40,33 @@ def test_kinds_of_site(url, kind):
     assert site_kind(url, PRICE) == kind
 
 
+@pytest.mark.parametrize(
+    ("question", "host", "named"),
+    [
+        ("What does Acme.com charge?", "docs.acme.com", True),
+        ("Read https://www.acme.co.uk/prices.", "shop.acme.co.uk", True),
+        ("查看acme.com的价格", "acme.com", True),
+        ("What does acme.co.uk charge?", "other.co.uk", False),
+        ("What does acme.com charge?", "acme.com.deals.example", False),
+        ("Is ann.github.io right?", "ann.github.io", True),
+        ("Is ann.github.io right?", "bob.github.io", False),
+        ("Is github.io free?", "bob.github.io", False),
+        ("Who is ann@acme.com?", "acme.com", False),
+        ("How large is the United Kingdom?", "united.com", False),
+    ],
+)
+def test_a_site_is_first_hand_only_when_the_user_named_it(question, host, named):
+    assert (site_kind(f"https://{host}/", question) == "first-hand") == named
+
+
 def test_for_a_price_the_newest_first_hand_source_wins():
+    def named(url, published=None):
+        return score("The price of an Acme anvil is $40 at acme.com.", NAMED, url=url, published=published)
+
     new, old = date(2026, 5, 1), date(2021, 5, 1)
-    best, reasons = score(url="https://acme.com/", published=new)
-    assert 1 >= best > score(url="https://reddit.com/", published=new)[0]
-    assert best > score(url="https://acme.com/")[0] > score(url="https://acme.com/", published=old)[0]
+    best, reasons = named("https://acme.com/", new)
+    assert 1 >= best > named("https://reddit.com/", new)[0]
+    assert best > named("https://acme.com/")[0] > named("https://acme.com/", old)[0]
     assert reasons == [
         "has all of the question's key words",
         "published 2026-05-01",
