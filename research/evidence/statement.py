@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 from research.evidence.dates import Date, find_dates
 from research.evidence.digits import Figure, Reading
 from research.evidence.figures import find_figures
-from research.evidence.languages import detect
+from research.evidence.languages import detect, prose_language
 from research.evidence.numerals import DECIMAL_POINT, SCALE, lower
 from research.evidence.sentences import spans
 from research.evidence.units import Unit, units_named
-from research.evidence.words import UNSPACED_RUN, terms
+from research.evidence.words import terms
 
 ENGLISH = re.compile(r"\b(?:the|and|of|that|with|for|are|to|is|has)\b")
 # Each is compared with all of the evidence, so time would otherwise grow with the square of a huge "sentence".
@@ -30,8 +30,7 @@ class Statement:
     def written_in(self) -> str:
         middle = max(len(self.text) // 2 - 200, 0)
         sample = self.text[middle : middle + 400]
-        # Most evidence is plainly English, which is far cheaper to see than to detect.
-        return "en" if len(ENGLISH.findall(sample)) > 3 and not UNSPACED_RUN.search(sample) else detect(sample)
+        return prose_language(sample, self.language) or detect(sample)
 
     @cached_property
     def dates(self) -> list[Date]:

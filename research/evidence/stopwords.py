@@ -1,4 +1,4 @@
-"""The small words of each language. They say nothing about a subject, and much about which language a text is in."""
+"""The small words of each language. They say nothing about a subject."""
 
 _LISTS = {
     "en": """a about after again all also am an and another any are as at be because been before being between both but
@@ -39,6 +39,22 @@ _LISTS = {
         który między na nie o od oraz po przez się są to w z za że""",
     "sv": """att av blev de den det du där eller en ett finns från för han har hon hur i inte jag kan med mellan många
         när och om på sig som till vad var varför vem vilka vilken vilket är""",
+    "da": """af at blev de den der det du efter eller en er et for fra han har hun hvad hvem hvilke hvilken hvor hvordan
+        hvorfor hvornår i ikke jeg kan mange med meget mellem og om på sig som til var""",
+    "no": """av ble de den det du eller en er et etter for fra han har hun hva hvem hvilke hvilken hvor hvordan hvorfor
+        i ikke jeg kan mange med mellom mye når og om på seg som til var å""",
+    "fi": """ei että ja joka kanssa kuin kuinka kuka miksi mikä milloin millainen missä mistä miten mitkä mitä montako
+        mutta myös oli olivat on onko ovat paljonko se tai tämä voiko""",
+    "et": "ei et ja ka kas kes kui kuidas kus miks millal milline mis mida oli on palju see või",
+    "cs": """a ale byl byla bylo co do jak jaká jaké jaký je jsou k kde kdo kdy kolik která které který mezi na nebo o
+        od po pro proč s se to v ve z za že""",
+    "sk": """a ako aká aké aký ale alebo bol bola bolo do je k kde kedy koľko kto ktorá ktoré ktorý medzi na o od po pre
+        prečo s sa sú to v vo z za čo že""",
+    "hr": "a ali bio bila da do gdje i ili iz je kada kako koja koje koji koliko na o od s sa se su tko u za zašto što",
+    "hu": "a az egy hogy hogyan hol hány is ki melyik mennyi mennyibe mi mikor milyen mit miért nem vagy van volt és",
+    "ro": "a al au care ce cine cu cum când cât câte de din este fost la nu o pe pentru sau se sunt un unde în și",
+    "bg": """беше в да до е за защо и или кога кое кои кой колко коя как каква какви какво какъв къде ли между на не от
+        по с са се това че ще""",
     "tr": """ama arasında bir bu da daha de en gibi hangi ile için kadar kaç kim kimdir mi mu mü mı nasıl ne neden nedir
         nelerdir nerede neresidir olan olarak ve veya çok şu""",
     "id": """adalah akan antara apa apakah atau bagaimana berapa dalam dan dari dengan di ini itu kapan ke mana mengapa

@@ -143,11 +143,13 @@ class Supervisor:
 
 def warm_up() -> None:
     """Loads once what every run needs. Forked workers then share that memory, and start a run at once."""
+    from research.evidence.languages import detect
     from research.llm import client
     from research.reading import pages
 
     client.warm_up()
     pages.warm_up()
+    detect("Loads the model.")
     import_module("research.search.searcher")
     for work in WORK_BY_KIND.values():
         pkgutil.resolve_name(work)

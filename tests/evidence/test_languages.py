@@ -1,7 +1,7 @@
 import pytest
 
 from research.errors import SettingsError
-from research.evidence.languages import clean_language, detect, is_rtl, language_name
+from research.evidence.languages import clean_language, detect, is_foreign, is_rtl, language_name
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,14 @@ from research.evidence.languages import clean_language, detect, is_rtl, language
         ("de", "Was war die DDR?"),
         ("en", "Los Angeles population 2020"),
         ("en", "War in Ukraine casualties"),
+        ("en", "Kimi Räikkönen career"),
+        ("en", "sauna health benefits"),
+        ("en", "Is Łódź safe?"),
+        ("fi", "Paljonko sähkö maksaa?"),
+        ("cs", "Kdy končí nájemní smlouva?"),
+        ("bg", "Кой е основал Microsoft?"),
+        ("hu", "Mennyibe kerül az áram?"),
+        ("zh", "笔记本电脑的保修期是多久？"),
         ("de", "Was kostet Netflix?"),
         ("de", "Preise Wärmepumpe 2026"),
         ("de", "Wer gründete The Bank of New York?"),
@@ -39,6 +47,12 @@ from research.evidence.languages import clean_language, detect, is_rtl, language
 )
 def test_a_question_is_known_by_its_grammar_not_its_names(language, question):
     assert detect(question) == language
+
+
+def test_prose_is_foreign_only_when_that_is_clear():
+    finnish = "Vuokrasopimus päättyy ensi vuoden lopussa, ellei vuokralainen halua jatkaa sitä."
+    assert [is_foreign(finnish, code) for code in ("en", "fi")] == [True, False]
+    assert not is_foreign("Jyväskylä | Hämeenlinna | 2019 | Kimi Räikkönen", "en")
 
 
 @pytest.mark.parametrize(
