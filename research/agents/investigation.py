@@ -21,7 +21,6 @@ from research.flow.run import Run
 from research.llm.types import ModelError
 from research.messages import counted, msg, series
 from research.search.addresses import addresses_in
-from research.search.failures import FAILED
 from research.search.types import Hit
 
 logger = logging.getLogger(__name__)
@@ -70,11 +69,11 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
     async def research(step: PlanStep, share: int) -> Finding:
         finding = await research_step(run, step, dossier.given, share, rounds)
         if finding.errors and not finding.searched:
-            fail(run, step, finding.errors[0])
+            fail(run, step, msg("The search failed. %(cause)s", cause=finding.errors[0]))
         else:
             set_status(run, step, "done")
             for error in finding.errors:
-                run.notice(msg("A search failed. %(cause)s", cause=error.removeprefix(FAILED)))
+                run.notice(msg("A search failed. %(cause)s", cause=error))
         return finding
 
     # The first steps take what is left over.
@@ -189,7 +188,7 @@ def why_nothing(run: Run, dossier: Dossier) -> str:
     if faults := [finding.fault for finding in dossier.findings if finding.fault]:
         return msg("The research failed, so there is no report. %(cause)s", cause=faults[0])
     if errors and not any(finding.searched for finding in dossier.findings):
-        return msg("The search failed, so there is no report. %(cause)s", cause=errors[0].removeprefix(FAILED))
+        return msg("The search failed, so there is no report. %(cause)s", cause=errors[0])
     if dossier.sources():
         count = len(dossier.sources())
         if not run.has_model and compares_rows(run.question) and any(is_row(s.content.text) for s in dossier.sources()):
@@ -211,8 +210,6 @@ def why_nothing(run: Run, dossier: Dossier) -> str:
             len(unread),
             causes=causes,
         )
-    causes = " ".join([*errors, *(notice for notice in run.notices if "failed" in notice or "filters" in notice)])
-    return msg(
-        "The search found nothing, so there is no report. %(cause)s",
-        cause=causes or msg("Try other words, or fewer filters."),
-    )
+    notices = dict.fromkeys(notice for finding in dossier.findings for notice in finding.notices)
+    advice = "" if errors else msg("Try other words, or fewer filters.")
+    return series([msg("The search found nothing, so there is no report."), *errors, *notices, advice])

@@ -18,6 +18,7 @@ from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.tokens import estimate_tokens
 from research.llm.types import UnusableReply
+from research.messages import msg
 from research.reading.text import one_line
 
 MOST_ITEMS, MOST_CRITERIA = 12, 8
@@ -50,7 +51,7 @@ async def make_plan(run: Run, reviewed: Plan | None = None) -> Plan:
         estimate_tokens(run.question) > 500
         and estimate_tokens(run.question) > await run.window("planner") * QUESTION_SHARE / 2
     ):
-        run.notice("The question is long for this model's window, so the model may not see its end.")
+        run.notice(msg("The question is long for this model's window, so the model may not see its end."))
     # What the planner reads can end up in a search.
     private, earlier = keeps_files_private(run), run.services.earlier
     public = [source for source in given if source.kind == "page" or not private]
@@ -79,7 +80,7 @@ async def make_plan(run: Run, reviewed: Plan | None = None) -> Plan:
             lambda proposal: vet(run, proposal),
         )
     except UnusableReply as problem:
-        run.fall_back("short_plan", "plan the research", problem)
+        run.fall_back("short_plan", msg("plan the research"), problem)
         return replace(reviewed, question="", choices=[]) if reviewed else own_plan(run)
     return accept(run, proposal)
 
@@ -98,7 +99,7 @@ def own_plan(run: Run) -> Plan:
 
 def vet(run: Run, proposal: Proposal) -> None:
     if not answers_directly(run, proposal) and not any(heading(step.title) for step in proposal.steps):
-        raise UnusableReply("This question needs research, so the plan needs at least one step with a title.")
+        raise UnusableReply(msg("This question needs research, so the plan needs at least one step with a title."))
 
 
 def answers_directly(run: Run, proposal: Proposal) -> bool:

@@ -36,6 +36,8 @@ class Finding:
     # Why searches failed, and whether any worked.
     errors: list[str] = field(default_factory=list)
     searched: bool = False
+    # What the searches that worked had to say, such as that the filters left out all they found.
+    notices: list[str] = field(default_factory=list)
     # An error of our own that ended the step.
     fault: str = ""
 
@@ -83,6 +85,7 @@ async def read_privately(run: Run, finding: Finding, files: list[Source]) -> lis
 async def search_and_read(run: Run, key: str, finding: Finding, queries: list[str], most: int) -> None:
     searches = results(await parallel(search(run, finding.step, query) for query in queries))
     finding.errors += [searched.error for searched in searches if searched.error]
+    finding.notices += [notice for searched in searches for notice in searched.notices]
     finding.searched |= not all(searched.error for searched in searches)
     found = {hit.url: hit for hit in interleave([searched.hits for searched in searches])}
     hits = [hit for url, hit in found.items() if url not in finding.addresses]

@@ -2,8 +2,10 @@
 
 from urllib.parse import quote
 
+from research.messages import msg
+
 AGENT = "Deertrail"
-ASK_FOR_CONTACT = "Wikipedia asks who runs this program: set RESEARCH_CONTACT to your e-mail address."
+ASK_FOR_CONTACT = msg("Wikipedia asks who runs this program: set RESEARCH_CONTACT to your e-mail address.")
 
 
 def user_agent(contact: str) -> str:

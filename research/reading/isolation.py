@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from research.messages import loads
+from research.messages import loads, msg
 from research.reading.formats import Format
 from research.reading.parse import MAX_MEMORY_BYTES, REFUSED, parse
 from research.reading.turns import Turns
@@ -65,7 +65,7 @@ async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False)
         # Python imports from the working folder first, and the user's may hold anything.
         cwd=Path(__file__).parents[2],
     )
-    too_long = Unreadable(f"Reading it took longer than the limit of {seconds} seconds.")
+    too_long = Unreadable(msg("Reading it took longer than the limit of %(seconds)s seconds.", seconds=seconds))
     try:
         if gives_way:
             with suppress(OSError):
@@ -85,6 +85,9 @@ async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False)
         raise too_long
     if process.returncode:
         raise Unreadable(
-            f"The parser crashed: the file is damaged or needs more than {MAX_MEMORY_BYTES // 2**30} GB of memory."
+            msg(
+                "The parser crashed: the file is damaged or needs more than %(limit)s GB of memory.",
+                limit=MAX_MEMORY_BYTES // 2**30,
+            )
         )
     return output

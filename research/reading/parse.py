@@ -6,7 +6,7 @@ import sys
 import warnings
 from contextlib import suppress
 
-from research.messages import dumps
+from research.messages import dumps, msg
 from research.reading.formats import Format
 from research.reading.text import one_line
 from research.reading.types import MAX_CHARACTERS, Content, Unreadable
@@ -26,19 +26,24 @@ def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Conte
         raise
     except MemoryError as error:
         raise Unreadable(
-            f"Reading it needs more than the limit of {MAX_MEMORY_BYTES // 2**30} GB of memory."
+            msg("Reading it needs more than the limit of %(limit)s GB of memory.", limit=MAX_MEMORY_BYTES // 2**30)
         ) from error
     except RecursionError as error:
-        raise Unreadable("Its parts are nested too deeply to be read.") from error
+        raise Unreadable(msg("Its parts are nested too deeply to be read.")) from error
     except Exception as error:
         # Parsers raise errors of every type on damaged input, and each must cost only this file.
-        raise Unreadable(f"The file is damaged and could not be read ({type(error).__name__}).") from error
+        raise Unreadable(
+            msg("The file is damaged and could not be read (%(kind)s).", kind=type(error).__name__)
+        ) from error
     if not content.text.strip():
-        raise Unreadable("It holds no text.")
+        raise Unreadable(msg("It holds no text."))
     if len(content.text) > MAX_CHARACTERS:
         raise Unreadable(
-            f"Its text is longer than the limit of {MAX_CHARACTERS:,} characters, in which a table's heads count once "
-            "for every row. Keep only the part that you need."
+            msg(
+                "Its text is longer than the limit of %(limit)s characters, in which a table's heads count "
+                "once for every row. Keep only the part that you need.",
+                limit=f"{MAX_CHARACTERS:,}",
+            )
         )
     content.title = (one_line(content.title) or name)[:MAX_TITLE]
     return content

@@ -4,7 +4,7 @@ import ssl
 
 import httpx2
 
-from research.messages import msg
+from research.messages import msg, series
 from research.reading.agent import ASK_FOR_CONTACT
 from research.reading.formats import HEAD_BYTES, is_document
 from research.reading.robots import MAX_ROBOTS_BYTES
@@ -31,8 +31,9 @@ def web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
     except (httpx2.InvalidURL, ValueError):
         valid = False
     if not valid:
-        subject = "The page redirects to something that" if base else "This"
-        raise Unreadable(f"{subject} is not a valid http or https address.")
+        if base:
+            raise Unreadable(msg("The page redirects to something that is not a valid http or https address."))
+        raise Unreadable(msg("This is not a valid http or https address."))
     return url.copy_with(fragment=None, userinfo=b"")
 
 
@@ -43,8 +44,10 @@ def redirect_target(response: httpx2.Response, url: httpx2.URL) -> httpx2.URL:
 async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
     if not response.is_success:
         cause = STATUS_CAUSES.get(response.status_code, msg("The site answered with an error"))
-        advice = f" {ASK_FOR_CONTACT}" if await wants_contact(response, url) else ""
-        raise Unreadable(f"{cause} (HTTP {response.status_code}).{advice}")
+        advice = ASK_FOR_CONTACT if await wants_contact(response, url) else ""
+        raise Unreadable(
+            series([msg("%(cause)s (HTTP %(status)s).", cause=cause, status=response.status_code), advice])
+        )
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     if content_type.startswith(("audio/", "video/")):
         raise Unreadable(NOT_TEXT)
@@ -65,9 +68,10 @@ async def wants_contact(response: httpx2.Response, url: httpx2.URL) -> bool:
 
 
 def check_size(size: int, head: bytes) -> None:
-    kind, limit = ("file", MAX_FILE_BYTES) if is_document(head) else ("page", MAX_PAGE_BYTES)
-    if size > limit:
-        raise Unreadable(f"The {kind} is larger than the limit of {limit // 2**20} MB.")
+    if not is_document(head) and size > MAX_PAGE_BYTES:
+        raise Unreadable(msg("The page is larger than the limit of %(limit)s MB.", limit=MAX_PAGE_BYTES // 2**20))
+    if size > MAX_FILE_BYTES:
+        raise Unreadable(msg("The file is larger than the limit of %(limit)s MB.", limit=MAX_FILE_BYTES // 2**20))
 
 
 async def read_robots(response: httpx2.Response) -> bytes:

@@ -44,7 +44,7 @@ WALLS = [
         r"|you (must|need to) (be )?(log|sign)(ged|ed)? ?in|请先?登录|登录后(查看|继续)",
     ),
     (
-        "The site asks for cookies instead of showing the page.",
+        msg("The site asks for cookies instead of showing the page."),
         r"cookies? (are |is )?(required|disabled|absent|must be enabled|not enabled)",
         r"(^|[.!:] |\n|please |must |need to )(enable|allow|turn on) cookies"
         r"|cookies (must be|need to be|are not) (enabled|turned on)|cookies are (required|disabled)"

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from research.flow.review import Review
+from research.messages import msg
 from research.models import Job, Plan, Query, Status, Step
 from research.runs import jobs, quotas
 from research.runs.configuration import load_configuration
@@ -27,7 +28,7 @@ def cancel(query: Query) -> None:
         return
     if query.ended:
         raise WrongState(_("This run has already ended."))
-    jobs.end_unheld(query, Status.CANCELLED, "Cancelled", "The run was cancelled. Its finished steps are kept.")
+    jobs.end_unheld(query, Status.CANCELLED, "Cancelled", msg("The run was cancelled. Its finished steps are kept."))
 
 
 @transaction.atomic

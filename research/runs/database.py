@@ -15,6 +15,7 @@ from django.db import InterfaceError, InternalError, OperationalError, connectio
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from research.errors import ResearchError
+from research.messages import msg
 from research.runs.reserve import release_reserve
 
 P = ParamSpec("P")
@@ -48,7 +49,9 @@ def patiently(work: Callable[[], T]) -> T:
         except (OperationalError, InterfaceError, InternalError) as error:
             if is_disk_full(error):
                 release_reserve()
-                raise ResearchError("The database's disk is full. Free some space, then resume the run.") from error
+                raise ResearchError(
+                    msg("The database's disk is full. Free some space, then resume the run.")
+                ) from error
             if time.monotonic() > deadline or not may_pass(error):
                 raise
             connection.close()

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from research.errors import ResearchError
 from research.flow.run import Run
+from research.messages import msg
 from research.models import Job, Status
 from research.reading.turns import reading_for
 from research.runs import jobs
@@ -79,8 +80,9 @@ def store_failure(lease: Lease, error: Exception) -> None:
         message = str(error)
         logger.info("Query %s failed: %s", query.pk, message)
     else:
-        message = (
-            f"Deertrail met an unexpected {type(error).__name__}, which its log describes. Finished steps are kept."
+        message = msg(
+            "Deertrail met an unexpected %(kind)s, which its log describes. Finished steps are kept.",
+            kind=type(error).__name__,
         )
         logger.error("Query %s met an unexpected error.", query.pk, exc_info=error)
     if lease.kind == Job.RESEARCH:

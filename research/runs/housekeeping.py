@@ -10,6 +10,7 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django_q.models import Schedule, Task
 
+from research.messages import msg
 from research.models import Call, Document, Job, Pace, Query, Status, Step, Worker
 from research.runs import jobs
 from research.runs.database import empty_write_ahead_log
@@ -44,7 +45,10 @@ def end_unanswered_reviews() -> None:
         with transaction.atomic():
             query = jobs.lock_query(query_id)
             if query and query.status == Status.WAITING:
-                message = f"Nobody reviewed the plan within {REVIEW_PATIENCE.days} days. Retry the run to review it."
+                message = msg(
+                    "Nobody reviewed the plan within %(days)s days. Retry the run to review it.",
+                    days=REVIEW_PATIENCE.days,
+                )
                 jobs.end_unheld(query, Status.CANCELLED, "ReviewExpired", message)
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 import idna
 
 from research.errors import SettingsError
+from research.messages import msg
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 # Not `ref` or `source`: some sites choose the page by them.
@@ -63,7 +64,9 @@ def clean_domain(text: str) -> str:
     typed = re.sub(r"^(?:site:)?(?:[a-z]+://)?\*?\.?", "", text.strip(), flags=re.IGNORECASE)
     name = typed.lower() if _is_ip(typed) else domain("//" + typed)
     if not _is_host(name) or len(typed.split()) != 1:
-        raise SettingsError(f"{text[:100]!r} is not a domain. Write one domain, such as example.org.")
+        raise SettingsError(
+            msg("%(text)s is not a domain. Write one domain, such as example.org.", text=repr(text[:100]))
+        )
     return name
 
 

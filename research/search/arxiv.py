@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 import httpx2
 from defusedxml.ElementTree import fromstring
 
+from research.messages import msg
 from research.search import hits, queries
 from research.search.failures import Busy
 from research.search.filters import earliest
@@ -34,12 +35,14 @@ class Arxiv(Service):
         params = {"search_query": _expression(request), "max_results": min(request.limit, 50), "sortBy": "relevance"}
         feed = fromstring((await self.send("GET", self.endpoint, params=params)).content)
         if not feed.tag.endswith("}feed"):
-            raise SearchError("The reply was not a feed. Try again later.", retryable=True)
+            raise SearchError(msg("The reply was not a feed. Try again later."), retryable=True)
         return [_paper(entry) for entry in feed.iterfind("entry", ATOM)]
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code in (406, 429) and "Retry-After" not in response.headers:
-            message = f"Its rate limit was reached (HTTP {response.status_code}). Try again in a few minutes."
+            message = msg(
+                "Its rate limit was reached (HTTP %(status)s). Try again in a few minutes.", status=response.status_code
+            )
             return Busy(message, THROTTLE_SECONDS)
         return None
 
@@ -58,7 +61,7 @@ def _expression(request: SearchRequest) -> str:
 def _paper(entry: Element) -> Hit:
     url, summary = entry.findtext("id", "", ATOM).strip(), entry.findtext("summary", "", ATOM)
     if "/api/errors" in url:
-        raise SearchError(f"It refused the search ({hits.plain(summary, 200)}).", retryable=True)
+        raise SearchError(msg("It refused the search (%(cause)s).", cause=hits.plain(summary, 200)), retryable=True)
     return Hit(
         # Without its version, as other providers give it.
         url=re.sub(r"v\d+$", "", url).replace("http://arxiv.org/", "https://arxiv.org/"),

@@ -4,6 +4,7 @@ from typing import Any
 
 import httpx2
 
+from research.messages import msg
 from research.search import hits, queries
 from research.search.service import Service
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest
@@ -57,14 +58,16 @@ class Brave(Service):
         reply = response.json()
         # With no hits the results are absent, so other fields must tell an empty answer from a failure.
         if "error" in reply or not reply.keys() & {"type", "query", "web", "results"}:
-            raise self.refusal(response) or SearchError("It answered with an error. Try again later.", retryable=True)
+            raise self.refusal(response) or SearchError(
+                msg("It answered with an error. Try again later."), retryable=True
+            )
         return reply
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code == 401 or "SUBSCRIPTION_TOKEN_INVALID" in response.text:
-            return SearchError("It rejected the key. Check BRAVE_API_KEY.")
+            return SearchError(msg("It rejected the key. Check BRAVE_API_KEY."))
         if response.status_code == 402 or "QUOTA_LIMITED" in response.text:
-            return SearchError("Its quota is used up. Raise the plan's limit, or change BRAVE_API_KEY.")
+            return SearchError(msg("Its quota is used up. Raise the plan's limit, or change BRAVE_API_KEY."))
         if "OPTION_NOT_IN_PLAN" in response.text:
-            return SearchError("The plan of BRAVE_API_KEY does not include this kind of search.", retryable=True)
+            return SearchError(msg("The plan of BRAVE_API_KEY does not include this kind of search."), retryable=True)
         return None

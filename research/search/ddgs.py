@@ -8,6 +8,7 @@ from typing import Any
 from ddgs import DDGS
 from ddgs.exceptions import DDGSException, TimeoutException
 
+from research.messages import msg
 from research.search import hits, queries
 from research.search.service import Service
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest
@@ -60,11 +61,15 @@ class Ddgs(Service):
         try:
             return await asyncio.get_running_loop().run_in_executor(_threads, call)
         except TimeoutException:
-            cause = "The search engines did not answer in time."
+            cause = msg("The search engines did not answer in time.")
         except DDGSException:
-            cause = "The search engines returned nothing: either no page matches, or they may be blocking this machine."
+            cause = msg(
+                "The search engines returned nothing: either no page matches, or they may be blocking this machine."
+            )
         await self.reach()
-        raise SearchError(f"{cause} Try later, or set RESEARCH_SEARCH to another provider.", retryable=True)
+        raise SearchError(
+            msg("%(cause)s Try later, or set RESEARCH_SEARCH to another provider.", cause=cause), retryable=True
+        )
 
 
 def _region(language: str) -> str:

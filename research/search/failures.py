@@ -1,25 +1,26 @@
 """The failures that the searcher treats specially, and how failures are put to the user."""
 
 import re
+from collections.abc import Iterable
+from functools import reduce
 from urllib.parse import quote, quote_plus, unquote
 
+from research.messages import msg, series
 from research.search.types import SearchError, SearchSettings
-
-FAILED = "The search failed. "
 
 
 class Unreachable(SearchError):
     """No connection could be made."""
 
     def __init__(self, suspect: str) -> None:
-        super().__init__(f"It could not be reached. Check {suspect}.", retryable=True)
+        super().__init__(msg("It could not be reached. Check %(suspect)s.", suspect=suspect), retryable=True)
 
 
 class Offline(Unreachable):
     """The service is on the internet and no setting leads to it, so the network is the likely cause."""
 
     def __init__(self) -> None:
-        super().__init__("the network connection")
+        super().__init__(msg("the network connection"))
 
 
 class Busy(SearchError):
@@ -34,17 +35,24 @@ class PartlySilent(SearchError):
     """The search worked and found nothing, but some of the engines behind the service did not answer."""
 
 
+def both(names: Iterable[str]) -> str:
+    return reduce(lambda first, second: msg("%(first)s and %(second)s", first=first, second=second), names)
+
+
 def combined(failures: dict[str, SearchError]) -> SearchError:
-    """The error for a search that no provider answered."""
+    """The error for a search that no provider answered. It gives only the cause: the caller says what failed."""
     if all(isinstance(error, Offline) for error in failures.values()):
-        names = " and ".join(failures)
+        names = both(failures)
         return SearchError(
-            f"The network seems to be down: {names} could not be reached. "
-            "Check the connection, or set HTTPS_PROXY if this machine needs a proxy.",
+            msg(
+                "The network seems to be down: %(names)s could not be reached. "
+                "Check the connection, or set HTTPS_PROXY if this machine needs a proxy.",
+                names=names,
+            ),
             retryable=True,
         )
-    causes = " ".join(f"{name}: {error}" for name, error in failures.items())
-    return SearchError(FAILED + causes, retryable=any(error.retryable for error in failures.values()))
+    causes = series(msg("%(name)s: %(cause)s", name=name, cause=error) for name, error in failures.items())
+    return SearchError(causes, retryable=any(error.retryable for error in failures.values()))
 
 
 def redacted(message: str, settings: SearchSettings) -> str:

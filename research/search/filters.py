@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 
+from research.messages import msg
 from research.search.addresses import clean_domain, domain
 from research.search.types import Filters, Freshness, Hit
 
@@ -13,6 +14,13 @@ DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
 # Scripts in which a word is not set off by spaces: Thai to Khmer, Japanese, Chinese, and Korean with its particles.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 LETTER = re.compile(rf"[^\W_{UNSPACED}]")
+
+PERIODS = {
+    "day": msg("the last day"),
+    "week": msg("the last week"),
+    "month": msg("the last month"),
+    "year": msg("the last year"),
+}
 
 
 def allows_address(filters: Filters, url: str) -> bool:
@@ -37,16 +45,16 @@ class Sites:
 def allows_page(filters: Filters, title: str, text: str, published: date | None, today: date) -> str | None:
     """None if the page may be used, or else the reason why it is left out. Undated pages are kept."""
     if filters.when and published and published < earliest(filters.when, today):
-        return f"Published on {published.isoformat()}, before the last {filters.when}."
+        return msg("Published on %(day)s, before %(period)s.", day=published.isoformat(), period=PERIODS[filters.when])
     if not filters.include and not filters.exclude:
         return None
     page = fold(f"{title}\n{text}")
     for word in filters.exclude:
         if word.strip() and mentions(page, word):
-            return f"Contains the excluded word “{word}”."
+            return msg("Contains the excluded word “%(word)s”.", word=word)
     for word in filters.include:
         if word.strip() and not mentions(page, word):
-            return f"Does not contain the required word “{word}”."
+            return msg("Does not contain the required word “%(word)s”.", word=word)
     return None
 
 

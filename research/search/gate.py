@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from research.errors import ResearchError
+from research.messages import edited, msg
 from research.search.failures import Busy, Unreachable, redacted
 from research.search.provider import SearchProvider
 from research.search.service import Service
@@ -52,7 +53,7 @@ class Gate:
                 if attempt == ATTEMPTS:
                     raise
                 if busy.wait >= 1:
-                    notices.append(f"{self.name} was busy, so the search waited and asked again.")
+                    notices.append(msg("%(name)s was busy, so the search waited and asked again.", name=self.name))
                 await self._wait(busy.wait)
             attempt += 1
 
@@ -65,7 +66,7 @@ class Gate:
             await self._reach(provider)
         wait = await self._pacer(self.name, provider.interval)
         if wait > LONGEST_QUEUE:
-            message = "Too many searches are waiting on its rate limit. Add another provider to RESEARCH_SEARCH."
+            message = msg("Too many searches are waiting on its rate limit. Add another provider to RESEARCH_SEARCH.")
             raise self._close(SearchError(message, retryable=True), wait)
         await self._wait(wait)
         return provider
@@ -91,16 +92,17 @@ class Gate:
             self._reached = False
             raise self._close(error, REST_SECONDS if self._provider and self._provider.interval else 0) from None
         except TimeoutError:
-            message = f"It did not answer within {ANSWER_SECONDS} s. Try again later."
+            message = msg("It did not answer within %(limit)s s. Try again later.", limit=ANSWER_SECONDS)
             raise SearchError(message, retryable=True) from None
         except ResearchError as error:
-            failure = SearchError(redacted(str(error), self._settings), retryable=error.retryable)
+            cause = edited(str(error), lambda text: redacted(text, self._settings))
+            failure = SearchError(cause, retryable=error.retryable)
             raise failure if failure.retryable else self._close(failure, math.inf) from None
         except Exception as error:
             # An odd reply, or a bug in an operator's provider. The exception's own text may hold a key.
             kind = type(error).__name__
             logger.info("%s raised %s:\n%s", self.name, kind, "".join(traceback.format_tb(error.__traceback__)))
-            message = f"It gave no usable answer ({kind}). Try again, or change RESEARCH_SEARCH."
+            message = msg("It gave no usable answer (%(kind)s). Try again, or change RESEARCH_SEARCH.", kind=kind)
             raise SearchError(message, retryable=True) from None
 
     async def _wait(self, seconds: float) -> None:

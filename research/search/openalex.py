@@ -4,6 +4,7 @@ from typing import Any
 
 import httpx2
 
+from research.messages import msg
 from research.search import hits, queries
 from research.search.filters import earliest
 from research.search.service import Service
@@ -29,9 +30,11 @@ class OpenAlex(Service):
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code in (401, 403):
-            return SearchError("It refused access. Check OPENALEX_API_KEY.")
+            return SearchError(msg("It refused access. Check OPENALEX_API_KEY."))
         if response.status_code == 429 and response.headers.get("X-RateLimit-Remaining") == "0":
-            return SearchError("Today's quota is used up. Wait until midnight UTC, or set another OPENALEX_API_KEY.")
+            return SearchError(
+                msg("Today's quota is used up. Wait until midnight UTC, or set another OPENALEX_API_KEY.")
+            )
         return None
 
 

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from research.errors import SettingsError
+from research.messages import msg
 from research.search.addresses import is_web_address
 from research.search.provider import SearchProvider
 from research.search.types import SearchSettings
@@ -52,16 +53,28 @@ def load(name: str, settings: SearchSettings) -> type[SearchProvider]:
         _check_needs(name, settings)
         path = PROVIDERS[name].path
     elif not (path := name if ":" in name else _installed().get(name, "")):
-        raise SettingsError(f"RESEARCH_SEARCH names an unknown provider, {name!r}. Use {', '.join(available())}.")
+        raise SettingsError(
+            msg(
+                "RESEARCH_SEARCH names an unknown provider, %(name)s. Use %(known)s.",
+                name=repr(name),
+                known=", ".join(available()),
+            )
+        )
     try:
         found = resolve_name(path)
     except Exception as error:  # An operator's module can fail in any way.
         cause = f"{type(error).__name__}: {error}"
-        raise SettingsError(f"The search provider {name} did not load ({cause}). Check RESEARCH_SEARCH.") from error
+        raise SettingsError(
+            msg("The search provider %(name)s did not load (%(cause)s). Check RESEARCH_SEARCH.", name=name, cause=cause)
+        ) from error
     if not (isinstance(found, type) and issubclass(found, SearchProvider)):
-        raise SettingsError(f"{path} in RESEARCH_SEARCH must be a subclass of deertrail.SearchProvider.")
+        raise SettingsError(
+            msg("%(path)s in RESEARCH_SEARCH must be a subclass of deertrail.SearchProvider.", path=path)
+        )
     if inspect.isabstract(found) or not inspect.iscoroutinefunction(found.search):
-        raise SettingsError(f"{path} in RESEARCH_SEARCH must define `async def search(self, request)`.")
+        raise SettingsError(
+            msg("%(path)s in RESEARCH_SEARCH must define `async def search(self, request)`.", path=path)
+        )
     return found
 
 
@@ -70,11 +83,19 @@ def _check_needs(name: str, settings: SearchSettings) -> None:
         return
     value, setting = getattr(settings, field).strip(), field.upper()
     if not value:
-        raise SettingsError(f"The search provider {name} needs {setting}. Set it, or change RESEARCH_SEARCH.")
+        raise SettingsError(
+            msg(
+                "The search provider %(name)s needs %(setting)s. Set it, or change RESEARCH_SEARCH.",
+                name=name,
+                setting=setting,
+            )
+        )
     if field.endswith("_url") and not is_web_address(value):
-        raise SettingsError(f"{setting} must be an http(s) address, such as http://localhost:8888.")
+        raise SettingsError(
+            msg("%(setting)s must be an http(s) address, such as http://localhost:8888.", setting=setting)
+        )
     if field.endswith("_key") and not (value.isascii() and value.isprintable()):
-        raise SettingsError(f"{setting} has characters that no key has. Copy the key again.")
+        raise SettingsError(msg("%(setting)s has characters that no key has. Copy the key again.", setting=setting))
 
 
 def _installed() -> dict[str, str]:

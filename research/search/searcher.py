@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from research.errors import ResearchError
+from research.messages import msg
 from research.search import connections, hits, queries
-from research.search.failures import PartlySilent, combined
-from research.search.filters import allows_hit
+from research.search.failures import PartlySilent, both, combined
+from research.search.filters import PERIODS, allows_hit
 from research.search.gate import Gate
 from research.search.provider import SearchProvider
 from research.search.providers import load, provider_names
 from research.search.types import Filters, Hit, ImageHit, Pacer, Results, SearchError, SearchRequest, SearchSettings
 
-DEFAULTS_NOTICE = (
-    "Searched with the default providers (ddgs, then Wikipedia), which need no key but are slow and often blocked. "
-    "Set RESEARCH_SEARCH to choose others."
+DEFAULTS_NOTICE = msg(
+    "Searched with the default providers (ddgs, then Wikipedia), which need no key but are slow and often "
+    "blocked. Set RESEARCH_SEARCH to choose others."
 )
 # When our own filters will drop some hits, ask for at least this many.
 FILTERED_LIMIT = 20
@@ -42,7 +43,7 @@ class Searcher:
         """Raises SearchError if no provider answered."""
         request = request.model_copy(update={"query": hits.printable(request.query)})
         if not queries.keywords(request.query):
-            return Results(hits=[], providers=[], notices=["A query without words was not searched."])
+            return Results(hits=[], providers=[], notices=[msg("A query without words was not searched.")])
         outcomes = await asyncio.gather(*(_first_with_hits(gates, asked) for gates, asked in self._lanes(request)))
         failures = {name: error for outcome in outcomes for name, error in outcome.failures.items()}
         answered = list(dict.fromkeys(name for outcome in outcomes for name in outcome.answered))
@@ -51,9 +52,16 @@ class Searcher:
         notices = [] if self._settings.providers else [DEFAULTS_NOTICE]
         for name, error in failures.items():
             if name in answered:
-                notices.append(f"A search with {name} failed in part. {error}")
+                notices.append(msg("A search with %(name)s failed in part. %(cause)s", name=name, cause=error))
             else:
-                notices.append(f"A search with {name} failed, and only {' and '.join(answered)} answered. {error}")
+                notices.append(
+                    msg(
+                        "A search with %(name)s failed, and only %(answered)s answered. %(cause)s",
+                        name=name,
+                        answered=both(answered),
+                        cause=error,
+                    )
+                )
         notices += [notice for outcome in outcomes for notice in outcome.notices]
         found = hits.merged(outcome.hits for outcome in outcomes)
         return Results(hits=found[: request.limit], providers=answered, notices=list(dict.fromkeys(notices)))
@@ -125,7 +133,7 @@ async def _first_with_hits(gates: list[Gate], request: SearchRequest) -> Outcome
         outcome.answered.append(gate.name)
         outcome.hits = [hit for hit in found if allows_hit(request.filters, hit, request.today)]
         if found and not outcome.hits:
-            outcome.notices.append(f"The filters left out all that a search with {gate.name} found.")
+            outcome.notices.append(msg("The filters left out all that a search with %(name)s found.", name=gate.name))
         if outcome.hits:
             outcome.notices += _freshness_notices(gate, request, outcome.hits)
             break
@@ -140,7 +148,7 @@ async def _ask(gate: Gate, request: SearchRequest, notices: list[str]) -> list[H
         try:
             return hits.cleaned(await provider.search(request.model_copy(update={"query": query, "limit": limit})))
         except PartlySilent as error:
-            notices.append(f"A search with {gate.name} failed in part. {error}")
+            notices.append(msg("A search with %(name)s failed in part. %(cause)s", name=gate.name, cause=error))
             return []
 
     return await gate.ask(call, notices)
@@ -150,4 +158,10 @@ def _freshness_notices(gate: Gate, request: SearchRequest, found: list[Hit]) -> 
     when = request.filters.when
     if not when or gate.provider_class.applies_freshness or all(hit.published for hit in found):
         return []
-    return [f"Freshness could not be applied: {gate.name} cannot search the last {when} only. Undated pages were kept."]
+    return [
+        msg(
+            "Freshness could not be applied: %(name)s cannot search %(period)s only. Undated pages were kept.",
+            name=gate.name,
+            period=PERIODS[when],
+        )
+    ]

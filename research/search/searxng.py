@@ -4,6 +4,7 @@ from typing import Any
 
 import httpx2
 
+from research.messages import msg
 from research.search import hits, queries
 from research.search.failures import PartlySilent, Unreachable
 from research.search.service import Service
@@ -42,14 +43,17 @@ class Searxng(Service):
             reply = response.json()
             results = list(reply["results"])
         except (ValueError, LookupError, TypeError):
-            raise SearchError("The reply was not SearXNG's JSON. Check SEARXNG_URL.", retryable=True) from None
+            raise SearchError(msg("The reply was not SearXNG's JSON. Check SEARXNG_URL."), retryable=True) from None
         if not results and (silent := reply.get("unresponsive_engines")):
             causes = hits.plain("; ".join(f"{engine}: {cause}" for engine, cause, *_ in silent), 300)
             if await self._engines_asked(params) - {engine for engine, *_ in silent}:
                 raise PartlySilent(
-                    f"It found nothing, but some of its engines did not answer ({causes}).", retryable=True
+                    msg("It found nothing, but some of its engines did not answer (%(cause)s).", cause=causes),
+                    retryable=True,
                 )
-            message = f"Its engines did not answer ({causes}). Try later, or enable others at SEARXNG_URL."
+            message = msg(
+                "Its engines did not answer (%(cause)s). Try later, or enable others at SEARXNG_URL.", cause=causes
+            )
             raise SearchError(message, retryable=True)
         return results
 
@@ -69,19 +73,23 @@ class Searxng(Service):
             return set()
 
     def unreachable(self) -> Unreachable:
-        return Unreachable("SEARXNG_URL and HTTPS_PROXY" if self.proxy else "SEARXNG_URL, and that SearXNG is running")
+        return Unreachable(
+            msg("SEARXNG_URL and HTTPS_PROXY") if self.proxy else msg("SEARXNG_URL, and that SearXNG is running")
+        )
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         match response.status_code:
             case 401:
-                return SearchError("It wants a login (HTTP 401). Put user:password@ in SEARXNG_URL.")
+                return SearchError(msg("It wants a login (HTTP 401). Put user:password@ in SEARXNG_URL."))
             case 403:
                 return SearchError(
-                    "It refuses JSON (HTTP 403). Add json to search.formats in the settings.yml of SEARXNG_URL."
+                    msg("It refuses JSON (HTTP 403). Add json to search.formats in the settings.yml of SEARXNG_URL.")
                 )
             case 404:
-                return SearchError("There is no search at that address (HTTP 404). Check SEARXNG_URL.")
+                return SearchError(msg("There is no search at that address (HTTP 404). Check SEARXNG_URL."))
             case 429 if "Retry-After" not in response.headers:
-                message = "Its limiter refused the search (HTTP 429). Set server.limiter to false in its settings.yml."
+                message = msg(
+                    "Its limiter refused the search (HTTP 429). Set server.limiter to false in its settings.yml."
+                )
                 return SearchError(message, retryable=True)
         return None

@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx2
 
+from research.messages import msg, series
 from research.reading.agent import user_agent
 from research.reading.proxies import proxy_for
 from research.search import connections, probe
@@ -28,7 +29,9 @@ class Service(SearchProvider):
         if not proxy or connections.is_local(self.endpoint):
             return ""
         if not is_web_address(url := proxy if "://" in proxy else f"http://{proxy}"):
-            raise SearchError("HTTPS_PROXY must be an HTTP proxy's address, such as http://proxy.example.org:3128.")
+            raise SearchError(
+                msg("HTTPS_PROXY must be an HTTP proxy's address, such as http://proxy.example.org:3128.")
+            )
         return url
 
     def hosts(self) -> list[str]:
@@ -40,7 +43,7 @@ class Service(SearchProvider):
             raise self.unreachable()
 
     def unreachable(self) -> Unreachable:
-        return Unreachable("the proxy in HTTPS_PROXY, and its network") if self.proxy else Offline()
+        return Unreachable(msg("the proxy in HTTPS_PROXY, and its network")) if self.proxy else Offline()
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         """The error for a failed response that means something particular at this service."""
@@ -56,10 +59,14 @@ class Service(SearchProvider):
             )
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                raise SearchError("Its certificate is not trusted. Add the issuer to this machine's store.") from None
+                raise SearchError(
+                    msg("Its certificate is not trusted. Add the issuer to this machine's store.")
+                ) from None
             raise self.unreachable() from None
         except httpx2.RequestError as error:
-            raise Busy(f"The connection broke ({type(error).__name__}). Try again later.", wait=0.2) from None
+            raise Busy(
+                msg("The connection broke (%(kind)s). Try again later.", kind=type(error).__name__), wait=0.2
+            ) from None
         if not response.is_success:
             raise self.refusal(response) or self._failure(response)
         return response
@@ -67,13 +74,17 @@ class Service(SearchProvider):
     def _failure(self, response: httpx2.Response) -> SearchError:
         status = response.status_code
         if status == 429:
-            return Busy("Its rate limit was reached (HTTP 429). Try again later.", retry_after(response, 1))
+            return Busy(msg("Its rate limit was reached (HTTP 429). Try again later."), retry_after(response, 1))
         if status >= 500:
-            return Busy(f"It is out of order (HTTP {status}). Try again later.", retry_after(response, 0.2))
+            return Busy(
+                msg("It is out of order (HTTP %(status)s). Try again later.", status=status), retry_after(response, 0.2)
+            )
         is_page = "html" in response.headers.get("Content-Type", "")
         detail = "" if is_page else printable(redacted(response.text, self.settings))[:200]
         # Another query may well be accepted.
-        return SearchError(f"It refused the request (HTTP {status}). {detail}".strip(), retryable=True)
+        return SearchError(
+            series([msg("It refused the request (HTTP %(status)s).", status=status), detail]), retryable=True
+        )
 
 
 def retry_after(response: httpx2.Response, default: float) -> float:

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import httpx2
 
+from research.messages import msg
 from research.reading.agent import ASK_FOR_CONTACT
 from research.search import hits, queries
 from research.search.service import Service
@@ -31,7 +32,9 @@ class Wikipedia(Service):
         }
         reply = (await self.send("GET", f"{site}/w/api.php", params=params, follow_redirects=True)).json()
         if "error" in reply:
-            raise SearchError(f"It refused the search ({hits.plain(reply['error']['code'], 100)}).", retryable=True)
+            raise SearchError(
+                msg("It refused the search (%(cause)s).", cause=hits.plain(reply["error"]["code"], 100)), retryable=True
+            )
         # A page's timestamp is that of its last edit, which says nothing of how fresh its facts are.
         return [
             hits.hit(f"{site}/wiki/{_slug(page['title'])}", page["title"], page.get("snippet"))
@@ -40,7 +43,7 @@ class Wikipedia(Service):
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code == 403:
-            return SearchError(f"It refused access (HTTP 403). {ASK_FOR_CONTACT}")
+            return SearchError(msg("It refused access (HTTP 403). %(advice)s", advice=ASK_FOR_CONTACT))
         return None
 
 

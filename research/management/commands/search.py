@@ -45,7 +45,7 @@ class Command(stage.Command):
         options = {"language": given["language"], **arguments.search_options(given, file)}
         searched = self.run_alone(lambda run: search_strictly(run, step), configuration, query, **options)
         if searched.error:
-            self.stop(searched.error, base.FAILED)
+            self.stop(f"The search failed. {searched.error}", base.FAILED)
         if given["json"]:
             found = [hit.model_dump(mode="json", exclude={"text"}) for hit in searched.hits]
             self.print_json(

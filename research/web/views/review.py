@@ -15,6 +15,7 @@ from research.flow.review import MAX_STEPS, Review
 from research.models import Query, Status
 from research.runs.control import answer_review
 from research.runs.refusals import Refused, WrongState
+from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.run import proposal, run_page
 
@@ -32,10 +33,10 @@ def review(request: HttpRequest, query_id: UUID) -> HttpResponse:
         answer_review(query, checked(as_shown(steps, query), answer, again="again" in request.POST))
     except WrongState as error:
         # A colleague or another tab answered a moment earlier.
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
     except Refused as error:
         sent = {"steps": steps, "choice": request.POST.get("choice"), "answer": request.POST.get("answer", "")}
-        return run_page(request, query, {**sent, "error": str(error)})
+        return run_page(request, query, {**sent, "error": worded(error)})
     return redirect("query", query.pk)
 
 
