@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from research.errors import ResearchError
+from research.messages import msg
 from research.publishing.recording import Clip
 from research.publishing.speech import SpeechSettings, Turn
 from research.publishing.voices import fetch_voice, voices_for
@@ -22,8 +23,11 @@ async def piper_clips(
 ) -> AsyncGenerator[Clip, None]:
     if not find_spec("piper"):
         raise ResearchError(
-            'Audio needs a speech engine. Install Piper with `pip install "deertrail[speech]"`, or set '
-            "SPEECH_BASE_URL to an OpenAI-compatible speech endpoint."
+            msg(
+                "Audio needs a speech engine. To install Piper, start Deertrail with `make run EXTRAS=speech`, or run "
+                "`pip install '.[speech]'` in its folder if pip installed it. Or set SPEECH_BASE_URL to an "
+                "OpenAI-compatible speech endpoint."
+            )
         )
     models = [await fetch_voice(name, settings, on_progress) for name in voices_for(language, settings)]
     job = {"models": list(map(str, models)), "turns": [(turn.host, turn.text) for turn in turns]}

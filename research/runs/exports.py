@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from research.evidence.excerpts import with_excerpts
 from research.evidence.report import Report
-from research.models import Podcast, Query
+from research.models import Query
 from research.publishing import exports
+from research.runs.audience import Audience, podcast_for
 from research.runs.refusals import Refused, WrongState
 from research.runs.results import result_of
 
@@ -21,7 +23,7 @@ class Export:
     filename: str
 
 
-def export_query(query: Query, format: str) -> Export:
+def export_query(query: Query, format: str, audience: Audience = Audience.OWNER) -> Export:
     format = format.lower()
     name = exports.download_name(query.report.title if query.report else str(query), format)
     if format not in FORMATS:
@@ -29,13 +31,16 @@ def export_query(query: Query, format: str) -> Export:
             _("There is no such format. Choose one of: %(formats)s.") % {"formats": ", ".join(FORMATS)}, "format"
         )
     if format == "json":
-        return Export(json.dumps(result_of(query), ensure_ascii=False, indent=2).encode(), "application/json", name)
+        result = result_of(query, audience=audience)
+        return Export(json.dumps(result, ensure_ascii=False, indent=2).encode(), "application/json", name)
     if format == "mp3":
-        if audio := Podcast.objects.filter(query=query).values_list("audio", flat=True).first():
-            return Export(bytes(audio), "audio/mpeg", name)
+        if (podcast := podcast_for(audience, query)) and podcast.audio:
+            return Export(bytes(podcast.audio), "audio/mpeg", name)
         raise WrongState(_("This query has no podcast audio. Ask for a podcast first."))
     images = {name: bytes(data) for name, data in query.images.values_list("name", "data")}
-    return Export(exports.export(stored_report(query), format, images), exports.FORMATS[format].content_type, name)
+    # A document is made to be handed on, whoever exports it.
+    report = with_excerpts(stored_report(query))
+    return Export(exports.export(report, format, images), exports.FORMATS[format].content_type, name)
 
 
 def stored_report(query: Query) -> Report:

@@ -7,6 +7,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from django.conf import settings
+from django.utils import timezone
 
 from research.agents.podcaster import write_podcast
 from research.errors import ResearchError
@@ -40,7 +41,7 @@ async def write(run: Run, job: Job) -> Callable[[], object]:
 
 async def record(run: Run, job: Job) -> Callable[[], object]:
     podcast = Podcast.objects.filter(query_id=job.query_id)
-    script = Script.model_validate(await in_database(lambda: podcast.values("title", "lines").get()))
+    script = Script.model_validate(job.arguments or await in_database(lambda: podcast.values("title", "lines").get()))
     speech = await in_database(speech_settings)
     turn = nullcontext() if speech.base_url else PIPER_TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock())
     try:
@@ -48,7 +49,7 @@ async def record(run: Run, job: Job) -> Callable[[], object]:
             audio = await speak(script, run.language, speech, run.log)
     except ResearchError as error:
         raise ResearchError(f"The podcast's script is kept, but it could not be recorded. {error}") from error
-    return partial(podcast.update, audio=audio.mp3, starts=audio.starts)
+    return partial(podcast.update, **job.arguments, audio=audio.mp3, starts=audio.starts, created=timezone.now())
 
 
 def speech_settings() -> SpeechSettings:

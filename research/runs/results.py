@@ -9,7 +9,8 @@ from research.evidence.inline import plain
 from research.evidence.report import Report, Sentence, sentences_in
 from research.evidence.sections import sections_of
 from research.messages import unpacked
-from research.models import Plan, Podcast, Query
+from research.models import Plan, Query
+from research.runs.audience import Audience, podcast_for, report_for
 
 
 def summary_of(query: Query) -> dict[str, Any]:
@@ -26,9 +27,8 @@ def summary_of(query: Query) -> dict[str, Any]:
     }
 
 
-def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
-    version = query.report
-    report = Report.model_validate(version.data) if version else Report(title="")
+def result_of(query: Query, *, cached: bool = False, audience: Audience = Audience.OWNER) -> dict[str, Any]:
+    version, report, podcast = query.report, report_for(audience, query), podcast_for(audience, query)
     plan = Plan.objects.filter(query=query).first() or Plan()
     review = plan.review if query.status == "waiting" else None
     return {
@@ -62,7 +62,7 @@ def result_of(query: Query, *, cached: bool = False) -> dict[str, Any]:
             for artifact in calculation.artifacts
         ],
         "images": [image.model_dump() for image in report.images],
-        "podcast": Podcast.objects.filter(query=query).values("title", "lines").first(),
+        "podcast": podcast and {"title": podcast.title, "lines": podcast.lines},
         "usage": usage_of(query),
     }
 

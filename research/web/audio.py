@@ -2,18 +2,20 @@
 
 import re
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 
-from research.models import Podcast, Query
+from research.models import Query
+from research.runs.audience import audience_of, podcast_for
 
 ONE_RANGE = re.compile(r"bytes=(?:([0-9]{1,18})-([0-9]{0,18})|-([0-9]{1,18}))")
 
 
 def audio_response(request: HttpRequest, query: Query) -> HttpResponse:
     """The caller has checked access."""
-    podcast = get_object_or_404(Podcast.objects.defer("lines"), query=query, audio__isnull=False)
-    audio = bytes(podcast.audio or b"")
+    podcast = podcast_for(audience_of(request.user.pk, query), query)
+    if podcast is None or podcast.audio is None:
+        raise Http404
+    audio = bytes(podcast.audio)
     size, tag = len(audio), f'"{podcast.created.timestamp()}-{len(audio)}"'
     headers = {"Accept-Ranges": "bytes", "ETag": tag, "Cache-Control": "private, no-cache"}
     asked = request.headers.get("Range", "") if request.headers.get("If-Range", tag) == tag else ""

@@ -40,6 +40,7 @@ one_query = [
     path("log/", downloads.log, name="log"),
     path("podcast/", podcast.make_podcast, name="make_podcast"),
     path("podcast/record/", podcast.record_podcast, name="record_podcast"),
+    path("podcast/cancel/", podcast.cancel_podcast, name="cancel_podcast"),
     path("podcast/progress/", podcast.podcast_progress, name="podcast_progress"),
     path("podcast/audio/", podcast.podcast_audio, name="podcast_audio"),
     path("editing/change/", editing.change_sentence, name="change_sentence"),

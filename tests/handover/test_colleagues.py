@@ -11,6 +11,7 @@ OWNER, MEMBERS = {"owner"}, {"owner", "editor", "reader"}
 ROUTES = [
     ("GET", "podcast", "", MEMBERS),
     ("POST", "podcast", "", OWNER),
+    ("DELETE", "podcast/job", "", OWNER),
     ("GET", "podcast/audio", "", MEMBERS),
     ("POST", "podcast/audio", "", OWNER),
     ("PUT", "sentences/0", {"version": 1, "text": "New words."}, OWNER),

@@ -47,6 +47,7 @@ ROUTES = {
     "invite": ("post", OWNER),
     "switch_role": ("post", OWNER, ROW),
     "make_podcast": ("post", OWNER),
+    "cancel_podcast": ("post", OWNER),
     "record_podcast": ("post", OWNER),
     "change_sentence": ("post", OWNER),
     "delete_sentence": ("post", OWNER),

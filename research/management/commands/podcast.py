@@ -5,7 +5,7 @@ from research.errors import ResearchError
 from research.management import arguments, base
 from research.management.later import finish_jobs, script_as_markdown
 from research.runs.exports import export_query
-from research.runs.podcasts import podcast_of, request_audio, request_podcast
+from research.runs.podcasts import podcast_of, request_audio, request_podcast, unrecorded
 
 
 class Command(base.Command):
@@ -21,13 +21,15 @@ class Command(base.Command):
         if path:
             base.check_writable(path)
         podcast, known = podcast_of(query), query.notices
-        if given["fresh"] or podcast["outdated"] or not podcast["script"]:
+        if not given["fresh"] and query.report and unrecorded(query).get("version") == query.report.version:
+            request_audio(query, inline=True)
+        elif given["fresh"] or podcast["outdated"] or not podcast["script"]:
             request_podcast(query, inline=True)
         elif not podcast["has_audio"]:
             request_audio(query, inline=True)
         finish_jobs(query, self.tell)
         job = podcast_of(query)["job"] or {}
-        if job.get("error") and (job["kind"] == "podcast" or path):
+        if job.get("error") and (job["kind"] == "podcast" or path or unrecorded(query)):
             raise ResearchError(job["error"])
         self.stdout.write(script_as_markdown(query))
         for note in filter(None, [*query.notices[len(known) :], job.get("error")]):

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import Router
 
+from research.runs.audience import audience_of, content_for
 from research.runs.exports import export_query
 from research.runs.refusals import WrongState
 from research.runs.results import log_of
@@ -23,7 +24,8 @@ A_FILE: dict[str, Any] = {"responses": {200: {"content": {"*/*": {}}}}}
 
 @router.get("/queries/{id}/export/{format}", summary="Download a report", openapi_extra=A_FILE)
 def export_report(request: Request, id: str, format: Format) -> HttpResponse:
-    return attachment(export_query(readable_query(request.user, id), format))
+    query = readable_query(request.user, id)
+    return attachment(export_query(query, format, audience_of(request.user.pk, query)))
 
 
 @router.get("/queries/{id}/log", response=Log, summary="Read the full log")
@@ -34,17 +36,19 @@ def read_log(request: Request, id: str) -> dict[str, Any]:
 
 @router.get("/queries/{id}/sources/{key}", response=SourceText, summary="Read a source as it was stored")
 def read_source(request: Request, id: str, key: str) -> dict[str, Any]:
-    """Text is kept for the sources that the report cites."""
+    """Text is kept for the sources that the report cites. Of a file, an invited reader gets only the excerpts."""
     if not key.isprintable():
         raise Http404
-    source = get_object_or_404(readable_query(request.user, id).sources, key=key)
-    if source.content is None:
+    query = readable_query(request.user, id)
+    source = get_object_or_404(query.sources, key=key)
+    content = content_for(audience_of(request.user.pk, query), query, source)
+    if content is None:
         raise WrongState(_("The report does not cite this source, so its text was not kept."))
     return {
         "key": source.key,
         "url": source.url or None,
         "title": source.title,
         "retrieved": source.retrieved and source.retrieved.isoformat(),
-        "text": source.content["text"],
-        "page_starts": source.content["page_starts"],
+        "text": content.text,
+        "page_starts": content.page_starts,
     }

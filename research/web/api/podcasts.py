@@ -8,6 +8,7 @@ from pydantic import Field
 
 from research.evidence.report import Script
 from research.runs import podcasts
+from research.runs.audience import audience_of
 from research.web.access import owned_query, readable_query
 from research.web.api.auth import Request
 from research.web.api.downloads import A_FILE
@@ -35,14 +36,21 @@ class Podcast(Output):
 
 @router.get("/queries/{id}/podcast", response=Podcast, summary="Read a podcast")
 def read_podcast(request: Request, id: str) -> dict[str, Any]:
-    return podcasts.podcast_of(readable_query(request.user, id))
+    query = readable_query(request.user, id)
+    return podcasts.podcast_of(query, audience_of(request.user.pk, query))
 
 
 @router.post("/queries/{id}/podcast", response={202: Podcast}, summary="Make a podcast")
 def make_podcast(request: Request, id: str) -> Status[Any]:
-    """Writes a script from the report as it is shown, and records it. It replaces any earlier podcast."""
+    """Writes a script from the report as it is shown, and records it. An earlier podcast stays until then."""
     podcasts.request_podcast(owned_query(request.user, id))
     return Status(202, read_podcast(request, id))
+
+
+@router.delete("/queries/{id}/podcast/job", response={204: None}, summary="Stop making a podcast")
+def cancel_podcast(request: Request, id: str) -> None:
+    """Also dismisses a job that failed. The podcast that there is stays."""
+    podcasts.cancel_podcast(owned_query(request.user, id))
 
 
 @router.get("/queries/{id}/podcast/audio", summary="Play a podcast", openapi_extra=A_FILE)

@@ -10,6 +10,7 @@ from ninja import Router, Status
 
 from research.models import Query
 from research.runs import control, sharing
+from research.runs.audience import audience_of
 from research.runs.history import matching
 from research.runs.results import result_of, summary_of
 from research.runs.submit import Submitted
@@ -43,7 +44,8 @@ def list_queries(
 
 @router.get("/queries/{id}", response=Result, summary="Read a result", url_name="query")
 def read_query(request: Request, id: str) -> dict[str, Any]:
-    return result_of(readable_query(request.user, id))
+    query = readable_query(request.user, id)
+    return result_of(query, audience=audience_of(request.user.pk, query))
 
 
 @router.patch("/queries/{id}", response=Result, summary="Rename a query")
@@ -89,7 +91,7 @@ def review_plan(request: Request, id: str, answer: PlanAnswer | None = None) -> 
 
 @router.post("/queries/{id}/share", response=Permalink, summary="Share a report")
 def share_report(request: Request, id: str) -> dict[str, str]:
-    """Anyone with the address can read the report and its cited passages, those from your files included."""
+    """Anyone with the address can read the report and its cited passages: of your files, the words it rests on."""
     return {"url": permalink(request, sharing.share(owned_query(request.user, id)))}
 
 

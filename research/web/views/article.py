@@ -10,10 +10,10 @@ from typing import Any
 from django.http import Http404
 from django.urls import reverse
 
-from research.evidence.report import Report
 from research.models import Query, Source
 from research.publishing.html import render_html
 from research.publishing.text import web_address
+from research.runs.audience import Audience, report_for
 from research.templatetags.formats import domain
 
 # Stored HTML escapes all text, so these match only what the renderer itself wrote.
@@ -26,11 +26,13 @@ TALLY_ORDER = ("supported", "analysis", "unchecked", "unsupported")
 class Article:
     """Without `rows`, the query's stored sources, it holds nothing but the report: that is what a permalink shows."""
 
-    def __init__(self, query: Query, rows: Sequence[Source] = (), *, editing: bool = False) -> None:
+    def __init__(
+        self, query: Query, rows: Sequence[Source] = (), audience: Audience = Audience.READER, *, editing: bool = False
+    ) -> None:
         if query.report is None:
             raise Http404
         self.query_id, self.rows = query.pk, rows
-        self.report = Report.model_validate(query.report.data)
+        self.report = report_for(audience, query)
         # An import is stored with the other tool's formatting, in which no sentence can be picked.
         html = render_html(self.report) if editing and self.report.kind == "imported" else query.report.html
         # The page lists the references itself, with more about each, and adds to the header in two places.

@@ -18,6 +18,7 @@ from research.evidence.rewording import can_be_changed
 from research.evidence.sections import sections_of
 from research.models import Job, Query
 from research.runs import editing, later
+from research.runs.audience import Audience
 from research.runs.exports import stored_report
 from research.runs.refusals import NotFound, Refused
 from research.web import access
@@ -116,7 +117,7 @@ def show_version(request: HttpRequest, query_id: UUID, number: int) -> HttpRespo
     assert query.report
     shown, report = query.report.version, stored_report(query)
     query.report = version
-    article = Article(query, list(query.sources.defer("content")))
+    article = Article(query, list(query.sources.defer("content")), Audience.OWNER)
     context = {"query": query, "article": article, "version": version, "shown": shown}
     return render(request, "report/version.html", {**context, "differences": list(differences(report, article.report))})
 

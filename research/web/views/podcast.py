@@ -14,6 +14,7 @@ from research.agents.spoken import HOSTS
 from research.evidence.phrases import phrase
 from research.models import Query
 from research.runs import podcasts
+from research.runs.audience import Audience, audience_of
 from research.web import access
 from research.web.audio import audio_response
 from research.web.views.in_place import in_place
@@ -32,6 +33,12 @@ def record_podcast(request: HttpRequest, query_id: UUID) -> str:
     return reverse("query", args=[query_id], fragment="podcast")
 
 
+@in_place
+def cancel_podcast(request: HttpRequest, query_id: UUID) -> str:
+    podcasts.cancel_podcast(access.owned_query(request.user, query_id))
+    return reverse("query", args=[query_id], fragment="podcast")
+
+
 def podcast_audio(request: HttpRequest, query_id: UUID) -> HttpResponse:
     return audio_response(request, access.readable_query(request.user, query_id))
 
@@ -39,14 +46,14 @@ def podcast_audio(request: HttpRequest, query_id: UUID) -> HttpResponse:
 @never_cache
 def podcast_progress(request: HttpRequest, query_id: UUID) -> HttpResponse:
     query = access.readable_query(request.user, query_id)
-    podcast = shown_podcast(query)
+    podcast = shown_podcast(query, audience_of(request.user.pk, query))
     context = {"query": query, "podcast": podcast, "owns": access.owns(request.user, query)}
     parts = {part: render_to_string(f"report/podcast_{part}.html", context, request) for part in ("status", "player")}
     return JsonResponse({"busy": bool(podcast["job"] and podcast["job"]["busy"]), **parts})
 
 
-def shown_podcast(query: Query) -> dict[str, Any]:
-    podcast = podcasts.podcast_of(query)
+def shown_podcast(query: Query, audience: Audience) -> dict[str, Any]:
+    podcast = podcasts.podcast_of(query, audience)
     lines = podcast["script"]["lines"] if podcast["script"] else []
     hosts = {host: phrase(query.language, "host", number=number) for number, host in enumerate(HOSTS, 1)}
     return {

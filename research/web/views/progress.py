@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from research.models import Query, Status
+from research.runs.audience import events_for
 from research.runs.events import events_after
 from research.runs.health import queue_place, workers_alive
 from research.web import access
@@ -17,7 +18,8 @@ from research.web.views.parameters import whole_number
 @never_cache
 def progress(request: HttpRequest, query_id: UUID) -> HttpResponse:
     query = access.readable_query(request.user, query_id)
-    return JsonResponse(progress_of(query, whole_number(request, "after")))
+    state = progress_of(query, whole_number(request, "after"))
+    return JsonResponse({**state, "events": events_for(request.user.pk, query, state["events"])})
 
 
 @never_cache

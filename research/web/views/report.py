@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from research.models import Query
+from research.runs.audience import audience_of
 from research.runs.colleagues import comments_on
 from research.runs.results import usage_of
 from research.web import access
@@ -28,7 +29,8 @@ def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | No
         query.refresh_from_db(fields=["report"])
     sources = list(query.sources.defer("content"))
     editing = owns and "edit" in request.GET
-    article = Article(query, sources, editing=editing)
+    audience = audience_of(request.user.pk, query)
+    article = Article(query, sources, audience, editing=editing)
     cited = article.report.numbers()
     uncited = [source for source in sources if source.key not in cited]
     context = {
@@ -38,7 +40,7 @@ def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | No
         **discussion(query, article),
         "editing": editing_tools(query, article.report) if editing else None,
         "change": change,
-        "podcast": shown_podcast(query),
+        "podcast": shown_podcast(query, audience),
         "read": sorted((row for row in uncited if row.status == "read"), key=lambda row: -(row.score or 0)),
         "unreachable": [source for source in uncited if source.status == "failed"],
         "skipped": [source for source in uncited if source.status == "skipped"],

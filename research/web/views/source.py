@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from research.reading.types import Content
+from research.runs.audience import audience_of, content_for
 from research.web import access
 from research.web.views.parameters import whole_number
 
@@ -23,10 +24,15 @@ def stored_page(request: HttpRequest, query_id: UUID, key: str) -> HttpResponse:
     query = access.readable_query(request.user, query_id)
     if not key.isprintable():
         raise Http404
-    source = get_object_or_404(query.sources, key=key, content__isnull=False)
-    content = Content.model_validate(source.content)
+    source = get_object_or_404(query.sources, key=key)
+    content = content_for(audience_of(request.user.pk, query), query, source)
+    if content is None:
+        raise Http404
     start = min(whole_number(request, "start"), len(content.text))
     end = min(max(whole_number(request, "end"), start), start + REACH)
+    if content.text != (source.content or {}).get("text"):
+        # The address names a place in the whole text, of which these are excerpts.
+        start = end = 0
     first, last = max(0, start - REACH), min(len(content.text), end + REACH)
     context = {
         "query": query,

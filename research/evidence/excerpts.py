@@ -1,0 +1,112 @@
+"""Cuts the passages of users' files down to the words that a report's sentences rest on.
+
+A passage is some 700 characters, so it holds much that the report never says, or that its owner deleted.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from research.evidence.inline import plain
+from research.evidence.report import Citation, Report
+from research.evidence.rewording import claim_of
+from research.evidence.sentences import spans
+from research.evidence.words import UNSPACED, terms
+
+GAP = "…"
+CLAUSE = re.compile(r"\S.*?(?:[,;](?=\s)|[，；、（）]|(?=\s[|(–—])|\)|$)")
+WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+# Beside or between the words that a sentence has, this many others are taken for the source's own way to say it.
+BESIDE, BETWEEN = 2, 5
+
+Span = tuple[int, int]
+
+
+def with_excerpts(report: Report) -> Report:
+    """A copy in which each citation of a file quotes only its excerpt."""
+    files = {entry.source for entry in report.references if entry.kind == "file"}
+    if not files:
+        return report
+    report = report.model_copy(deep=True)
+
+    def narrowed(citations: list[Citation], claim: str) -> list[Citation]:
+        return [excerpt(one, claim, report.language) if one.source in files else one for one in citations]
+
+    # A sentence may stand in two places, and must be cut only once.
+    for sentence in {id(sentence): sentence for sentence in report.sentences()}.values():
+        sentence.citations = narrowed(sentence.citations, claim_of(sentence))
+    for calculation in report.calculations:
+        calculation.citations = narrowed(calculation.citations, " ".join(calculation.inputs))
+    return report
+
+
+def excerpt(citation: Citation, claim: str, language: str) -> Citation:
+    """Verbatim, but for a `GAP` wherever words of a sentence are left out."""
+    text = citation.quote
+    sentences = spans(text, language)
+    chosen = needed(text, sentences, claim, language)
+    if not chosen:
+        return citation.model_copy(update={"quote": GAP, "end": citation.start})
+    parts = [part for sentence in chosen for part in parts_of(text, sentence, claim, language)]
+    quote = ""
+    for (_, before), (start, end) in zip([chosen[0][:1] * 2, *parts], parts, strict=False):
+        quote += (f" {GAP} " if has_words(text[before:start]) else text[before:start]) + text[start:end]
+    rest = text[parts[-1][1] : chosen[-1][1]]
+    quote += f" {GAP}" if has_words(rest) else rest
+    start, end = citation.start + parts[0][0], citation.start + parts[-1][1]
+    return citation.model_copy(update={"quote": quote.strip(), "start": start, "end": end})
+
+
+def needed(text: str, pieces: list[Span], claim: str, language: str, least: int = 2) -> list[Span]:
+    """The piece that has most of the claim, and any other that adds a figure, or `least` words, to those chosen."""
+    wanted = set(terms(plain(claim), language))
+    held = {piece: set(terms(text[slice(*piece)], language)) for piece in pieces}
+    chosen: list[Span] = []
+    while held:
+        best = max(held, key=lambda piece: (weight(held[piece] & wanted), -len(held[piece])))
+        if weight(held[best] & wanted) < (least if chosen else 1):
+            break
+        wanted -= held.pop(best)
+        chosen.append(best)
+    return sorted(chosen)
+
+
+def parts_of(text: str, sentence: Span, claim: str, language: str) -> Iterator[Span]:
+    if " ".join(text[slice(*sentence)].split()) in claim:
+        yield sentence
+        return
+    clauses = [match.span() for match in CLAUSE.finditer(text, *sentence)]
+    wanted = set(terms(plain(claim), language))
+    for clause in needed(text, clauses, claim, language, least=1) or [sentence]:
+        yield from without_asides(text, clause, wanted, language)
+
+
+def without_asides(text: str, clause: Span, wanted: set[str], language: str) -> Iterator[Span]:
+    """Leaves out each run of words that has a figure, or more than a few words, that the claim lacks."""
+
+    def is_wanted(word: re.Match[str]) -> bool:
+        # Unspaced scripts are compared by pairs of characters.
+        around = (
+            text[max(word.start() - 1, 0) : word.end() + 1] if len(word[0]) == 1 and word[0].isalpha() else word[0]
+        )
+        return not wanted.isdisjoint(terms(around, language))
+
+    for is_kept, group in groupby(WORD.finditer(text, *clause), is_wanted):
+        words = list(group)
+        start, end = words[0].start(), words[-1].end()
+        others = terms(text[start:end], language)
+        most = BETWEEN if clause[0] < start and end < clause[1] else BESIDE
+        if is_kept or (len(others) <= most and not any(map(is_figure, others))):
+            yield start, end
+
+
+def weight(found: set[str]) -> int:
+    return len(found) + sum(map(is_figure, found))
+
+
+def is_figure(term: str) -> bool:
+    return term[0].isdigit()
+
+
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
