@@ -86,9 +86,7 @@ def without_asides(text: str, clause: Span, wanted: set[str], language: str) -> 
 
     def is_wanted(word: re.Match[str]) -> bool:
         # Unspaced scripts are compared by pairs of characters.
-        around = (
-            text[max(word.start() - 1, 0) : word.end() + 1] if len(word[0]) == 1 and word[0].isalpha() else word[0]
-        )
+        around = text[max(word.start() - 1, 0) : word.end() + 1] if len(word[0]) == 1 and word[0].isalpha() else word[0]
         return not wanted.isdisjoint(terms(around, language))
 
     for is_kept, group in groupby(WORD.finditer(text, *clause), is_wanted):

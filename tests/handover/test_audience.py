@@ -1,7 +1,6 @@
 """What a permalink, an export and a colleague show of a file, and of a sentence that was deleted."""
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.test import Client
 from django.urls import reverse
 
@@ -20,9 +19,17 @@ RENT, SECRET = "The rent is 2,400 euros a month.", "The manager was dismissed fo
     ("passage", "claim", "shown"),
     [
         (f"{SECRET} {RENT} Pets are banned.", RENT, RENT),
-        (f"It runs five years. {SECRET} {RENT}", "Rent is **2400** euros for five years.", f"It runs five years. … {RENT}"),
+        (
+            f"It runs five years. {SECRET} {RENT}",
+            "Rent is **2400** euros for five years.",
+            f"It runs five years. … {RENT}",
+        ),
         ("Rent is 900 and the director earns 500,000.", "The rent is 900.", "Rent is 900 …"),
-        ("Name: Bob | Role: Welder | Pay: 91\nName: Eve | Role: Clerk", "Bob is a welder.", "Name: Bob | Role: Welder …"),
+        (
+            "Name: Bob | Role: Welder | Pay: 91\nName: Eve | Role: Clerk",
+            "Bob is a welder.",
+            "Name: Bob | Role: Welder …",
+        ),
         ("The plant, now for sale, opened in 1998.", "The plant opened in 1998.", "The plant, … opened in 1998."),
         ("Staff may not work remotely.", "Remote work is forbidden.", "Staff may not work remotely."),
         ("经理因盗窃被解雇。每月租金为2400欧元，押金被挪用。", "每月租金是2400欧元。", "每月租金为2400欧元， …"),
@@ -51,7 +58,10 @@ def test_a_deleted_sentence_is_gone_for_all_but_the_owner(ask, model, speech, us
         pages = [("query",), ("progress",), ("podcast_progress",), ("source", key), ("export", "json")]
         return [
             *(client.get(reverse(name, args=[query.pk, *more])).text for name, *more in pages),
-            *(api("GET", f"queries/{query.pk}{path}").text for path in ("", "/podcast", f"/sources/{key}", "/export/json")),
+            *(
+                api("GET", f"queries/{query.pk}{path}").text
+                for path in ("", "/podcast", f"/sources/{key}", "/export/json")
+            ),
             str(look([Watcher(person.pk, query.pk, 0)]).values()),
         ]
 

@@ -46,7 +46,9 @@ class Report(Output):
 
 class Citation(Output):
     source: int = Field(description="The source's number.")
-    quote: str = Field(description="Verbatim from the source. An invited reader gets an excerpt of a file, with … for gaps.")
+    quote: str = Field(
+        description="Verbatim from the source. An invited reader gets an excerpt of a file, with … for gaps."
+    )
     page: int | None
 
 

@@ -14,6 +14,7 @@ from research.errors import ResearchError
 from research.models import Query
 from research.publishing.exports import download_name
 from research.runs.artifacts import export_artifact
+from research.runs.audience import audience_of
 from research.runs.exports import Export, export_query
 from research.runs.results import log_of
 from research.templatetags.wording import worded
@@ -25,7 +26,7 @@ from research.web.attachment import attachment
 @never_cache
 def export(request: HttpRequest, query_id: UUID, format: str) -> HttpResponse:
     query = access.readable_query(request.user, query_id)
-    return download(request, query, lambda: export_query(query, format))
+    return download(request, query, lambda: export_query(query, format, audience_of(request.user.pk, query)))
 
 
 @login_required
