@@ -5,6 +5,7 @@ from research.models.queries import Plan, Query, Status
 from research.models.reports import Image, Podcast, Report, Source
 from research.models.templates import Template
 from research.models.trail import Call, Event, Step
+from research.models.visits import Visit
 
 __all__ = [
     "Call",
@@ -26,5 +27,6 @@ __all__ = [
     "Step",
     "Template",
     "Usage",
+    "Visit",
     "Worker",
 ]

@@ -154,7 +154,7 @@ async def test_without_piper_or_a_voice_the_error_says_what_to_install(settings,
     with pytest.raises(ResearchError, match="not the name of a Piper voice"):
         await speak(script("one"), "en", SpeechSettings(folder=settings.folder, voices=("../alloy",)), print)
     monkeypatch.setattr(speech_piper, "find_spec", lambda name: None)
-    with pytest.raises(ResearchError, match=r"deertrail\[speech\]"):
+    with pytest.raises(ResearchError, match="make run EXTRAS=speech"):
         await speak(script("one"), "en", settings, print)
 
 
