@@ -9,6 +9,7 @@ from research import models
 from research.runs.deerflow_report import convert
 from research.runs.publish import add_version
 from tests.doubles.reports import TODAY, sample_report
+from tests.doubles.speech import SpeechServer
 from tests.doubles.stored import store_query, store_report
 
 
@@ -112,6 +113,28 @@ def test_a_podcast_without_a_voice_keeps_its_script_and_says_what_to_install(cli
     assert "Recording the podcast…" in client.get(reverse("podcast_progress", args=[query.pk])).json()["status"]
 
 
+def test_the_old_podcast_stays_until_the_new_one_is_whole(client, query, work, configure):
+    def podcast():
+        return models.Podcast.objects.values_list("title", "version", "audio").get()
+
+    models.Query.objects.update(language="fi")
+    models.Podcast.objects.create(query=query, title="Old", lines=[], starts=[0], audio=b"MP3")
+    old = podcast()
+    post(client, "change_title", query, version=1, text="New")
+    post(client, "make_podcast", query)
+    work()
+    assert "the earlier one stays" in words_in(client, query, "podcast")
+    post(client, "record_podcast", query)
+    post(client, "cancel_podcast", query)
+    assert "The recording was cancelled. Record again Dismiss" in words_in(client, query, "podcast")
+    assert podcast() == old
+    with SpeechServer() as speech:
+        configure(SPEECH_BASE_URL=speech.base_url)
+        post(client, "record_podcast", query)
+        work()
+    assert (podcast()[:2], len(podcast()[2]) > 1000, query.jobs.count()) == (("New", 2), True, 0)
+
+
 def test_a_colleague_is_promoted_comments_and_leaves(client, query, django_user_model, django_assert_num_queries):
     guest = Client()
     guest.force_login(django_user_model.objects.create_user("guest"))
@@ -126,6 +149,9 @@ def test_a_colleague_is_promoted_comments_and_leaves(client, query, django_user_
     for section in ("section-1", "references"):
         post(guest, "add_comment", query, section=section, text=f"About {section}")
     assert post(guest, "remove_member", query, query.members.get().pk) == {"next": reverse("shared_with_me")}
+    for count in ("2 new comments", "2 comments"):
+        assert count in client.get(reverse("history")).text
+        assert words_in(client, query, "to-comments") == count
     assert words_in(client, query, "comments-section-1").endswith("About section-1")
     assert words_in(client, query, "other-comments").endswith("About references")
 

@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 
 from research.models import Member, Query
 from research.runs import colleagues
+from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.forms import CommentForm, InvitationForm, RoleForm
 from research.web.views.history import PAGE_SIZE
@@ -24,7 +25,8 @@ from research.web.views.in_place import in_place, sent
 @login_required
 @never_cache
 def shared_with_me(request: HttpRequest) -> HttpResponse:
-    shared = colleagues.shared_with(access.signed_in(request.user)).annotate(report_title=F("report__title"))
+    user = access.signed_in(request.user)
+    shared = with_comment_counts(colleagues.shared_with(user), user).annotate(report_title=F("report__title"))
     page = Paginator(shared, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "history/shared.html", {"page": page})
 

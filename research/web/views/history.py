@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from research.reading.text import one_line
 from research.runs import control
 from research.runs.history import matching
+from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.forms import RenameForm
 
@@ -33,6 +34,7 @@ def history(request: HttpRequest) -> HttpResponse:
     # A search may read every row, so it is done once, not once to count and once to page.
     page = Paginator(list(ids[:MAX_MATCHES]) if search else ids, PAGE_SIZE).get_page(request.GET.get("page"))
     queries = access.history_of(request.user).filter(pk__in=list(page)).annotate(report_title=F("report__title"))
+    queries = with_comment_counts(queries, access.signed_in(request.user))
     capped = bool(search) and page.paginator.count == MAX_MATCHES
     return render(request, "history/page.html", {"page": page, "queries": queries, "search": search, "capped": capped})
 

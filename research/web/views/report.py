@@ -13,6 +13,7 @@ from research.models import Query
 from research.runs.audience import audience_of
 from research.runs.colleagues import comments_on
 from research.runs.results import usage_of
+from research.runs.visits import take_new
 from research.web import access
 from research.web.forms import QuestionForm
 from research.web.views.article import Article
@@ -37,7 +38,7 @@ def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | No
         "query": query,
         "article": article,
         **people(request, query),
-        **discussion(query, article),
+        **discussion(request, query, article),
         "editing": editing_tools(query, article.report) if editing else None,
         "change": change,
         "podcast": shown_podcast(query, audience),
@@ -53,12 +54,14 @@ def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | No
     return render(request, "report/page.html", context, status=400 if follow_up else 200)
 
 
-def discussion(query: Query, article: Article) -> dict[str, Any]:
+def discussion(request: HttpRequest, query: Query, article: Article) -> dict[str, Any]:
     """Each part of the report with its comments. Those on a section that this version lacks are `stray`."""
-    threads = defaultdict(list)
-    for comment in comments_on(query):
+    threads, comments = defaultdict(list), list(comments_on(query))
+    for comment in comments:
         threads[comment.section].append(comment)
     return {
+        "all_comments": comments,
+        "new_comments": take_new(query, access.signed_in(request.user), comments),
         "parts": [{**part, "comments": threads.pop(part["anchor"], [])} for part in article.parts()],
         "stray": [comment for thread in threads.values() for comment in thread],
     }
