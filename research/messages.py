@@ -29,6 +29,7 @@ class Message(str):
     # The pattern for when `values["count"]` is not 1, if there is one.
     plural: str
     values: dict[str, Any]
+    text: str
 
     def __str__(self) -> str:
         """So that `str(error)` is still the message that the error was raised with."""
@@ -51,10 +52,11 @@ def series(parts: Iterable[object], separator: str = " ") -> Message:
     return made(separator.replace("%", "%%").join(f"%({place})s" for place in values), "", values)
 
 
-def made(code: str, plural: str, values: Mapping[str, object]) -> Message:
+def made(code: str, plural: str, values: Mapping[str, object], text: str = "") -> Message:
+    """`text` takes the place of the English, for a message that is part of a report in another language."""
     kept = {name: value if isinstance(value, int | float) else str(value) for name, value in values.items()}
-    message = Message((plural if plural and kept["count"] != 1 else code) % kept)
-    message.code, message.plural, message.values = code, plural, kept
+    message = Message(text or (plural if plural and kept["count"] != 1 else code) % kept)
+    message.code, message.plural, message.values, message.text = code, plural, kept, text
     return message
 
 
@@ -88,7 +90,8 @@ def packed(value: Any) -> Any:
     """JSON data, with every message in it as an object that `unpacked` turns back."""
     if isinstance(value, Message):
         code = [value.code, value.plural] if value.plural else [value.code]
-        return {MARK: code, "values": packed(value.values)} if value else ""
+        text = {"text": value.text} if value.text else {}
+        return {MARK: code, "values": packed(value.values), **text} if value else ""
     if isinstance(value, Mapping):
         return {name: packed(item) for name, item in value.items()}
     return [packed(item) for item in value] if isinstance(value, list | tuple) else value
@@ -100,8 +103,10 @@ def unpacked(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     fields = {name: unpacked(item) for name, item in value.items()}
+    if MARK not in fields:
+        return fields
     try:
-        return made(fields[MARK][0], "".join(fields[MARK][1:]), fields["values"]) if MARK in fields else fields
+        return made(fields[MARK][0], "".join(fields[MARK][1:]), fields["values"], fields.get("text", ""))
     except (LookupError, TypeError, ValueError, AttributeError):
         return fields  # A workflow's own data, which only looks like a message.
 

@@ -12,17 +12,18 @@ from research.evidence.question import Question, understand
 from research.evidence.ranking import spelt
 from research.evidence.sources import Passage, Source
 from research.evidence.words import fold, terms
+from research.messages import msg
 
 # What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
 _KINDS = {
-    "own file": ("your own file", 0.9),
-    "first-hand": ("first-hand: the site of what you asked about", 1.0),
-    "government": ("a government site", 0.9),
-    "official": ("an official body's site", 0.9),
-    "academic": ("an academic source", 0.85),
-    "reference": ("a reference work", 0.7),
-    "news": ("a news outlet", 0.65),
-    "forum": ("a forum or blog that anyone can write in", 0.25),
+    "own file": (msg("your own file"), 0.9),
+    "first-hand": (msg("first-hand: the site of what you asked about"), 1.0),
+    "government": (msg("a government site"), 0.9),
+    "official": (msg("an official body's site"), 0.9),
+    "academic": (msg("an academic source"), 0.85),
+    "reference": (msg("a reference work"), 0.7),
+    "news": (msg("a news outlet"), 0.65),
+    "forum": (msg("a forum or blog that anyone can write in"), 0.25),
 }
 _SITES = {
     "government": "admin.ch bund.de bundestag.de bundesregierung.de canada.ca destatis.de gc.ca ine.es insee.fr boe.es",
@@ -115,15 +116,26 @@ def _relevance(source: Source, passages: Sequence[Passage], question: Question) 
     weights = {term: 2 if term in question.anchors else 1 for term in question.terms}
     share = sum(weights[term] for term in found) / sum(weights.values())
     titled = not weights.keys().isdisjoint(terms(source.title, question.language))
-    amount = "all" if share == 1 else "most" if share > 0.55 else "some" if share > 0.25 else "few" if share else "none"
-    return share**0.7 * (1 if titled else 0.85), f"has {amount} of the question's key words"
+    return share**0.7 * (1 if titled else 0.85), _coverage(share)
+
+
+def _coverage(share: float) -> str:
+    if share == 1:
+        return msg("has all of the question's key words")
+    if share > 0.55:
+        return msg("has most of the question's key words")
+    if share > 0.25:
+        return msg("has some of the question's key words")
+    return msg("has few of the question's key words") if share else msg("has none of the question's key words")
 
 
 def _freshness(published: date | None, today: date, half_life: float) -> tuple[float, str]:
     if published is None:
-        return 0.4, "undated"
+        return 0.4, msg("undated")
     years = (today - published).days / 365
     if years < -0.01:
-        return 0.4, f"dated {published}, which is in the future"
-    stale = ", old for something that changes" if half_life == 1 and years > 1.5 else ""
-    return 0.5 ** (max(years, 0) / half_life), f"published {published}{stale}"
+        return 0.4, msg("dated %(day)s, which is in the future", day=published)
+    freshness = 0.5 ** (max(years, 0) / half_life)
+    if half_life == 1 and years > 1.5:
+        return freshness, msg("published %(day)s, old for something that changes", day=published)
+    return freshness, msg("published %(day)s", day=published)

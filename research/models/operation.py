@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from research.models.fields import MessageField
+from research.models.fields import MessageField, MessagesField
 
 
 class Job(models.Model):
@@ -20,7 +20,7 @@ class Job(models.Model):
     query = models.ForeignKey("Query", models.CASCADE, related_name="jobs", db_index=False)
     # The research itself, or later work on its report, such as a podcast.
     kind = models.CharField(max_length=20, default=RESEARCH)
-    arguments = models.JSONField(default=dict, blank=True)
+    arguments = MessagesField(default=dict, blank=True)
     # Raised by every claim and checked by every write, so a worker that was only paused cannot write again.
     epoch = models.PositiveIntegerField(default=0)
     worker = models.CharField(max_length=200, blank=True)

@@ -47,9 +47,13 @@ async def piper_clips(
                 yield [wav]
         except (asyncio.IncompleteReadError, TimeoutError) as error:
             log.seek(0)
-            cause = log.read().decode(errors="replace").strip().rpartition("\n")[2][:300] or "it gave no reason"
+            cause = log.read().decode(errors="replace").strip().rpartition("\n")[2][:300] or msg("it gave no reason")
             raise ResearchError(
-                f"Piper stopped ({cause}). If a voice is damaged, delete it from {settings.folder} and try again."
+                msg(
+                    "Piper stopped (%(cause)s). If a voice is damaged, delete it from %(folder)s and try again.",
+                    cause=cause,
+                    folder=settings.folder,
+                )
             ) from error
         finally:
             if process.returncode is None:

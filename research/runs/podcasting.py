@@ -13,6 +13,7 @@ from research.agents.podcaster import write_podcast
 from research.errors import ResearchError
 from research.evidence.report import Report, Script
 from research.flow.run import Run
+from research.messages import msg
 from research.models import Job, Podcast, Query
 from research.publishing.speech import SpeechSettings, speak
 from research.publishing.voices import REPOSITORY
@@ -28,7 +29,7 @@ PIPER_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKe
 
 async def write(run: Run, job: Job) -> Callable[[], object]:
     version = await in_database(lambda: job.query.versions.get(pk=job.arguments["report"]))
-    run.log("Writing the script")
+    run.log(msg("Writing the script"))
     script = await write_podcast(run, step_key(job), Report.model_validate(version.data))
 
     def keep() -> None:
@@ -48,7 +49,9 @@ async def record(run: Run, job: Job) -> Callable[[], object]:
         async with turn:
             audio = await speak(script, run.language, speech, run.log)
     except ResearchError as error:
-        raise ResearchError(f"The podcast's script is kept, but it could not be recorded. {error}") from error
+        raise ResearchError(
+            msg("The podcast's script is kept, but it could not be recorded. %(cause)s", cause=error)
+        ) from error
     return partial(podcast.update, **job.arguments, audio=audio.mp3, starts=audio.starts, created=timezone.now())
 
 

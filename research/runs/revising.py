@@ -12,7 +12,7 @@ from research.evidence.rewording import by_rules
 from research.evidence.sections import sections_of, set_section
 from research.flow.run import Run
 from research.llm.types import UnusableReply
-from research.messages import msg
+from research.messages import msg, series
 from research.models import Job, Query
 from research.runs.database import in_database
 from research.runs.editing import save_version, sources_of
@@ -39,7 +39,7 @@ async def revise_section(run: Run, job: Job) -> Callable[[], object]:
         set_section(report, section, blocks)
         # A brief's label says that no model wrote it.
         report.kind = "report"
-        save_version(query, report, run.sources, " ".join([job.arguments["note"], *run.notices]))
+        save_version(query, report, run.sources, series([job.arguments["note"], *run.notices]))
 
     return keep
 
@@ -54,7 +54,7 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
     await check_sentences(run, step_key(job), waiting)
     if run.shortfalls:
         raise ResearchError(
-            msg("The change is saved, but only the rules checked it. %(cause)s", cause=" ".join(run.notices))
+            msg("The change is saved, but only the rules checked it. %(cause)s", cause=series(run.notices))
         )
     return partial(store_verdicts, job.query, judged)
 

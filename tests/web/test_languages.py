@@ -16,12 +16,13 @@ from django.utils import translation
 from lxml import html
 
 from research import models
-from research.evidence.report import Line, Script
+from research.evidence.phrases import phrase
+from research.evidence.report import Line, Script, Sentence
 from research.evidence.scoring import score_source
 from research.evidence.sources import Source
 from research.publishing.speech import SpeechSettings, speak
 from research.reading.types import Content
-from research.templatetags.stored import job_progress, score_reasons
+from research.templatetags.wording import worded
 from tests.doubles.speech import SpeechServer
 from tests.doubles.stored import store_report
 
@@ -88,7 +89,7 @@ def test_pages_follow_the_browsers_language_and_the_report_keeps_its_own(admin_c
     assert page("query", chinese.pk).find_class("script")[0].findtext(".//bdi") == "主持人 2"
 
 
-async def test_what_a_worker_stores_in_english_is_shown_in_chinese(tmp_path):
+async def test_what_a_worker_stores_is_shown_in_chinese(tmp_path):
     progress = []
     with SpeechServer() as server:
         script = Script(title="A talk", lines=[Line(speaker="Host 1", content="Hello.")])
@@ -97,6 +98,16 @@ async def test_what_a_worker_stores_in_english_is_shown_in_chinese(tmp_path):
     source = Source(key="a", kind="page", url="https://example.gov/", title="Tides", status="read", content=content)
     _, reasons = score_source(source, "The price of tidal power", "en", date(2026, 1, 1))
     with translation.override("zh-hans"):
-        assert job_progress(progress[-1]) == "已录制 1 句，共 1 句"
-        assert score_reasons(reasons) == "包含问题的全部关键词; 发布于 2001-02-03，对时效性强的话题而言偏旧; 政府网站"
-        assert job_progress("100% unknown") == "100% unknown"
+        assert worded(progress[-1]) == "已录制 1 句，共 1 句"
+        assert worded(reasons) == ["包含问题的全部关键词", "发布于 2001-02-03，对时效性强的话题而言偏旧", "政府网站"]
+        assert worded("100% unknown") == "100% unknown"
+
+
+def test_a_verdicts_reason_is_in_the_reports_language_and_beside_it_in_the_readers():
+    reason = phrase("de", "reason_figure", figure="5%")
+    stored = Sentence(text="Es sind 5%.", reason=reason).model_dump(mode="json", round_trip=True)
+    loaded = Sentence.model_validate(stored).reason
+    assert loaded == reason
+    assert reason.startswith("Die Zahl")
+    with translation.override("zh-hans"):
+        assert worded(loaded) == "所引原文中没有数字 5%。"

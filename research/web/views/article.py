@@ -15,6 +15,7 @@ from research.publishing.html import render_html
 from research.publishing.text import web_address
 from research.runs.audience import Audience, report_for
 from research.templatetags.formats import domain
+from research.templatetags.wording import worded
 
 # Stored HTML escapes all text, so these match only what the renderer itself wrote.
 SECTION = re.compile(r'<section id="([\w-]+)">\s*(?:<h2>(.*?)</h2>)?')
@@ -101,7 +102,7 @@ class Article:
             {
                 "verdict": sentence.verdict,
                 "kind": sentence.kind,
-                "reason": sentence.reason,
+                "reason": worded(sentence.reason),
                 "passages": [
                     passages.setdefault((cite.source, cite.start, cite.end, cite.page, cite.quote), len(passages))
                     for cite in sentence.citations

@@ -11,6 +11,7 @@ from research.models import Query, Status
 from research.runs.audience import events_for
 from research.runs.events import events_after
 from research.runs.health import queue_place, workers_alive
+from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.parameters import whole_number
 
@@ -41,7 +42,7 @@ def progress_of(query: Query, after: int) -> dict[str, Any]:
             "costUsd": query.cost_usd,
         },
         "now": timezone.now().isoformat(timespec="milliseconds"),
-        "events": events_after(query.pk, after),
+        "events": worded(events_after(query.pk, after)),
     }
 
 
