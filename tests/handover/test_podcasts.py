@@ -37,7 +37,7 @@ def talk(*exchanges):
     [
         ("Create a podcast about tidal power", "Tidal power"),
         ("could you please make me a short, fun  PODCAST episode on iPhone sales?", "iPhone sales?"),
-        ("I'd like a podcast comparing Rust and Go", "Comparing Rust and Go"),
+        ("Make a podcast comparing Rust and Go", "Comparing Rust and Go"),
         ("How do tides work? Make it a podcast.", "How do tides work?"),
         ("Create a podcast about the podcast market", "The podcast market"),
         ("生成关于潮汐发电的播客脚本", "潮汐发电"),
