@@ -2,6 +2,7 @@
 
 from research.agents.extras import add_extras
 from research.agents.reader import score
+from research.agents.unread import unread_lines
 from research.evidence.editing import number_references
 from research.evidence.report import Report
 from research.flow.run import Run
@@ -33,5 +34,6 @@ async def finish(run: Run, report: Report) -> Report:
             )
         )
     report.written, report.shortfalls = run.today, run.shortfalls
+    report.unread = unread_lines(run)
     await add_extras(run, report)
     return report

@@ -103,6 +103,8 @@ def as_script(report: Report, title: str, lines: list[Line]) -> Script:
     """A host who speaks twice in a row does so in one line. The warning is ours, so that no model can leave it out."""
     if report.kind in UNCHECKED_KINDS:
         lines = [Line(speaker=lines[0].speaker, content=phrase(report.language, "podcast_unsourced")), *lines]
+    if report.unread:
+        lines = [Line(speaker=lines[0].speaker, content=phrase(report.language, "podcast_unread")), *lines]
     merged: list[Line] = []
     for line in lines:
         if merged and merged[-1].speaker == line.speaker:

@@ -133,6 +133,8 @@ class Report(BaseModel):
     gaps: list[str] = []
     # Why the report is partial; empty when it is whole.
     shortfalls: list[str] = []
+    # What the user gave that was not read, and why, a line each. It stands at the top in every format.
+    unread: list[str] = []
     references: list[Reference] = []
 
     def sentences(self) -> Iterator[Sentence]:

@@ -3,6 +3,7 @@
 import re
 from hashlib import sha256
 
+from research.evidence.phrases import phrase
 from research.evidence.report import Reference, Report
 from research.publishing.text import one_line, web_address
 
@@ -23,7 +24,11 @@ SPECIAL = str.maketrans(
 
 def bibtex_file(report: Report) -> str:
     entries = [entry(reference) for reference in report.references if reference.kind != "calculation"]
-    return "\n".join(entries) or "% This report cites no page or file.\n"
+    # BibTeX starts an entry at any at sign, even in a comment.
+    unread = [
+        f"% {phrase(report.language, 'unread')}: {one_line(line).replace('@', '(at)')}\n" for line in report.unread
+    ]
+    return "\n".join([*unread, *(entries or ["% This report cites no page or file.\n"])])
 
 
 def entry(reference: Reference) -> str:

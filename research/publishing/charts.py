@@ -12,7 +12,8 @@ from research.publishing.svg import FONT_SIZE, rule, shorten, text, two_lines, w
 from research.publishing.text import cell_text, one_line
 from research.reading.types import Cell
 
-WIDTH = 640
+# For a page, and for a phone.
+WIDE, NARROW = 640, 330
 LINE = 20
 MAX_BAR_ROWS = 30
 MAX_POINTS = 2000
@@ -40,22 +41,22 @@ class Scale:
         return self.start + share * (self.end - self.start)
 
 
-def draw_chart(artifact: Artifact, language: str = "en") -> str:
+def draw_chart(artifact: Artifact, language: str = "en", room: int = WIDE) -> str:
     """Empty when no chart was asked for, or no column holds a number."""
     rows = [row for row in artifact.rows[: MAX_BAR_ROWS if artifact.chart == "bar" else MAX_POINTS] if row]
     every = series_of(artifact.columns, rows) if artifact.chart else []
     if not every:
         return ""
     series = every[: len(COLOURS)]
-    key, top = legend(series)
-    shapes, bottom = (bars if artifact.chart == "bar" else lines)([row[0] for row in rows], series, top)
+    key, top = legend(series, room)
+    shapes, bottom = (bars if artifact.chart == "bar" else lines)([row[0] for row in rows], series, top, room)
     for name, shown, total in (("rows", len(rows), sum(map(bool, artifact.rows))), ("series", len(series), len(every))):
         if shown < total:
             bottom += LINE
             shapes.append(text(0, bottom - 6, phrase(language, f"{name}_shown", shown=shown, total=total)))
     title = escape(one_line(artifact.title) or ", ".join(one.name for one in series))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {WIDTH} {bottom:.0f}" role="img" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {room} {bottom:.0f}" role="img" '
         f'aria-label="{title}" font-size="{FONT_SIZE}" fill="currentColor" direction="ltr">'
         f"<title>{title}</title>{''.join(key + shapes)}</svg>"
     )
@@ -78,11 +79,11 @@ def number(cell: Cell) -> float | None:
     return value if abs(value) < 1e300 else None
 
 
-def legend(series: list[Series]) -> tuple[list[str], float]:
+def legend(series: list[Series], room: int) -> tuple[list[str], float]:
     shapes, x, y = [], 0.0, 0.0
     for index, one in enumerate(series):
-        name = shorten(one.name, WIDTH - 40)
-        if x and x + width(name) + 18 > WIDTH:
+        name = shorten(one.name, room - 40)
+        if x and x + width(name) + 18 > room:
             x, y = 0, y + LINE
         shapes.append(f'<rect {paint(index)} x="{x:.1f}" y="{y + 4:.1f}" width="12" height="12" rx="2"/>')
         shapes.append(text(x + 18, y + 10, name))
@@ -90,25 +91,31 @@ def legend(series: list[Series]) -> tuple[list[str], float]:
     return shapes, y + LINE + 12
 
 
-def bars(axis: list[Cell], series: list[Series], top: float) -> tuple[list[str], float]:
-    """Bars lie on their side, which leaves room for long labels in any script."""
-    labels = [two_lines(cell_text(cell), WIDTH * 0.36) for cell in axis]
-    edge = max(width(half) for label in labels for half in label) + 4
+def bars(axis: list[Cell], series: list[Series], top: float, room: int) -> tuple[list[str], float]:
+    """Bars lie on their side, which leaves room for long labels in any script. On a phone these stand above."""
+    above = room == NARROW
+    labels = [two_lines(cell_text(cell), room if above else room * 0.36) for cell in axis]
+    edge = -8 if above else max(width(half) for label in labels for half in label) + 4
     values = values_in(series)
     margin = max(width(figure(value)) for value in values) + 10
     left = edge + 10 + (margin if min(values) < 0 else 0)
     low, high = min(0, *values), max(0, *values)
-    x = Scale([low, high if high > low else 1], left, WIDTH - margin)
+    x = Scale([low, high if high > low else 1], left, room - margin)
     thickness = 22 if len(series) == 1 else 16
     shapes, y = [], top
     for row, label in enumerate(labels):
-        first = y + thickness * len(series) / 2 - 7 * (len(label) - 1)
-        shapes += [text(edge, first + 14 * index, half, "end") for index, half in enumerate(label)]
+        if above:
+            shapes += [text(0, y + 6 + 14 * index, half) for index, half in enumerate(label)]
+            y += 14 * len(label) + 2
+            shapes.append(rule(x(0), y, x(0), y + thickness * len(series), 0.5))
+        else:
+            first = y + thickness * len(series) / 2 - 7 * (len(label) - 1)
+            shapes += [text(edge, first + 14 * index, half, "end") for index, half in enumerate(label)]
         for index, one in enumerate(series):
             shapes += bar(x, y, thickness, index, one.values[row])
             y += thickness
         y += 10
-    return [*shapes, rule(x(0), top - 4, x(0), y - 6, 0.5)], y
+    return (shapes if above else [*shapes, rule(x(0), top - 4, x(0), y - 6, 0.5)]), y
 
 
 def bar(x: Scale, y: float, thickness: int, index: int, value: float | None) -> list[str]:
@@ -122,15 +129,15 @@ def bar(x: Scale, y: float, thickness: int, index: int, value: float | None) -> 
     ]
 
 
-def lines(axis: list[Cell], series: list[Series], top: float) -> tuple[list[str], float]:
+def lines(axis: list[Cell], series: list[Series], top: float, room: int) -> tuple[list[str], float]:
     labels = [shorten(cell_text(cell), 130) for cell in axis]
     y = Scale(round_ticks(values_in(series)), top + 240, top + 6)
     left = max(width(figure(tick, 12)) for tick in y.ticks) + 8
     half = max(map(width, labels)) / 2 + 2
-    xs = positions(axis, max(left + 10, half), WIDTH - max(10, half))
+    xs = positions(axis, max(left + 10, half), room - max(10, half))
     shapes = []
     for tick in y.ticks:
-        shapes.append(rule(left, y(tick), WIDTH, y(tick), 0.15 if tick else 0.5))
+        shapes.append(rule(left, y(tick), room, y(tick), 0.15 if tick else 0.5))
         shapes.append(text(left - 8, y(tick), figure(tick, 12), "end"))
     free = -math.inf
     for x, label in zip(xs, labels, strict=True):

@@ -92,6 +92,8 @@ class Listing:
 class Chart:
     title: str
     svg: str
+    # The same, laid out for a phone.
+    narrow_svg: str
 
 
 @dataclass(slots=True)
@@ -135,6 +137,14 @@ class Part:
 
 
 @dataclass(slots=True)
+class Caution:
+    """What a reader must know before relying on the report. It stands under the title."""
+
+    heading: str
+    lines: list[str]
+
+
+@dataclass(slots=True)
 class Document:
     title: str
     language: str
@@ -142,6 +152,5 @@ class Document:
     written: str
     label: str
     tally: str
-    partial: str
-    shortfalls: list[str]
+    cautions: list[Caution]
     parts: list[Part]

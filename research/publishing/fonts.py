@@ -7,7 +7,8 @@ from functools import cache
 import typst
 
 from research.errors import ResearchError
-from research.evidence.phrases import base_language
+from research.evidence.phrases import base_language, phrase
+from research.publishing.document import Document, Note, Part
 
 # The last one comes with Typst. For letters that none of the listed fonts has, Typst tries every other font.
 LATIN = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Liberation Sans", "Arial", "Libertinus Serif")
@@ -40,16 +41,27 @@ def with_fonts(svg: str, language: str) -> str:
     return svg.replace("<svg ", f'<svg font-family="{families}" ', 1)
 
 
+def name_missing_fonts(document: Document, text: str, essential: str = "") -> None:
+    """Says so under the title, if any of the text will be drawn as boxes."""
+    if missing := missing_fonts(text, essential):
+        note = Note(phrase(document.language, "font_missing", fonts=", ".join(missing)))
+        document.parts.insert(0, Part("", "", [note]))
+
+
 def missing_fonts(text: str, essential: str) -> list[str]:
     """The fonts that the text lacks, where Typst would silently draw boxes. Raises if `essential` is unreadable."""
+    scripts = by_script(text)
+    if not scripts or can_draw(sorted(set().union(*scripts.values()))):
+        return []
     missing = []
-    for script, letters in by_script(text).items():
+    for script, letters in scripts.items():
         if can_draw(sorted(letters)):
             continue
         # So that the next export finds the font, with no restart.
         fonts.cache_clear()
-        missing.append(f"Noto Sans {script}")
-        if sum(letter in letters for letter in essential) > UNREADABLE_SHARE * sum(map(str.isalpha, essential)):
+        missing.append("Noto Color Emoji" if script == "Emoji" else f"Noto Sans {script}")
+        words = [letter for letter in essential if letter.isalpha()]
+        if sum(letter in letters for letter in words) > UNREADABLE_SHARE * len(words) and lacks_most(letters):
             package = "fonts-noto-cjk" if script == "CJK" else "fonts-noto-core"
             raise ResearchError(
                 f"No font on this machine can show the report's {script} text. Install {missing[-1]} (on Debian and "
@@ -59,13 +71,30 @@ def missing_fonts(text: str, essential: str) -> list[str]:
 
 
 def by_script(text: str) -> dict[str, set[str]]:
-    """The letters of scripts without case. Typst's own fonts have Latin, Greek and Cyrillic."""
-    scripts = defaultdict(set)
-    for letter in sorted(set(text)):
-        if unicodedata.category(letter) == "Lo" and letter <= "\uffff":
-            script = unicodedata.name(letter, "CJK").replace("-", " ").split()[0]
-            scripts["CJK" if script in CJK_SCRIPTS else script.title()].add(letter)
+    """All but ASCII and what is invisible, under the word that ends the name of its Noto font."""
+    scripts, others = defaultdict(set), {}
+    for sign in sorted(set(text)):
+        kind, name = unicodedata.category(sign), unicodedata.name(sign, "").replace("-", " ")
+        if sign.isascii() or kind[0] == "Z" or kind == "Cf" or name.startswith("VARIATION SELECTOR"):
+            continue
+        script = name.partition(" ")[0]
+        if script in CJK_SCRIPTS:
+            scripts["CJK"].add(sign)
+        elif kind[0] == "L" and name and script not in ("MATHEMATICAL", "MODIFIER"):
+            scripts[script.title()].add(sign)
+        else:
+            others[sign] = script.title()
+    # A script's own digits, vowel signs and punctuation are in its font.
+    for sign, script in others.items():
+        emoji = "\U0001f000" <= sign <= "\U0001faff"
+        scripts[script if script in scripts else "Emoji" if emoji else "Symbols"].add(sign)
     return scripts
+
+
+def lacks_most(letters: set[str]) -> bool:
+    """One rare letter that no font has does not make its whole script unreadable."""
+    sample = sorted(letters)[:: -(-len(letters) // 7)]
+    return 2 * sum(not can_draw([letter]) for letter in sample) > len(sample)
 
 
 def can_draw(letters: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """A report as an HTML fragment with no inline style or script. All text is escaped as it is put in.
 
     article.report[lang][dir]
-      header: h1, p.report-date, p.report-label, p.report-tally, div.report-partial (strong, ul)
+      header: h1, p.report-date, p.report-label, p.report-tally, a div.report-partial (strong, ul) for each caution
       section#summary, #key-points, #section-0 …, #calculations, #images, #gaps, #references: h2, then
         p, ul, ol, h3 (a calculation's is #calculation-0 …), pre > code, p.report-caption, p.report-note
         div.table-scroll > table, with th.number and td.number in columns of numbers
@@ -43,9 +43,9 @@ def article(document: doc.Document, image_url: Callable[[str], str]) -> str:
 def header(document: doc.Document) -> str:
     head = {"date": document.written, "label": document.label, "tally": document.tally}
     html = "".join(f'<p class="report-{name}">{escape(text)}</p>' for name, text in head.items() if text)
-    if document.shortfalls:
-        reasons = "".join(f"<li>{escape(shortfall)}</li>" for shortfall in document.shortfalls)
-        html += f'<div class="report-partial"><strong>{escape(document.partial)}</strong><ul>{reasons}</ul></div>'
+    for caution in document.cautions:
+        reasons = "".join(f"<li>{escape(line)}</li>" for line in caution.lines)
+        html += f'<div class="report-partial"><strong>{escape(caution.heading)}</strong><ul>{reasons}</ul></div>'
     return f"<header><h1>{escape(document.title)}</h1>{html}</header>"
 
 
@@ -68,7 +68,9 @@ def block(node: doc.Node, image_url: Callable[[str], str]) -> str:
         case doc.Listing():
             return f'<pre dir="ltr" tabindex="0"><code>{escape(node.text)}</code></pre>'
         case doc.Chart():
-            return f'<figure class="report-chart">{node.svg}</figure>'
+            # Hidden by an attribute, which a style sheet overrides, so that a page without ours shows one chart.
+            narrow = node.narrow_svg.replace('class="chart"', 'class="chart narrow" display="none"', 1)
+            return f'<figure class="report-chart">{node.svg}{narrow}</figure>'
         case doc.Figure():
             return figure(node, image_url(node.name))
         case doc.Entries():

@@ -8,9 +8,10 @@ from research.evidence.languages import is_rtl
 from research.evidence.phrases import phrase
 from research.evidence.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
 from research.publishing.appendices import Appendices
-from research.publishing.charts import draw_chart
+from research.publishing.charts import NARROW, draw_chart
 from research.publishing.document import (
     Caption,
+    Caution,
     Chart,
     Document,
     Figure,
@@ -56,8 +57,11 @@ class Layout:
             written=str(report.written or ""),
             label="" if report.kind == "report" else self.say(f"label_{report.kind}"),
             tally=self.tally_line(),
-            partial=self.say("partial"),
-            shortfalls=[one_line(shortfall) for shortfall in report.shortfalls],
+            cautions=[
+                Caution(self.say(key), [one_line(line) for line in lines])
+                for key, lines in (("unread", report.unread), ("partial", report.shortfalls))
+                if lines
+            ],
             parts=[part for part in self.parts() if part.nodes],
         )
 
@@ -145,7 +149,7 @@ class Layout:
         if title := one_line(artifact.title):
             yield Caption(title)
         if svg := draw_chart(artifact, self.report.language):
-            yield Chart(title, svg)
+            yield Chart(title, svg, draw_chart(artifact, self.report.language, NARROW))
         columns = map(column_texts, zip_longest(*artifact.rows[:MAX_TABLE_ROWS]))
         rows = [[Span([Run(text)]) for text in row] for row in zip(*columns, strict=True)]
         yield table([one_line(column) for column in artifact.columns], rows)

@@ -34,10 +34,10 @@ class Writer:
 
     def write(self, document: doc.Document) -> str:
         blocks = [heading(1, document.title)]
-        blocks += [f"*{escape(line)}*" for line in (document.label, document.tally) if line]
-        if document.shortfalls:
-            reasons = (f"> - {block_text(escape(shortfall))}" for shortfall in document.shortfalls)
-            blocks.append("\n".join([f"> **{document.partial}**", ">", *reasons]))
+        blocks += [f"*{escape(line)}*" for line in (document.written, document.label, document.tally) if line]
+        for caution in document.cautions:
+            reasons = (f"> - {block_text(escape(line))}" for line in caution.lines)
+            blocks.append("\n".join([f"> **{caution.heading}**", ">", *reasons]))
         for part in document.parts:
             blocks += [heading(2, part.heading), *map(self.node, part.nodes)]
         return "\n\n".join(filter(None, blocks + self.pictures)) + "\n"

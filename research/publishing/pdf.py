@@ -1,13 +1,14 @@
 """A report as a PDF: the document goes as data to styles/report.typ."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from research.evidence.phrases import base_language, phrase
+from research.evidence.phrases import base_language
 from research.evidence.report import Report
 from research.publishing import document as doc
 from research.publishing.columns import fit_columns
-from research.publishing.fonts import font_families, missing_fonts, with_fonts
+from research.publishing.fonts import font_families, name_missing_fonts, with_fonts
 from research.publishing.layout import lay_out
 from research.publishing.text import right_to_left
 from research.publishing.typesetting import typeset
@@ -16,9 +17,7 @@ from research.publishing.typesetting import typeset
 def pdf_file(report: Report, images: Mapping[str, bytes]) -> bytes:
     document = lay_out(report, passages=True)
     essential = report.title + "".join(sentence.text for sentence in report.sentences())
-    if missing := missing_fonts(repr(document), essential):
-        note = doc.Note(phrase(report.language, "font_missing", fonts=", ".join(missing)))
-        document.parts.insert(0, doc.Part("", "", [note]))
+    name_missing_fonts(document, json.dumps(asdict(document), ensure_ascii=False), essential)
     files = {image.name: f"{index}.jpg" for index, image in enumerate(report.images) if image.name in images}
     data = asdict(document)
     data.update(language=base_language(document.language), fonts=font_families(report.language))

@@ -10,6 +10,7 @@ from docx.text.paragraph import Paragraph
 from research.evidence.report import Report
 from research.publishing import document as doc
 from research.publishing.columns import LARGEST, fit_columns
+from research.publishing.fonts import name_missing_fonts
 from research.publishing.layout import lay_out
 from research.publishing.text import Run, right_to_left, space_between
 from research.publishing.typesetting import chart_png
@@ -20,7 +21,11 @@ SHORT_TABLE = 8
 
 
 def word_file(report: Report, images: Mapping[str, bytes]) -> bytes:
-    return Writer(lay_out(report, passages=True), images).write()
+    document = lay_out(report, passages=True)
+    # Word sets the text itself, but charts are drawn here.
+    charts = "".join(node.svg for part in document.parts for node in part.nodes if isinstance(node, doc.Chart))
+    name_missing_fonts(document, charts)
+    return Writer(document, images).write()
 
 
 class Writer:
@@ -48,10 +53,10 @@ class Writer:
             self.paragraph("Note", facts)
         if document.label:
             self.paragraph("Notice", document.label)
-        if document.shortfalls:
+        for caution in document.cautions:
             paragraph = self.paragraph("Partial")
-            self.run(paragraph, Run(document.partial), "Warning")
-            self.run(paragraph, Run("".join(f"\n{shortfall}" for shortfall in document.shortfalls)))
+            self.run(paragraph, Run(caution.heading), "Warning")
+            self.run(paragraph, Run("".join(f"\n{line}" for line in caution.lines)))
 
     def node(self, node: doc.Node) -> None:
         match node:

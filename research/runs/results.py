@@ -48,6 +48,7 @@ def result_of(query: Query, *, cached: bool = False, audience: Audience = Audien
             "key_points": [" ".join(map(text_of, point)) for point in report.key_points],
             "sections": [{"id": name, "heading": plain(part.heading)} for name, part in sections_of(report).items()],
             "gaps": report.gaps,
+            "unread": report.unread,
         },
         "claims": claims_of(report),
         "sources": sources_of(query, report.numbers()),

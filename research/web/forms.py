@@ -84,7 +84,11 @@ class QuestionForm(Refusable):
 
 class RenameForm(forms.Form):
     title = forms.CharField(
-        label=_("Name"), help_text=_("Leave it empty to show the question."), required=False, max_length=200
+        label=_("Name"),
+        help_text=_("Leave it empty to show the question."),
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"autofocus": True, "dir": "auto"}),
     )
 
 

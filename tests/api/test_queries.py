@@ -162,19 +162,20 @@ def test_cancel_and_retry_follow_the_state_of_the_run(api):
 @pytest.mark.parametrize(
     ("body", "titles"),
     [
-        ("", None),
-        ({}, None),
+        ("", ["Shown"]),
+        ({}, ["Shown"]),
         ({"steps": ["Cost", {"title": "Fish", "queries": ["eels"]}]}, ["Cost", "Fish"]),
         ({"steps": [{"id": "1", "title": "Cost", "queries": [], "status": "pending"}]}, ["Cost"]),
     ],
 )
 def test_a_plan_is_approved_or_edited(api, user, body, titles):
     query = Query.objects.create(owner=user, question="Why?", status="waiting")
-    Plan.objects.create(query=query, review={"key": "review", "question": "", "choices": []})
+    shown = [{"id": "1", "title": "Shown", "queries": ["why"]}]
+    Plan.objects.create(query=query, review={"key": "review", "question": "", "choices": [], "steps": shown})
 
     assert api.send("POST", f"queries/{query.pk}/plan", body).json()["status"] == "queued"
     steps = json.loads(query.steps.get().result)["steps"]
-    assert (steps and [step["title"] for step in steps]) == titles
+    assert [step["title"] for step in steps] == titles
 
 
 def test_history_is_searched_and_paged_in_a_constant_number_of_queries(api, user, stranger):

@@ -33,7 +33,7 @@ def test_the_fragment_suits_a_strict_content_policy():
     assert not page.xpath("//script | //style | //*[@style]")
     assert page.xpath("//@src") == ["/queries/1/unit.jpg"]
     assert set(page.xpath("//a[starts-with(@href, 'http')]/@rel")) == {"noopener noreferrer nofollow"}
-    assert len(page.xpath("//svg")) == 2
+    assert len(page.xpath("//svg[not(@display='none')]")) == len(page.xpath("//svg[@class='chart narrow']")) == 2
 
 
 def test_two_passages_of_one_source_are_one_citation():

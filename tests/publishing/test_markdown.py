@@ -28,7 +28,8 @@ def view(markdown):
 
 def test_the_answer_comes_first_and_the_references_last():
     lines = render_markdown(sample_report()).splitlines()
-    assert lines[2] == "*Sentences: 11 supported, 2 unsupported, 1 unchecked. Analysis, counted apart: 1.*"
+    assert lines[2] == "*2026-03-14*"
+    assert lines[4] == "*Sentences: 11 supported, 2 unsupported, 1 unchecked. Analysis, counted apart: 1.*"
     assert "> - Research on “Before ordering” failed." in lines
     assert [line[3:] for line in lines if line.startswith("## ")] == [
         *("Summary", "Key points", "Vendors compared", "Running costs"),

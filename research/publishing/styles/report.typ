@@ -129,8 +129,8 @@
 #if facts != () { par(text(9pt, muted, facts.map(isolated).join("  ·  "))) }
 #line(length: 100%, stroke: 1.2pt + accent)
 #if report.label != "" { panel(text(9.5pt, report.label)) }
-#if report.shortfalls != () {
-  panel(fill: warning-ground, text(9.5pt, text(warning, strong(report.partial)) + list(..report.shortfalls)))
+#for caution in report.cautions {
+  panel(fill: warning-ground, text(9.5pt, text(warning, strong(caution.heading)) + list(..caution.lines)))
 }
 #for part in report.parts {
   if part.heading != "" { heading(part.heading) }
