@@ -29,25 +29,27 @@ def with_excerpts(report: Report) -> Report:
         return report
     report = report.model_copy(deep=True)
 
-    def narrowed(citations: list[Citation], claim: str) -> list[Citation]:
-        return [excerpt(one, claim, report.language) if one.source in files else one for one in citations]
+    def narrowed(citations: list[Citation], claim: str, strict: bool = False) -> list[Citation]:
+        return [excerpt(one, claim, report.language, strict) if one.source in files else one for one in citations]
 
     # A sentence may stand in two places, and must be cut only once.
     for sentence in {id(sentence): sentence for sentence in report.sentences()}.values():
-        sentence.citations = narrowed(sentence.citations, claim_of(sentence))
+        # An edit may have been made to take out the very words in which the source differs.
+        strict = sentence.edited or sentence.verdict == "unsupported"
+        sentence.citations = narrowed(sentence.citations, claim_of(sentence), strict)
     for calculation in report.calculations:
         calculation.citations = narrowed(calculation.citations, " ".join(calculation.inputs))
     return report
 
 
-def excerpt(citation: Citation, claim: str, language: str) -> Citation:
-    """Verbatim, but for a `GAP` wherever words of a sentence are left out."""
+def excerpt(citation: Citation, claim: str, language: str, strict: bool = False) -> Citation:
+    """Verbatim, but for a `GAP` wherever words of a sentence are left out. `strict` allows no paraphrase."""
     text = citation.quote
     sentences = spans(text, language)
     chosen = needed(text, sentences, claim, language)
-    if not chosen:
+    parts = [part for sentence in chosen for part in parts_of(text, sentence, claim, language, strict)]
+    if not parts:
         return citation.model_copy(update={"quote": GAP, "end": citation.start})
-    parts = [part for sentence in chosen for part in parts_of(text, sentence, claim, language)]
     quote = ""
     for (_, before), (start, end) in zip([chosen[0][:1] * 2, *parts], parts, strict=False):
         quote += (f" {GAP} " if has_words(text[before:start]) else text[before:start]) + text[start:end]
@@ -58,30 +60,31 @@ def excerpt(citation: Citation, claim: str, language: str) -> Citation:
 
 
 def needed(text: str, pieces: list[Span], claim: str, language: str, least: int = 2) -> list[Span]:
-    """The piece that has most of the claim, and any other that adds a figure, or `least` words, to those chosen."""
+    """The piece that has most of the claim, then others, as long as each adds a figure or `least` words."""
     wanted = set(terms(plain(claim), language))
     held = {piece: set(terms(text[slice(*piece)], language)) for piece in pieces}
     chosen: list[Span] = []
+    least = max(1, min(least, weight(wanted)))
     while held:
         best = max(held, key=lambda piece: (weight(held[piece] & wanted), -len(held[piece])))
-        if weight(held[best] & wanted) < (least if chosen else 1):
+        if weight(held[best] & wanted) < least:
             break
         wanted -= held.pop(best)
         chosen.append(best)
     return sorted(chosen)
 
 
-def parts_of(text: str, sentence: Span, claim: str, language: str) -> Iterator[Span]:
+def parts_of(text: str, sentence: Span, claim: str, language: str, strict: bool) -> Iterator[Span]:
     if " ".join(text[slice(*sentence)].split()) in claim:
         yield sentence
         return
     clauses = [match.span() for match in CLAUSE.finditer(text, *sentence)]
     wanted = set(terms(plain(claim), language))
     for clause in needed(text, clauses, claim, language, least=1) or [sentence]:
-        yield from without_asides(text, clause, wanted, language)
+        yield from without_asides(text, clause, wanted, language, strict)
 
 
-def without_asides(text: str, clause: Span, wanted: set[str], language: str) -> Iterator[Span]:
+def without_asides(text: str, clause: Span, wanted: set[str], language: str, strict: bool) -> Iterator[Span]:
     """Leaves out each run of words that has a figure, or more than a few words, that the claim lacks."""
 
     def is_wanted(word: re.Match[str]) -> bool:
@@ -93,7 +96,7 @@ def without_asides(text: str, clause: Span, wanted: set[str], language: str) -> 
         words = list(group)
         start, end = words[0].start(), words[-1].end()
         others = terms(text[start:end], language)
-        most = BETWEEN if clause[0] < start and end < clause[1] else BESIDE
+        most = 0 if strict else BETWEEN if clause[0] < start and end < clause[1] else BESIDE
         if is_kept or (len(others) <= most and not any(map(is_figure, others))):
             yield start, end
 

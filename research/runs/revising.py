@@ -7,6 +7,7 @@ from functools import partial
 from research.agents.judge import check_sentences
 from research.agents.reviser import revise
 from research.errors import ResearchError
+from research.evidence.phrases import phrase
 from research.evidence.report import Report, Sentence
 from research.evidence.rewording import by_rules
 from research.evidence.sections import sections_of, set_section
@@ -52,6 +53,10 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
     judged = {sentence.model_dump_json(): sentence for sentence in waiting}
     run.log(msg("Checking the changed text"))
     await check_sentences(run, step_key(job), waiting)
+    for sentence in waiting:
+        # The judge's reason may quote the very words of a file that the edit took out, and everyone sees a reason.
+        if sentence.verdict == "unsupported" and any(run.sources[c.source].kind == "file" for c in sentence.citations):
+            sentence.reason = phrase(run.language, "reason_contradicted")
     if run.shortfalls:
         raise ResearchError(
             msg("The change is saved, but only the rules checked it. %(cause)s", cause=series(run.notices))

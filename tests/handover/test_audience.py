@@ -74,6 +74,20 @@ def test_a_deleted_sentence_is_gone_for_all_but_the_owner(ask, model, speech, us
         assert (text.count(RENT) > 1, "embezzling" in text) == (True, False)
 
 
+def test_words_that_an_edit_took_out_come_back_neither_in_the_passage_nor_in_the_verdict(ask, client, work, request):
+    query = ask("Why was the manager dismissed?", files={"staff.txt": SECRET.encode()})
+    request.getfixturevalue("model").on(
+        "judge", {"supported": [], "unsupported": [{"sentence": 1, "reason": "It was for embezzling."}]}
+    )
+    number = [sentence.text for sentence in stored_report(query).sentences()].index(SECRET)
+    editing.change_sentence(query, 1, number, "The manager was dismissed over the rent.")
+    work()
+    query.refresh_from_db()
+    assert stored_report(query).claims()[0].verdict == "unsupported"
+    page = client.get(f"/shared/{sharing.share(query)}/").text
+    assert ("The manager was dismissed \\u2026 rent." in page, "embezzling" in page) == (True, False)
+
+
 def test_a_calculation_and_a_source_go_with_their_last_sentence(db, user, django_user_model, api_of):
     query, editor = store_report(user), django_user_model.objects.create_user("editor")
     colleagues.invite(query, "editor", "editor")
