@@ -55,6 +55,8 @@ class Watcher:
     cursor: int
     # When it was last known to have access.
     allowed: float = field(default_factory=time.monotonic)
+    # The hash of the user's password at the first check. A new password ends what was opened under the old one.
+    password: str = ""
 
 
 async def follow(user_id: int, query_id: UUID, after: int) -> AsyncGenerator[Events]:
@@ -181,9 +183,13 @@ def without_access(watchers: list[Watcher], queries: dict[UUID, Query]) -> set[W
     users = User.objects.in_bulk({watcher.user_id for watcher in watchers})
     pairs = {(watcher.user_id, watcher.query_id) for watcher in watchers}
     allowed = {(user, query) for user, query in pairs if user in users and may_read(users[user], queries[query])}
-    for watcher in watchers:
-        watcher.allowed = now
-    return {watcher for watcher in watchers if (watcher.user_id, watcher.query_id) not in allowed}
+    barred = {watcher for watcher in watchers if (watcher.user_id, watcher.query_id) not in allowed}
+    for watcher in set(watchers) - barred:
+        password = users[watcher.user_id].password
+        watcher.allowed, watcher.password = now, watcher.password or password
+        if watcher.password != password:
+            barred.add(watcher)
+    return barred
 
 
 def may_read(user: User, query: Query) -> bool:

@@ -155,6 +155,14 @@ async def test_a_removed_colleague_is_cut_off_and_the_owner_is_not(
     assert await owner.receive_nothing(0.1)
 
 
+async def test_a_new_password_ends_open_sockets(socket, running, user, monkeypatch):
+    monkeypatch.setattr(watch, "ACCESS_SECONDS", 0)
+    opened = await socket()
+    assert await opened.receive_nothing(0.15)
+    await in_database(type(user).objects.update, password="another")
+    assert await until_closed(opened) == ([], 4404)
+
+
 async def test_who_may_open_a_socket(socket, cookie, api, strangers_api):
     ours = "http://localhost:8085"
     cases = [
