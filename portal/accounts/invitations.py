@@ -18,7 +18,9 @@ SESSION_KEY = "invitation"
 
 
 def issue(invitation: Invitation) -> str:
-    """Saves the invitation and returns its key, which cannot be had again."""
+    """Saves the invitation and returns its key, which cannot be had again. It replaces any to the same address."""
+    if invitation.email:
+        Invitation.objects.filter(email=invitation.email).delete()
     key = secrets.token_urlsafe(32)
     invitation.digest, invitation.expires = digest_of(key), timezone.now() + LIFETIME
     invitation.save()
@@ -46,6 +48,8 @@ def use(key: str) -> Invitation | None:
     if invitation := find(key):
         Invitation.objects.filter(pk=invitation.pk).delete()
         Invitation.objects.filter(inviter=None).delete()
+        if invitation.email:
+            Invitation.objects.filter(email=invitation.email).delete()
     return invitation
 
 

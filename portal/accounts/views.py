@@ -15,6 +15,7 @@ from portal.accounts.archive import archive_response
 from portal.accounts.deletion import delete_account
 from portal.accounts.forms import DeletionForm, TokenForm
 from portal.accounts.people import is_last_administrator
+from portal.accounts.showing import is_repeat, just_made, show_next, shown
 from portal.accounts.tokens import create_token
 from portal.accounts.usage import usage_of
 from research.runs.refusals import Refused
@@ -26,18 +27,18 @@ from research.web.access import signed_in
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request.user)
     form = TokenForm(request.POST if request.method == "POST" else None)
-    new_token = ""
     if form.is_valid():
-        # Shown in this response, since a redirect would have to store the token to carry it along.
-        new_token, form = create_token(user, form.cleaned_data["name"]), TokenForm()
+        if is_repeat(request):
+            return redirect("account")
+        return show_next(request, token=create_token(user, form.cleaned_data["name"]))
     context = {
         "form": form,
-        "new_token": new_token,
+        "new_token": just_made(request).get("token"),
         "tokens": user.tokens.all(),
         "usage": usage_of(user),
         "sign_on_name": settings.SIGN_ON_NAME,
     }
-    return render(request, "accounts/account.html", context)
+    return shown(request, render(request, "accounts/account.html", context))
 
 
 @login_required

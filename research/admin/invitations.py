@@ -11,12 +11,14 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from portal.accounts.invitations import issue
 from portal.accounts.links import invitation_link
 from portal.accounts.models import Invitation
+from portal.accounts.showing import is_repeat, just_made, show_next, shown
 from research.admin.base import ForSuperusers, badge
 
 logger = logging.getLogger(__name__)
@@ -58,17 +60,22 @@ class InvitationAdmin(ForSuperusers):
         # Django's own would hold the database's write lock while the mail server answers.
         if not self.has_add_permission(request):
             raise PermissionDenied
+        if request.method == "GET" and (made := just_made(request)):
+            note = _("It makes one account, within a week. Copy it now: it will not be shown again.")
+            links = [(made["whom"], made["link"])]
+            return shown(request, self.page(request, "admin/links.html", title=_("Invitation"), links=links, note=note))
         closed = settings.PORTAL_SIGNUP == "closed"
         form = InvitationForm(request.POST if request.method == "POST" else None)
         if closed or not form.is_valid():
             context = {"form": form, "closed": closed, "mailed": settings.MAIL_CONFIGURED}
             return self.page(request, "admin/invite.html", title=_("Invite someone"), **context)
+        if is_repeat(request):
+            return redirect("admin:accounts_invitation_changelist")
         invitation = Invitation(inviter_id=request.user.pk, **form.cleaned_data)
         link = invitation_link(request, issue(invitation))
         if invitation.email and settings.MAIL_CONFIGURED:
             mail(request, invitation, link)
-        note = _("It makes one account, within a week. Copy it now: it will not be shown again.")
-        return self.page(request, "admin/links.html", title=_("Invitation"), links=[(invitation, link)], note=note)
+        return show_next(request, whom=str(invitation), link=link)
 
 
 def mail(request: HttpRequest, invitation: Invitation, link: str) -> None:

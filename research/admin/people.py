@@ -8,6 +8,8 @@ from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
 from portal.accounts.deletion import delete_account
@@ -17,12 +19,14 @@ from research.admin.base import ForSuperusers, badge, dollars
 from research.admin.quotas import QuotaInline
 from research.models import Quota
 
+LINKS_FOR = "reset links"
+
 
 class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         labels = {"email": _("E-mail address"), "is_superuser": _("Administrator")}
         help_texts = {
-            "is_active": _("Switch this off to stop their sign-in and tokens, and keep their research."),
+            "is_active": _("Off stops their sign-ins, tokens, permalinks and runs, and keeps their research."),
             "is_superuser": _("Administrators can read everyone's research and change every setting here."),
         }
 
@@ -91,8 +95,20 @@ class PersonAdmin(ForSuperusers):
     def make_reset_links(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:
         if any(not user.is_active for user in queryset):
             messages.warning(request, _("An account that is switched off gets no link."))
-        if not (links := [(user, reset_link(request, user)) for user in queryset if user.is_active]):
+        if not (chosen := [user.pk for user in queryset if user.is_active]):
             return None
+        request.session[LINKS_FOR] = chosen
+        return redirect("admin:reset_links")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [path("links/", self.admin_site.admin_view(self.reset_links), name="reset_links"), *super().get_urls()]
+
+    def reset_links(self, request: HttpRequest) -> HttpResponse:
+        """A page of its own, so that reloading it sends no form again."""
+        chosen = self.get_queryset(request).filter(pk__in=request.session.pop(LINKS_FOR, []))
+        if not (self.has_change_permission(request) and chosen):
+            return redirect("admin:auth_user_changelist")
+        links = [(user, reset_link(request, user)) for user in chosen]
         note = _("Pass it on privately: whoever has it can take the account. It works once, within a day.")
         return self.page(request, "admin/links.html", title=_("Link to choose a password"), links=links, note=note)
 

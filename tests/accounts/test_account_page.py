@@ -29,8 +29,9 @@ def test_the_account_pages_need_a_sign_in(client, path):
 
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(owner, user):
-    response = owner.post("/account/", {"name": "<b>laptop</b>"})
+    response = owner.post("/account/", {"name": "<b>laptop</b>"}, follow=True)
     token = re.search(r'data-copy="(.+?)"', response.text)[1]
+    assert response.redirect_chain == [("/account/", 302)]
     assert "no-store" in response["Cache-Control"]
     assert user_for(token) == user
 
@@ -40,6 +41,12 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(owner, user):
 
     owner.post(f"/account/tokens/{user.tokens.get().pk}/revoke/")
     assert user_for(token) is None
+
+
+def test_a_form_that_is_sent_twice_makes_one_token(owner, user):
+    once = re.search(r'name="once" value="(.+?)"', owner.get("/account/").text)[1]
+    pages = [owner.post("/account/", {"name": "laptop", "once": once}, follow=True).text for _ in range(2)]
+    assert (user.tokens.count(), "sent already" in pages[1]) == (1, True)
 
 
 def test_a_token_needs_a_name(owner, user):

@@ -107,6 +107,6 @@ def test_an_invitation_is_mailed_and_its_link_works(admin_client, mailbox, join)
 
 def test_an_invitation_that_cannot_be_mailed_is_still_shown(admin_client, mailbox):
     mailbox.login = ("someone", "else")
-    page = admin_client.post("/admin/accounts/invitation/add/", {"email": "new@example.org"}).text
+    page = admin_client.post("/admin/accounts/invitation/add/", {"email": "new@example.org"}, follow=True).text
     assert "could not be sent" in page
     assert "/accounts/invitation/" in page.partition('class="secret"')[2]

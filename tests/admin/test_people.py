@@ -6,11 +6,16 @@ from allauth.account.utils import filter_users_by_email
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.test import Client
 
 from portal.accounts.models import Invitation
-from research.models import Query, Quota
+from portal.accounts.tokens import create_token, user_for
+from research.models import Job, Member, Query, Quota
+from research.runs import jobs
+from research.runs.sharing import share
 from research.runs.submit import command_line_owner
+from research.web.access import may_edit
 from tests.doubles.history import stored_query
 
 pytestmark = pytest.mark.django_db
@@ -38,13 +43,21 @@ def edit(admin_client):
 
 
 def test_an_invitation_is_shown_once_and_can_be_withdrawn(admin_client, client, act):
-    link = link_on(admin_client.post("/admin/accounts/invitation/add/", {"administrator": "on"}))
+    link = link_on(admin_client.post("/admin/accounts/invitation/add/", {"administrator": "on"}, follow=True))
+    assert link not in admin_client.get("/admin/accounts/invitation/add/").text
     assert Invitation.objects.get().administrator
     assert link not in admin_client.get("/admin/accounts/invitation/").text
     assert client.get(link).status_code == 200
 
     act("delete_selected", Invitation.objects.get(), post="yes")
     assert client.get(link).status_code == 404
+
+
+@pytest.mark.parametrize("form", [{"once": "a"}, {"email": "new@example.org"}])
+def test_no_spare_invitation_is_left_by_a_form_sent_twice(admin_client, form):
+    for _ in range(2):
+        admin_client.post("/admin/accounts/invitation/add/", form)
+    assert Invitation.objects.count() == 1
 
 
 def test_an_invitation_that_could_not_work_is_refused(admin_client, settings, user):
@@ -59,9 +72,42 @@ def test_a_reset_link_from_the_admin_needs_no_mail_and_no_address(act):
     assert who_chooses_a_password(link_on(act("make_reset_links", member))) == member
 
 
+@pytest.mark.parametrize("way", ["link", "command"])
+def test_a_reset_ends_tokens_and_other_sign_ins(act, user, monkeypatch, way):
+    token, elsewhere = create_token(user, "laptop"), Client()
+    elsewhere.force_login(user)
+    if way == "link":
+        who_chooses_a_password(link_on(act("make_reset_links", user)))
+    else:
+        monkeypatch.setattr("getpass.getpass", lambda prompt: PASSWORD["password1"])
+        call_command("changepassword", "owner")
+    assert (user_for(token), get_user(elsewhere).is_authenticated) == (None, False)
+
+
+def test_switching_off_stops_runs_permalinks_editors_and_sign_ins(edit, user, admin_user):
+    done, elsewhere = stored_query(user), Client()
+    elsewhere.force_login(user)
+    permalink = f"/shared/{share(done)}/"
+    Member.objects.create(query=done, user=admin_user, role="editor")
+    jobs.enqueue(done, Job.PODCAST)
+    jobs.enqueue(stored_query(user, status="running"))
+    stored_query(user, status="waiting")
+    others = jobs.enqueue(stored_query(admin_user, status="queued"))
+
+    edit(user, is_active=False)
+    assert sorted(user.queries.values_list("status", flat=True)) == ["cancelled", "cancelled", "done"]
+    assert (Job.objects.get(), Client().get(permalink).status_code, may_edit(admin_user, done)) == (others, 404, False)
+
+    edit(user, is_active=True)
+    assert (Client().get(permalink).status_code, get_user(elsewhere).is_authenticated) == (200, False)
+
+
 def test_an_added_person_chooses_their_own_password(admin_client, settings):
     settings.PORTAL_SIGNUP = "closed"
-    page = admin_client.post("/admin/auth/user/add/", {"username": "newcomer", "is_active": True, **NO_QUOTA})
+    page = admin_client.post(
+        "/admin/auth/user/add/", {"username": "newcomer", "is_active": True, **NO_QUOTA}, follow=True
+    )
+    assert page.redirect_chain
     assert who_chooses_a_password(link_on(page)).username == "newcomer"
 
 
