@@ -6,6 +6,7 @@ from typing import Any
 from allauth.account import views
 from allauth.account.adapter import get_adapter
 from allauth.account.utils import complete_signup
+from django import forms
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -14,8 +15,11 @@ from django.utils.translation import gettext as _
 
 from portal.accounts import invitations
 from portal.accounts.people import accounts
+from research.models import Setting
 
 logger = logging.getLogger(__name__)
+
+CONTACT = "RESEARCH_CONTACT"
 
 
 class SignIn(views.LoginView):  # type: ignore[misc]
@@ -51,6 +55,18 @@ class Join(views.SignupView):  # type: ignore[misc]
     def closed(self) -> HttpResponse:
         return render(self.request, "accounts/link_gone.html", status=404)
 
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        if self.invitation and not self.invitation.inviter and CONTACT not in settings.RESEARCH:
+            form.fields["contact"] = forms.EmailField(
+                label=_("Contact address for websites"),
+                help_text=_(
+                    "Optional. It is sent to every site that is read. Without one, Wikipedia is slow and may refuse."
+                ),
+                required=False,
+            )
+        return form
+
     def get_initial(self) -> dict[str, str]:
         return {"email": self.invitation.email if self.invitation else ""}
 
@@ -64,6 +80,8 @@ class Join(views.SignupView):  # type: ignore[misc]
                 return self.closed()
             user = form.save(self.request)
             invitations.grant(invitation, user)
+            if contact := form.cleaned_data.get("contact"):
+                Setting.objects.update_or_create(name=CONTACT, defaults={"value": contact})
         return complete_signup(self.request, user, settings.ACCOUNT_EMAIL_VERIFICATION, None)
 
 

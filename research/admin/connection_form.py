@@ -49,6 +49,10 @@ class ConnectionForm(forms.Form):
     RESEARCH_MODEL_PODCASTER = text(_("Podcaster"))
 
     RESEARCH_SEARCH = text(_("Providers, in the order to try them"), placeholder=", ".join(DEFAULTS))
+    RESEARCH_CONTACT = text(
+        _("Contact address for websites"),
+        _("Optional. It is sent to every site that is read. Without one, Wikipedia is slow and may refuse."),
+    )
     SEARXNG_URL = text(_("SearXNG address"))
     TAVILY_API_KEY = key(_("Tavily key"))
     BRAVE_API_KEY = key(_("Brave key"))

@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from portal.accounts import entrance
 from portal.accounts.first_admin import setup_link
+from portal.accounts.invitations import issue
 from portal.accounts.models import Invitation
 from portal.accounts.people import accounts
+from research.runs.configuration import load_configuration
 from research.runs.submit import command_line_owner
 
 pytestmark = pytest.mark.django_db
@@ -123,3 +125,12 @@ def test_portal_signup_decides_who_may_join(settings, invite, join, signup, admi
     join(invite(), "invited")
     join("/accounts/signup/", "uninvited")
     assert {user.username for user in User.objects.filter(is_staff=False)} == admitted
+
+
+def test_the_first_administrator_is_asked_for_a_contact_and_nobody_else(client, join):
+    link = setup_link("http://testserver")
+    assert "Wikipedia" in client.get(link).text
+    join(link, contact="ops@example.org")
+    assert load_configuration().reading.contact == "ops@example.org"
+    join(f"/accounts/invitation/{issue(Invitation(inviter=User.objects.get()))}/", "second", contact="x@example.org")
+    assert (User.objects.count(), load_configuration().search.contact) == (2, "ops@example.org")
