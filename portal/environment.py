@@ -4,10 +4,12 @@ import io
 import os
 import secrets
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 from filelock import FileLock
+from tzlocal import get_localzone_name
 
 
 def read_environment() -> dict[str, str]:
@@ -59,3 +61,11 @@ def outgoing_proxy(values: dict[str, str]) -> dict[str, str]:
     if not proxy:
         return {}
     return {"HTTPS_PROXY": proxy if "://" in proxy else f"http://{proxy}", "NO_PROXY": first("NO_PROXY")}
+
+
+def system_zone() -> str:
+    try:
+        return ZoneInfo(get_localzone_name() or "UTC").key
+    except (LookupError, ValueError):
+        # The system's own settings contradict each other, or name no zone.
+        return "UTC"

@@ -9,7 +9,7 @@ from platformdirs import user_data_path
 from portal.accounts.settings import *  # noqa: F403
 from portal.accounts.settings import from_environment
 from portal.address import public_address, trusted_proxies
-from portal.environment import one_of, open_data_folder, outgoing_proxy, read_environment
+from portal.environment import one_of, open_data_folder, outgoing_proxy, read_environment, system_zone
 from portal.logs import logging_settings
 from portal.machines import channel_layer_from, database_from, shared_secret_key
 
@@ -80,6 +80,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.accounts.zones.in_own_zone",
+    "portal.accounts.expiry.way_back",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -159,5 +161,5 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 FORMAT_MODULE_PATH = "portal.locale"
-TIME_ZONE = "UTC"
+TIME_ZONE = system_zone()
 USE_TZ = True

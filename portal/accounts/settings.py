@@ -10,6 +10,7 @@ from portal.environment import one_of
 
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "ask"
+CSRF_FAILURE_VIEW = "portal.accounts.expiry.csrf_failure"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

@@ -5,11 +5,12 @@ from allauth.socialaccount import views as social
 from allauth.socialaccount.providers.openid_connect import views as openid
 from django.urls import include, path, re_path
 
-from portal.accounts import entrance, sign_on, views
+from portal.accounts import entrance, expiry, sign_on, views
 from research.admin.site import site
 
 signing_in = [
     path("login/", entrance.SignIn.as_view(), name="account_login"),
+    path("again/", expiry.signed_in_again, name="account_signed_in_again"),
     path("logout/", allauth.logout, name="account_logout"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
     path("signup/", allauth.signup, name="account_signup"),

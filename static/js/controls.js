@@ -1,5 +1,6 @@
 // What every page shares: menus, dialogs, copy and print buttons, and forms that are sent once.
 import { openDialog } from "./forms.js";
+import "./zone.js";
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {

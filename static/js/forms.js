@@ -1,5 +1,6 @@
 // Dialogs that a button fills, and forms that are sent without leaving the page (research/web/views/in_place.py).
 import { byId, element, say } from "./dom.js";
+import { signInNotice } from "./unsent.js";
 
 /** The opener's data-action becomes the form's address, and each other value goes to the data-field of that name. */
 export function openDialog(dialog, values) {
@@ -46,7 +47,8 @@ async function swap(address, form) {
 async function answerTo(form, submitter) {
   const address = submitter?.getAttribute("formaction") ?? form.action;
   try {
-    const response = await fetch(address, { method: "POST", body: new FormData(form, submitter), redirect: "error" });
+    const response = await fetch(address, { method: "POST", body: new FormData(form, submitter), redirect: "manual" });
+    if (response.type === "opaqueredirect") return { signedOut: true };
     return response.status === 404 ? { error: say("not-found") } : await response.json();
   } catch {
     return { error: say("not-sent") };
@@ -59,13 +61,13 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  const { next, error } = await answerTo(form, event.submitter);
+  const { next, error, signedOut } = await answerTo(form, event.submitter);
   form.querySelector("[data-refusal]")?.remove();
   if (next && !("swaps" in form.dataset)) return show(next);
   if (next) await swap(next, form).catch(() => show(next));
   form.ariaBusy = null;
   if (next) return;
-  const refusal = Object.assign(element("p", error, "errorlist"), { role: "alert" });
+  const refusal = signedOut ? signInNotice() : Object.assign(element("p", error, "errorlist"), { role: "alert" });
   refusal.dataset.refusal = "";
   form.insertBefore(refusal, form.querySelector(":scope > .row"));
 });

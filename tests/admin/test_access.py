@@ -41,7 +41,7 @@ def test_no_page_opens_for_a_member_or_a_visitor(client, user, pages):
     for path in pages:
         for visitor in (client, Client()):
             assert visitor.get(path).url.startswith("/admin/login/")
-            assert visitor.post(path).url.startswith("/admin/login/")
+            assert visitor.post(path).url.startswith(("/admin/login/", "/accounts/login/"))
     assert client.get("/admin/login/").status_code == 403
     assert Client().get("/admin/login/").url.startswith("/accounts/login/")
 

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils.timezone import localtime
+
 from research.management import base
 from research.runs.colleagues import add_comment, comments_on
 
@@ -17,5 +19,5 @@ class Command(base.Command):
         if given["add"]:
             add_comment(query, query.owner, *given["add"])
         for comment in comments_on(query):
-            head = f"{comment.author} on {comment.section}, {comment.created:%Y-%m-%d %H:%M}"
+            head = f"{comment.author} on {comment.section}, {localtime(comment.created):%Y-%m-%d %H:%M}"
             self.stdout.write("\n  ".join([head, *comment.text.splitlines()]))

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils.timezone import localtime
+
 from research.errors import ResearchError, SettingsError
 from research.evidence.report import sentences_in
 from research.evidence.sections import sections_of
@@ -47,7 +49,9 @@ class Command(base.Command):
             return
         for row in editing.versions_of(query):
             mark = "*" if row.pk == query.report_id else " "
-            self.stdout.write(f"{mark}{row.version:3}  {row.created:%Y-%m-%d %H:%M}  {row.note or 'As it was written'}")
+            self.stdout.write(
+                f"{mark}{row.version:3}  {localtime(row.created):%Y-%m-%d %H:%M}  {row.note or 'As it was written'}"
+            )
 
     def change(self, query: Query, given: dict[str, Any]) -> None:
         version = query.report.version if query.report else 0

@@ -2,12 +2,14 @@
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from ninja.errors import HttpError
 from ninja.security import HttpBearer, SessionAuth
 from ninja.utils import check_csrf
 
 from portal.accounts.tokens import user_for
+from portal.accounts.zones import zone_of
 
 
 class Request(HttpRequest):
@@ -22,6 +24,8 @@ class Token(HttpBearer):
         if user is None:
             raise HttpError(401, _("This token is wrong or was revoked. Create one on your account page."))
         request.user = user
+        if zone := zone_of(user):
+            timezone.activate(zone)
         return user
 
 

@@ -1,5 +1,6 @@
 // The ask form: refuses what it can before sending, and never loses the chosen files to a refusal.
 import { byId, dataOf, element, number, say } from "../dom.js";
+import { signInNotice } from "../unsent.js";
 import { uploadFaults } from "../uploads.js";
 import { watchFiles } from "./files.js";
 
@@ -34,6 +35,7 @@ async function sendInPlace() {
   const response = await fetch(form.action, { method: "POST", body: new FormData(form) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (page.querySelector("#run, #article")) return location.assign(response.url);
+  if (page.querySelector("[data-unsent]")) return byId("form_errors").replaceChildren(signInNotice());
   if (!page.getElementById("ask")) return showErrors("form_errors", [say(response.status === 413 ? "too-large" : "unsent")]);
   for (const errors of form.querySelectorAll("[data-errors]")) {
     errors.replaceChildren(...(page.getElementById(errors.id)?.children ?? []));

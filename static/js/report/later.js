@@ -1,4 +1,5 @@
 // Follows later work on a report, such as its podcast or a revision, until that has ended.
+import { isSignedOut } from "../unsent.js";
 
 const POLL_MS = 700;
 
@@ -7,7 +8,7 @@ export async function follow(address, show) {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     const response = await fetch(address).catch(() => null);
-    if (response?.status === 404) return;
+    if (response && !isSignedOut(response) && response.status === 404) return;
     const progress = response?.ok && (await response.json().catch(() => null));
     if (!progress) continue;
     show(progress);

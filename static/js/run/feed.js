@@ -1,5 +1,6 @@
 // A run's events, each once and in order. The socket brings them fastest; polling brings them when it is blocked,
 // and always brings the run's status.
+import { isSignedOut } from "../unsent.js";
 
 const CHANGES_STATUS = new Set(["workflow:start", "workflow:waiting", "workflow:resume", "workflow:end", "workflow:error"]);
 const FINAL_CLOSE_CODES = [1000, 4404];
@@ -7,6 +8,7 @@ const POLL_MS = { besideSocket: 2000, alone: 400, offline: 2000 };
 
 export async function fetchProgress(address, after) {
   const response = await fetch(`${address}?after=${after}`, { signal: AbortSignal.timeout(10_000) });
+  if (isSignedOut(response)) throw Object.assign(new Error(response.statusText), { signedOut: true });
   if (!response.ok) throw Object.assign(new Error(response.statusText), { gone: response.status === 404 });
   return response.json();
 }
@@ -76,7 +78,7 @@ export class Feed {
     // An answer that a later request has overtaken would bring back an older status.
     if (turn !== this.turn || this.stopped) return;
     if (progress instanceof Error) {
-      this.listener.trouble(progress);
+      if (!progress.signedOut) this.listener.trouble(progress);
       return this.#pollIn(POLL_MS.offline);
     }
     for (const event of progress.events) this.accept(event);

@@ -21,4 +21,9 @@ list.addEventListener("click", ({ target }) => {
   add.focus();
 });
 
+form.addEventListener("refill", ({ detail: typed }) => {
+  list.replaceChildren(...(typed.get("title") ?? []).map(() => copyOf("new-step")));
+  count();
+});
+
 count();
