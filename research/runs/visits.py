@@ -1,6 +1,7 @@
 """Which of a report's comments are new to someone: those of others, since they last opened it."""
 
 from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,8 +11,10 @@ from django.db.models.functions import Coalesce
 from research.models import Comment, Query, Visit
 from research.runs.jobs import lock_query
 
+Queries = TypeVar("Queries", bound=QuerySet[Any])
 
-def with_comment_counts(queries: QuerySet[Query], user: User) -> QuerySet[Query]:
+
+def with_comment_counts(queries: Queries, user: User) -> Queries:
     """Each with its `comment_count` and `new_comments`."""
     comments = Comment.objects.filter(query=OuterRef("pk")).order_by()
     seen = Visit.objects.filter(query=OuterRef("query"), user=user).values("last_comment")

@@ -18,6 +18,7 @@ from django.http import Http404
 
 from research.models import Query
 from research.runs import broadcast
+from research.runs.audience import events_for
 from research.runs.database import close_database, in_database
 from research.runs.events import events_after_each
 from research.web.access import owns, readable_query
@@ -153,7 +154,7 @@ def poller_here() -> Poller:
 def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
     """One query when nothing has happened, and one more when any run has gone on."""
     watched = Query.objects.filter(pk__in={watcher.query_id for watcher in watchers}).order_by()
-    queries = {query.pk: query for query in watched.only("owner_id", "sequence", "status")}
+    queries = {query.pk: query for query in watched.only("owner_id", "sequence", "status", "report_id")}
     barred = without_access([watcher for watcher in watchers if watcher.query_id in queries], queries)
     places = {(watcher.query_id, watcher.cursor) for watcher in watchers if watcher.query_id in queries}
     events = events_after_each(
@@ -165,7 +166,7 @@ def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
         if watcher.query_id not in queries or watcher in barred:
             found[watcher] = News([], gone=True)
         elif own := news[watcher.query_id, watcher.cursor]:
-            found[watcher] = own
+            found[watcher] = own._replace(events=events_for(watcher.user_id, queries[watcher.query_id], own.events))
     return found
 
 
