@@ -1,19 +1,24 @@
 """Ceilings on a run's calls, tokens, cost and time."""
 
+import asyncio
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from bisect import bisect_left
+from dataclasses import dataclass
 
 from research.flow.options import Ceilings
+from research.llm.allowance import Allowance, Demand
 from research.llm.types import CallRecord, UnusableReply
 
 # Gathering stops at this share of a ceiling; the rest is held back to write up and check what was found.
 GATHERING_SHARE = 0.55
+# Room for reasoning that a model may never use takes no more of what is left, so that others can run beside it.
+SPARE_SHARE = 0.25
+# A timer may fire this many seconds early.
+CLOCK_SLACK = 0.05
 
 
 class BudgetSpent(UnusableReply):
-    """A call was not made. Like an unusable reply, it leaves the role to work without a model."""
+    """A call was not made, or was stopped too early to be of use. The role is left to work without a model."""
 
 
 @dataclass
@@ -22,18 +27,19 @@ class Spend:
     tokens: int = 0
     cost_usd: float = 0
 
-    def add(self, other: "Spend", times: int = 1) -> None:
-        self.calls += other.calls * times
-        self.tokens += other.tokens * times
-        self.cost_usd += other.cost_usd * times
+    def add(self, other: "Spend") -> None:
+        self.calls += other.calls
+        self.tokens += other.tokens
+        self.cost_usd += other.cost_usd
 
 
 class Budget:
     def __init__(self, ceilings: Ceilings, spent: Spend | None = None, seconds: float = 0) -> None:
         self.ceilings = ceilings
         self.charged = spent or Spend()
-        # With the most that calls under way may come to, so that parallel calls cannot overshoot together.
-        self.spent = replace(self.charged)
+        # The most that each request under way may come to, so that parallel calls cannot overshoot together.
+        self.held: dict[Share, Spend] = {}
+        self.released = asyncio.Event()
         self.began = time.monotonic() - seconds
 
     @property
@@ -41,33 +47,89 @@ class Budget:
         return time.monotonic() - self.began
 
     def charge(self, call: CallRecord) -> None:
-        spend = Spend(1, call.prompt_tokens + call.completion_tokens, call.cost_usd or 0)
-        self.charged.add(spend)
-        self.spent.add(spend)
+        self.charged.add(Spend(1, call.prompt_tokens + call.completion_tokens, call.cost_usd or 0))
 
     def obstacle(self, wanted: Spend, *, gathering: bool) -> str:
         """Names the ceiling that this spend would pass, or is empty."""
         share = GATHERING_SHARE if gathering else 1
-        ceilings, spent = self.ceilings, self.spent
+        ceilings, spent = self.ceilings, self.charged
         if spent.calls + wanted.calls > max(1, ceilings.calls * share):
             return f"{ceilings.calls} model calls (RESEARCH_MAX_CALLS)"
         if spent.tokens + wanted.tokens > ceilings.tokens * share:
             return f"{ceilings.tokens:,} tokens (RESEARCH_MAX_TOKENS)"
         if spent.cost_usd + wanted.cost_usd > ceilings.cost_usd * share:
             return f"${ceilings.cost_usd:.4g} (RESEARCH_MAX_COST, or what is left of the monthly quota)"
-        if self.seconds > ceilings.minutes * 60 * share:
-            return f"{ceilings.minutes:g} minutes (RESEARCH_MAX_MINUTES)"
+        if self.seconds >= ceilings.minutes * 60 * share:
+            return describe_minutes(ceilings)
         return ""
 
-    @contextmanager
-    def reserve(self, wanted: Spend, *, gathering: bool) -> Iterator[None]:
-        if obstacle := self.obstacle(wanted, gathering=gathering):
-            raise BudgetSpent(describe(obstacle))
-        self.spent.add(wanted)
-        try:
-            yield
-        finally:
-            self.spent.add(wanted, -1)
+
+class Share(Allowance):
+    """One call's part of the budget. A request's cap is paid for in advance, since reasoning may not be streamed."""
+
+    def __init__(self, budget: Budget, *, gathering: bool) -> None:
+        self.budget, self.gathering = budget, gathering
+        # The ceiling that ended the call, and the one that last made its cap smaller.
+        self.reached = self.nearest = ""
+        self.prompt_tokens = self.cap = 0
+        self.prompt_price = self.token_price = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        return self.budget.ceilings.minutes * 60 * (GATHERING_SHARE if self.gathering else 1) - self.budget.seconds
+
+    async def admit(self, demand: Demand) -> int:
+        self.prompt_tokens, self.prompt_price = demand.prompt, demand.price(0)
+        self.token_price = (demand.price(demand.cap) - self.prompt_price) / demand.cap
+        while True:
+            if obstacle := self.obstacle(demand.expected, beside_others=False):
+                raise BudgetSpent(describe(obstacle))
+            most = self.affordable(demand.cap)
+            spare = int(self.affordable(int(demand.cap / SPARE_SHARE)) * SPARE_SHARE)
+            if not self.obstacle(needed := min(most, demand.needed), beside_others=True):
+                break
+            await self.budget.released.wait()
+        cap = max(needed, min(spare, self.affordable(demand.cap, beside_others=True)))
+        self.nearest = self.obstacle(int(demand.cap / SPARE_SHARE), beside_others=True)
+        self.hold(cap)
+        return cap
+
+    def covers(self, written: int) -> bool:
+        if written <= self.cap:
+            return True
+        self.nearest = self.obstacle(written, beside_others=True)
+        self.hold(written)
+        return not self.nearest
+
+    def release(self) -> None:
+        self.budget.held.pop(self, None)
+        self.budget.released.set()
+        self.budget.released.clear()
+
+    def run_out(self) -> None:
+        late = self.seconds_left < CLOCK_SLACK
+        self.reached = describe_minutes(self.budget.ceilings) if late else self.nearest
+
+    def hold(self, cap: int) -> None:
+        self.cap, self.budget.held[self] = cap, self.spend(cap)
+
+    def spend(self, written: int) -> Spend:
+        return Spend(1, self.prompt_tokens + written, self.prompt_price + self.token_price * written)
+
+    def obstacle(self, written: int, *, beside_others: bool) -> str:
+        wanted = self.spend(written)
+        for share, held in self.budget.held.items():
+            if beside_others and share is not self:
+                wanted.add(held)
+        return self.budget.obstacle(wanted, gathering=self.gathering)
+
+    def affordable(self, most: int, *, beside_others: bool = False) -> int:
+        """The longest reply, up to `most` tokens, that passes no ceiling."""
+        return bisect_left(range(1, most + 1), True, key=lambda n: bool(self.obstacle(n, beside_others=beside_others)))
+
+
+def describe_minutes(ceilings: Ceilings) -> str:
+    return f"{ceilings.minutes:g} minutes (RESEARCH_MAX_MINUTES)"
 
 
 def describe(obstacle: str) -> str:

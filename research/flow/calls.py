@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
-from research.flow.budget import BudgetSpent, Spend
+from research.flow.budget import BudgetSpent, Share, describe
 from research.llm.schemas import bounded
-from research.llm.tokens import estimate_tokens
 from research.llm.types import CallRecord, ModelError, Prompt, Reply, Role, UnusableReply
 
 if TYPE_CHECKING:
@@ -71,50 +70,57 @@ class Calls:
         whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)
         # The prompt is part of the key: a stored reply's [p12] must never be read against other passages.
         key = f"{KEY_PREFIX}{request.key}/{hashlib.sha256(whole.encode(errors='replace')).hexdigest()[:10]}"
-        outcome = await self.run.step(key, lambda: self.attempt(request, estimate_tokens(whole)), Outcome)
+        outcome = await self.run.step(key, lambda: self.attempt(request), Outcome)
         for notice in outcome.notices:
             self.run.notice(notice)
         if outcome.cause == "budget":
             self.run.fall_short("short_budget", outcome.problem)
-            raise BudgetSpent(outcome.problem)
+            if outcome.reply is None:
+                raise BudgetSpent(outcome.problem)
         if outcome.reply is None:
             raise (NoReply if outcome.cause == "endpoint" else UnusableReply)(outcome.problem)
         return outcome.reply
 
-    async def attempt(self, request: Request, prompt_tokens: int) -> Outcome:
+    async def attempt(self, request: Request) -> Outcome:
+        share = Share(self.run.budget, gathering=request.gathering)
         try:
-            with self.run.budget.reserve(await self.estimate(request, prompt_tokens), gathering=request.gathering):
-                reply = await self.models.complete(
-                    request.role,
-                    request.prompt,
-                    schema=self.schema_for(request),
-                    max_tokens=request.max_tokens,
-                    on_text=request.on_text,
-                )
+            await self.say_if_unpriced(request.role)
+            reply = await self.models.complete(
+                request.role,
+                request.prompt,
+                schema=self.schema_for(request),
+                max_tokens=request.max_tokens,
+                on_text=request.on_text,
+                allowance=share,
+            )
+            outcome = Outcome(reply=reply)
         except BudgetSpent as error:
-            return Outcome(problem=str(error), cause="budget")
+            outcome = Outcome(problem=str(error), cause="budget")
         except UnusableReply as error:
-            return Outcome(problem=str(error), notices=self.notices)
+            outcome = Outcome(problem=str(error))
         except ModelError as error:
-            if request.tolerate == "anything" or (request.tolerate == "outage" and error.retryable):
-                return Outcome(problem=str(error), cause="endpoint", notices=self.notices)
-            raise
-        return Outcome(reply=reply, notices=self.notices)
+            if not (request.tolerate == "anything" or (request.tolerate == "outage" and error.retryable)):
+                raise
+            outcome = Outcome(problem=str(error), cause="endpoint")
+        finally:
+            share.release()
+        if share.reached:
+            outcome.problem, outcome.cause = describe(share.reached), "budget"
+        outcome.notices = list(self.notices)
+        return outcome
 
     def schema_for(self, request: Request) -> type[BaseModel] | None:
         """Small models go on with a list until they are cut short. Only local servers are sure to take a bound."""
         local = self.run.services.model.local
         return bounded(request.schema, **request.longest) if request.schema and local else request.schema
 
-    async def estimate(self, request: Request, prompt_tokens: int) -> Spend:
+    async def say_if_unpriced(self, role: Role) -> None:
         from research.llm.prices import cost_of
 
-        model = await self.models.model_for(request.role)
-        prompt_tokens = min(prompt_tokens, await self.models.window(request.role))
+        model = await self.models.model_for(role)
         endpoint = self.run.services.model
-        cost = cost_of(model, endpoint.base_url, prompt_tokens, request.max_tokens, keyed=not endpoint.local)
+        cost = cost_of(model, endpoint.base_url, 1, 1, hosted=not endpoint.local)
         is_capped = self.run.budget.ceilings.cost_usd != self.run.depth.ceilings.cost_usd
         unpriced = f"The price of “{model}” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS."
         if cost is None and is_capped and not endpoint.local and unpriced not in self.notices:
             self.notices.append(unpriced)
-        return Spend(1, prompt_tokens + request.max_tokens, cost or 0)

@@ -114,7 +114,7 @@ class Run:
 
     async def window(self, role: Role) -> int:
         """What is known of it changes as a server is used, so it is a step."""
-        return await self.step(f"window/{role}", lambda: self.calls.models.window(role), int)
+        return await self.step(f"window/{role}", lambda: self.calls.models.usable_window(role), int)
 
     def passages_of(self, source: Source) -> list[Passage]:
         if source.key not in self.passages:

@@ -7,8 +7,7 @@ from typing import Any
 
 import httpx2
 
-from research.llm.prices import OPENAI_URL
-from research.llm.types import ModelError, ModelSettings
+from research.llm.types import OPENAI_URL, ModelError, ModelSettings
 from research.reading.connections import ssl_context
 
 STANDARD_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
@@ -24,6 +23,7 @@ class Address:
         self.url = str(url.copy_with(username="", password="", path=path or "/", query=None, fragment=None)).rstrip("/")
         self.query = url.query
         self.is_openai = url.host == "api.openai.com"
+        self.is_azure = url.host.endswith((".azure.com", ".azure.us", ".azure.cn", ".azure-api.net"))
         basic = base64.b64encode(f"{url.username}:{url.password}".encode()).decode() if url.userinfo else ""
         self.authorization = f"Basic {basic}" if basic else f"Bearer {key}" if key else ""
         self.proxy = None

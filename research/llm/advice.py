@@ -6,7 +6,10 @@ from research.llm.types import ModelError
 
 ADVICE = {
     Kind.KEY: "The model server at {url} refused access ({words}). Check OPENAI_API_KEY.",
-    Kind.CREDIT: "The account at {url} is out of credit ({words}). Add credit, or change OPENAI_API_KEY.",
+    Kind.CREDIT: "The account at {url} is out of credit ({words}). "
+    "Add credit or raise its spending limit, or change OPENAI_API_KEY.",
+    Kind.DAILY_QUOTA: "The daily quota for “{model}” at {url} is used up ({words}). "
+    "Try again tomorrow, or choose a paid plan or another model.",
     Kind.MODEL: "The server at {url} does not offer the model “{model}” ({words}). Check {setting}.",
     Kind.ADDRESS: "No model server answers at {url} ({words}). Check OPENAI_BASE_URL; it usually ends in /v1.",
     Kind.UNREACHABLE: "Could not connect to the model server at {url} ({words}). "

@@ -20,6 +20,7 @@ class Answer:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.thoughts: list[str] = []
+        self.characters = 0
         self.refusal = ""
         self.finish_reason = ""
         self.usage: dict[str, Any] = {}
@@ -127,12 +128,14 @@ class Answer:
         if isinstance(content, str):
             if content:
                 self.parts.append(content)
+                self.characters += len(content)
         elif isinstance(content, list):
             for part in content:
                 self.take_content(part)
         elif isinstance(content, dict):
             if thought := content.get("reasoning_content") or content.get("reasoning") or content.get("thinking"):
                 self.thoughts.append(str(thought))
+                self.characters += len(self.thoughts[-1])
             if refusal := content.get("refusal"):
                 self.refusal += str(refusal)
             if content.get("type") not in ("reasoning", "thinking"):

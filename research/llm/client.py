@@ -5,12 +5,15 @@ import importlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, date, datetime
 
 from pydantic import BaseModel
 
 from research.llm.advice import model_error
+from research.llm.allowance import Allowance
 from research.llm.backoff import Backoff
 from research.llm.call import Call
+from research.llm.dialect import OWN_TEMPERATURE
 from research.llm.endpoint import Endpoint, close_endpoints, endpoint_for
 from research.llm.faults import Fault, Kind
 from research.llm.fitting import Fitting
@@ -20,6 +23,7 @@ from research.llm.types import (
     OPENAI_DEFAULT_MODEL,
     ROLES,
     CallRecord,
+    Message,
     ModelError,
     ModelSettings,
     Prompt,
@@ -28,12 +32,14 @@ from research.llm.types import (
     RoleSettings,
     UnusableReply,
 )
+from research.messages import msg
 
 HOSTED_SECONDS = 600
 LOCAL_SECONDS = 1800
 # Long enough for a local server to load a model.
 CHECK_SECONDS = 120
 DEFAULT_OUTPUT_TOKENS = 2000
+AMPLE_WINDOW = 16_384
 TEMPERATURES: dict[Role, float] = {
     "planner": 0.3,
     "reader": 0.0,
@@ -71,13 +77,23 @@ class Models:
         schema: type[BaseModel] | None = None,
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
+        allowance: Allowance | None = None,
     ) -> Reply:
         """Raises UnusableReply for a refusal or an empty reply, and ModelError when there is no reply.
 
         `max_tokens` is the most visible output that the caller expects. `on_text` gets the whole text so far.
         """
         seconds = self.settings.timeout or (LOCAL_SECONDS if self._endpoint.local else HOSTED_SECONDS)
-        reply = await self._call(role, prompt, schema, max_tokens or DEFAULT_OUTPUT_TOKENS, on_text, seconds)
+        live, allowance = LiveText(on_text, self._endpoint.address.redact), allowance or Allowance()
+        expected = max_tokens or DEFAULT_OUTPUT_TOKENS
+        try:
+            async with asyncio.timeout(allowance.seconds_left):
+                reply = await self._call(role, prompt, schema, expected, live, seconds, allowance)
+        except TimeoutError:
+            allowance.run_out()
+            if not live.text:
+                raise UnusableReply(msg("The run's time ended before the model answered.")) from None
+            reply = Reply(text=live.text, cut_short=True)
         if on_text:
             on_text(reply.text)
         return reply
@@ -97,10 +113,13 @@ class Models:
 
     async def window(self, role: Role) -> int:
         """The tokens that prompt and reply may take together."""
-        model, endpoint = await self.model_for(role), self._endpoint
-        if stated := self.settings.context_tokens:
-            return min(stated, endpoint.dialect(model).window or stated)
-        return await endpoint.window(model)
+        return await self._endpoint.window(await self.model_for(role), self.settings.context_tokens)
+
+    async def usable_window(self, role: Role) -> int:
+        """For sizing prompts in our own estimates: less where the model counts more tokens, or reasons at length."""
+        model = await self.model_for(role)
+        share = 0.5 if self._endpoint.dialect(model).reasons_at_length else 1
+        return int(await self.window(role) * share / self._densities.get(model, 1.0))
 
     async def check(self) -> list[str]:
         """Asks each model in use for one word, and says how it went."""
@@ -109,18 +128,33 @@ class Models:
             roles_of.setdefault(await self.model_for(role), []).append(role)
         return [await self._check_model(model, roles) for model, roles in roles_of.items()]
 
+    async def shutdowns(self) -> dict[str, date]:
+        """When the models in use end, where the server has announced it."""
+        dates = {}
+        for model in {await self.model_for(role) for role in ROLES}:
+            with suppress(Fault, ValueError):
+                announced = (await self._endpoint.entry(model)).get("shutdown_date")
+                moment = datetime.fromtimestamp(announced, UTC) if isinstance(announced, int) else announced
+                dates[model] = date.fromisoformat(str(moment)[:10])
+        return dates
+
     async def _check_model(self, model: str, roles: list[Role]) -> str:
         started, url = time.monotonic(), self._endpoint.address.url
         seconds = self.settings.timeout or CHECK_SECONDS
         try:
-            await self._call(roles[0], lambda _: [{"role": "user", "content": "Say OK."}], None, 16, None, seconds)
+            live = LiveText(None, self._endpoint.address.redact)
+            await self._call(roles[0], say_ok, None, 16, live, seconds, Allowance())
         except UnusableReply as problem:
             raise ModelError(f"“{model}” at {url} is of no use. {problem} Check {self._setting(roles[0])}.") from None
-        price = "price unknown" if cost_of(model, url, 1, 1, keyed=not self._endpoint.local) is None else "price known"
+        price = "price unknown" if cost_of(model, url, 1, 1, hosted=not self._endpoint.local) is None else "price known"
+        window, advice = await self.window(roles[0]), ""
+        if self._endpoint.loaded_path and window < AMPLE_WINDOW:
+            advice = f". A window of {AMPLE_WINDOW:,} would hold more evidence (in Ollama, set OLLAMA_CONTEXT_LENGTH)."
         return (
             f"{model} at {url} answered in {time.monotonic() - started:.1f} s "
             f"({'every role' if len(roles) == len(ROLES) else ', '.join(roles)}; "
-            f"prompts fit a window of {await self.window(roles[0]):,} tokens; {price})"
+            f"prompts fit a window of {window:,} tokens; {'local' if self._endpoint.local else 'hosted'}; {price})"
+            f"{advice}"
         )
 
     async def _call(
@@ -129,10 +163,12 @@ class Models:
         prompt: Prompt,
         schema: type[BaseModel] | None,
         expected_output: int,
-        on_text: Callable[[str], None] | None,
+        live: LiveText,
         seconds: float,
+        allowance: Allowance,
     ) -> Reply:
         endpoint, model, chosen = self._endpoint, await self.model_for(role), self._chosen(role)
+        usual = None if OWN_TEMPERATURE.search(model) else TEMPERATURES[role]
         async with endpoint.turns:
             # Only now, so that the call gains from what those before it in the queue have learned.
             window, density = await self.window(role), self._densities.get(model, 1.0)
@@ -143,24 +179,25 @@ class Models:
                 endpoint=endpoint,
                 role=role,
                 schema=schema,
-                temperature=TEMPERATURES[role] if chosen.temperature is None else chosen.temperature,
+                temperature=usual if chosen.temperature is None else chosen.temperature,
                 fitting=fitting,
                 backoff=Backoff(endpoint, seconds, self.on_wait),
-                live=LiveText(on_text, endpoint.address.redact),
+                live=live,
+                allowance=allowance,
                 on_call=self.on_call,
                 on_notice=self._notice_once,
             )
             reply = await self._run(call, seconds)
         self._densities[model] = fitting.density
-        if fitting.shrinks and fitting.window < window and self.settings.context_tokens:
+        if fitting.window < (self.settings.context_tokens or 0):
             self._notice_once(f"“{model}” has a smaller window than RESEARCH_CONTEXT_TOKENS says. Correct the setting.")
         return reply
 
     async def _run(self, call: Call, seconds: float) -> Reply:
         endpoint, model = call.endpoint, call.dialect.model
         try:
-            async with asyncio.timeout(seconds):
-                return await call.run()
+            async with asyncio.timeout(seconds) as clock:
+                return await call.run(clock)
         except TimeoutError:
             raise ModelError(
                 f"“{model}” at {endpoint.address.url} did not finish within {seconds:g} s. "
@@ -209,6 +246,10 @@ class Models:
         if notice not in self._noticed:
             self._noticed.add(notice)
             self.on_notice(notice)
+
+
+def say_ok(room: int) -> list[Message]:
+    return [{"role": "user", "content": "Say OK."}]
 
 
 def listed(names: list[str], most: int = 20) -> str:

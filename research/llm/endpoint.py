@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import httpx2
@@ -11,10 +11,11 @@ import openai
 
 from research.llm.address import Address, Transport
 from research.llm.answer import Answer, decode
-from research.llm.dialect import Dialect, first_guess
+from research.llm.dialect import Dialect, first_guess, least_effort
 from research.llm.faults import Fault, Kind, fault_from
 from research.llm.prices import provider_of, published_window
 from research.llm.types import ModelSettings
+from research.llm.windows import LOADED, OLLAMA_PATH, listed_window, objects_in
 
 HOSTED_CALLS_AT_ONCE = 256
 CONNECT_SECONDS = 4
@@ -22,14 +23,16 @@ LISTING_SECONDS = 5
 # Operators restart servers with other models and windows, and should not have to restart us too.
 MEMORY_SECONDS = 1800
 ASSUMED_WINDOW = 32_768
-WINDOW_FIELDS = ("max_model_len", "context_length", "context_window", "n_ctx")
+# Of a model that Ollama or LM Studio has yet to load: the least that they give by default.
+UNLOADED_WINDOW = 4096
 
 
 class Endpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self.address = Address(settings)
         self.local = settings.local
-        self.provider = provider_of(self.address.url)
+        self.effort = settings.reasoning
+        self.provider = "azure" if self.address.is_azure else provider_of(self.address.url)
         self.turns = asyncio.Semaphore(settings.concurrency or (1 if self.local else HOSTED_CALLS_AT_ONCE))
         self.has_answered = False
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=64, keepalive_expiry=30)
@@ -45,36 +48,79 @@ class Endpoint:
 
     def forget(self) -> None:
         self.dialects: dict[str, Dialect] = {}
-        self.windows: dict[str, int] = {}
-        self.listing: dict[str, int | None] | None = None
+        # What the server or its maker says of each model's window.
+        self.windows: dict[str, int | None] = {}
+        self.listing: dict[str, dict[str, Any]] | None = None
+        # Where the server tells of the models that it has loaded, if it does.
+        self.loaded_path = ""
+        self.unloaded: set[str] = set()
         self.forget_at = time.monotonic() + MEMORY_SECONDS
 
     def dialect(self, model: str) -> Dialect:
         if time.monotonic() > self.forget_at:
             self.forget()
         if model not in self.dialects:
-            self.dialects[model] = first_guess(model, self.provider, local=self.local)
+            self.dialects[model] = first_guess(model, self.provider, local=self.local, effort=self.effort)
         return self.dialects[model]
 
-    async def window(self, model: str) -> int:
-        if learned := self.dialect(model).window:
-            return learned
-        if model not in self.windows:
-            told = published_window(model, self.address.url) if self.provider else await self.told_window(model)
-            self.windows[model] = told or ASSUMED_WINDOW
-        return self.windows[model]
+    async def window(self, model: str, stated: int | None) -> int:
+        """`stated` is the operator's figure, which holds unless the server is known to have less."""
+        dialect = self.dialect(model)
+        if model not in self.windows and (self.local or not stated):
+            # Not every server can tell, and the call itself will say what else is wrong.
+            with suppress(Fault):
+                await self.ask_window(model)
+        told = self.windows.get(model)
+        # What a server says of a loaded model is exact. Other figures give way to what an overflow has shown.
+        known = (told if self.loaded_path else None) or dialect.window or told
+        if stated:
+            return min(stated, known or stated)
+        return known or (UNLOADED_WINDOW if model in self.unloaded else ASSUMED_WINDOW)
 
-    async def told_window(self, model: str) -> int | None:
+    async def ask_window(self, model: str) -> None:
+        told = published_window(model, self.address.url) if self.provider else None
+        told = told or listed_window(await self.entry(model))
+        if not (told or self.provider):
+            told = await self.loaded_window(model)
+            if self.loaded_path and not told:
+                self.unloaded.add(model)
+        self.windows[model] = told
+
+    async def loaded_window(self, model: str) -> int | None:
+        for path in [self.loaded_path] if self.loaded_path else LOADED:
+            try:
+                document = await self.get(self.address.url.removesuffix("/v1") + path)
+            except Fault:
+                continue
+            if isinstance(document, dict) and "models" in document:
+                self.loaded_path = path
+                if path == OLLAMA_PATH:
+                    dialect = self.dialect(model)
+                    dialect.drops_overflow = True
+                    dialect.effort = dialect.effort or ("" if self.effort else least_effort(model))
+                return LOADED[path](objects_in(document["models"]), model)
+        return None
+
+    async def ask_loaded_window_again(self, model: str) -> int | None:
+        """After each reply, since the model may have been loaded for it, with any window."""
+        if self.loaded_path:
+            self.windows[model] = await self.loaded_window(model) or self.windows.get(model)
+            self.unloaded.discard(model)
+        return self.windows.get(model) if self.loaded_path else None
+
+    async def entry(self, model: str) -> dict[str, Any]:
+        """What the server's list says of the model. Raises a Fault only if asking again later may help."""
         try:
             listing = await self.models()
-        except Fault:
-            return None  # Not every server has a list, and the call itself will say what else is wrong.
+        except Fault as fault:
+            if fault.kind is Kind.UNREACHABLE and not self.has_answered:
+                raise
+            return {}
         # A server with one model, such as llama.cpp, answers to any name.
-        only = next(iter(listing.values())) if len(listing) == 1 else None
-        return listing.get(model, only)
+        return listing.get(model, next(iter(listing.values())) if len(listing) == 1 else {})
 
-    async def models(self) -> dict[str, int | None]:
-        """The server's chat models, each with its window if the server tells."""
+    async def models(self) -> dict[str, dict[str, Any]]:
+        """The server's chat models."""
         try:
             async with asyncio.timeout(LISTING_SECONDS), self.listing_lock:
                 if self.listing is None:
@@ -83,14 +129,20 @@ class Endpoint:
         except TimeoutError:
             raise Fault(Kind.UNREACHABLE, f"no answer in {LISTING_SECONDS} s") from None
 
-    async def fetch_models(self) -> dict[str, int | None]:
-        async with self.faults():
-            document = decode((await self.client.get("/models", cast_to=httpx2.Response)).content)
+    async def fetch_models(self) -> dict[str, dict[str, Any]]:
+        document = await self.get("/models")
         entries = document.get("data", document) if isinstance(document, dict) else document
         if not isinstance(entries, list | None):
             raise Fault(Kind.ADDRESS, "the reply is not a list of models")
-        named = [entry for entry in entries or [] if isinstance(entry, dict) and isinstance(entry.get("id"), str)]
-        return {entry["id"]: listed_window(entry) for entry in named if "embed" not in entry["id"].lower()}
+        named = [entry for entry in objects_in(entries) if isinstance(entry.get("id"), str)]
+        return {entry["id"]: entry for entry in named if "embed" not in entry["id"].lower()}
+
+    async def get(self, path: str) -> Any:
+        try:
+            async with asyncio.timeout(LISTING_SECONDS), self.faults():
+                return decode((await self.client.get(path, cast_to=httpx2.Response)).content)
+        except TimeoutError:
+            raise Fault(Kind.UNREACHABLE, f"no answer in {LISTING_SECONDS} s") from None
 
     async def stream(self, body: dict[str, Any], answer: Answer, on_progress: Callable[[], None]) -> None:
         async with self.faults():
@@ -118,12 +170,6 @@ class Endpoint:
         self.has_answered = True
 
 
-def listed_window(entry: dict[str, Any]) -> int | None:
-    meta = entry.get("meta")
-    fields = {**entry, **meta} if isinstance(meta, dict) else entry
-    return next((size for name in WINDOW_FIELDS if isinstance(size := fields.get(name), int) and size > 0), None)
-
-
 ENDPOINTS: dict[asyncio.AbstractEventLoop, dict[tuple[object, ...], Endpoint]] = {}
 
 
@@ -131,7 +177,14 @@ def endpoint_for(settings: ModelSettings) -> Endpoint:
     for closed in [loop for loop in list(ENDPOINTS) if loop.is_closed()]:
         ENDPOINTS.pop(closed, None)
     endpoints = ENDPOINTS.setdefault(asyncio.get_running_loop(), {})
-    key = (settings.base_url, settings.api_key, settings.proxy, settings.concurrency)
+    key = (
+        settings.base_url,
+        settings.api_key,
+        settings.proxy,
+        settings.concurrency,
+        settings.local,
+        settings.reasoning,
+    )
     if key not in endpoints:
         endpoints[key] = Endpoint(settings)
     return endpoints[key]

@@ -13,6 +13,7 @@ from typing import Any
 class Kind(Enum):
     KEY = auto()
     CREDIT = auto()
+    DAILY_QUOTA = auto()
     MODEL = auto()
     ADDRESS = auto()
     UNREACHABLE = auto()
@@ -59,7 +60,8 @@ WORDING = {
     # llama.cpp, when the model's own output is not valid UTF-8. The rest of the message is that output.
     Kind.GARBLED: r"failed to parse input at pos",
     Kind.CREDIT: r"insufficient[_ ](quota|balance|credits)|credit[_ ]balance|billing_not_active"
-    r"|(spend|usage)_limit_exceeded",
+    r"|(spend|usage)_limit_(exceeded|reached)|specified (\w+ )?api usage limits",
+    Kind.DAILY_QUOTA: r'"quotaid": "[^"]*(perday|daily)|free-models-per-day',
     Kind.KEY: r"invalid_api_key|api key not valid|valid api key|api_key_invalid|incorrect api key",
     Kind.OVERFLOW: r"context[_ ](length|size|window)|prompt is too long|input token count|request too large",
     Kind.FILTERED: r"content_filter|content[_ ](management )?policy|moderation|flagged|content exists risk",
@@ -92,8 +94,11 @@ def fault_from(status: int, body: Any, headers: Mapping[str, str]) -> Fault:
         status = int(code) if re.fullmatch(r"[45]\d\d", code := str(fields.get("code"))) else 500
     if words.lstrip().startswith("<"):
         fields, words = {}, "a web page"
-    details = json.dumps(fields, ensure_ascii=False)[:4000].lower()
-    return Fault(kind_of(status, details), f"HTTP {status} {words}", details=details, retry_after=retry_after(headers))
+    details = json.dumps(fields, ensure_ascii=False)[:8000].lower()
+    # Gemini gives the delay in the body.
+    delay = re.search(r'"retrydelay": "(\d+(?:\.\d+)?)s"', details)
+    wait = float(delay[1]) if delay else retry_after(headers)
+    return Fault(kind_of(status, details), f"HTTP {status} {words}", details=details, retry_after=wait)
 
 
 def kind_of(status: int, details: str) -> Kind:

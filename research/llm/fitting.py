@@ -1,11 +1,9 @@
 """Divides a model's window between prompt and reply, and divides it again when the prompt did not fit."""
 
-import math
-import re
 from dataclasses import dataclass
 
 from research.llm.dialect import Dialect
-from research.llm.tokens import estimate_messages, estimate_tokens
+from research.llm.tokens import estimate_messages
 from research.llm.types import Message, Prompt
 
 REASONING_HEADROOM = 8000
@@ -13,7 +11,6 @@ REASONING_HEADROOM = 8000
 USABLE = 0.95
 SMALLEST_CAP = 64
 MOST_SHRINKS = 6
-REPEATS = re.compile(r"(.)\1{2,}", re.DOTALL)
 
 
 @dataclass
@@ -27,18 +24,20 @@ class Fitting:
     density: float
     ceiling: int | None = None
     shrinks: int = 0
+    trims: int = 0
 
     def pack(self) -> tuple[list[Message], int]:
         """The messages, and the cap on the reply."""
         wanted = self.wanted_output()
-        room = int((self.window * USABLE - min(wanted, self.window // 3)) / self.density)
+        for_reply = self.window * 3 // 5 if self.dialect.reasons_at_length else self.window // 3
+        room = int((self.window * USABLE - min(wanted, for_reply)) / self.density)
         messages = [encodable(message) for message in self.prompt(min(room, self.ceiling or room))]
         # Some servers reject a request whose prompt and cap together exceed the window.
         left = int(self.window * USABLE - estimate_messages(messages) * self.density)
         return messages, min(wanted, max(left, self.window // 8, SMALLEST_CAP))
 
     def wanted_output(self) -> int:
-        headroom = REASONING_HEADROOM if self.dialect.reasons else 0
+        headroom = REASONING_HEADROOM if self.dialect.may_reason or self.dialect.reasons else 0
         wanted = self.operator_cap or self.expected_output + headroom
         return min(wanted, self.dialect.output_limit or wanted)
 
@@ -57,6 +56,12 @@ class Fitting:
         self.shrinks += 1
         return self.shrinks <= MOST_SHRINKS and self.pack() != before
 
+    def trim(self, sent: list[Message], share: float) -> bool:
+        """Shortens this prompt without concluding anything about the window; false if it cannot get shorter."""
+        self.ceiling = int(estimate_messages(sent) * share)
+        self.trims += 1
+        return self.trims <= MOST_SHRINKS and estimate_messages(self.pack()[0]) < estimate_messages(sent)
+
     def learn_density(self, sent: list[Message], counted: int) -> None:
         # In a short prompt, the chat template would outweigh the text.
         if (estimated := estimate_messages(sent)) > 500:
@@ -73,16 +78,3 @@ class Fitting:
 def encodable(message: Message) -> Message:
     """JSON from a search service or a model can hold half an emoji, which UTF-8 cannot."""
     return {"role": message["role"], "content": message["content"].encode(errors="replace").decode()}
-
-
-def was_cut_silently(sent: list[Message], counted: int) -> bool:
-    """Ollama keeps about half a window of a prompt that is too long, and only its count shows it."""
-    # No window is small enough to leave so little: such a count is a gateway's placeholder.
-    if counted < 256 or counted >= estimate_messages(sent) / 2:
-        return False
-    # Rules and padding take far fewer tokens than we estimate.
-    text = REPEATS.sub(r"\1", "".join(message["content"] for message in sent))
-    # Some gateways count four characters as a token, which for Chinese is far below the truth with nothing lost.
-    too_few_anywhere = counted < len(text) / 5
-    half_a_usual_window = abs(math.log2(counted) - round(math.log2(counted))) < 0.01
-    return counted < estimate_tokens(text) / 2 and (too_few_anywhere or half_a_usual_window)

@@ -22,12 +22,15 @@ class LiveText:
         """With `hold_back`, everything is taken for reasoning until a closing tag says otherwise."""
         self.answer, self.hold_back = answer, hold_back
 
+    @property
+    def text(self) -> str:
+        content = self.answer.content
+        return "" if self.hold_back and "</think>" not in content else self.redact(visible_so_far(content))
+
     def update(self) -> None:
         if not self.on_text or not self.answer.parts or (now := time.monotonic()) < self.due:
             return
         self.due = now + INTERVAL
-        content = self.answer.content
-        text = "" if self.hold_back and "</think>" not in content else self.redact(visible_so_far(content))
-        if text != self.shown:
+        if (text := self.text) != self.shown:
             self.shown = text
             self.on_text(text)

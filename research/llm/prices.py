@@ -5,7 +5,7 @@ from functools import lru_cache
 from genai_prices import Usage, calc_price
 from genai_prices.data_snapshot import get_snapshot
 
-OPENAI_URL = "https://api.openai.com/v1"
+from research.llm.types import OPENAI_URL
 
 
 def cost_of(
@@ -15,13 +15,13 @@ def cost_of(
     completion_tokens: int,
     cached_tokens: int = 0,
     *,
-    keyed: bool = False,
+    hosted: bool = False,
 ) -> float | None:
     """Dollars at list price, or None if this server's price for the model is not known.
 
-    An unknown server that takes a key is taken for a gateway to the model's maker, so that cost ceilings hold there.
+    An unknown server that is hosted is taken for a gateway to the model's maker, so that cost ceilings hold there.
     """
-    gateway = keyed and base_url and not provider_of(base_url)
+    gateway = hosted and base_url and not provider_of(base_url)
     usage = Usage(
         input_tokens=prompt_tokens, output_tokens=completion_tokens, cache_read_tokens=min(cached_tokens, prompt_tokens)
     )

@@ -7,9 +7,11 @@ from typing import Literal, TypedDict, get_args
 from pydantic import BaseModel
 
 from research.errors import ResearchError
+from research.llm.locality import seems_local
 
 Role = Literal["planner", "reader", "coder", "reporter", "critic", "podcaster"]
 ROLES: tuple[Role, ...] = get_args(Role)
+OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_DEFAULT_MODEL = "gpt-5.4-mini"
 
 
@@ -41,11 +43,16 @@ class ModelSettings:
     timeout: float | None = None
     concurrency: int | None = None
     proxy: str = field(default="", repr=False)
+    # "local" or "hosted", where the operator says which.
+    server: str = ""
+    # A `reasoning_effort`, or "default" to send none.
+    reasoning: str = ""
 
     @property
     def local(self) -> bool:
-        """An address without a key is taken for a local server."""
-        return not self.api_key
+        if self.server:
+            return self.server == "local"
+        return seems_local(self.base_url, self.api_key, [self.model, *(own.model for own in self.roles.values())])
 
     @property
     def configured(self) -> bool:

@@ -75,6 +75,11 @@ def refusal(error: openai.APIStatusError, model: str, voice: str, key: str) -> R
         model=model,
         voice=voice,
     )
+    if error.request.url.host == "api.openai.com" and status in (400, 404, 410):
+        check = msg(
+            "OpenAI's speech models end on 2027-01-06. Unset SPEECH_BASE_URL to use Piper on this machine "
+            "(the `speech` extra), or name another speech server. Until then, check SPEECH_MODEL and SPEECH_VOICES."
+        )
     advice = msg("Try again later.") if passing else check
     return ResearchError(
         msg("The speech endpoint failed (%(said)s). %(advice)s", said=said, advice=advice), retryable=passing

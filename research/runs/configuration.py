@@ -11,7 +11,7 @@ from django.conf import settings
 
 from research.errors import SettingsError
 from research.flow.options import DEPTHS, Ceilings, DepthName
-from research.llm.types import ROLES, ModelSettings, Role, RoleSettings
+from research.llm.types import OPENAI_URL, ROLES, ModelSettings, Role, RoleSettings
 from research.messages import msg
 from research.models import Setting
 from research.reading import guard
@@ -81,6 +81,11 @@ class Values(dict[str, str]):
             )
         return int(self[name]) if name in self else None
 
+    def choice(self, name: str, *choices: str) -> str:
+        if name in self and self[name].lower() not in choices:
+            raise SettingsError(f"{name} is {self[name]!r}. Set it to one of: {', '.join(choices)}.")
+        return self.text(name).lower()
+
     def address(self, name: str) -> str:
         # The value is not shown: an address can hold a password.
         if name in self and not is_web_address(self[name]):
@@ -123,7 +128,7 @@ def saved_settings(operators: dict[str, str]) -> dict[str, str]:
 
 
 def endpoint_in(values: Mapping[str, str]) -> str:
-    return values.get("OPENAI_BASE_URL", "").rstrip("/") or "https://api.openai.com/v1"
+    return values.get("OPENAI_BASE_URL", "").rstrip("/") or OPENAI_URL
 
 
 def parse(values: Values) -> Configuration:
@@ -182,13 +187,15 @@ def model_settings(values: Values, proxy: str) -> ModelSettings:
         context_tokens=values.whole("RESEARCH_CONTEXT_TOKENS", least=1024),
         timeout=values.number("RESEARCH_MODEL_TIMEOUT", least=0.1),
         concurrency=values.whole("RESEARCH_MODEL_CONCURRENCY"),
+        server=values.choice("RESEARCH_MODEL_SERVER", "local", "hosted"),
+        reasoning=values.choice("RESEARCH_REASONING", "none", "minimal", "low", "medium", "high", "default"),
         proxy=proxy,
     )
 
 
 def endpoint_name(model: ModelSettings) -> str:
     """The host that sees prompts, without any password in its address."""
-    return urlsplit(model.base_url).netloc.rpartition("@")[2] or "api.openai.com"
+    return urlsplit(model.base_url or OPENAI_URL).netloc.rpartition("@")[2]
 
 
 def unless_none(value: Any, default: Any) -> Any:

@@ -10,6 +10,7 @@ import json
 import re
 import time
 from dataclasses import dataclass, field
+from itertools import count
 
 from tests.doubles.server import Response, Server
 
@@ -76,6 +77,40 @@ def empty_overflow(size, window):
     return stream([])
 
 
+def ollama_loaded(server):
+    names = [name if ":" in name else f"{name}:latest" for name in server.loaded]
+    return [{"name": name, "model": name, "context_length": server.window} for name in names]
+
+
+def lm_studio_loaded(server):
+    def instances(name):
+        return [{"id": name, "config": {"context_length": server.window}}] if name in server.loaded else []
+
+    return [{"key": name, "max_context_length": 131_072, "loaded_instances": instances(name)} for name in server.models]
+
+
+def gemini_quota(quota_id, delay):
+    details = [
+        {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": quota_id}]},
+        {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay},
+    ]
+    words = "You exceeded your current quota, please check your plan and billing details."
+    return Response(
+        [{"error": {"code": 429, "message": words, "status": "RESOURCE_EXHAUSTED", "details": details}}], 429
+    )
+
+
+def endless(text, field="content", pause=0):
+    """A reply that heeds no cap and never ends. `text` gives each piece from its number."""
+
+    def events():
+        for number in count():
+            yield delta(**{field: text(number)})
+            time.sleep(pause)
+
+    return stream(events())
+
+
 @dataclass(frozen=True)
 class Flavour:
     window: int = 128_000
@@ -86,6 +121,7 @@ class Flavour:
     reasoning: str = ""  # A field of the delta, "content" for tags, or "hidden".
     listing: object = lambda window: {}
     preamble: bytes = b""
+    loaded: dict = field(default_factory=dict)  # By path: what the server says of its loaded models.
     usage: str = "asked"  # Or "last": in the last chunk, unasked. Or "every".
 
 
@@ -112,7 +148,9 @@ FLAVOURS = {
         reasoning="reasoning_content",
         preamble=b"\n\n: keep-alive\n\n",
     ),
-    "ollama": Flavour(window=4096, overflow=None, caps=("max_tokens",), reasoning="reasoning"),
+    "ollama": Flavour(
+        window=4096, overflow=None, caps=("max_tokens",), reasoning="reasoning", loaded={"/api/ps": ollama_loaded}
+    ),
     "llama.cpp": Flavour(
         window=4096,
         overflow=llama_overflow,
@@ -131,6 +169,7 @@ FLAVOURS = {
         overflow=empty_overflow,
         refuses={"json_object": Response({"error": "'response_format.type' must be 'json_schema' or 'text'"}, 400)},
         reasoning="content",
+        loaded={"/api/v1/models": lm_studio_loaded},
     ),
     "openrouter": Flavour(
         overflow=openrouter_overflow,
@@ -158,6 +197,8 @@ class ModelServer(Server):
         key=None,
         delay=0,
         tokens_per_second=None,
+        thought=THOUGHT,
+        tokenizer=tokens,
         **options,
     ):
         super().__init__(**options)
@@ -169,7 +210,11 @@ class ModelServer(Server):
         self.delay = delay
         self.tokens_per_second = tokens_per_second
         self.base_url = f"{self.url}/v1"
+        self.thought = thought
+        self.tokens = tokenizer
         self.calls = []
+        self.loaded = set()
+        self.cuts = 0
 
     def respond(self, request):
         if request.path == "/v1/chat/completions":
@@ -182,6 +227,8 @@ class ModelServer(Server):
             return Response({"object": "list", "data": entries})
         if request.path == "/v1/chat/completions":
             return self.complete(request.json())
+        if request.path in self.flavour.loaded:
+            return Response({"models": self.flavour.loaded[request.path](self)})
         return Response("404 page not found", 404, "text/plain")
 
     def complete(self, body):
@@ -190,11 +237,12 @@ class ModelServer(Server):
             if part in flavour.refuses:
                 return flavour.refuses[part]
         cap = next((body[name] for name in flavour.caps if name in body), None)
-        size = len(tokens(prompt_of(body)))
+        size = len(self.tokens(prompt_of(body)))
+        self.loaded.add(body["model"])
         if (needed := size + (cap or 0) * flavour.cap_counts) > self.window:
             if flavour.overflow:
                 return flavour.overflow(needed, self.window)
-            size = self.window // 2
+            body, size = self.cut(body)
         reply = self.answer(body)
         time.sleep(self.delay)
         if isinstance(reply, Response):
@@ -210,11 +258,25 @@ class ModelServer(Server):
         message = {"role": "assistant", "content": "".join(text for name, text in pieces if name == "content")}
         return Response({"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}], "usage": usage})
 
+    def cut(self, body):
+        """As Ollama does: early turns go first, and then the front of what is left, down to half the window."""
+        self.cuts += 1
+        messages = list(body["messages"])
+        while len(kept := self.tokens(prompt_of({"messages": messages}))) > self.window:
+            if turns := [message for message in messages[:-1] if message["role"] != "system"]:
+                messages.remove(turns[0])
+            else:
+                kept = kept[:4] + kept[1 - self.window // 2 :]
+                return body | {"messages": [{"role": "user", "content": "".join(kept)}]}, len(kept)
+        return body | {"messages": messages}, len(kept)
+
     def pieces(self, body, reply):
         """Each token, with the field that carries it."""
-        where = "" if body.get("thinking") == {"type": "disabled"} else self.flavour.reasoning
-        thought = f"<think>{THOUGHT}</think>\n\n" if where == "content" else THOUGHT if where else ""
-        return [(where, token) for token in tokens(thought)] + [("content", token) for token in tokens(reply)]
+        can_stop = not self.flavour.overflow and "gpt-oss" not in body["model"]
+        off = body.get("thinking") == {"type": "disabled"} or (can_stop and body.get("reasoning_effort") == "none")
+        where = "" if off else self.flavour.reasoning
+        thought = f"<think>{self.thought}</think>\n\n" if where == "content" else self.thought if where else ""
+        return [(where, token) for token in self.tokens(thought)] + [("content", token) for token in self.tokens(reply)]
 
     def events(self, body, pieces, finish_reason, usage):
         envelope = {"id": "c1", "object": "chat.completion.chunk", "created": 1, "model": body["model"]}

@@ -7,7 +7,7 @@ import pytest
 
 from research.llm.faults import retry_after
 from research.llm.types import ModelError, Reply, RoleSettings, UnusableReply
-from tests.doubles.model import delta, error, sse, stream
+from tests.doubles.model import delta, error, gemini_quota, sse, stream
 from tests.doubles.server import Response
 from tests.llm.caller import KEY, Caller
 
@@ -20,6 +20,10 @@ from tests.llm.caller import KEY, Caller
         (error(429, "You exceeded your quota", type="insufficient_quota"), "out of credit.*OPENAI_API_KEY"),
         (error(429, "Stopped", code="project_spend_limit_exceeded"), "out of credit"),
         (Response({"error": {"code": 402, "message": "Pay"}}), "out of credit"),
+        (error(429, "Monthly cap", details={"error_code": "enforced_spend_limit_reached"}), "out of credit"),
+        (error(400, "You have reached your specified API usage limits."), "out of credit"),
+        (gemini_quota("GenerateRequestsPerDayPerProjectPerModel-FreeTier", "0s"), "daily quota for “big”"),
+        (error(429, "Rate limit exceeded: free-models-per-day. Add 10 credits", code=429), "daily quota"),
         (error(404, "No", code="model_not_found"), r"RESEARCH_MODEL_PLANNER\. It offers test-model"),
         (error(404, "model 'big' not found, try pulling it first"), "RESEARCH_MODEL_PLANNER"),
         (Response("<html>Our models are not found here</html>", 404), "Check OPENAI_BASE_URL"),
@@ -72,7 +76,12 @@ def test_retry_after_is_read_in_each_spelling():
 
 
 @pytest.mark.parametrize(
-    ("response", "requests"), [(error(429, "Slow down", {"Retry-After": "3600"}), 1), (error(503, "Busy"), 8)]
+    ("response", "requests"),
+    [
+        (error(429, "Slow down", {"Retry-After": "3600"}), 1),
+        (gemini_quota("GenerateRequestsPerMinute", "3600.5s"), 1),
+        (error(503, "Busy"), 8),
+    ],
 )
 async def test_a_failure_that_outlasts_our_patience_can_be_retried(serve, response, requests):
     server = serve(response)

@@ -1,12 +1,15 @@
 """Each kind of server, with its parameters, windows and ways of reasoning."""
 
+from datetime import date
 from functools import partial
 
 import pytest
 
+from research.llm import endpoint
 from research.llm.replies import parse_reply
 from research.llm.types import ModelError, Reply, RoleSettings
 from tests.doubles.model import FLAVOURS, THOUGHT, delta, error, prompt_of, stream, tokens
+from tests.doubles.server import Response
 from tests.llm.caller import KEY, Caller, Plan, filling, short
 
 WHOLE = prompt_of({"messages": short(0)})
@@ -23,7 +26,7 @@ async def test_every_server_gives_a_plan_that_fits_its_window_and_is_not_refused
     assert shown[-1] == reply.text
     assert all(reply.text.startswith(text) for text in shown)
     assert caller.records[-1].prompt_tokens == len(tokens(prompt_of(server.calls[-1])))
-    assert bool(caller.notices) == (flavour in ("ollama", "lmstudio"))
+    assert not caller.notices
 
     server.calls.clear()
     assert await Caller(server).ask(filling, schema=Plan) == reply
@@ -39,7 +42,7 @@ async def test_a_listed_window_is_used_from_the_first_request(serve):
 
 async def test_with_model_and_window_set_the_first_request_is_the_call(serve):
     server = serve("Hi")
-    await Caller(server, context_tokens=8000).ask()
+    await Caller(server, api_key=KEY, context_tokens=8000).ask()
     assert [request.path for request in server.requests] == ["/v1/chat/completions"]
 
 
@@ -126,7 +129,7 @@ async def test_deepseek_is_asked_not_to_think(serve):
 @pytest.mark.parametrize("flavour", ["ollama", "lmstudio", "gemini"])
 async def test_a_cap_spent_on_reasoning_is_raised_once(serve, flavour):
     server = serve("Hi", flavour=flavour)
-    assert await Caller(server).ask(max_tokens=4) == Reply(text="Hi")
+    assert await Caller(server, reasoning="default").ask(max_tokens=4) == Reply(text="Hi")
     assert len(server.calls) == 2
 
 
@@ -158,3 +161,43 @@ async def test_check_asks_each_model_once(serve):
     lines = await Caller(server, roles={"critic": RoleSettings(model="judge")}).check()
     assert [call["model"] for call in server.calls] == ["test-model", "judge"]
     assert lines[1].startswith(f"judge at {server.base_url} answered")
+
+
+@pytest.mark.parametrize(
+    ("model", "roles", "sent"),
+    [
+        ("google/gemini-3-flash", {}, None),
+        ("gemini-3.1-pro", {"planner": RoleSettings(temperature=0.2)}, 0.2),
+        ("gemini-2.5-pro", {}, 0.3),
+    ],
+)
+async def test_gemini_3_keeps_its_own_temperature_unless_the_operator_set_one(serve, model, roles, sent):
+    server = serve("Hi", flavour="gemini")
+    await Caller(server, api_key=KEY, model=model, roles=roles).ask()
+    assert server.calls[0].get("temperature") == sent
+
+
+@pytest.mark.parametrize(("flavour", "caps"), [("azure", [500, 500]), ("openai-reasoning", [500, 8500])])
+async def test_azure_is_asked_for_room_to_reason_only_once_the_model_has_reasoned(serve, flavour, caps):
+    proxy = serve("Hi", flavour=flavour)
+    caller = Caller(base_url="http://team.openai.azure.com/v1", api_key=KEY, proxy=proxy.url)
+    for _ in range(2):
+        await caller.ask(max_tokens=500)
+    assert [proxy.calls[place]["max_completion_tokens"] for place in (0, -1)] == caps
+
+
+@pytest.mark.parametrize(("listed", "window"), [(200_000, 200_000), (None, 32_768)])
+async def test_a_service_is_asked_for_a_window_that_is_not_published(serve, monkeypatch, listed, window):
+    monkeypatch.setattr(endpoint, "provider_of", lambda url: "openrouter")
+    server = serve("Hi", flavour="openrouter")
+    server.window = listed
+    assert await Caller(server, api_key=KEY).window("reader") == window
+
+
+@pytest.mark.parametrize(
+    ("announced", "found"), [("2027-01-14", True), (1_799_900_000, True), (None, False), ("soon", False)]
+)
+async def test_an_announced_shutdown_is_read(serve, announced, found):
+    server = serve("Hi")
+    server.respond = lambda request: Response({"data": [{"id": "test-model", "shutdown_date": announced}]})
+    assert await Caller(server).shutdowns() == ({"test-model": date(2027, 1, 14)} if found else {})

@@ -1,5 +1,6 @@
 import difflib
 import shutil
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from research.runs.configuration import load_configuration
 from research.runs.settings_file import documented_names
 
 LOW_DISK_BYTES = 500 * 10**6
+SHUTDOWN_IS_NEAR = timedelta(days=30)
 
 
 class Command(stage.Command):
@@ -53,6 +55,9 @@ class Command(stage.Command):
             try:
                 for line in await run.calls.models.check():
                     self.say("ok", "model", line)
+                for model, day in (await run.calls.models.shutdowns()).items():
+                    state = "FIX" if day - run.today <= SHUTDOWN_IS_NEAR else "note"
+                    self.say(state, "model", f"{model} shuts down on {day}. Set RESEARCH_MODEL to another before then.")
             except ResearchError as error:
                 self.say("FIX", "model", str(error))
         for name, problem in await run.services.searcher.check():

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from research.errors import SettingsError
 from research.flow.options import DEPTHS
-from research.llm.types import OPENAI_DEFAULT_MODEL, ModelSettings
+from research.llm.types import OPENAI_DEFAULT_MODEL, OPENAI_URL, ModelSettings
 from research.models import Query, Status
 from research.runs.configuration import Configuration, endpoint_name, load_configuration
 from research.search.providers import provider_names
@@ -44,7 +44,7 @@ def services_in_use() -> dict[str, Any]:
 
 
 def models_in_use(model: ModelSettings) -> dict[str, Any]:
-    from research.llm.prices import OPENAI_URL, cost_of, provider_of
+    from research.llm.prices import cost_of, provider_of
 
     # Another server's default is known only by asking it, which a page must not wait for.
     default = model.model or (OPENAI_DEFAULT_MODEL if provider_of(model.base_url or OPENAI_URL) == "openai" else "")
@@ -53,7 +53,8 @@ def models_in_use(model: ModelSettings) -> dict[str, Any]:
         "endpoint": endpoint_name(model),
         "models": names,
         # A ceiling in dollars cannot hold where the price is unknown, so the one in tokens is shown.
-        "priced": bool(default) and all(cost_of(name, model.base_url, 1, 1) is not None for name in names),
+        "priced": bool(default)
+        and all(cost_of(name, model.base_url, 1, 1, hosted=not model.local) is not None for name in names),
     }
 
 
