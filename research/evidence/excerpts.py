@@ -80,8 +80,10 @@ def parts_of(text: str, sentence: Span, claim: str, language: str, strict: bool)
         return
     clauses = [match.span() for match in CLAUSE.finditer(text, *sentence)]
     wanted = set(terms(plain(claim), language))
-    for clause in needed(text, clauses, claim, language, least=1) or [sentence]:
-        yield from without_asides(text, clause, wanted, language, strict)
+    chosen = needed(text, clauses, claim, language, least=1)
+    for clause in clauses:
+        if clause in chosen or wanted.issuperset(terms(text[slice(*clause)], language)):
+            yield from without_asides(text, clause, wanted, language, strict)
 
 
 def without_asides(text: str, clause: Span, wanted: set[str], language: str, strict: bool) -> Iterator[Span]:

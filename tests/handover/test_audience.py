@@ -33,6 +33,7 @@ RENT, SECRET = "The rent is 2,400 euros a month.", "The manager was dismissed fo
         ("The plant, now for sale, opened in 1998.", "The plant opened in 1998.", "The plant, … opened in 1998."),
         ("Staff may not work remotely.", "Remote work is forbidden.", "Staff may not work remotely."),
         ("经理因盗窃被解雇。每月租金为2400欧元，押金被挪用。", "每月租金是2400欧元。", "每月租金为2400欧元， …"),
+        ("Bill (mm): 50 | Wing (mm): 16 | Sex: F", "Bill (mm): 50 | Wing (mm): 16", "Bill (mm): 50 | Wing (mm): 16 …"),
         (SECRET, "Something else.", "…"),
     ],
 )
