@@ -42,7 +42,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if address.secure el
 MAX_REQUEST_BYTES = 256 * 2**20
 # Above the limit of a run, so that it is the run's own message that names the limit.
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler", "portal.uploads.NamelessFileHandler"]
+FILE_UPLOAD_HANDLERS = ["portal.uploads.PathKeepingHandler"]
 
 # Kept as text: `research.runs.configuration` joins these with what an administrator saved, and checks them.
 RESEARCH = outgoing_proxy(env) | {

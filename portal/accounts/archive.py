@@ -18,6 +18,7 @@ from django.utils.text import slugify
 from research.evidence.report import Report
 from research.models import Podcast, Query
 from research.publishing.markdown import markdown_file
+from research.runs.loans import is_withheld
 from research.runs.results import result_of
 
 Entry = tuple[str, str | bytes]
@@ -53,7 +54,8 @@ def entries_of(user: User) -> Iterator[Entry]:
     for query_id in user.queries.values_list("pk", flat=True):
         if query := user.queries.select_related("report").filter(pk=query_id).first():
             folder = f"queries/{query.day}-{slugify(str(query), allow_unicode=True)[:50]}-{query.pk}"
-            yield from ((f"{folder}/{name}", content) for name, content in query_entries(query))
+            entries = [("question.txt", query.question.encode())] if is_withheld(query, user) else query_entries(query)
+            yield from ((f"{folder}/{name}", content) for name, content in entries)
     for document_id in user.documents.values_list("pk", flat=True):
         # A file that was refused has no bytes.
         if (document := user.documents.defer("content").filter(pk=document_id).first()) and document.data:

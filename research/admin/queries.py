@@ -15,7 +15,7 @@ from research.errors import ResearchError
 from research.flow.options import DEPTHS
 from research.models import Plan, Podcast, Query
 from research.runs import control
-from research.runs.submit import submit_again
+from research.runs.follow_ups import submit_again
 from research.templatetags.names import depth_name
 from research.templatetags.wording import worded
 

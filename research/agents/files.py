@@ -8,21 +8,24 @@ from research.evidence.sources import Source
 from research.evidence.words import terms
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.messages import msg
 from research.reading.types import MAX_CHARACTERS, Content
 
 FILES_AT_ONCE = 4
 NO_ROOM = f"With it, the run's files pass the limit of {MAX_CHARACTERS:,} characters of text. Choose fewer."
+QUESTION_KEPT_BACK = msg("The earlier question was asked of files alone, so its words were kept out of web searches.")
 
 
 async def given_sources(run: Run) -> list[Source]:
     """Reads them on first use, and returns those that have text."""
     if run.given is None:
-        files = await read_files(run)
-        earlier = run.services.earlier.sources if run.services.earlier else []
-        # Of two files with the same bytes the first is kept, whichever was read first.
-        unique = {source.key: source for source in reversed([*files, *earlier])}
-        run.sources.update(reversed(unique.items()))
-        given = [source for source in reversed(unique.values()) if source.status == "read"]
+        for change in run.services.changes:
+            run.notice(change)
+        if hides_earlier_question(run):
+            run.notice(QUESTION_KEPT_BACK)
+        sources = [*await read_files(run), *(run.services.earlier.sources if run.services.earlier else [])]
+        run.sources.update((source.key, source) for source in sources)
+        given = [source for source in sources if source.status == "read"]
         # Cutting a large file would hold up the other runs on the loop.
         await asyncio.to_thread(lambda: [run.passages_of(source) for source in given])
         run.given = given
@@ -47,8 +50,14 @@ async def read_files(run: Run) -> list[Source]:
 
 def keeps_files_private(run: Run) -> bool:
     """Whether this run searches the web while holding text that must not go there."""
-    holds_files = any(source.kind != "page" for source in run.given or ())
-    return holds_files and run.options.web and not run.options.search_with_file_text
+    earlier = run.services.earlier
+    holds_private = any(source.private for source in run.given or ()) or bool(earlier and earlier.private_summary)
+    return (holds_private and run.options.guards_searches) or hides_earlier_question(run)
+
+
+def hides_earlier_question(run: Run) -> bool:
+    earlier = run.services.earlier
+    return bool(earlier and earlier.private and run.options.guards_searches)
 
 
 def safe_query(run: Run, plan: Plan, query: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from research.agents.files import given_sources, keeps_files_private
+from research.agents.files import given_sources, hides_earlier_question, keeps_files_private
 from research.agents.plans import MOST_QUERIES, Lenient, Plan, PlanStep, ProposedStep, heading, headings
 from research.agents.prompting import QUESTION_SHARE, Shelf, prompt
 from research.evidence.leads import first_queries
@@ -54,7 +54,7 @@ async def make_plan(run: Run, reviewed: Plan | None = None) -> Plan:
         run.notice(msg("The question is long for this model's window, so the model may not see its end."))
     # What the planner reads can end up in a search.
     private, earlier = keeps_files_private(run), run.services.earlier
-    public = [source for source in given if source.kind == "page" or not private]
+    public = [source for source in given if not (private and source.private)]
     visible = [passage for source in public for passage in run.passages_of(source)[:6]]
     request = prompt(
         run,
@@ -90,7 +90,7 @@ def own_plan(run: Run) -> Plan:
     earlier = run.services.earlier
     asked = " ".join([question, *run.remarks])
     queries = first_queries(asked, run.language)
-    if earlier:
+    if earlier and earlier.question and not hides_earlier_question(run):
         # "And its cost?" finds nothing without the subject that it refers to.
         queries = [f"{queries[0]} {first_queries(earlier.question, run.language)[0]}", *queries[1:]]
     title = question if len(question) <= 200 else f"{question[:199]}…"

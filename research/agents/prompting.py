@@ -21,6 +21,8 @@ from research.llm.types import Message, Prompt
 from research.search.addresses import domain
 
 FOLDER = Path(__file__).parent / "prompts"
+# Tasks whose replies never become a search, or only through `files.safe_query`.
+NEVER_SEARCHED = {"outline", "section", "summary", "row", "code", "judge", "patch", "review", "revise"}
 # The question may take this share of a prompt, so that a long one leaves room for evidence in a small window.
 QUESTION_SHARE = 0.35
 # Text from outside must not be able to close its wrapper or pose as another passage.
@@ -109,7 +111,7 @@ def prompt(run: Run, task: str, shelf: Shelf | None = None, items: Sequence[Any]
         ]
 
     def build(room: int) -> list[Message]:
-        question = shorten(whole_question(run), int(room * QUESTION_SHARE))
+        question = shorten(whole_question(run, task), int(room * QUESTION_SHARE))
         kept = most
         while kept > 1 and (size := estimate_messages(render(kept, question))) > room:
             kept = max(1, min(kept - 1, kept * max(room, 0) // size + 1))
@@ -125,9 +127,11 @@ def templates(task: str) -> tuple[Template, Template]:
     return environment.from_string(system), environment.from_string(user)
 
 
-def whole_question(run: Run) -> str:
+def whole_question(run: Run, task: str) -> str:
     earlier = run.services.earlier
-    return "\n".join([run.question, *run.remarks, *([f"(It follows up: {earlier.question})"] if earlier else [])])
+    hidden = earlier and earlier.private and run.options.guards_searches and task not in NEVER_SEARCHED
+    context = [f"(It follows up: {earlier.question})"] if earlier and earlier.question and not hidden else []
+    return "\n".join([run.question, *run.remarks, *context])
 
 
 def as_data(text: str) -> str:

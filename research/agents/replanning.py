@@ -92,4 +92,4 @@ async def steps_for_gaps(run: Run, dossier: Dossier) -> list[PlanStep]:
 def public(run: Run, passages: list[Passage]) -> list[Passage]:
     """Those that a model may see while it writes web searches."""
     private = keeps_files_private(run)
-    return [passage for passage in passages if not private or run.sources[passage.source].kind == "page"]
+    return [passage for passage in passages if not (private and run.sources[passage.source].private)]

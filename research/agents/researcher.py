@@ -47,8 +47,8 @@ async def research_step(run: Run, step: PlanStep, given: list[Source], pages: in
     set_status(run, step, "running")
     finding = Finding(step)
     # The reader writes the next searches, so it must not see files that are to stay off the web.
-    private = [source for source in given if source.kind != "page" and keeps_files_private(run)]
-    shared = [source for source in given if source.kind == "page" or not private]
+    private = [source for source in given if source.private and keeps_files_private(run)]
+    shared = [source for source in given if not (private and source.private)]
     queries = step.queries
     for number in range(1, rounds + 1):
         key = f"research/{step.id}/round/{number}"

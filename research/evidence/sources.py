@@ -24,8 +24,23 @@ class Source(BaseModel):
     score: float | None = None
     score_reasons: list[Wording] = []
 
+    @property
+    def private(self) -> bool:
+        """Whether its text may hold what only its owner knows."""
+        return self.kind != "page"
+
     def named_reason(self) -> str:
         return msg("%(name)s: %(cause)s", name=self.title, cause=self.reason)
+
+
+def file_key(digest: str, copy: int = 1) -> str:
+    """`copy` counts a run's files that have the same bytes."""
+    return f"file-{digest}" if copy == 1 else f"file-{digest}-{copy}"
+
+
+def digest_in(key: str) -> str:
+    """Empty for a source that is no file."""
+    return key.split("-")[1] if key.startswith("file-") else ""
 
 
 @dataclass(frozen=True)

@@ -70,3 +70,8 @@ class Options(BaseModel, frozen=True):
     # An installed workflow's name or, from the command line only, a module's path.
     workflow: str = ""
     arguments: dict[str, JsonValue] = {}
+
+    @property
+    def guards_searches(self) -> bool:
+        """Whether it searches the web without leave to send private text there."""
+        return self.web and not self.search_with_file_text

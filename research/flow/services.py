@@ -21,8 +21,11 @@ class Earlier(BaseModel):
     """The report that a follow-up question starts from."""
 
     question: str
-    summary: str
-    sources: list[Source]
+    # It was asked of files alone, so its words have never gone to a search.
+    private: bool = False
+    summary: str = ""
+    private_summary: bool = False
+    sources: list[Source] = []
 
 
 @dataclass
@@ -34,6 +37,8 @@ class Services:
     # Each reads one of the user's files. A file that cannot be read gives a failed source.
     files: Sequence[Callable[[], Awaitable[Source]]] = ()
     earlier: Earlier | None = None
+    # How these differ from what the query before this one had, for the user.
+    changes: Sequence[str] = ()
     # Re-encoded pictures by name, to be stored with the report.
     images: dict[str, bytes] = field(default_factory=dict)
     # A command started the run, so advice can name its options.

@@ -1,7 +1,7 @@
-from research.models.colleagues import Comment, Member
+from research.models.colleagues import Comment, Loan, Member
 from research.models.documents import Document
 from research.models.operation import Job, Pace, Quota, Setting, Usage, Worker
-from research.models.queries import Plan, Query, Status
+from research.models.queries import Plan, Query, RequestKey, Status
 from research.models.reports import Image, Podcast, Report, Source
 from research.models.templates import Template
 from research.models.trail import Call, Event, Step
@@ -14,6 +14,7 @@ __all__ = [
     "Event",
     "Image",
     "Job",
+    "Loan",
     "Member",
     "Pace",
     "Plan",
@@ -21,6 +22,7 @@ __all__ = [
     "Query",
     "Quota",
     "Report",
+    "RequestKey",
     "Setting",
     "Source",
     "Status",

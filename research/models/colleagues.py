@@ -35,3 +35,19 @@ class Comment(models.Model):
 
     def __str__(self) -> str:
         return self.text[:80]
+
+
+class Loan(models.Model):
+    """Someone else's source that a follow-up was given. It is open only to `lender`'s owner and editors."""
+
+    query = models.ForeignKey("Query", models.CASCADE, related_name="loans", db_index=False)
+    source = models.CharField(max_length=64)
+    lender = models.ForeignKey("Query", models.SET_NULL, null=True, related_name="+")
+    # False once the follow-up has a report that does not rest on it.
+    cited = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["query", "source"], name="source_lent_once")]
+
+    def __str__(self) -> str:
+        return self.source

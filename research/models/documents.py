@@ -12,7 +12,12 @@ class Document(models.Model):
     name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64)
     size = models.PositiveIntegerField()
+    # Also true of a file's earlier versions.
     in_library = models.BooleanField(default=False)
+    # When the library stopped using it, because it was replaced or removed.
+    retired = models.DateTimeField(null=True, blank=True)
+    # The folder on the server that it was added from, which tells a newer version from a namesake.
+    folder = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now)
     # Why it could not be read, the last time that was tried.
     error = MessageField(blank=True)
@@ -26,3 +31,8 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def digest(self) -> str:
+        """As it stands in the key of a source that was read from this file."""
+        return self.sha256[:16]

@@ -22,6 +22,11 @@ class Status(models.TextChoices):
 class Query(models.Model):
     """A question, and the state of the run that answers it."""
 
+    class Follows(models.TextChoices):
+        REPORT = "report"
+        # The earlier question was asked of files alone, and must stay out of searches.
+        FILES = "files"
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="queries", verbose_name=_("owner"))
     question = models.TextField(_("question"))
@@ -31,6 +36,13 @@ class Query(models.Model):
     language = models.CharField(max_length=20, default="en")
     parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="follow_ups")
     documents = models.ManyToManyField(Document, blank=True, related_name="queries")
+    # A follow-up's context outlives its parent. A colleague's question about their own files is not copied.
+    follows = models.CharField(max_length=10, choices=Follows, blank=True)
+    earlier_question = models.TextField(blank=True)
+    repeats = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="reruns")
+    whole_library = models.BooleanField(default=False)
+    # How its files differ from those of the query that it follows or repeats.
+    changes = MessagesField(default=list, blank=True)
 
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.QUEUED)
     error = MessageField(blank=True)
@@ -50,7 +62,6 @@ class Query(models.Model):
     seconds = models.FloatField(default=0)
 
     cache_key = models.CharField(max_length=64, blank=True)
-    idempotency_key = models.CharField(max_length=200, blank=True)
     share_token = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
     created = models.DateTimeField(_("date"), default=timezone.now)
@@ -67,13 +78,6 @@ class Query(models.Model):
             models.Index(fields=["owner", "cache_key"]),
             models.Index(fields=["status", "created"]),
         ]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["owner", "idempotency_key"],
-                condition=~models.Q(idempotency_key=""),
-                name="query_submitted_once",
-            )
-        ]
 
     def __str__(self) -> str:
         return self.title or self.question[:200]
@@ -81,6 +85,23 @@ class Query(models.Model):
     @property
     def ended(self) -> bool:
         return self.status not in (Status.QUEUED, Status.RUNNING, Status.WAITING)
+
+
+class RequestKey(models.Model):
+    """An Idempotency-Key, with the query that answered it."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=200)
+    # A digest of what was asked.
+    request = models.CharField(max_length=64, blank=True)
+    query = models.ForeignKey(Query, models.CASCADE, related_name="+")
+    cached = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "key"], name="request_answered_once")]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Plan(models.Model):

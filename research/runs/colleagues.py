@@ -9,6 +9,7 @@ from research.models import Comment, Member, Query
 from research.reading.text import clean, one_line
 from research.runs.control import locked
 from research.runs.exports import stored_report
+from research.runs.loans import is_withheld
 from research.runs.refusals import Refused
 
 MAX_COMMENT_CHARACTERS = 4000
@@ -22,6 +23,9 @@ def invite(query: Query, name: str, role: str = Member.Role.READER) -> Member:
     user = find_account(name)
     if user.pk == query.owner_id:
         raise Refused(_("That account owns this query already."), "user")
+    if is_withheld(query, user) and not query.members.filter(user=user).exists():
+        message = _("This follow-up draws on a colleague's files. Their owner must first make %(name)s an editor.")
+        raise Refused(message % {"name": user.username}, "user")
     return Member.objects.update_or_create(query=locked(query), user=user, defaults={"role": role})[0]
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from research.flow.review import Review
 from research.messages import msg
 from research.models import Job, Plan, Query, Status, Step
-from research.runs import jobs, quotas
+from research.runs import jobs, loans, quotas
 from research.runs.configuration import load_configuration
 from research.runs.database import empty_write_ahead_log
 from research.runs.documents import drop_unused
@@ -72,4 +72,5 @@ def delete(query: Query) -> None:
         documents = list(current.documents.values_list("pk", flat=True))
         current.delete()
         drop_unused(documents)
+        loans.forget_deleted()
         transaction.on_commit(empty_write_ahead_log)

@@ -15,7 +15,8 @@ def join_or_submit(owner: User, text: str) -> Query:
     """The run of this question that is under way, cached or imported; failing those, a new one."""
     question, configuration = checked_question(text), load_configuration()
     submission = Submission(owner, question)
-    key = cache_key(question, checked_options(submission, configuration), [], None, configuration)
+    options = checked_options(submission, configuration).model_dump(mode="json")
+    key = cache_key(Query(owner=owner, question=question, options=options), [], configuration)
     quotas.lock_user(owner.pk)
     if under_way := owner.queries.filter(cache_key=key, status__in=[Status.QUEUED, Status.RUNNING]).first():
         return under_way

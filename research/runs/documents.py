@@ -1,19 +1,21 @@
 """Users' files: stored once, read once, and gone when nothing holds them."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from django.contrib.auth.models import User
 
-from research.evidence.sources import Source
-from research.models import Document
+from research.evidence.sources import Source, file_key
+from research.models import Document, Query
 from research.reading.files import find_files, read_file, refuse_file
-from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
 from research.runs.database import in_database
+from research.runs.file_names import free_name, longer_names, stored_name, told_apart
 
 
 @dataclass(frozen=True)
@@ -23,34 +25,40 @@ class Upload:
     name: str
     size: int
     read: Callable[[], bytes]
+    # The folder on this machine that `name` is a path within, if it was given as a whole.
+    folder: Path | None = None
 
 
 def uploads_from(paths: Sequence[Path]) -> list[Upload]:
-    """Files and folders on this machine. Files that share a name are told apart by their folder."""
-    files = find_files(paths)
-    names = [file.name for file in files]
+    """Files and folders on this machine. Each file keeps its path within its folder, and more where names collide."""
+    files, given = find_files(paths), [path.expanduser() for path in paths]
+    folders = [next((path for path in given if path in file.parents), None) for file in files]
+    choices = [
+        longer_names(file.relative_to(folder or file.parent).as_posix(), (folder or file.parent).resolve())
+        for file, folder in zip(files, folders, strict=True)
+    ]
     return [
-        Upload(
-            file.name if names.count(file.name) == 1 else f"{file.resolve().parent.name}/{file.name}",
-            file.stat().st_size,
-            file.read_bytes,
-        )
-        for file in files
+        Upload(name, file.stat().st_size, file.read_bytes, folder.resolve() if folder and name == names[0] else None)
+        for name, names, file, folder in zip(told_apart(choices), choices, files, folders, strict=True)
     ]
 
 
-def store_upload(owner: User, upload: Upload) -> Document:
-    """A file that is refused is kept without its bytes, so that the run can list it with the cause."""
-    name = one_line(upload.name)[-255:]
+def store_upload(owner: User, upload: Upload, beside: Iterable[Document] = ()) -> Document:
+    """A refused file is kept without its bytes, so that the run can list it with the cause.
+
+    If another of the files `beside` it has its name, it is numbered.
+    """
+    name = stored_name(upload.name)
     try:
         data = upload.read() if upload.size <= MAX_FILE_BYTES else b""
         error = refuse_file(name, upload.size, data[:1024]) or ""
     except OSError as failure:
         data, error = b"", f"It could not be opened: {failure.strerror}."
+    sha256 = hashlib.sha256(data or error.encode()).hexdigest()
     document, _ = Document.objects.defer("data", "content").get_or_create(
         owner=owner,
-        name=name,
-        sha256=hashlib.sha256(data or error.encode()).hexdigest(),
+        name=free_name(name, {other.name for other in beside if other.sha256 != sha256}),
+        sha256=sha256,
         defaults={"size": min(upload.size, 2**31 - 1), "data": b"" if error else data, "error": error},
     )
     return document
@@ -77,8 +85,20 @@ async def content_of(document_id: int) -> Content:
     return content
 
 
-async def as_source(document: Document, today: date) -> Source:
-    source = Source(key=f"file-{document.sha256[:16]}", kind="file", title=document.name, retrieved=today)
+def readers_of(query: Query, today: date) -> list[Callable[[], Awaitable[Source]]]:
+    """One for each of its files. Files with the same bytes, or two versions of one name, are still two sources."""
+    readers: list[Callable[[], Awaitable[Source]]] = []
+    titles: set[str] = set()
+    copies: Counter[str] = Counter()
+    for document in query.documents.defer("data", "content"):
+        titles.add(title := free_name(document.name, titles))
+        copies[document.digest] += 1
+        readers.append(partial(as_source, document, file_key(document.digest, copies[document.digest]), title, today))
+    return readers
+
+
+async def as_source(document: Document, key: str, title: str, today: date) -> Source:
+    source = Source(key=key, kind="file", title=title, retrieved=today)
     try:
         source.content = await content_of(document.pk)
     except Unreadable as failure:

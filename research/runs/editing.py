@@ -21,8 +21,8 @@ from research.models import Job, Query
 from research.reading.text import one_line
 from research.runs import jobs, later
 from research.runs.control import locked
+from research.runs.earlier import stored_sources
 from research.runs.exports import stored_report
-from research.runs.prepare import stored_sources
 from research.runs.publish import add_version, render
 from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
 

@@ -1,24 +1,68 @@
-"""What a follow-up keeps of the query that it follows."""
+"""What a follow-up or a rerun keeps of the query before it. Neither reaches further unless its user says so."""
 
 from dataclasses import replace
 
+from research.evidence.sources import digest_in
 from research.flow.options import Options
-from research.runs.submit import Submission
+from research.models import Query
+from research.runs.library import FilesNow, files_now
+from research.runs.loans import may_follow
+from research.runs.submit import Submission, Submitted, submit
+
+EXAMPLE = "What happens to a run when its worker is killed?"
 
 
 def inheriting(submission: Submission) -> Submission:
     """With its parent's files, filters and language, wherever it sets none of its own."""
-    parent, documents = submission.parent, submission.documents
+    parent = submission.parent
     if parent is None:
         return submission
     earlier, given = Options.model_validate(parent.options), submission.options.model_dump(exclude_unset=True)
-    kept = {"language", "no_model"}
+    # The example does without a model so that it costs nothing, which was not the user's choice.
+    kept = {"language"} if parent.question == EXAMPLE else {"language", "no_model"}
+    has_files = bool(submission.uploads or submission.documents)
     # Leave to use the web was given for the earlier files, not for new ones.
-    if not (submission.uploads or documents or submission.options.no_search):
-        kept |= {"web", "search_with_file_text"}
-        # The answer may be in a file that the report did not cite. A colleague has only what it did cite.
-        if submission.owner.pk == parent.owner_id:
-            documents = list(parent.documents.defer("data", "content"))
+    if earlier.web and not (has_files or submission.options.no_search):
+        kept |= {"web", "search_with_file_text"} if submission.owner.pk == parent.owner_id else {"web"}
     filters = earlier.filters.model_dump() | given.get("filters", {})
     options = Options.model_validate(earlier.model_dump(include=kept) | given | {"filters": filters})
-    return replace(submission, options=options, documents=documents)
+    # A colleague borrows the files that the report cites, and gets no others.
+    if submission.owner.pk != parent.owner_id or options.no_search:
+        return replace(submission, options=options)
+    # The answer may be in a file that the report did not cite.
+    cited = parent.sources.filter(kind="file", content__isnull=False).values_list("key", flat=True)
+    now = files_now(parent, only=set(map(digest_in, cited)) if has_files else None)
+    return replace(
+        submission,
+        options=options,
+        documents=list(dict.fromkeys([*submission.documents, *now.files])),
+        whole_library=submission.whole_library or (parent.whole_library and not has_files),
+        changes=now.changes,
+    )
+
+
+def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Submission:
+    """An earlier question with its options and files, past the caches. It may turn to the web, or do without search."""
+    changes = {"web": web, "no_search": no_search} if web or no_search else {}
+    options = Options.model_validate({**query.options, **changes})
+    now = FilesNow() if options.no_search else files_now(query)
+    return Submission(
+        query.owner,
+        query.question,
+        options,
+        documents=now.files,
+        parent=parent_of(query),
+        repeats=query,
+        whole_library=query.whole_library and not options.no_search,
+        changes=now.changes,
+        fresh=True,
+    )
+
+
+def parent_of(query: Query) -> Query | None:
+    """If its owner may still follow it up."""
+    return query.parent if query.parent and may_follow(query.owner, query.parent) else None
+
+
+def submit_again(query: Query) -> Submitted:
+    return submit(repeating(query))

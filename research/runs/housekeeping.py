@@ -12,7 +12,7 @@ from django_q.models import Schedule, Task
 
 from research.messages import msg
 from research.models import Call, Document, Job, Pace, Query, Status, Step, Worker
-from research.runs import jobs
+from research.runs import jobs, loans
 from research.runs.database import empty_write_ahead_log
 from research.runs.scratch import remove_abandoned_scratch
 
@@ -59,6 +59,8 @@ def remove_leftovers() -> None:
     Task.objects.filter(stopped__lt=timezone.now() - LOGS_KEPT).delete()
     # Files of a submission that was cut off before it became a query.
     Document.objects.filter(in_library=False, queries=None, created__lt=before).only("pk").delete()
+    # A follow-up that was under way may have stored borrowed text after its lender was deleted.
+    loans.forget_deleted()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     # Django's database cache has no call for this, and by itself drops expired rows only once it is full.
     with connection.cursor() as cursor:

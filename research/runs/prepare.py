@@ -2,18 +2,20 @@
 
 from functools import partial
 
-from research.evidence.report import Report, sentences_in
-from research.evidence.sources import Source
+from research.errors import ResearchError
 from research.flow.budget import Budget, Spend
 from research.flow.options import Ceilings, Options
 from research.flow.run import Run
-from research.flow.services import Earlier, Services
-from research.models import Job, Query
+from research.flow.services import Services
+from research.messages import msg
+from research.models import Job
 from research.runs import quotas
 from research.runs.configuration import Configuration, load_configuration
-from research.runs.documents import as_source
+from research.runs.documents import readers_of
+from research.runs.earlier import earlier_report
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
+from research.runs.loans import is_withheld
 from research.runs.pacing import take_turn
 
 
@@ -25,13 +27,17 @@ def prepare_run(
         raise LeaseLost
     query, configuration = job.query, configuration or load_configuration()
     options, today = Options.model_validate(query.options), query.created.date()
+    if is_withheld(query, query.owner):
+        raise ResearchError(msg("This rests on files that are no longer shared with you."))
+    earlier, changes = earlier_report(query, with_sources=job.kind == Job.RESEARCH)
     services = Services(
         model=configuration.model,
         search=configuration.search,
         reading=configuration.reading,
         pacer=take_turn,
-        files=[partial(as_source, document, today) for document in query.documents.defer("data", "content")],
-        earlier=earlier_report(query.parent) if query.parent else None,
+        files=readers_of(query, today),
+        earlier=earlier,
+        changes=[*query.changes, *changes],
         from_command=job.inline,
     )
     journal = DatabaseJournal(lease, query, listener)
@@ -55,17 +61,3 @@ def budget_for(job: Job, ceilings: Ceilings) -> Budget:
 def follow_monthly_quota(budget: Budget, own: Ceilings, owner_id: int, monthly: float) -> None:
     allowed = budget.charged.cost_usd + max(0, monthly - quotas.spent_this_month(owner_id))
     budget.ceilings = own.model_copy(update={"cost_usd": min(own.cost_usd, allowed)})
-
-
-def earlier_report(parent: Query) -> Earlier | None:
-    if parent.report is None:
-        return None
-    report = Report.model_validate(parent.report.data)
-    summary = " ".join(sentence.text for sentence in sentences_in(report.summary) if sentence.verdict != "unsupported")
-    return Earlier(question=parent.question, summary=summary, sources=stored_sources(parent))
-
-
-def stored_sources(query: Query) -> list[Source]:
-    """The sources that the query's report cites, with their text."""
-    rows = query.sources.filter(content__isnull=False).values("key", "kind", "url", "title", "retrieved", "content")
-    return [Source.model_validate({**row, "url": row["url"] or None}) for row in rows]

@@ -10,6 +10,7 @@ from research.evidence.sources import Source
 from research.flow.run import Run
 from research.publishing.html import render_html
 from research.publishing.markdown import render_markdown
+from research.runs import loans
 
 
 def render(report: Report, note: str = "") -> models.Report:
@@ -26,6 +27,7 @@ def render(report: Report, note: str = "") -> models.Report:
 def publish(job: models.Job, run: Run, report: Report, version: models.Report) -> None:
     query = job.query
     store_sources(query, run.sources.values(), cited=set(report.numbers()))
+    loans.note_uncited(query, report)
     add_version(query, version)
     images = (models.Image(query=query, name=name, data=data) for name, data in run.services.images.items())
     models.Image.objects.bulk_create(images, ignore_conflicts=True)

@@ -16,6 +16,8 @@ def share(query: Query) -> str:
     query = locked(query)
     if not query.report_id:
         raise WrongState(_("There is no report to share yet."))
+    if query.loans.exists():
+        raise WrongState(_("This follow-up draws on a colleague's files, so it cannot be given a public link."))
     if not query.share_token:
         query.share_token = secrets.token_urlsafe(24)
         query.save(update_fields=["share_token"])

@@ -12,14 +12,17 @@ from django.utils.translation import gettext as _
 from research.errors import SettingsError
 from research.evidence.languages import clean_language, detect
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
-from research.models import Document, Query
+from research.models import Document, Query, RequestKey
 from research.reading.text import clean, one_line
 from research.reading.types import MAX_FILES
 from research.runs import jobs, quotas
 from research.runs.cache import cache_key, find_cached
 from research.runs.configuration import Configuration, configured_workflows, load_configuration
 from research.runs.documents import Upload, drop_unused, store_upload
+from research.runs.earlier import legacy_of, origin_of
+from research.runs.loans import may_follow
 from research.runs.refusals import Refused
+from research.runs.request_keys import fingerprint, first_use
 from research.search.addresses import clean_domain
 from research.search.types import Filters
 from research.workflows.catalogue import check_installed, find
@@ -39,7 +42,13 @@ class Submission:
     uploads: Sequence[Upload] = ()
     # Files that the owner already has here.
     documents: Sequence[Document] = ()
+    # The documents are all of the library, so a rerun takes all that it holds then.
+    whole_library: bool = False
     parent: Query | None = None
+    # The query that this runs again, perhaps in other words.
+    repeats: Query | None = None
+    # How the files differ from those of the query before it.
+    changes: Sequence[str] = ()
     fresh: bool = False
     # Sending one key twice gives the first query again, so that a double click starts one run.
     idempotency_key: str = ""
@@ -65,51 +74,68 @@ def submit(submission: Submission, configuration: Configuration | None = None) -
     check_workflow(submission)
     stored: list[Document] = []
     try:
-        stored.extend(store_upload(submission.owner, upload) for upload in submission.uploads)
+        for upload in submission.uploads:
+            stored.append(store_upload(submission.owner, upload, beside=[*submission.documents, *stored]))
         with ADMITTING if connection.vendor == "sqlite" else nullcontext():
-            return admit(submission, question, options, [*submission.documents, *stored], configuration)
+            documents = list(dict.fromkeys([*submission.documents, *stored]))
+            return admit(submission, question, options, documents, configuration)
     finally:
         drop_unused(document.pk for document in stored)
-
-
-def submit_again(query: Query) -> Submitted:
-    return submit(repeating(query))
-
-
-def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Submission:
-    """An earlier question with its options and files, past the caches. It may turn to the web, or do without search."""
-    changes = {"web": web, "no_search": no_search} if web or no_search else {}
-    options = Options.model_validate({**query.options, **changes})
-    documents = [] if options.no_search else list(query.documents.defer("data", "content"))
-    return Submission(query.owner, query.question, options, documents=documents, parent=query.parent, fresh=True)
 
 
 @transaction.atomic
 def admit(
     submission: Submission, question: str, options: Options, documents: list[Document], configuration: Configuration
 ) -> Submitted:
-    owner, once = submission.owner, submission.idempotency_key
+    owner, once, request = submission.owner, submission.idempotency_key, request_of(submission, question, options)
     quotas.lock_user(owner.pk)
-    if once and (first := Query.objects.filter(owner=owner, idempotency_key=once).first()):
-        return Submitted(first)
-    key = cache_key(question, options, documents, submission.parent, configuration)
-    if not submission.fresh and (cached := find_cached(owner, key, configuration)):
-        return Submitted(cached, cached=True)
-    if not submission.inline:
-        quotas.allow_new_run(owner.pk, configuration)
-    quotas.count_run(owner.pk)
-    query = Query.objects.create(
+    if first := first_use(owner, once, question, request):
+        return Submitted(first.query, first.cached)
+    query = Query(
         owner=owner,
         question=question,
         options=options.model_dump(mode="json"),
         language=options.language or detect(question),
         parent=submission.parent,
-        cache_key=key,
-        idempotency_key=once,
+        repeats=submission.repeats,
+        whole_library=submission.whole_library,
+        changes=list(submission.changes),
+        **context_of(submission),
     )
-    query.documents.add(*documents)
-    jobs.enqueue(query, inline=submission.inline)
-    return Submitted(query)
+    query.cache_key = cache_key(query, documents, configuration)
+    cached = None if submission.fresh else find_cached(owner, query.cache_key, configuration)
+    if not cached:
+        if not submission.inline:
+            quotas.allow_new_run(owner.pk, configuration)
+        quotas.count_run(owner.pk)
+        query.save(force_insert=True)
+        query.documents.add(*documents)
+        jobs.enqueue(query, inline=submission.inline)
+    if once:
+        RequestKey.objects.create(owner=owner, key=once, request=request, query=cached or query, cached=bool(cached))
+    return Submitted(cached or query, cached=bool(cached))
+
+
+def request_of(submission: Submission, question: str, options: Options) -> str:
+    """The library may change between two tries of one request, so the files that it decides on do not count."""
+    before = submission.repeats or submission.parent
+    chosen = [] if submission.whole_library or before else submission.documents
+    names = sorted([*(upload.name for upload in submission.uploads), *(file.name for file in chosen)])
+    origins = [query and query.pk for query in (submission.parent, submission.repeats)]
+    return fingerprint(question, options.model_dump(mode="json"), names, submission.whole_library, origins)
+
+
+def context_of(submission: Submission) -> dict[str, str]:
+    """What a follow-up keeps of its parent, which may be deleted before it."""
+    parent, repeats = submission.parent, submission.repeats
+    if parent is None:
+        return {"follows": repeats.follows, "earlier_question": repeats.earlier_question} if repeats else {}
+    private = not (parent.options.get("web") or parent.options.get("no_search"))
+    keeps_question = parent.owner_id == submission.owner.pk or not private
+    return {
+        "follows": Query.Follows.FILES if private else Query.Follows.REPORT,
+        "earlier_question": parent.question if keeps_question else "",
+    }
 
 
 def checked_question(text: str) -> str:
@@ -142,12 +168,27 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
         language = options.language and clean_language(options.language)
     except SettingsError as error:
         raise Refused(str(error), "language") from error
-    # Without files of its own, a follow-up to a report on files alone stays off the web unless it is told otherwise.
-    inherited = Options.model_validate(submission.parent.options) if submission.parent else None
-    web = options.web or not (
-        files or options.no_search or (inherited and not inherited.web and not inherited.no_search)
-    )
+    # A question without files goes to the web, unless it repeats or follows one that stayed off it.
+    stays_off = submission.repeats or context_of(submission).get("follows") == Query.Follows.FILES
+    web = options.web or not (files or options.no_search or stays_off)
+    check_legacy(submission, has_more=bool(web or files or options.no_search))
     return options.model_copy(update={"language": language, "filters": checked_filters(options.filters), "web": web})
+
+
+def check_legacy(submission: Submission, *, has_more: bool) -> None:
+    """What it takes from an earlier report must be enough to go on, and must stay where its owner keeps it."""
+    parent, options = submission.parent, submission.options
+    if parent and not may_follow(submission.owner, parent):
+        raise Refused(_("Only a query's owner and its editors can follow it up."), "parent")
+    legacy = legacy_of(origin_of(parent, submission.repeats), submission.owner)
+    if not (has_more or legacy.keys):
+        message = _("The files that this was asked of are gone or no longer shared. Choose others, or add the web.")
+        raise Refused(message, "question")
+    allowed = all(
+        one.options.get("web") and one.options.get("search_with_file_text") for one in legacy.lenders.values()
+    )
+    if options.search_with_file_text and not allowed:
+        raise Refused(_("Only their owner can let searches use text from these files."), "search_with_file_text")
 
 
 def check_workflow(submission: Submission) -> None:

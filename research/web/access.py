@@ -6,28 +6,51 @@ Whatever someone may not have is a 404, so that nobody learns which queries exis
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from research.models import Member, Query
+from research.runs.loans import denied_to, withheld_from
 
 Visitor = User | AnonymousUser
+
+
+class Withheld(Http404):
+    """The user may know of the query, but it rests on a colleague's files that are not, or no longer, open to them."""
+
+    def __init__(self, query: Query) -> None:
+        super().__init__()
+        self.query = query
 
 
 def readable_query(user: Visitor, query_id: UUID | str) -> Query:
     """For its owner and anyone they invited."""
     person = signed_in(user)
-    return find(query_id, Q(owner=person) | Q(pk__in=person.memberships.values("query")))
+    return find_open(person, query_id, Q(owner=person) | Q(pk__in=person.memberships.values("query")))
 
 
 def editable_query(user: Visitor, query_id: UUID | str) -> Query:
     """For its owner and invited editors, who may review the plan and ask follow-ups."""
     person = signed_in(user)
-    return find(query_id, Q(owner=person) | Q(pk__in=editorships(person).values("query")))
+    return find_open(person, query_id, Q(owner=person) | Q(pk__in=editorships(person).values("query")))
 
 
 def owned_query(user: Visitor, query_id: UUID | str) -> Query:
+    person = signed_in(user)
+    return find_open(person, query_id, Q(owner=person))
+
+
+def logged_query(user: Visitor, query_id: UUID | str) -> Query:
+    """For its owner. The log holds all that the run read, whether or not the report cites it."""
+    query = owned_query(user, query_id)
+    if denied_to(signed_in(user)).filter(query=query).exists():
+        raise Withheld(query)
+    return query
+
+
+def asked_query(user: Visitor, query_id: UUID | str) -> Query:
+    """For its owner, even if it is withheld: to ask again, rename or delete, and never to show what it found."""
     return find(query_id, Q(owner=signed_in(user)))
 
 
@@ -44,7 +67,7 @@ def shared_query(token: str) -> Query:
     # An empty token would match every query that is not shared, and PostgreSQL refuses a NUL.
     if not token or not token.isprintable():
         raise Http404
-    return get_object_or_404(Query, share_token=token, owner__is_active=True, report__isnull=False)
+    return get_object_or_404(Query, share_token=token, owner__is_active=True, report__isnull=False, loans=None)
 
 
 def history_of(user: Visitor) -> QuerySet[Query]:
@@ -76,9 +99,16 @@ def editorships(user: User) -> QuerySet[Member]:
     return user.memberships.filter(role=Member.Role.EDITOR, query__owner__is_active=True)
 
 
-def find(query_id: UUID | str, allowed: Q) -> Query:
+def find_open(user: User, query_id: UUID | str, allowed: Q) -> Query:
+    query = find(query_id, allowed, withheld=withheld_from(user))
+    if vars(query).pop("withheld"):
+        raise Withheld(query)
+    return query
+
+
+def find(query_id: UUID | str, allowed: Q, **annotations: Exists) -> Query:
     try:
         key = UUID(str(query_id))
     except ValueError:
         raise Http404 from None
-    return get_object_or_404(Query, allowed, pk=key)
+    return get_object_or_404(Query.objects.annotate(**annotations), allowed, pk=key)

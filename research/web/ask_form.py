@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from research.errors import ResearchError
 from research.flow.options import Options
-from research.models import Document
+from research.models import Document, Query
 from research.runs.configuration import configured_workflows
 from research.runs.journal import storable
-from research.runs.library import library_of, whole_library
+from research.runs.library import FilesNow, files_now, library_of, whole_library
 from research.runs.templates import find_template, templates_for
 from research.search.types import Filters
 from research.templatetags.names import template_name
@@ -72,10 +72,19 @@ class AskForm(QuestionForm):
         error_messages={"invalid_choice": _("A chosen file is no longer in your library. Choose again.")},
     )
 
-    def __init__(self, user: User, *data: Any, **options: Any) -> None:
+    attached = forms.TypedMultipleChoiceField(coerce=int, required=False)
+
+    def __init__(self, user: User, *data: Any, before: Query | None = None, **options: Any) -> None:
+        """`before` is a query that is asked again in other words. Its files stay chosen."""
         super().__init__(*data, **options)
+        self.before, self.files_now = before, files_now(before) if before else FilesNow()
         self.user, self.kept, self.installed = user, list(library_of(user)), installed(configured_workflows())
         self.offer("from_library", {file.pk: file.name for file in self.kept})
+        self.attachments = [file for file in self.files_now.files if file not in self.kept]
+        self.offer("attached", {file.pk: file.name for file in self.attachments})
+        if before:
+            chosen = [file.pk for file in self.files_now.files]
+            self.initial |= {"library": before.whole_library, "from_library": chosen, "attached": chosen}
         templates = {template.name: template_name(template) for template in templates_for(user)}
         self.offer("template", {"": _("None: the question decides"), **templates})
         self.offer("workflow", {"": _("Standard research"), **{one.name: one.name for one in self.installed}})
@@ -98,6 +107,10 @@ class AskForm(QuestionForm):
             chosen["template"] = find_template(self.user, chosen["template"])
         filters = Filters(**{name: chosen[name] for name in Filters.model_fields if name in chosen})
         named = {name: chosen[name] for name in Options.model_fields if name in chosen}
+        if self.before and "no_search" not in chosen:
+            has_files = chosen.keys() & {"files", "library", "from_library", "attached"}
+            named["web"] = "web" in chosen or not (has_files or self.asks_about_web)
+            named["no_model"] = bool(self.before.options.get("no_model"))
         return Options(filters=filters, arguments=storable(self.arguments()), **named)
 
     def arguments(self) -> dict[str, Any]:
@@ -106,9 +119,19 @@ class AskForm(QuestionForm):
         return {name.removeprefix(prefix): value for name, value in given.items() if name.startswith(prefix)}
 
     def documents(self) -> list[Document]:
+        attached = [file for file in self.attachments if file.pk in self.cleaned_data["attached"]]
         if self.cleaned_data["library"]:
-            return whole_library(self.user)
-        return [file for file in self.kept if file.pk in self.cleaned_data["from_library"]]
+            return [*whole_library(self.user), *attached]
+        return [*(file for file in self.kept if file.pk in self.cleaned_data["from_library"]), *attached]
+
+    @property
+    def asks_about_web(self) -> bool:
+        """A question that had files or an earlier report does not go to the web just because they are gone."""
+        return bool(self.before and (self.before.follows or self.before.documents.exists()))
+
+    def attached_files(self) -> list[Document]:
+        chosen = set(map(str, self["attached"].value() or ()))
+        return [file for file in self.attachments if str(file.pk) in chosen]
 
     def library_files(self) -> list[tuple[Document, bool]]:
         """Each with whether it is chosen."""

@@ -195,6 +195,6 @@ def without_access(watchers: list[Watcher], queries: dict[UUID, Query]) -> set[W
 
 def may_read(user: User, query: Query) -> bool:
     try:
-        return owns(user, query) or bool(readable_query(user, query.pk))
+        return (owns(user, query) and not query.follows) or bool(readable_query(user, query.pk))
     except Http404:
         return False

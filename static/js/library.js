@@ -1,6 +1,6 @@
 // Files go into the library as soon as they are chosen or dropped.
 import { byId, dataOf } from "./dom.js";
-import { onDrop, uploadFaults } from "./uploads.js";
+import { onFiles, uploadFaults } from "./uploads.js";
 
 const form = byId("upload");
 const input = byId("id_files");
@@ -14,7 +14,9 @@ function send() {
 }
 
 input.addEventListener("change", send);
-onDrop((files) => {
-  input.files = files;
+onFiles(byId("folder"), (files) => {
+  const transfer = new DataTransfer();
+  for (const file of files) transfer.items.add(file);
+  input.files = transfer.files;
   send();
 });

@@ -2,6 +2,7 @@
 import { say } from "./dom.js";
 
 const MEGABYTE = 2 ** 20;
+const HIDDEN = /\/(\.|~\$|__MACOSX|Thumbs\.db$|desktop\.ini$)/;
 
 export function uploadFaults(files, limits) {
   const large = files.filter((file) => file.size > limits.fileBytes);
@@ -11,14 +12,36 @@ export function uploadFaults(files, limits) {
   return total > limits.requestBytes ? [say("large-files", { limit: limits.requestBytes / MEGABYTE })] : [];
 }
 
-export function onDrop(take) {
+// Takes what is dropped on the page, or chosen with `folderInput`. A file in a folder is named by its path.
+export function onFiles(folderInput, take) {
   const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => {
     if (carriesFiles(event)) event.preventDefault();
   });
-  document.addEventListener("drop", (event) => {
+  document.addEventListener("drop", async (event) => {
     if (!carriesFiles(event)) return;
     event.preventDefault();
-    take(event.dataTransfer.files);
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
+    });
+    take((await Promise.all(dropped)).flat());
   });
+  folderInput.addEventListener("change", () => {
+    take([...folderInput.files].flatMap((file) => withPath(file, file.webkitRelativePath)));
+    folderInput.value = "";
+  });
+}
+
+async function filesIn(entry) {
+  const result = (read) => new Promise(read);
+  if (entry.isFile) return withPath(await result(entry.file.bind(entry)), entry.fullPath.slice(1));
+  const reader = entry.createReader();
+  const found = [];
+  for (let batch; (batch = await result(reader.readEntries.bind(reader))).length; ) found.push(...batch.map(filesIn));
+  return (await Promise.all(found)).flat();
+}
+
+function withPath(file, path) {
+  return HIDDEN.test(path) ? [] : [new File([file], path, { type: file.type, lastModified: file.lastModified })];
 }

@@ -70,6 +70,8 @@ OWN_PAGES = {
     **dict.fromkeys(["example", "add_files"], "post"),
 }
 OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}
+# The id of an earlier version of the owner's file.
+VERSION, OWN_VERSIONS = ROW + 1, ("restore_file", "keep_both_files")
 PUBLIC = {"permalink", "shared_image", "set_language"}
 SENT = {"question": "And the noise?", "depth": "quick", "name": "reader", "role": "editor", "section": "summary"}
 SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter", "passage": "a:0"}
@@ -93,6 +95,7 @@ def people(user, query, django_user_model, grant):
     Podcast.objects.create(query=query, title="A talk", version=0, audio=b"MP3")
     Template.objects.create(pk=ROW, owner=user, name="Memo", tone="plain", for_everyone=True)
     Document.objects.create(pk=ROW, owner=user, name="lease.txt", size=1, in_library=True)
+    Document.objects.create(pk=VERSION, owner=user, name="old.txt", size=1, in_library=True, retired=query.created)
     return people | {"owner": user}
 
 
@@ -102,12 +105,13 @@ def is_sent_to_sign_in(response):
 
 def test_every_route_is_listed_here():
     names = {getattr(route, "name", None) for route in [*urls.urlpatterns, *urls.one_query]} - {None}
-    assert names == {*ROUTES, *OWN_PAGES, *OWN_ROWS, *PUBLIC}
+    assert names == {*ROUTES, *OWN_PAGES, *OWN_ROWS, *OWN_VERSIONS, *PUBLIC}
 
 
 def test_a_route_is_open_only_to_those_it_is_for(query, people):
     routes = [(method, who, reverse(name, args=[query.pk, *more])) for name, (method, who, *more) in ROUTES.items()]
     routes += [(method, OWNER, reverse(name, args=[ROW])) for name, method in OWN_ROWS.items()]
+    routes += [("post", OWNER, reverse(name, args=[VERSION])) for name in OWN_VERSIONS]
     clients = {who: Client() for who in (*people, "signed out")}
     for who, person in people.items():
         clients[who].force_login(person)

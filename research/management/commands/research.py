@@ -113,8 +113,8 @@ class Command(base.Command):
         options = Options.model_validate(chosen.model_dump(exclude_defaults=True))
         uploads = uploads_from(given["docs"]) if given["docs"] else []
         kept = whole_library(owner) if given["library"] else files_named(owner, given["from_library"])
-        fresh = given["fresh"]
-        return inheriting(Submission(owner, question, options, uploads, kept, parent=parent, fresh=fresh, inline=True))
+        whole, fresh = given["library"], given["fresh"]
+        return inheriting(Submission(owner, question, options, uploads, kept, whole, parent, fresh=fresh, inline=True))
 
     def resume(self) -> Submitted:
         query = base.find_query(self.given["resume"])

@@ -11,7 +11,7 @@ from research.runs.audience import audience_of, content_for
 from research.runs.exports import export_query
 from research.runs.refusals import WrongState
 from research.runs.results import log_of
-from research.web.access import owned_query, readable_query
+from research.web.access import logged_query, readable_query
 from research.web.api.auth import Request
 from research.web.api.inputs import Format
 from research.web.api.outputs import Log, SourceText
@@ -31,7 +31,7 @@ def export_report(request: Request, id: str, format: Format) -> HttpResponse:
 @router.get("/queries/{id}/log", response=Log, summary="Read the full log")
 def read_log(request: Request, id: str) -> dict[str, Any]:
     """Every step, model call and event. Only for the owner, since prompts quote their files."""
-    return log_of(owned_query(request.user, id))
+    return log_of(logged_query(request.user, id))
 
 
 @router.get("/queries/{id}/sources/{key}", response=SourceText, summary="Read a source as it was stored")

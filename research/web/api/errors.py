@@ -19,6 +19,7 @@ from research.reading.types import MAX_FILES
 from research.runs.database import is_disk_full
 from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
 from research.web import full_disk
+from research.web.access import Withheld
 
 logger = logging.getLogger(__name__)
 
@@ -75,6 +76,8 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
             return error(503 if isinstance(failure, SettingsError) else 422, str(failure))
         case ValidationError():
             return invalid(failure.errors)
+        case Withheld():
+            return error(403, _("This rests on a colleague's files, which are not or no longer shared with you."))
         case Http404():
             return error(404, _("There is no such thing here, or it is not yours. Check the address and the id."))
         case AuthenticationError():

@@ -14,13 +14,13 @@ from research.models import Document
 from research.reading.files import refuse_file
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
+from research.runs import library
 from research.runs.documents import Upload
-from research.runs.library import add_file, library_of, remove_files
 from research.runs.refusals import Refused
 from research.web.api.auth import Request
 from research.web.api.errors import TooLarge, too_many_files
 from research.web.api.inputs import MAX_ID
-from research.web.api.outputs import StoredFiles
+from research.web.api.outputs import StoredFile, StoredFiles
 from research.web.api.paging import Paging
 
 router = Router(tags=["Files"])
@@ -31,6 +31,8 @@ FILES_SCHEMA = {
     "description": f"Up to {MAX_FILES} files of {MAX_FILE_BYTES // 2**20} MB each.",
 }
 FORM = {"type": "object", "properties": {"files": FILES_SCHEMA}, "required": ["files"]}
+FileId = Annotated[int, Path(ge=1, le=MAX_ID)]
+KeepBoth = Annotated[bool, Query(description="Use both files of one name, and put a number in this one's.")]
 
 
 @router.post(
@@ -39,32 +41,57 @@ FORM = {"type": "object", "properties": {"files": FILES_SCHEMA}, "required": ["f
     summary="Upload files",
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FORM}}}},
 )
-def upload_files(request: Request) -> Status[Any]:
-    """They stay in your library until you remove them. Uploading a file twice gives the same id."""
+def upload_files(request: Request, keep_both: KeepBoth = False) -> Status[Any]:
+    """They stay in your library until you remove them. Uploading a file twice gives the same id.
+
+    A file takes the place of the one with its name, whose id is then in `replaced`.
+    """
     uploads = uploads_of(request)
     if not uploads:
         raise Refused(_("No file came. Send a multipart form with one or more fields named files."), "files")
-    documents = [add_file(request.user, upload) for upload in uploads]
-    return Status(201, {"items": list(map(describe, documents)), "count": len(documents)})
+    added, refusals = library.add_all(request.user, uploads, keep_both=keep_both)
+    if refusals:
+        raise refusals[0]
+    return Status(201, {"items": list(map(describe_added, added)), "count": len(added)})
 
 
 @router.get("/files", response=StoredFiles, summary="List your files")
 def list_files(request: Request, paging: Query[Paging]) -> dict[str, Any]:
-    return paging.page(library_of(request.user), describe)
+    return paging.page(library.library_of(request.user), describe)
 
 
 @router.delete("/files/{id}", response={204: None}, summary="Remove a file")
-def remove_file(request: Request, id: Annotated[int, Path(ge=1, le=MAX_ID)]) -> None:
-    """A query that used it keeps it until that query is deleted."""
-    remove_files(request.user, [get_object_or_404(library_of(request.user), pk=id).pk])
+def remove_file(request: Request, id: FileId) -> None:
+    """With its earlier versions; or one of those alone. Reports keep their passages, and new runs go without it."""
+    library.remove_files(request.user, [kept_file(request.user, id).pk])
+
+
+@router.get("/files/{id}/versions", response=StoredFiles, summary="List a file's earlier versions")
+def list_versions(request: Request, id: FileId, paging: Query[Paging]) -> dict[str, Any]:
+    return paging.page(library.earlier_versions(request.user).filter(name=kept_file(request.user, id).name), describe)
+
+
+@router.post("/files/{id}/restore", response=StoredFile, summary="Use an earlier version again")
+def restore_version(request: Request, id: FileId, keep_both: KeepBoth = False) -> dict[str, Any]:
+    """The version that was in use becomes an earlier one."""
+    return describe_added((library.keep_both if keep_both else library.restore_version)(request.user, id))
+
+
+def kept_file(user: User, id: int) -> Document:
+    return get_object_or_404(library.library_of(user) | library.earlier_versions(user), pk=id)
 
 
 def describe(document: Document) -> dict[str, Any]:
     return {"id": document.pk, "name": document.name, "size": document.size, "error": document.error or None}
 
 
+def describe_added(added: library.Added) -> dict[str, Any]:
+    return describe(added.file) | {"replaced": added.replaced and added.replaced.pk}
+
+
 def files_of(user: User) -> QuerySet[Document]:
-    return user.documents.defer("data", "content")
+    """Without those that were removed from the library, and that only old reports still hold."""
+    return user.documents.exclude(in_library=False, retired__isnull=False).defer("data", "content")
 
 
 def stored_files(user: User, ids: Collection[int]) -> list[Document]:

@@ -170,6 +170,7 @@ class StoredFile(Output):
     name: str
     size: int
     error: str | None = Field(description="Why it could not be read, the last time that was tried.")
+    replaced: int | None = Field(None, description="After an upload or a restore: the version that was in use before.")
 
 
 class StoredFiles(Output):

@@ -14,7 +14,7 @@ from research.runs.audience import audience_of
 from research.runs.history import matching
 from research.runs.results import result_of, summary_of
 from research.runs.submit import Submitted
-from research.web.access import editable_query, history_of, owned_query, readable_query
+from research.web.access import asked_query, editable_query, history_of, owned_query, readable_query
 from research.web.api import outputs
 from research.web.api.auth import Request
 from research.web.api.inputs import PlanAnswer, Renaming, Rerun
@@ -58,7 +58,7 @@ def rename_query(request: Request, id: str, renaming: Renaming) -> dict[str, Any
 @router.delete("/queries/{id}", response={204: None}, summary="Delete a query")
 def delete_query(request: Request, id: str) -> None:
     """With its report, steps, calls and attached files. A run under way stops."""
-    control.delete(owned_query(request.user, id))
+    control.delete(asked_query(request.user, id))
 
 
 @router.post("/queries/{id}/cancel", response=Result, summary="Stop a run")
@@ -80,7 +80,7 @@ def run_again(
     request: Request, response: HttpResponse, id: str, rerun: Rerun | None = None, key: Key = ""
 ) -> Status[Any]:
     """A new query with the same question, options and files. It skips the caches."""
-    return accepted(submit_once_more(owned_query(request.user, id), rerun or Rerun(), key), response)
+    return accepted(submit_once_more(asked_query(request.user, id), rerun or Rerun(), key), response)
 
 
 @router.post("/queries/{id}/plan", response={202: Result}, summary="Approve, edit or answer a plan")

@@ -7,18 +7,15 @@ from typing import Annotated, Any, get_origin
 import pydantic
 from django.contrib.auth.models import User
 from django.http import QueryDict
-from django.utils.translation import gettext as _
 from ninja import Header
 from ninja.errors import HttpError, ValidationError
 
 from research.flow.options import Options
 from research.models import Document, Query
-from research.runs.configuration import load_configuration
-from research.runs.follow_ups import inheriting
+from research.runs.follow_ups import inheriting, repeating
 from research.runs.journal import storable
 from research.runs.library import whole_library
-from research.runs.refusals import WrongState
-from research.runs.submit import Submission, Submitted, checked_options, checked_question, repeating, submit
+from research.runs.submit import Submission, Submitted, submit
 from research.runs.templates import find_template
 from research.search.types import Filters
 from research.web.access import editable_query
@@ -53,25 +50,16 @@ def submit_request(request: Request, key: str) -> Submitted:
         options=options_of(request.user, asked),
         uploads=uploads_of(request),
         documents=documents_of(request.user, asked),
+        whole_library=asked.library,
         parent=editable_query(request.user, asked.parent) if asked.parent else None,
         fresh=asked.fresh,
         idempotency_key=key,
     )
-    return submit_once(inheriting(submission))
-
-
-def submit_once(submission: Submission) -> Submitted:
-    submitted = submit(submission)
-    if submission.idempotency_key and not submitted.cached and not asks_for(submission, submitted.query):
-        raise key_taken()
-    return submitted
+    return submit(inheriting(submission))
 
 
 def submit_once_more(earlier: Query, rerun: Rerun, key: str) -> Submitted:
-    submitted = submit_once(replace(repeating(earlier, **rerun.model_dump()), idempotency_key=key))
-    if submitted.query == earlier:
-        raise key_taken()
-    return submitted
+    return submit(replace(repeating(earlier, **rerun.model_dump()), idempotency_key=key))
 
 
 def question_in(request: Request) -> Question:
@@ -115,18 +103,3 @@ def options_of(user: User, asked: Question) -> Options:
         template=find_template(user, asked.template) if asked.template else None,
         arguments=storable(asked.arguments),
     )
-
-
-def asks_for(submission: Submission, query: Query) -> bool:
-    names = {upload.name for upload in submission.uploads} | {document.name for document in submission.documents}
-    return (
-        checked_question(submission.question) == query.question
-        and checked_options(submission, load_configuration()) == Options.model_validate(query.options)
-        and submission.parent == query.parent
-        and names == set(query.documents.values_list("name", flat=True))
-    )
-
-
-def key_taken() -> WrongState:
-    message = _("This Idempotency-Key was used for a different request. Send a new key for each new question.")
-    return WrongState(message, "Idempotency-Key")

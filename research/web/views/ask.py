@@ -11,16 +11,17 @@ from django.views.decorators.http import require_POST
 
 from research.errors import ResearchError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
+from research.models import Query
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
 from research.runs.colleagues import shared_with
 from research.runs.documents import uploads_from
+from research.runs.follow_ups import EXAMPLE, parent_of
 from research.runs.submit import Submission, submit
 from research.web import access
 from research.web.ask_form import AskForm, argument_field
 from research.web.views.services import services_in_use
 from research.web.views.starting import show_submitted, start
 
-EXAMPLE = "What happens to a run when its worker is killed?"
 LIMITS = {
     "characters": MAX_QUESTION_CHARACTERS,
     "files": MAX_FILES,
@@ -33,7 +34,9 @@ LIMITS = {
 @never_cache
 def ask(request: HttpRequest) -> HttpResponse:
     data = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = AskForm(access.signed_in(request.user), *data, initial=earlier(request) or linked(request))
+    before = access.asked_query(request.user, request.GET["from"]) if "from" in request.GET else None
+    initial = choices_of(before) if before else linked(request)
+    form = AskForm(access.signed_in(request.user), *data, before=before, initial=initial)
     if form.is_valid():
         try:
             return show_submitted(submit(submission_from(request, form)))
@@ -50,15 +53,14 @@ def ask(request: HttpRequest) -> HttpResponse:
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)
 
 
-def earlier(request: HttpRequest) -> dict[str, Any]:
+def choices_of(query: Query) -> dict[str, Any]:
     """With `?from=ID`, the form starts with that query's question and choices."""
-    if "from" not in request.GET:
-        return {}
-    query = access.owned_query(request.user, request.GET["from"])
     options = Options.model_validate(query.options)
     arguments = {argument_field(options.workflow, name): value for name, value in options.arguments.items()}
     choices = {**dict(options), **dict(options.filters), **arguments}
-    return {**choices, "question": query.question, "template": options.template and options.template.name, "web": False}
+    # Leave to search the web that came of having no files is none for files that are attached now.
+    web = options.web and (bool(query.follows) or query.documents.exists())
+    return {**choices, "question": query.question, "template": options.template and options.template.name, "web": web}
 
 
 def linked(request: HttpRequest) -> dict[str, Any]:
@@ -74,6 +76,10 @@ def submission_from(request: HttpRequest, form: AskForm) -> Submission:
         options=form.options(),
         uploads=form.cleaned_data["files"],
         documents=form.documents(),
+        whole_library=form.cleaned_data["library"],
+        parent=form.before and parent_of(form.before),
+        repeats=form.before,
+        changes=form.files_now.changes,
         fresh=form.cleaned_data["fresh"],
         idempotency_key=form.idempotency_key(),
     )

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from research.errors import ResearchError
 from research.models import Query
 from research.runs import control
-from research.runs.submit import repeating
+from research.runs.follow_ups import repeating
 from research.web import access
 from research.web.views.starting import start
 
@@ -33,19 +33,19 @@ def retry(request: HttpRequest, query_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def run_again(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    return rerun(request, access.owned_query(request.user, query_id))
+    return rerun(request, access.asked_query(request.user, query_id))
 
 
 @login_required
 @require_POST
 def run_with_search(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    return rerun(request, access.owned_query(request.user, query_id), web=True)
+    return rerun(request, access.asked_query(request.user, query_id), web=True)
 
 
 @login_required
 @require_POST
 def run_without_search(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    return rerun(request, access.owned_query(request.user, query_id), no_search=True)
+    return rerun(request, access.asked_query(request.user, query_id), no_search=True)
 
 
 def act(request: HttpRequest, query: Query, action: Callable[[Query], object]) -> HttpResponse:

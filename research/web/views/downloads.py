@@ -40,7 +40,7 @@ def artifact(request: HttpRequest, query_id: UUID, number: int) -> HttpResponse:
 @never_cache
 def log(request: HttpRequest, query_id: UUID) -> HttpResponse:
     """Only for the owner, since prompts quote their files."""
-    query = access.owned_query(request.user, query_id)
+    query = access.logged_query(request.user, query_id)
     data = json.dumps(log_of(query), ensure_ascii=False, indent=2).encode()
     return attachment(Export(data, "application/json", download_name(str(query), "log.json")))
 

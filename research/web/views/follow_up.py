@@ -12,7 +12,7 @@ from research.models import Query
 from research.runs.follow_ups import inheriting
 from research.runs.submit import Submission, submit
 from research.web import access
-from research.web.forms import QuestionForm
+from research.web.follow_up_form import FollowUpForm
 from research.web.views.report import report_page
 from research.web.views.starting import show_submitted
 
@@ -23,7 +23,7 @@ def follow_up(request: HttpRequest, query_id: UUID) -> HttpResponse:
     parent = access.editable_query(request.user, query_id)
     if not parent.report_id:
         raise Http404
-    form = QuestionForm(request.POST)
+    form = FollowUpForm(request.POST)
     if form.is_valid():
         try:
             return show_submitted(submit(inheriting(submission_from(request, form, parent))))
@@ -32,11 +32,11 @@ def follow_up(request: HttpRequest, query_id: UUID) -> HttpResponse:
     return report_page(request, parent, form)
 
 
-def submission_from(request: HttpRequest, form: QuestionForm, parent: Query) -> Submission:
+def submission_from(request: HttpRequest, form: FollowUpForm, parent: Query) -> Submission:
     return Submission(
         owner=access.signed_in(request.user),
         question=form.cleaned_data["question"],
-        options=Options(depth=form.cleaned_data["depth"]),
+        options=Options(depth=form.cleaned_data["depth"], **form.reach()),
         parent=parent,
         idempotency_key=form.idempotency_key(),
     )

@@ -41,7 +41,7 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def rename(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    query = access.owned_query(request.user, query_id)
+    query = access.asked_query(request.user, query_id)
     form = RenameForm(request.POST) if request.method == "POST" else RenameForm(initial={"title": str(query)})
     if form.is_valid():
         access.history_of(request.user).filter(pk=query.pk).update(title=one_line(form.cleaned_data["title"]))
@@ -52,7 +52,7 @@ def rename(request: HttpRequest, query_id: UUID) -> HttpResponse:
 
 @login_required
 def delete(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    query = access.owned_query(request.user, query_id)
+    query = access.asked_query(request.user, query_id)
     if request.method != "POST":
         return render(request, "history/delete.html", {"query": query, "back": way_back(request)})
     control.delete(query)

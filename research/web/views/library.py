@@ -1,10 +1,14 @@
 """A user's library of files."""
 
+from collections import defaultdict
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -12,37 +16,66 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from research.reading.types import MAX_FILE_BYTES
-from research.runs.library import add_file, library_of, remove_files
-from research.runs.refusals import Refused
+from research.runs.library import Added, add_all, earlier_versions, keep_both, library_of, remove_files, restore_version
+from research.runs.refusals import NotFound
 from research.web import access
 from research.web.forms import as_upload
 from research.web.views.ask import LIMITS
 
 PAGE_SIZE = 50
+JUST_REPLACED = "replaced_files"
 
 
 @login_required
 @never_cache
 def library(request: HttpRequest) -> HttpResponse:
-    files = library_of(access.signed_in(request.user)).annotate(unread=Q(content=""))
-    page = Paginator(files, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "library/page.html", {"page": page, "limits": LIMITS, "megabytes": MAX_FILE_BYTES // 2**20})
+    user = access.signed_in(request.user)
+    page = Paginator(library_of(user).annotate(unread=Q(content="")), PAGE_SIZE).get_page(request.GET.get("page"))
+    versions = defaultdict(list)
+    for version in earlier_versions(user).filter(name__in=[file.name for file in page]):
+        versions[version.name].append(version)
+    replaced = earlier_versions(user).filter(pk__in=request.session.pop(JUST_REPLACED, []))
+    context = {
+        "page": page,
+        "files": [(file, versions[file.name]) for file in page],
+        "replaced": replaced.order_by("name"),
+        "limits": LIMITS,
+        "megabytes": MAX_FILE_BYTES // 2**20,
+    }
+    return render(request, "library/page.html", context)
 
 
 @login_required
 @require_POST
 def add_files(request: HttpRequest) -> HttpResponse:
-    """A file that is refused does not hold up the others."""
-    added = 0
-    for file in request.FILES.getlist("files"):
-        try:
-            add_file(access.signed_in(request.user), as_upload(file))
-            added += 1
-        except Refused as error:
-            messages.error(request, str(error))
+    added, refusals = add_all(access.signed_in(request.user), map(as_upload, request.FILES.getlist("files")))
+    for refusal in refusals:
+        messages.error(request, str(refusal))
     if added:
-        words = ngettext("%(count)d file was added.", "%(count)d files were added.", added)
-        messages.success(request, words % {"count": added})
+        words = ngettext("%(count)d file was added.", "%(count)d files were added.", len(added))
+        messages.success(request, words % {"count": len(added)})
+    request.session[JUST_REPLACED] = [one.replaced.pk for one in added if one.replaced]
+    return redirect("library")
+
+
+@login_required
+@require_POST
+def restore_file(request: HttpRequest, file_id: int) -> HttpResponse:
+    return put_back(request, file_id, restore_version, _("The earlier version of “%(name)s” is in use again."))
+
+
+@login_required
+@require_POST
+def keep_both_files(request: HttpRequest, file_id: int) -> HttpResponse:
+    return put_back(request, file_id, keep_both, _("Both are in use. The earlier one is now called “%(name)s”."))
+
+
+def put_back(request: HttpRequest, file_id: int, action: Callable[[User, int], Added], words: str) -> HttpResponse:
+    try:
+        file = action(access.signed_in(request.user), file_id).file
+    except NotFound:
+        raise Http404 from None
+    messages.success(request, words % {"name": file.name})
     return redirect("library")
 
 
@@ -50,7 +83,8 @@ def add_files(request: HttpRequest) -> HttpResponse:
 @require_POST
 def remove_file(request: HttpRequest, file_id: int) -> HttpResponse:
     user = access.signed_in(request.user)
-    file = get_object_or_404(library_of(user), pk=file_id)
+    file = get_object_or_404(library_of(user) | earlier_versions(user), pk=file_id)
     remove_files(user, [file.pk])
-    messages.success(request, _("“%(name)s” was removed.") % {"name": file.name})
+    words = _("That version of “%(name)s” was removed.") if file.retired else _("“%(name)s” was removed.")
+    messages.success(request, words % {"name": file.name})
     return redirect("library")

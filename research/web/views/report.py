@@ -15,14 +15,14 @@ from research.runs.colleagues import comments_on
 from research.runs.results import usage_of
 from research.runs.visits import take_new
 from research.web import access
-from research.web.forms import QuestionForm
+from research.web.follow_up_form import FollowUpForm
 from research.web.views.article import Article
 from research.web.views.colleagues import people
 from research.web.views.editing import change_under_way, editing_tools
 from research.web.views.podcast import shown_podcast
 
 
-def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | None = None) -> HttpResponse:
+def report_page(request: HttpRequest, query: Query, follow_up: FollowUpForm | None = None) -> HttpResponse:
     owns = access.owns(request.user, query)
     # Read before the report, or a change that ends in between would be neither shown nor waited for.
     change = change_under_way(query) if owns else None
@@ -48,7 +48,7 @@ def report_page(request: HttpRequest, query: Query, follow_up: QuestionForm | No
         "usage": usage_of(query),
         "parent": readable_parent(request, query),
         "follow_ups": access.history_of(request.user).filter(parent=query).reverse(),
-        "form": follow_up or QuestionForm(initial={"depth": query.options.get("depth", "standard")}),
+        "form": follow_up or FollowUpForm(initial={"depth": query.options.get("depth", "standard")}),
         **sharing(request, query, article),
     }
     return render(request, "report/page.html", context, status=400 if follow_up else 200)
@@ -77,7 +77,10 @@ def readable_parent(request: HttpRequest, query: Query) -> Query | None:
 def sharing(request: HttpRequest, query: Query, article: Article) -> dict[str, Any]:
     site = settings.PORTAL_URL or request.build_absolute_uri("/")
     return {
-        "permalink": query.share_token and urljoin(site, reverse("permalink", args=[query.share_token])),
+        "borrows": (borrows := query.loans.exists()),
+        "permalink": query.share_token
+        and not borrows
+        and urljoin(site, reverse("permalink", args=[query.share_token])),
         "quoted_files": [entry.title for entry in article.report.references if entry.kind == "file"],
         "calculated_on_files": bool(article.report.calculations) and any(row.kind == "file" for row in article.rows),
     }

@@ -1,6 +1,6 @@
 // A run's files: attached by the picker or by dropping, or chosen from the library, and removed one by one.
 import { byId, copyOf, say } from "../dom.js";
-import { onDrop } from "../uploads.js";
+import { onFiles } from "../uploads.js";
 
 const input = byId("id_files");
 // Absent while the library is empty.
@@ -19,13 +19,14 @@ export function watchFiles(changed) {
 
   function show() {
     if (library) byId("kept-files").disabled = byId("id_library").checked;
-    const ticked = [...(library?.querySelectorAll(":checked:enabled") ?? [])];
+    const ticked = document.querySelectorAll("#library :checked:enabled, #attached :checked");
     const chips = [
-      ...ticked.map((box) => chip(box.labels[0].textContent, () => box.click())),
+      ...[...ticked].map((box) => chip(box.labels[0].textContent, () => box.click())),
       ...files.map((file) => chip(file.name, () => keep(files.filter((other) => other !== file)))),
     ];
     byId("chosen-files").replaceChildren(...chips);
-    byId("file-options").hidden = byId("file-options").disabled = !chips.length;
+    const options = byId("file-options");
+    options.hidden = options.disabled = !chips.length && !("always" in options.dataset);
   }
 
   function chip(name, remove) {
@@ -41,6 +42,7 @@ export function watchFiles(changed) {
 
   input.addEventListener("change", () => keep([...files, ...input.files]));
   library?.addEventListener("change", show);
-  onDrop((dropped) => keep([...files, ...dropped]));
+  byId("attached").addEventListener("change", show);
+  onFiles(byId("folder"), (more) => keep([...files, ...more]));
   show();
 }

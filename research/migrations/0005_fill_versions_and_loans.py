@@ -1,0 +1,65 @@
+"""Works out from what is stored which files are earlier versions, and which follow-ups hold a colleague's files."""
+
+from typing import Any
+
+from django.db import migrations
+from django.utils import timezone
+
+
+def retire_namesakes(apps: Any, editor: Any) -> None:
+    files, seen = apps.get_model("research", "Document").objects.filter(in_library=True), set()
+    for pk, *name in list(files.order_by("-created", "-pk").values_list("pk", "owner", "name")):
+        if tuple(name) in seen:
+            files.filter(pk=pk).update(retired=timezone.now())
+        seen.add(tuple(name))
+
+
+def move_keys(apps: Any, editor: Any) -> None:
+    queries, key = apps.get_model("research", "Query").objects, apps.get_model("research", "RequestKey")
+    rows = queries.exclude(idempotency_key="").values_list("pk", "owner", "idempotency_key")
+    key.objects.bulk_create(key(query_id=pk, owner_id=owner, key=text) for pk, owner, text in rows)
+
+
+def note_context(apps: Any, editor: Any) -> None:
+    queries = apps.get_model("research", "Query").objects
+    for query in list(queries.filter(parent__isnull=False).select_related("parent")):
+        private = not (query.parent.options.get("web") or query.parent.options.get("no_search"))
+        question = query.parent.question if query.parent.owner_id == query.owner_id or not private else ""
+        queries.filter(pk=query.pk).update(follows="files" if private else "report", earlier_question=question)
+
+
+def note_loans(apps: Any, editor: Any) -> None:
+    queries, loan = apps.get_model("research", "Query").objects, apps.get_model("research", "Loan")
+    documents = apps.get_model("research", "Document").objects
+    holding = queries.filter(sources__kind="file") | queries.filter(parent__isnull=False, report=None)
+    # Oldest first, so that a parent's loans are known.
+    for pk in list(holding.exclude(status="queued").order_by("created").distinct().values_list("pk", flat=True)):
+        query = queries.get(pk=pk)
+        own = {f"file-{sha256[:16]}" for sha256 in query.documents.values_list("sha256", flat=True)}
+        given = query.sources.all()
+        if query.parent and not query.report_id:
+            given = query.parent.sources.filter(content__isnull=False)
+        cited = dict(query.sources.filter(content__isnull=False).values_list("key", "kind"))
+        for key in set(given.filter(kind="file").values_list("key", flat=True)) - own:
+            if query.parent:
+                earlier = query.parent.loans.filter(source=key).first()
+                lender = earlier.lender if earlier else query.parent
+                borrowed = lender is None or lender.owner_id != query.owner_id
+            else:
+                # The parent is gone. Had it been the user's own, the follow-up would have files of its own too.
+                owners = set(documents.filter(sha256__startswith=key[5:]).values_list("owner", flat=True))
+                lender, follows = None, "report" if query.options.get("web") else "files"
+                borrowed = query.owner_id not in owners and bool(owners or not (own or query.options.get("no_search")))
+                queries.filter(pk=pk).update(follows=follows)
+            if borrowed:
+                rests_on_it = not query.report_id or key in cited or "calculation" in cited.values()
+                loan.objects.create(query=query, source=key, lender=lender, cited=rests_on_it)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("research", "0004_library_versions_and_loans")]
+
+    operations = [
+        migrations.RunPython(step, migrations.RunPython.noop)
+        for step in (retire_namesakes, move_keys, note_context, note_loans)
+    ]

@@ -1,0 +1,115 @@
+"""What a follow-up may take from the report before it, as things stand when it runs."""
+
+from dataclasses import dataclass, field
+
+from django.contrib.auth.models import User
+
+from research.evidence.report import Report, sentences_in
+from research.evidence.sources import Source, digest_in
+from research.flow.services import Earlier
+from research.messages import msg, series
+from research.models import Query
+from research.runs.exports import stored_report
+from research.runs.library import outdated_since
+from research.runs.loans import borrow, may_follow
+
+NOT_LENT = msg("Files that are no longer shared with you were not used.")
+
+
+@dataclass
+class Legacy:
+    """The cited sources that a report can hand on to one user."""
+
+    keys: set[str] = field(default_factory=set)
+    # For those that are someone else's, the query through which the user has them.
+    lenders: dict[str, Query] = field(default_factory=dict)
+    # Why some are missing.
+    changes: list[str] = field(default_factory=list)
+    whole: bool = True
+
+
+def origin_of(parent: Query | None, repeats: Query | None) -> Query | None:
+    """Once the parent is gone, a follow-up that is run again starts from the sources that it cited itself."""
+    return parent or (repeats if repeats and repeats.follows else None)
+
+
+def legacy_of(origin: Query | None, user: User) -> Legacy:
+    legacy = Legacy()
+    if origin is None or not origin.report_id or not may_follow(user, origin):
+        return legacy
+    loans = {loan.source: loan.lender for loan in origin.loans.select_related("lender")}
+    holders = {origin, *filter(None, loans.values())}
+    outdated = {holder: {file.digest for file in outdated_since(holder)} for holder in holders}
+    allowed = {holder for holder in holders if may_follow(user, holder)}
+    used = {file.digest for file in origin.documents.only("sha256")}
+    # A calculation does not say which files it drew on, so it needs them all.
+    intact = used.isdisjoint(outdated[origin]) and allowed.issuperset(loans.values())
+    cited, removed = origin.sources.filter(content__isnull=False), []
+    if origin.owner_id != user.pk:
+        cited = cited.filter(key__in=list(stored_report(origin).numbers()))
+    for key, kind, title in cited.values_list("key", "kind", "title"):
+        holder = loans.get(key, origin)
+        if kind == "page" or (kind == "calculation" and not (used or loans)):
+            legacy.keys.add(key)
+        elif holder is None or holder not in allowed:
+            legacy.whole, legacy.changes = False, [NOT_LENT]
+        elif digest_in(key) in outdated[holder] or (kind == "calculation" and not intact):
+            legacy.whole = False
+            removed += [title] if kind == "file" and holder.owner_id != user.pk else []
+        else:
+            legacy.keys.add(key)
+            # What was worked out from borrowed files is their owner's too.
+            lender = next(filter(None, loans.values()), holder) if kind == "calculation" else holder
+            if lender.owner_id != user.pk:
+                legacy.lenders[key] = lender
+    if removed:
+        pattern = msg("Replaced or removed by their owner, and so not used: %(names)s.", names=series(removed, ", "))
+        legacy.changes = [*legacy.changes, pattern]
+    legacy.whole &= intact
+    return legacy
+
+
+def earlier_question(query: Query) -> str:
+    """Empty when it was another's question about their files, and the user can no longer open it."""
+    parent = query.parent
+    return query.earlier_question or (parent.question if parent and may_follow(query.owner, parent) else "")
+
+
+def earlier_report(query: Query, *, with_sources: bool) -> tuple[Earlier | None, list[str]]:
+    """With what to tell the user. Taking someone else's sources is noted as a loan."""
+    if not query.follows:
+        return None, []
+    earlier = Earlier(question=earlier_question(query), private=query.follows == Query.Follows.FILES)
+    if not with_sources:
+        return earlier, []
+    origin = origin_of(query.parent, query.repeats)
+    legacy, own = legacy_of(origin, query.owner), {file.digest for file in query.documents.only("sha256")}
+    taken = {key for key in legacy.keys if digest_in(key) not in own}
+    borrow(query, {key: lender for key, lender in legacy.lenders.items() if key in taken})
+    if origin and legacy.keys:
+        earlier.sources = stored_sources(origin, taken)
+    if origin and origin == query.parent and origin.report and may_follow(query.owner, origin):
+        earlier.summary = summary_of(stored_report(origin), legacy)
+        held_files = origin.documents.exists() or origin.loans.exists()
+        earlier.private_summary = held_files or origin.follows == Query.Follows.FILES
+    elif not query.parent or not may_follow(query.owner, query.parent):
+        gone = msg("The report that this follows was deleted or is no longer shared with you.")
+        return earlier, [gone, *legacy.changes]
+    return earlier, legacy.changes
+
+
+def summary_of(report: Report, legacy: Legacy) -> str:
+    return " ".join(
+        sentence.text
+        for sentence in sentences_in(report.summary)
+        if sentence.verdict != "unsupported"
+        and (legacy.whole or (sentence.citations and all(one.source in legacy.keys for one in sentence.citations)))
+    )
+
+
+def stored_sources(query: Query, keys: set[str] | None = None) -> list[Source]:
+    """The sources that the query's report cites, with their text."""
+    cited = query.sources.filter(content__isnull=False)
+    rows = cited if keys is None else cited.filter(key__in=keys)
+    fields = rows.values("key", "kind", "url", "title", "retrieved", "content")
+    return [Source.model_validate({**row, "url": row["url"] or None}) for row in fields]

@@ -1,0 +1,26 @@
+"""The page of a follow-up that rests on a colleague's files, for someone who cannot have them."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from research.models import Query
+from research.runs.exports import stored_report
+from research.runs.results import text_of
+from research.web import access
+
+
+def withheld_page(request: HttpRequest, query: Query) -> HttpResponse:
+    owns = access.owns(request.user, query)
+    context = {"query": query, "owns": owns, "remaining": what_remains(query) if owns and query.report_id else []}
+    return render(request, "report/withheld.html", context)
+
+
+def what_remains(query: Query) -> list[dict[str, object]]:
+    """The sentences that rest on nothing borrowed, each with its sources."""
+    report, borrowed = stored_report(query), set(query.loans.values_list("source", flat=True))
+    own = {one.source: one for one in report.references if one.kind != "calculation" and one.source not in borrowed}
+    return [
+        {"text": text_of(claim), "sources": [own[key] for key in dict.fromkeys(one.source for one in claim.citations)]}
+        for claim in report.claims()
+        if claim.verdict == "supported" and claim.citations and all(one.source in own for one in claim.citations)
+    ]
