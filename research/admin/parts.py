@@ -15,6 +15,7 @@ from research.admin.base import ReadOnly, dollars, preformatted
 from research.models import Call, Plan, Podcast, Report, Step
 from research.templatetags.formats import tenths
 from research.templatetags.names import role_name
+from research.templatetags.wording import worded
 
 # A step can hold a whole book.
 CHARACTERS_SHOWN = 100_000
@@ -90,7 +91,7 @@ class CallAdmin(Part):
     list_display = ["agent", "model", "asked", "prompt_tokens", "completion_tokens", "cost", "took", "created"]
     list_filter = ["created"]
     search_fields = ["role", "model"]
-    fields = ["query", "agent", "model", "prompt_tokens", "completion_tokens", "cost", "took", "error", "exchange"]
+    fields = ["query", "agent", "model", "prompt_tokens", "completion_tokens", "cost", "took", "fault", "exchange"]
 
     @admin.display(description=_("role"), ordering="role")
     def agent(self, call: Call) -> str:
@@ -103,6 +104,10 @@ class CallAdmin(Part):
     @admin.display(description=_("time"))
     def took(self, call: Call) -> str:
         return tenths(call.seconds)
+
+    @admin.display(description=_("error"))
+    def fault(self, call: Call) -> str:
+        return str(worded(call.error))
 
     @admin.display(description=_("prompt and reply"))
     def exchange(self, call: Call) -> object:

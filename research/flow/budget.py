@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from research.flow.options import Ceilings
 from research.llm.allowance import Allowance, Demand
 from research.llm.types import CallRecord, UnusableReply
+from research.messages import msg
 
 # Gathering stops at this share of a ceiling; the rest is held back to write up and check what was found.
 GATHERING_SHARE = 0.55
@@ -54,11 +55,14 @@ class Budget:
         share = GATHERING_SHARE if gathering else 1
         ceilings, spent = self.ceilings, self.charged
         if spent.calls + wanted.calls > max(1, ceilings.calls * share):
-            return f"{ceilings.calls} model calls (RESEARCH_MAX_CALLS)"
+            return msg("%(calls)s model calls (RESEARCH_MAX_CALLS)", calls=ceilings.calls)
         if spent.tokens + wanted.tokens > ceilings.tokens * share:
-            return f"{ceilings.tokens:,} tokens (RESEARCH_MAX_TOKENS)"
+            return msg("%(tokens)s tokens (RESEARCH_MAX_TOKENS)", tokens=f"{ceilings.tokens:,}")
         if spent.cost_usd + wanted.cost_usd > ceilings.cost_usd * share:
-            return f"${ceilings.cost_usd:.4g} (RESEARCH_MAX_COST, or what is left of the monthly quota)"
+            return msg(
+                "$%(cost_usd)s (RESEARCH_MAX_COST, or what is left of the monthly quota)",
+                cost_usd=f"{ceilings.cost_usd:.4g}",
+            )
         if self.seconds >= ceilings.minutes * 60 * share:
             return describe_minutes(ceilings)
         return ""
@@ -129,8 +133,8 @@ class Share(Allowance):
 
 
 def describe_minutes(ceilings: Ceilings) -> str:
-    return f"{ceilings.minutes:g} minutes (RESEARCH_MAX_MINUTES)"
+    return msg("%(minutes)s minutes (RESEARCH_MAX_MINUTES)", minutes=f"{ceilings.minutes:g}")
 
 
 def describe(obstacle: str) -> str:
-    return f"Some work was left undone to stay within the run's ceiling of {obstacle}."
+    return msg("Some work was left undone to stay within the run's ceiling of %(obstacle)s.", obstacle=obstacle)

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from research.flow.budget import BudgetSpent, Share, describe
 from research.llm.schemas import bounded
 from research.llm.types import CallRecord, ModelError, Prompt, Reply, Role, UnusableReply
+from research.messages import Wording, msg
 
 if TYPE_CHECKING:
     from research.flow.run import Run
@@ -46,9 +47,9 @@ class Outcome(BaseModel):
     """A failure that the run went on from is stored too, or a resumed run would take another path."""
 
     reply: Reply | None = None
-    problem: str = ""
+    problem: Wording = ""
     cause: Literal["reply", "endpoint", "budget"] = "reply"
-    notices: list[str] = []
+    notices: list[Wording] = []
 
 
 class Calls:
@@ -121,6 +122,9 @@ class Calls:
         endpoint = self.run.services.model
         cost = cost_of(model, endpoint.base_url, 1, 1, hosted=not endpoint.local)
         is_capped = self.run.budget.ceilings.cost_usd != self.run.depth.ceilings.cost_usd
-        unpriced = f"The price of “{model}” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS."
+        unpriced = msg(
+            "The price of “%(model)s” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS.",
+            model=model,
+        )
         if cost is None and is_capped and not endpoint.local and unpriced not in self.notices:
             self.notices.append(unpriced)

@@ -21,7 +21,7 @@ from research.flow.options import DEPTHS, Depth, Options
 from research.flow.services import Services
 from research.flow.steps import Steps
 from research.llm.types import Reply, Role, UnusableReply
-from research.messages import msg
+from research.messages import Wording, msg
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -138,7 +138,8 @@ class Run:
     async def may_gather(self, key: str) -> bool:
         """Whether the budget allows more research. The answer depends on the clock, so it is a step."""
         wanted = Spend(calls=int(self.has_model))
-        if obstacle := await self.step(f"{key}/budget", lambda: self.budget.obstacle(wanted, gathering=True), str):
+        obstacle = await self.steps.once(f"{key}/budget", lambda: self.budget.obstacle(wanted, gathering=True), Wording)
+        if obstacle:
             self.fall_short("short_budget", describe(obstacle))
         return not obstacle
 

@@ -8,6 +8,7 @@ from typing import Any
 import httpx2
 
 from research.llm.types import OPENAI_URL, ModelError, ModelSettings
+from research.messages import edited, msg
 from research.reading.connections import ssl_context
 
 STANDARD_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
@@ -18,7 +19,7 @@ class Address:
         url = parse(settings.base_url.strip() or OPENAI_URL, "OPENAI_BASE_URL", "http://localhost:11434/v1")
         key = settings.api_key.strip()
         if not re.fullmatch(r"[ -~]*", key):
-            raise ModelError("OPENAI_API_KEY holds a character that no key has. Copy the key again.")
+            raise ModelError(msg("OPENAI_API_KEY holds a character that no key has. Copy the key again."))
         path = url.path.rstrip("/").removesuffix("/chat/completions")
         self.url = str(url.copy_with(username="", password="", path=path or "/", query=None, fragment=None)).rstrip("/")
         self.query = url.query
@@ -29,7 +30,7 @@ class Address:
         self.proxy = None
         secrets = [key, basic, url.password or url.username, *url.params.values()]
         if settings.proxy and not is_loopback(url.host):
-            self.proxy = parse(settings.proxy, "The proxy setting", "http://proxy.example.org:3128")
+            self.proxy = parse(settings.proxy, msg("The proxy setting"), "http://proxy.example.org:3128")
             secrets.append(self.proxy.password)
         self.secrets = sorted(secrets, key=len, reverse=True)
 
@@ -42,6 +43,9 @@ class Address:
 
     def quote(self, words: str) -> str:
         """A server's words, made fit for a message. Some servers echo the key, whole or with stars in it."""
+        return edited(words, self.tidied)
+
+    def tidied(self, words: str) -> str:
         words = re.sub(r"\bsk-[\w*.-]+|\S*\*{3}\S*", "[hidden]", self.redact(words, shortest=4)[:2000])
         return "".join(filter(str.isprintable, " ".join(words.split())))[:300].rstrip(".")
 
@@ -75,7 +79,9 @@ def parse(text: str, setting: str, example: str) -> httpx2.URL:
     except httpx2.InvalidURL:
         url = httpx2.URL()
     if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
-        raise ModelError(f"{setting} is not a web address. Write it like {example}.")
+        raise ModelError(
+            msg("%(setting)s is not a web address. Write it like %(example)s.", setting=setting, example=example)
+        )
     return url
 
 

@@ -3,31 +3,59 @@
 from research.llm.endpoint import Endpoint
 from research.llm.faults import Fault, Kind
 from research.llm.types import ModelError
+from research.messages import msg
 
-ADVICE = {
-    Kind.KEY: "The model server at {url} refused access ({words}). Check OPENAI_API_KEY.",
-    Kind.CREDIT: "The account at {url} is out of credit ({words}). "
-    "Add credit or raise its spending limit, or change OPENAI_API_KEY.",
-    Kind.DAILY_QUOTA: "The daily quota for “{model}” at {url} is used up ({words}). "
-    "Try again tomorrow, or choose a paid plan or another model.",
-    Kind.MODEL: "The server at {url} does not offer the model “{model}” ({words}). Check {setting}.",
-    Kind.ADDRESS: "No model server answers at {url} ({words}). Check OPENAI_BASE_URL; it usually ends in /v1.",
-    Kind.UNREACHABLE: "Could not connect to the model server at {url} ({words}). "
-    "Check OPENAI_BASE_URL, the network, and that the server is running.",
-    Kind.RATE_LIMIT: "The model server at {url} is still limiting our rate ({words}). "
-    "Try again later, or raise RESEARCH_MODEL_TIMEOUT to wait longer.",
-    Kind.OUTAGE: "The model server at {url} keeps failing ({words}). Try again later, or check OPENAI_BASE_URL.",
-    Kind.OVERFLOW: "Even the shortest prompt does not fit the window of “{model}” ({words}). "
-    "Give the model a larger window, and set RESEARCH_CONTEXT_TOKENS to it.",
-    Kind.REQUEST: "The model server at {url} rejected the request ({words}). Check {setting} and OPENAI_BASE_URL.",
-}
+
+def advice_for(kind: Kind, **values: str) -> str:
+    advice = {
+        Kind.KEY: msg("The model server at %(url)s refused access (%(words)s). Check OPENAI_API_KEY.", **values),
+        Kind.CREDIT: msg(
+            "The account at %(url)s is out of credit (%(words)s). "
+            "Add credit or raise its spending limit, or change OPENAI_API_KEY.",
+            **values,
+        ),
+        Kind.DAILY_QUOTA: msg(
+            "The daily quota for “%(model)s” at %(url)s is used up (%(words)s). "
+            "Try again tomorrow, or choose a paid plan or another model.",
+            **values,
+        ),
+        Kind.MODEL: msg(
+            "The server at %(url)s does not offer the model “%(model)s” (%(words)s). Check %(setting)s.", **values
+        ),
+        Kind.ADDRESS: msg(
+            "No model server answers at %(url)s (%(words)s). Check OPENAI_BASE_URL; it usually ends in /v1.", **values
+        ),
+        Kind.UNREACHABLE: msg(
+            "Could not connect to the model server at %(url)s (%(words)s). "
+            "Check OPENAI_BASE_URL, the network, and that the server is running.",
+            **values,
+        ),
+        Kind.RATE_LIMIT: msg(
+            "The model server at %(url)s is still limiting our rate (%(words)s). "
+            "Try again later, or raise RESEARCH_MODEL_TIMEOUT to wait longer.",
+            **values,
+        ),
+        Kind.OUTAGE: msg(
+            "The model server at %(url)s keeps failing (%(words)s). Try again later, or check OPENAI_BASE_URL.",
+            **values,
+        ),
+        Kind.OVERFLOW: msg(
+            "Even the shortest prompt does not fit the window of “%(model)s” (%(words)s). "
+            "Give the model a larger window, and set RESEARCH_CONTEXT_TOKENS to it.",
+            **values,
+        ),
+        Kind.REQUEST: msg(
+            "The model server at %(url)s rejected the request (%(words)s). Check %(setting)s and OPENAI_BASE_URL.",
+            **values,
+        ),
+    }
+    return advice.get(kind, advice[Kind.REQUEST])
 
 
 def model_error(fault: Fault, endpoint: Endpoint, model: str = "", setting: str = "RESEARCH_MODEL") -> ModelError:
     address = endpoint.address
-    advice = ADVICE.get(fault.kind, ADVICE[Kind.REQUEST])
     return ModelError(
-        advice.format(url=address.url, words=address.quote(fault.words), model=model, setting=setting),
+        advice_for(fault.kind, url=address.url, words=address.quote(fault.words), model=model, setting=setting),
         retryable=is_passing(fault, endpoint),
     )
 

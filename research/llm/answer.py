@@ -9,6 +9,7 @@ from typing import Any
 from research.llm.faults import Fault, Kind, fault_from
 from research.llm.reasoning import without_reasoning
 from research.llm.tokens import estimate_tokens
+from research.messages import msg
 
 MOST_BYTES = 64 * 2**20
 FINISHED_EARLY = ("length", "max_tokens", "model_length")
@@ -91,14 +92,14 @@ class Answer:
         if data:
             event = decode(data)
             if not isinstance(event, dict):
-                raise Fault(Kind.OUTAGE, "a garbled stream")
+                raise Fault(Kind.OUTAGE, msg("a garbled stream"))
             self.take(event)
 
     def take_document(self, document: Any) -> None:
         if isinstance(document, list) and document:
             document = document[0]
         if not isinstance(document, dict) or document.keys().isdisjoint(("choices", "error", "message")):
-            raise Fault(Kind.ADDRESS, "the reply is not a chat completion")
+            raise Fault(Kind.ADDRESS, msg("the reply is not a chat completion"))
         if "choices" not in document:
             fault = fault_from(200, document, {})
             # LM Studio answers a wrong path with status 200.
@@ -149,7 +150,7 @@ async def lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     async for chunk in chunks:
         received += len(chunk)
         if received > MOST_BYTES:
-            raise Fault(Kind.OUTAGE, f"a response of more than {MOST_BYTES >> 20} MB")
+            raise Fault(Kind.OUTAGE, msg("a response of more than %(limit)s MB", limit=MOST_BYTES >> 20))
         pending += chunk
         if b"\n" in chunk:
             *complete, rest = bytes(pending).split(b"\n")

@@ -8,12 +8,17 @@ from collections.abc import Callable
 from research.llm.advice import is_passing
 from research.llm.endpoint import Endpoint
 from research.llm.faults import Fault, Kind
+from research.messages import msg
 
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 20.0
 # About a minute in all. Rate limits are waited out until the deadline.
 RETRIES_IN_OUTAGE = 7
-REASONS = {Kind.RATE_LIMIT: "rate limited", Kind.OUTAGE: "model server error", Kind.UNREACHABLE: "no connection"}
+REASONS = {
+    Kind.RATE_LIMIT: msg("rate limited"),
+    Kind.OUTAGE: msg("model server error"),
+    Kind.UNREACHABLE: msg("no connection"),
+}
 
 
 class Backoff:
@@ -38,6 +43,6 @@ class Backoff:
         if time.monotonic() + pause >= self.deadline:
             return False
         self.pauses += 1
-        self.on_wait(f"{REASONS[fault.kind]}, waiting {max(1, round(pause))} s")
+        self.on_wait(msg("%(cause)s, waiting %(seconds)s s", cause=REASONS[fault.kind], seconds=max(1, round(pause))))
         await asyncio.sleep(pause)
         return True

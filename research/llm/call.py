@@ -98,13 +98,13 @@ class Call:
                 await self.endpoint.stream(body, answer, on_progress)
             self.loaded_window = await self.endpoint.ask_loaded_window_again(self.dialect.model)
             reply = self.judge(body["messages"], meter, cap)
-            error = "Not usable; asked again." if not reply else "Cut short." if reply.cut_short else ""
+            error = msg("Not usable; asked again.") if not reply else msg("Cut short.") if reply.cut_short else ""
             return reply
         except Fault as fault:
             error, free = self.endpoint.address.quote(fault.words), not answer.begun
             raise
         except asyncio.CancelledError:
-            error = "Timed out." if time.monotonic() >= self.backoff.deadline else "Cancelled."
+            error = msg("Timed out.") if time.monotonic() >= self.backoff.deadline else msg("Cancelled.")
             raise
         except Exception as problem:
             error = self.endpoint.address.quote(str(problem))
@@ -135,7 +135,7 @@ class Call:
             self.explain_empty(messages, answer)
             return None
         if not answer.finish_reason and not self.broken_streams:
-            raise Fault(Kind.OUTAGE, "the reply ended early")
+            raise Fault(Kind.OUTAGE, msg("the reply ended early"))
         return Reply(text=text, cut_short=answer.hit_cap or not answer.finish_reason)
 
     def can_give_more_room(self, messages: list[Message], meter: Meter, cap: int) -> bool:
@@ -170,36 +170,42 @@ class Call:
         else:
             shorter = fitting.shrink(messages, window_shown_by(messages, counted))
         if not shorter:
-            raise Fault(Kind.OVERFLOW, f"the server read only {counted:,} tokens of it")
+            raise Fault(Kind.OVERFLOW, msg("the server read only %(tokens)s tokens of it", tokens=f"{counted:,}"))
         self.on_notice(
-            f"The server silently dropped part of a prompt to “{self.dialect.model}”, so prompts were shortened and "
-            "hold less evidence. Give the model a larger window (in Ollama, OLLAMA_CONTEXT_LENGTH) and set "
-            "RESEARCH_CONTEXT_TOKENS to it."
+            msg(
+                "The server silently dropped part of a prompt to “%(model)s”, so prompts were shortened and "
+                "hold less evidence. Give the model a larger window (in Ollama, OLLAMA_CONTEXT_LENGTH) and set "
+                "RESEARCH_CONTEXT_TOKENS to it.",
+                model=self.dialect.model,
+            )
         )
         return True
 
     def explain_empty(self, messages: list[Message], answer: Answer) -> None:
         """Raises, unless a shorter prompt is worth a try: LM Studio answers an overflow with nothing."""
         if answer.hit_cap:
-            raise UnusableReply("The model used its whole output cap on reasoning and gave no answer.")
+            raise UnusableReply(msg("The model used its whole output cap on reasoning and gave no answer."))
         self.empty_replies += 1
         wrote = answer.parts or answer.thoughts or answer.count("completion_tokens")
         may_overflow = not (wrote or self.endpoint.provider) and estimate_messages(messages) > LONG_PROMPT
         if may_overflow and self.fitting.shrink(messages, None):
             self.on_notice(
-                f"“{self.dialect.model}” gave no reply to a long prompt, so prompts were shortened and hold less "
-                "evidence. Set RESEARCH_CONTEXT_TOKENS to the model's window."
+                msg(
+                    "“%(model)s” gave no reply to a long prompt, so prompts were shortened and hold less "
+                    "evidence. Set RESEARCH_CONTEXT_TOKENS to the model's window.",
+                    model=self.dialect.model,
+                )
             )
             return
         if not answer.finish_reason and self.empty_replies == 1:
-            raise Fault(Kind.OUTAGE, "an empty response")
-        raise UnusableReply("The model's reply was empty.")
+            raise Fault(Kind.OUTAGE, msg("an empty response"))
+        raise UnusableReply(msg("The model's reply was empty."))
 
     async def recover(self, fault: Fault, body: dict[str, Any], answer: Answer) -> bool:
         if fault.kind is Kind.FILTERED:
             raise self.declined(fault.words) from None
         if fault.kind is Kind.GARBLED:
-            raise UnusableReply("The model wrote characters that its server could not read.") from None
+            raise UnusableReply(msg("The model wrote characters that its server could not read.")) from None
         if fault.kind is Kind.OVERFLOW:
             return self.fitting.shrink(body["messages"], fault.window, fault.prompt_tokens)
         if fault.kind in (Kind.REQUEST, Kind.OUTAGE) and not answer.begun and self.dialect.adapt(body, fault):
@@ -219,7 +225,7 @@ class Call:
         self.fitting.learn_density(messages, answer.count("prompt_tokens"))
 
     def declined(self, words: str) -> UnusableReply:
-        return UnusableReply(f"The model declined to answer ({self.endpoint.address.quote(words)}).")
+        return UnusableReply(msg("The model declined to answer (%(words)s).", words=self.endpoint.address.quote(words)))
 
     def cost(self, read: int, written: int, cached: int = 0) -> float | None:
         endpoint = self.endpoint

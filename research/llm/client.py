@@ -108,8 +108,18 @@ class Models:
         if len(names) == 1:
             return names[0]
         endpoint.forget()
-        offer = f"offers {listed(names)}" if names else "lists no models"
-        raise ModelError(f"The server at {endpoint.address.url} {offer}. Set RESEARCH_MODEL to the one to use.")
+        url = endpoint.address.url
+        if not names:
+            raise ModelError(
+                msg("The server at %(url)s lists no models. Set RESEARCH_MODEL to the one to use.", url=url)
+            )
+        raise ModelError(
+            msg(
+                "The server at %(url)s offers %(names)s. Set RESEARCH_MODEL to the one to use.",
+                url=url,
+                names=listed(names),
+            )
+        )
 
     async def window(self, role: Role) -> int:
         """The tokens that prompt and reply may take together."""
@@ -145,17 +155,35 @@ class Models:
             live = LiveText(None, self._endpoint.address.redact)
             await self._call(roles[0], say_ok, None, 16, live, seconds, Allowance())
         except UnusableReply as problem:
-            raise ModelError(f"“{model}” at {url} is of no use. {problem} Check {self._setting(roles[0])}.") from None
-        price = "price unknown" if cost_of(model, url, 1, 1, hosted=not self._endpoint.local) is None else "price known"
-        window, advice = await self.window(roles[0]), ""
-        if self._endpoint.loaded_path and window < AMPLE_WINDOW:
-            advice = f". A window of {AMPLE_WINDOW:,} would hold more evidence (in Ollama, set OLLAMA_CONTEXT_LENGTH)."
-        return (
-            f"{model} at {url} answered in {time.monotonic() - started:.1f} s "
-            f"({'every role' if len(roles) == len(ROLES) else ', '.join(roles)}; "
-            f"prompts fit a window of {window:,} tokens; {'local' if self._endpoint.local else 'hosted'}; {price})"
-            f"{advice}"
+            raise ModelError(
+                msg(
+                    "“%(model)s” at %(url)s is of no use. %(cause)s Check %(setting)s.",
+                    model=model,
+                    url=url,
+                    cause=problem,
+                    setting=self._setting(roles[0]),
+                )
+            ) from None
+        priced = cost_of(model, url, 1, 1, hosted=not self._endpoint.local) is not None
+        window = await self.window(roles[0])
+        found = msg(
+            "%(model)s at %(url)s answered in %(seconds)s s "
+            "(%(roles)s; prompts fit a window of %(window)s tokens; %(place)s; %(price)s)",
+            model=model,
+            url=url,
+            seconds=f"{time.monotonic() - started:.1f}",
+            roles=msg("every role") if len(roles) == len(ROLES) else ", ".join(roles),
+            window=f"{window:,}",
+            place=msg("local") if self._endpoint.local else msg("hosted"),
+            price=msg("price known") if priced else msg("price unknown"),
         )
+        if self._endpoint.loaded_path and window < AMPLE_WINDOW:
+            return msg(
+                "%(found)s. A window of %(window)s would hold more evidence (in Ollama, set OLLAMA_CONTEXT_LENGTH).",
+                found=found,
+                window=f"{AMPLE_WINDOW:,}",
+            )
+        return found
 
     async def _call(
         self,
@@ -190,7 +218,12 @@ class Models:
             reply = await self._run(call, seconds)
         self._densities[model] = fitting.density
         if fitting.window < (self.settings.context_tokens or 0):
-            self._notice_once(f"“{model}” has a smaller window than RESEARCH_CONTEXT_TOKENS says. Correct the setting.")
+            self._notice_once(
+                msg(
+                    "“%(model)s” has a smaller window than RESEARCH_CONTEXT_TOKENS says. Correct the setting.",
+                    model=model,
+                )
+            )
         return reply
 
     async def _run(self, call: Call, seconds: float) -> Reply:
@@ -200,8 +233,13 @@ class Models:
                 return await call.run(clock)
         except TimeoutError:
             raise ModelError(
-                f"“{model}” at {endpoint.address.url} did not finish within {seconds:g} s. "
-                "Try again, or raise RESEARCH_MODEL_TIMEOUT.",
+                msg(
+                    "“%(model)s” at %(url)s did not finish within %(seconds)s s. "
+                    "Try again, or raise RESEARCH_MODEL_TIMEOUT.",
+                    model=model,
+                    url=endpoint.address.url,
+                    seconds=f"{seconds:g}",
+                ),
                 retryable=True,
             ) from None
         except Fault as fault:
@@ -210,7 +248,7 @@ class Models:
                 endpoint.listing = None
                 with suppress(Fault):
                     if names := list(await endpoint.models()):
-                        error = ModelError(f"{error} It offers {listed(names)}.")
+                        error = ModelError(msg("%(cause)s It offers %(names)s.", cause=error, names=listed(names)))
             raise error from None
 
     async def _offered(self) -> list[str]:
@@ -225,15 +263,18 @@ class Models:
                 error = model_error(fault, endpoint)
                 if fault.kind in (Kind.ADDRESS, Kind.MODEL):
                     error = ModelError(
-                        f"No list of models was found at {endpoint.address.url}. "
-                        "Check OPENAI_BASE_URL (it usually ends in /v1), or set RESEARCH_MODEL."
+                        msg(
+                            "No list of models was found at %(url)s. "
+                            "Check OPENAI_BASE_URL (it usually ends in /v1), or set RESEARCH_MODEL.",
+                            url=endpoint.address.url,
+                        )
                     )
                 raise error from None
 
     @property
     def _endpoint(self) -> Endpoint:
         if not self.settings.configured:
-            raise ModelError("No model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.")
+            raise ModelError(msg("No model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."))
         return endpoint_for(self.settings)
 
     def _chosen(self, role: Role) -> RoleSettings:
@@ -253,7 +294,8 @@ def say_ok(room: int) -> list[Message]:
 
 
 def listed(names: list[str], most: int = 20) -> str:
-    return ", ".join(sorted(names)[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+    first = ", ".join(sorted(names)[:most])
+    return msg("%(names)s and %(count)s more", names=first, count=len(names) - most) if len(names) > most else first
 
 
 def warm_up() -> None:

@@ -16,6 +16,7 @@ from research.llm.faults import Fault, Kind, fault_from
 from research.llm.prices import provider_of, published_window
 from research.llm.types import ModelSettings
 from research.llm.windows import LOADED, OLLAMA_PATH, listed_window, objects_in
+from research.messages import msg
 
 HOSTED_CALLS_AT_ONCE = 256
 CONNECT_SECONDS = 4
@@ -127,13 +128,13 @@ class Endpoint:
                     self.listing = await self.fetch_models()
                 return self.listing
         except TimeoutError:
-            raise Fault(Kind.UNREACHABLE, f"no answer in {LISTING_SECONDS} s") from None
+            raise Fault(Kind.UNREACHABLE, msg("no answer in %(limit)s s", limit=LISTING_SECONDS)) from None
 
     async def fetch_models(self) -> dict[str, dict[str, Any]]:
         document = await self.get("/models")
         entries = document.get("data", document) if isinstance(document, dict) else document
         if not isinstance(entries, list | None):
-            raise Fault(Kind.ADDRESS, "the reply is not a list of models")
+            raise Fault(Kind.ADDRESS, msg("the reply is not a list of models"))
         named = [entry for entry in objects_in(entries) if isinstance(entry.get("id"), str)]
         return {entry["id"]: entry for entry in named if "embed" not in entry["id"].lower()}
 
@@ -142,7 +143,7 @@ class Endpoint:
             async with asyncio.timeout(LISTING_SECONDS), self.faults():
                 return decode((await self.client.get(path, cast_to=httpx2.Response)).content)
         except TimeoutError:
-            raise Fault(Kind.UNREACHABLE, f"no answer in {LISTING_SECONDS} s") from None
+            raise Fault(Kind.UNREACHABLE, msg("no answer in %(limit)s s", limit=LISTING_SECONDS)) from None
 
     async def stream(self, body: dict[str, Any], answer: Answer, on_progress: Callable[[], None]) -> None:
         async with self.faults():
@@ -166,7 +167,7 @@ class Endpoint:
         except openai.APIConnectionError as error:
             raise Fault(Kind.UNREACHABLE, str(error.__cause__ or "") or error.message) from None
         except httpx2.HTTPError as error:
-            raise Fault(Kind.OUTAGE, str(error) or "the connection broke") from None
+            raise Fault(Kind.OUTAGE, str(error) or msg("the connection broke")) from None
         self.has_answered = True
 
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from research.llm.reasoning import without_reasoning
 from research.llm.tokens import estimate_messages, estimate_tokens
 from research.llm.types import Message, Prompt, Reply, UnusableReply
+from research.messages import msg
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -25,14 +26,14 @@ LONGEST_MENDED = 50_000
 def parse_reply(reply: Reply, schema: type[T]) -> T:
     """The JSON value in the reply that fits the schema. Raises UnusableReply, saying what is wrong."""
     if reply.cut_short:
-        raise UnusableReply("The reply was cut short before its end.")
+        raise UnusableReply(msg("The reply was cut short before its end."))
     problems = []
     for span in candidates(without_reasoning(reply.text)):
         try:
             return validate(load(span), schema)
         except UnusableReply as problem:
             problems.append(problem)
-    raise problems[0] if problems else UnusableReply("The reply holds no JSON object.")
+    raise problems[0] if problems else UnusableReply(msg("The reply holds no JSON object."))
 
 
 def candidates(text: str) -> list[str]:
@@ -60,7 +61,7 @@ def json_spans(text: str) -> Iterator[tuple[int, int]]:
             if depth == 0:
                 break
         else:
-            raise UnusableReply("The JSON is unfinished: a bracket or a quotation mark is never closed.")
+            raise UnusableReply(msg("The JSON is unfinished: a bracket or a quotation mark is never closed."))
         position = token.end()
         yield opening.start(), position
 
@@ -74,7 +75,7 @@ def load(span: str) -> object:
                 raise
             return json_repair.loads(span, skip_json_loads=True)
     except (ValueError, RecursionError):
-        raise UnusableReply("The reply is not valid JSON.") from None
+        raise UnusableReply(msg("The reply is not valid JSON.")) from None
 
 
 def validate(value: object, schema: type[T]) -> T:
@@ -82,12 +83,12 @@ def validate(value: object, schema: type[T]) -> T:
     value = unwrap(value, fields)
     # Without this, any object would pass for a schema whose fields all have defaults.
     if not isinstance(value, dict) or (value and value.keys().isdisjoint(fields)):
-        raise UnusableReply(f"The reply must be a JSON object with the keys {', '.join(fields)}.")
+        raise UnusableReply(msg("The reply must be a JSON object with the keys %(fields)s.", fields=", ".join(fields)))
     try:
         return schema.model_validate(value)
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, fault['loc'])) or 'reply'}: {fault['msg']}" for fault in error.errors()[:3]]
-        raise UnusableReply(f"The JSON has the wrong shape ({'; '.join(faults)}).") from None
+        raise UnusableReply(msg("The JSON has the wrong shape (%(faults)s).", faults="; ".join(faults))) from None
 
 
 def unwrap(value: object, fields: list[str]) -> object:

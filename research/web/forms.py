@@ -15,6 +15,7 @@ from research.models import Member
 from research.reading.files import refuse_file
 from research.reading.formats import HEAD_BYTES
 from research.runs.documents import Upload
+from research.templatetags.wording import worded
 
 DEPTH_NAMES = {"quick": _("Quick"), "standard": _("Standard"), "deep": _("Deep")}
 
@@ -65,7 +66,7 @@ def read_whole(file: UploadedFile) -> bytes:
 class Refusable(forms.Form):
     def refuse(self, error: ResearchError) -> None:
         field = getattr(error, "field", "")
-        self.add_error(field if field in self.fields else None, str(error))
+        self.add_error(field if field in self.fields else None, worded(error))
 
 
 class QuestionForm(Refusable):

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from research.messages import msg
+from research.messages import msg, series
 from research.workflows.faults import BadWorkflow
 from research.workflows.loading import Workflow, is_path, load
 
@@ -54,7 +54,8 @@ def find(chosen: str, configured: Sequence[str], *, files: bool) -> Workflow:
     )
     if broken:
         # The causes show the server's files, which are the operator's business.
-        message += f" These did not load: {' '.join(broken)}" if files else " Others did not load; the log says why."
+        causes = f"These did not load: {' '.join(broken)}" if files else msg("Others did not load; the log says why.")
+        message = series([message, causes])
     raise BadWorkflow(message)
 
 

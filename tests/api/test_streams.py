@@ -93,6 +93,14 @@ async def test_every_socket_gets_each_event_once_and_in_order(socket, running, t
         assert (sequences(events), code) == (list(range(first, 515)), 1000)
 
 
+async def test_only_a_socket_that_names_a_language_gets_messages_in_it(socket, running, api):
+    await in_database(control.cancel, running)
+    program = await socket(authorization=f"Bearer {api.token}", accept_language="zh-CN")
+    for peer, opening in ((program, "The run was cancelled."), (await socket("language=zh-hans"), "研究已取消。")):
+        (event,), _ = await until_closed(peer)
+        assert event["error"]["message"].startswith(opening)
+
+
 async def test_an_error_that_was_retried_is_not_the_end(socket, running, tell):
     await in_database(control.cancel, running)
     await in_database(control.retry, running)
