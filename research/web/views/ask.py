@@ -17,6 +17,7 @@ from research.runs.colleagues import shared_with
 from research.runs.documents import uploads_from
 from research.runs.follow_ups import EXAMPLE, parent_of
 from research.runs.submit import Submission, submit
+from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.ask_form import AskForm, argument_field
 from research.web.views.services import services_in_use
@@ -46,8 +47,8 @@ def ask(request: HttpRequest) -> HttpResponse:
         "form": form,
         "limits": LIMITS,
         "example": EXAMPLE,
-        "recent": access.history_of(request.user)[:4],
-        "shared": shared_with(form.user)[:3],
+        "recent": with_comment_counts(access.history_of(request.user), form.user)[:4],
+        "shared": with_comment_counts(shared_with(form.user), form.user)[:3],
         **services_in_use(),
     }
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)
