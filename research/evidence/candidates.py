@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from research.evidence.codes import Code, codes, neighbours
 from research.evidence.matches import Find
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.quotes import Quote
@@ -37,6 +38,9 @@ class Candidate:
 def candidates(trails: Trails) -> list[Candidate]:
     finds = [find for find in trails.finds[:_PASSAGES] if find.merit >= QUOTABLE]
     rated = [_rate(quote, find, finds, trails) for find in finds for quote in trails.quotes(find.passage)]
+    if asked := codes(trails.question.text):
+        exact = {code for code in asked if any(code.is_in(_in_place(one.quote)) for one in rated)}
+        rated = [one for one in rated if not _is_of_neighbours(_in_place(one.quote), asked, exact)]
     # Once a row is named, the others are about something else, however many column heads they share with it.
     named = {one.source for one in rated if one.named_row}
     # Which row has the most is a matter of arithmetic, and any row quoted would pass for the answer.
@@ -45,6 +49,17 @@ def candidates(trails: Trails) -> list[Candidate]:
     return [
         one for one in rated if one.fit and (one.named_row or one.source not in named or not is_row(one.quote.text))
     ]
+
+
+def _in_place(quote: Quote) -> str:
+    return "\n".join([quote.passage.title, *(part.text for part in quote.with_context())])
+
+
+def _is_of_neighbours(text: str, asked: tuple[Code, ...], exact: set[Code]) -> bool:
+    """A code that is nowhere `exact` may be that of a family, whose members are then asked about."""
+    others = ((code, other) for code in asked for other in neighbours(code, text))
+    unwanted = [code in exact or not code.is_family_of(other) for code, other in others]
+    return bool(unwanted) and all(unwanted) and not any(code.is_in(text) for code in asked)
 
 
 def _is_figures(text: str) -> bool:

@@ -89,6 +89,8 @@ def sightings(figure: Figure, evidence: Sequence[Statement]) -> Iterator[tuple[S
 def _pair_fit(figure: Figure, other: Figure, item: Statement) -> Fit:
     if figure.form == "version":
         return Fit.EXACT if f"{lower(other.text)}.".startswith(f"{lower(figure.text)}.") else Fit.MISSING
+    if figure.symbol != other.symbol and figure.symbol.lower() == other.symbol.lower() and figure.value == other.value:
+        return Fit.MISSING
     if figure.form == "period":
         inside = any(0 <= b.value - a.value < a.step for a in figure.readings for b in other.readings)
         if other.form in ("year", "period"):

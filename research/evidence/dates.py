@@ -22,6 +22,16 @@ MONTH_NAMES = (
     "december dec dezember dez diciembre décembre dezembro dicembre декабря декабрь декабре",
 )
 MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
+_CALLED = {
+    "en": "January February March April May June July August September October November December",
+    "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+    "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "fr": "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "pt": "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "it": "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "nl": "januari februari maart april mei juni juli augustus september oktober november december",
+    "ru": "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+}
 
 DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 ENDING = r"(?:st|nd|rd|th|er|º)?"
@@ -107,3 +117,8 @@ def _named(low: str, text: str) -> Iterator[tuple[int, int, list[Day]]]:
         numbers: list[int | None] = [int(day) for day in days.group("day", "other") if day] if days else []
         for day in numbers or [None]:
             yield start, end, [Day(int(year["year"]) if year else None, MONTHS[word[0]], day)]
+
+
+def month_name(month: int, language: str) -> str:
+    """Its number, where the language's names are not known."""
+    return _CALLED[language].split()[month - 1] if language in _CALLED else str(month)

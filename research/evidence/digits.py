@@ -30,6 +30,8 @@ class Figure:
     # "about", "over" or "under"
     hedge: str | None = None
     scale: float = 1
+    # The symbol of its unit, in the case that it was written in.
+    symbol: str = ""
     # The text on either side, in lower case.
     before: str = ""
     after: str = ""
@@ -125,7 +127,7 @@ def _read_scale(figure: Figure, text: str, cased: str) -> None:
     if figure.scale == 1 and (match := SCALE_LETTER.match(text, figure.end)):
         figure.readings = _times(bare, LETTERS[match[1]])
         # Without a currency, 5m may be metres and "5 B" anything.
-        unit = unit_after(text, figure.end)[0]
+        unit = unit_after(text, figure.end, cased)[0]
         if not unit_before(text, figure.start)[0] and (unit or match[0] in (" b", " k", " t", "t")):
             figure.readings += [reading._replace(unit=unit) for reading in bare]
         figure.scale, figure.end = LETTERS[match[1]], match.end()

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from research.evidence.digits import Figure, Reading, digit_figures, han_figures
 from research.evidence.numerals import DECIMAL_POINT, half_width, lower, roman_value, spelt_numbers
-from research.evidence.units import CURRENCIES, SHARE, unit_after, unit_before
+from research.evidence.units import CURRENCIES, SHARE, symbol_after, unit_after, unit_before
 
 NO_FIGURE = re.compile(r"\[\d{1,3}\]|https?://\S+|(?<=\d):00\b")
 DECADE = re.compile(r"['’]?s\b|ern?\b| ?年代")
@@ -45,8 +45,9 @@ def find_figures(text: str, languages: Collection[str], *, marks: str = "") -> l
     """`languages` are those whose number words count. `marks` are the possible decimal marks, if they are known."""
     marks = marks or ("." if DECIMAL_POINT.issuperset(languages) else ".,")
     low = NO_FIGURE.sub(lambda match: " " * len(match[0]), lower(text))
+    cased = half_width(text)
     found = [] if low.isascii() else list(han_figures(low))
-    found += digit_figures(_without(low, found), half_width(text), marks)
+    found += digit_figures(_without(low, found), cased, marks)
     spelt = spelt_numbers(_without(low, found), languages)
     found += [Figure(start, end, [Reading(value, step)], "words") for start, end, value, step in spelt]
     romans = (match for match in ROMAN.finditer(text) if match[0] and low[match.start()] != " ")
@@ -54,7 +55,7 @@ def find_figures(text: str, languages: Collection[str], *, marks: str = "") -> l
     found.sort(key=lambda figure: figure.start)
     for figure in found:
         if not _read_period(figure, low):
-            _read_sign_and_unit(figure, low)
+            _read_sign_and_unit(figure, low, cased)
         _read_context(figure, low)
         figure.text = text[figure.start : figure.end].strip()
     _read_head_scales(found, low)
@@ -92,11 +93,12 @@ def _read_period(figure: Figure, text: str) -> bool:
     return True
 
 
-def _read_sign_and_unit(figure: Figure, text: str) -> None:
+def _read_sign_and_unit(figure: Figure, text: str, cased: str) -> None:
     if 1 <= figure.value < 12 and AFTERNOON.match(text, figure.end):
         figure.readings.append(Reading(figure.value + 12))
     front, start = unit_before(text, figure.start)
-    back, end = unit_after(text, figure.end)
+    back, end = unit_after(text, figure.end, cased)
+    figure.symbol = symbol_after(cased, figure.end)
     # "In 2019 days were warm" is no span of time.
     if unit := front or (None if figure.form == "year" and back and back.kind == "time" else back):
         figure.readings = [reading._replace(unit=reading.unit or unit) for reading in figure.readings]
@@ -139,4 +141,5 @@ def _read_range(first: Figure, second: Figure, between: str) -> None:
         shared = [Reading(r.value * scale, r.step * scale, r.unit or high.unit) for r in first.readings]
         # "From 800 to 1.2 million" may mean just 800.
         first.readings = first.readings + shared if first.form == "year" else shared + first.readings
+    first.symbol = first.symbol or second.symbol
     second.hedge = second.hedge or first.hedge

@@ -62,9 +62,17 @@ def is_verbatim(claim: Statement, item: Statement) -> bool:
             joined.startswith(wanted) and last == first and _stands_alone(wanted, item.sentence(last))
         ):
             around = [item.sentence(index) for index in (first - 1, last + 1) if 0 <= index < len(sentences)]
+            if not _has_same_case(claim.text, " ".join(map(item.sentence, range(first, last + 1)))):
+                continue
             if not any(DENIAL.search(sentence) for sentence in around) and not (first and _leads_in(around[0])):
                 return True
     return False
+
+
+def _has_same_case(claim: str, source: str) -> bool:
+    """CO is not Co, nor Polish polish. A sentence's first letter says nothing, and nor does a text in capitals."""
+    mine, theirs = ("".join(_tokens(text))[1:] for text in (claim, source))
+    return theirs.startswith(mine) or source.isupper()
 
 
 def _leads_in(sentence: str) -> bool:
@@ -82,7 +90,11 @@ def _stands_alone(wanted: str, sentence: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return "".join(f"{token} " for token in TOKEN.findall(half_width(re.sub(r"\[\d{1,3}\]", "", text)).casefold()))
+    return "".join(f"{token.casefold()} " for token in _tokens(text))
+
+
+def _tokens(text: str) -> list[str]:
+    return TOKEN.findall(half_width(re.sub(r"\[\d{1,3}\]", "", text)))
 
 
 def _letters(text: str) -> str:

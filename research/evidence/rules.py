@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from research.evidence.codes import codes, neighbours
 from research.evidence.comparison import Fit, date_fit, figure_fit
 from research.evidence.dates import MONTHS
 from research.evidence.inline import plain
@@ -86,6 +87,13 @@ def _faults(
     for figure in claim.quantities:
         if (fit := figure_fit(figure, cited)) < Fit.ROUNDED and figure_fit(figure, asked) < Fit.EXACT:
             yield fit, phrase(language, "reason_figure", figure=figure.text)
+    for code in codes(claim.text)[:MOST_CHECKED]:
+        # The question is no excuse here: the code asked about is just the one that a neighbour's figure is given to.
+        others = neighbours(code, "\n".join(item.text for item in cited))
+        # Q3 beside Q2 is a matter of figures, and the passage may say "third quarter".
+        if others := [one for one in others if len(one.runs + code.runs) > 4 or one.runs[1:] == code.runs[1:]]:
+            is_sure = not any(code.is_family_of(one) or len(one.runs + code.runs) == 4 for one in others)
+            yield Fit.MISSING if is_sure else Fit.DOUBTFUL, phrase(language, "reason_name", name=code.text)
     for quoted in islice(quotations(claim.text), MOST_CHECKED):
         # A quotation in another language than its source's is a translation.
         original = len(quoted.split()) > 5 and {item.written_in for item in cited} == {detect(quoted)}

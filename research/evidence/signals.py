@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
 
+from research.evidence.codes import codes, neighbours
 from research.evidence.comparison import RELATIVE_TIME, Fit, sightings
 from research.evidence.digits import Figure
 from research.evidence.quotations import NEGATION
@@ -59,6 +60,8 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
     seen = [(item, other) for item, other, fit in sightings(figure, evidence) if fit >= Fit.ROUNDED]
     if not seen:
         return False
+    if figure.form != "name" and all(_is_of_neighbour(other, item, claim) for item, other in seen):
+        return True
     words, claimed = _words(claim), {other.value for other in claim.undated_figures}
     rivals = {
         item: [other for other in item.undated_figures if other.value not in claimed and _same_kind(figure, other)]
@@ -95,6 +98,12 @@ def flips_negation(claim: Statement, evidence: Sequence[Statement]) -> bool:
         if alike and all(_opposed(mine, clause) for clause in alike):
             return True
     return False
+
+
+def _is_of_neighbour(figure: Figure, item: Statement, claim: Statement) -> bool:
+    """Whether its sentence has another code of the series in place of each of the claim's."""
+    sentence, own = item.sentence(item.sentence_at(figure.start)), codes(claim.text)[:MOST_CHECKED]
+    return bool(own) and all(neighbours(code, sentence) for code in own)
 
 
 def _opposed(one: str, other: str) -> bool:

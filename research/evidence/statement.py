@@ -60,7 +60,7 @@ class Statement:
     @cached_property
     def quantities(self) -> list[Figure]:
         """The figures of a claim that its evidence must hold."""
-        distinct = {(figure.text, figure.hedge): figure for figure in self.undated_figures if is_quantity(figure)}
+        distinct = {(one.text, one.hedge, one.symbol): one for one in self.undated_figures if is_quantity(one)}
         return list(distinct.values())[:MOST_CHECKED]
 
     @cached_property

@@ -48,6 +48,11 @@ SPELLINGS = {
     Unit("data", 10**6): "mb|megabytes",
     Unit("data", 10**9): "gb|gigabytes",
     Unit("data", 10**12): "tb|terabytes",
+    Unit("data", 10**3 / 8): "kbit|kilobit|kilobits",
+    Unit("data", 10**6 / 8): "mbit|megabit|megabits",
+    Unit("data", 10**9 / 8): "gbit|gigabit|gigabits",
+    Unit("data", 10**12 / 8): "tbit|terabit|terabits",
+    Unit("power", 0.001): "milliwatt|milliwatts|毫瓦",
     Unit("power", 10**3): "kw|kilowatt|kilowatts|千瓦",
     Unit("power", 10**6): "mw|megawatt|megawatts|兆瓦",
     Unit("power", 10**9): "gw|gigawatt|gigawatts|吉瓦",
@@ -59,6 +64,14 @@ SPELLINGS = {
     Unit("fahrenheit"): "°f|° f|ºf|℉|degrees fahrenheit|华氏度",
 }
 UNITS = {spelling: unit for unit, spellings in SPELLINGS.items() for spelling in spellings.split("|")}
+# What these mean when they are written just so. In any other case, they mean what the table above says.
+CASED = {"mW": UNITS["milliwatt"], "mWh": Unit("energy", 0.001), "Mg": UNITS["tonne"], "Mm": Unit("length", 10**6)}
+CASED |= {f"{prefix}b": UNITS[f"{prefix.lower()}bit"] for prefix in "KMGT"}
+# A symbol as the standards spell it. Two of these that differ only in case are two units.
+SYMBOL = re.compile(
+    r"[ -]?([pnµμmkMGTP]?(?:Wh|W|Ah|A|V|Hz|Pa|J|Nm|N|Ω|Sv|S|F|H|g|m|s|[Ll])|[KkMGTP]i?(?:[Bb]ps|[Bb])|[mn]M|[Cc]al)"
+    r"(?![A-Za-z])"
+)
 SHARE = Unit("share")
 CURRENCIES = {"dollar", "euro", "pound", "yen", "rupee", "franc"}
 
@@ -82,9 +95,18 @@ def unit_before(text: str, start: int) -> tuple[Unit | None, int]:
     return (UNITS[match[1]] if match[1] else SHARE, match.start()) if match else (None, start)
 
 
-def unit_after(text: str, end: int) -> tuple[Unit | None, int]:
+def unit_after(text: str, end: int, cased: str) -> tuple[Unit | None, int]:
+    """`text` is `cased` in lower case."""
     match = AFTER.match(text, end)
     # In "2019 $5" the sign belongs to the next number.
     if not match or (match[1] in "$€£¥₹" and text[match.end() : match.end() + 1].isdigit()):
         return None, end
-    return UNITS[match[1]], match.end()
+    return CASED.get(cased[match.start(1) : match.end()], UNITS[match[1]]), match.end()
+
+
+def symbol_after(cased: str, end: int) -> str:
+    """Where its case can be trusted: not one letter alone, nor in a line of capitals. The litre has two spellings."""
+    match, around = SYMBOL.match(cased, end), cased[max(end - 30, 0) : end + 30]
+    if not match or len(match[1]) < 2 or (around.isupper() and sum(map(str.isalpha, around)) > 10):
+        return ""
+    return re.sub("(?<=^.)l$", "L", match[1]).replace("K", "k")

@@ -7,6 +7,8 @@ from itertools import chain
 
 import Stemmer
 
+from research.evidence.codes import codes
+from research.evidence.dates import month_name
 from research.evidence.stopwords import CHINESE_STOP_WORDS, STOP_WORDS
 
 # Scripts in which spaces do not mark words (or, in Korean, not their stems): Thai, Lao, Burmese, Khmer and CJK.
@@ -16,6 +18,14 @@ UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
 _TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:[.,]\d+)+|{_LETTER}+(?:\+\+|(?<=\b[a-zA-Z])#)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
+# As in the names of files: 2025-04-03, 2025_04_03, 20250403 or 03.04.2025.
+_DAY = r"(?P<day>0[1-9]|[12]\d|3[01])"
+_MONTH = r"(?P<month>0[1-9]|1[0-2])"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DATES = [
+    re.compile(rf"(?<![^\W_])(?<!\d[.,]){date}(?![^\W_]|[.,]\d)")
+    for date in (rf"{_YEAR}(?P<mark>[-_./]?){_MONTH}(?P=mark){_DAY}", rf"{_DAY}\.{_MONTH}\.{_YEAR}")
+]
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}")
 # Hiragana mostly spells endings and particles.
 _GLUE = re.compile(f"{CHINESE_STOP_WORDS}|[\u3041-\u309f]+")
@@ -49,6 +59,7 @@ class _Lexicon(dict[str, tuple[str, ...]]):
     """The terms of each stretch between spaces. Most stretches recur, so most text costs one look-up a word."""
 
     def __init__(self, language: str) -> None:
+        self.language = language
         # Text in other scripts is strewn with English, so that is the stand-in.
         self.stop_words = {fold(word) for word in STOP_WORDS.get(language, STOP_WORDS["en"])}
         try:
@@ -57,19 +68,38 @@ class _Lexicon(dict[str, tuple[str, ...]]):
             self.stemmer = Stemmer.Stemmer("en", 0)
 
     def __missing__(self, stretch: str) -> tuple[str, ...]:
-        if stretch.isascii() and stretch.isalnum():
+        if stretch.isascii() and stretch.isalpha():
             found = self._word(stretch)
         elif (core := stretch.strip(_PUNCTUATION)) != stretch and core.isalpha():
             found = self[core]
         else:
             plain = unicodedata.normalize("NFKC", _ACCENTS.sub("", unicodedata.normalize("NFC", stretch)))
             plain = _DOTTED.sub(lambda initials: initials[0].replace(".", "") + " ", plain)
-            found = tuple(chain.from_iterable(map(self._token, _TOKEN.findall(plain))))
+            found = self._with_figures(plain) if any(map(str.isdigit, plain)) else self._tokens(plain)
         if len(stretch) <= _LONGEST_REMEMBERED:
             if len(self) >= _LEXICON_SIZE:
                 self.clear()
             self[stretch] = found
         return found
+
+    def _with_figures(self, text: str) -> tuple[str, ...]:
+        """A date gives the terms that it has in words, and a code the same ones with or without its dashes."""
+        for date in _DATES:
+            text = date.sub(
+                lambda at: f" {int(at['day'])} {month_name(int(at['month']), self.language)} {at['year']} ", text
+            )
+        whole = []
+        for code in codes(text):
+            # Its parts find the rest of its series. Those of H2O or Q3 are too short to mean anything.
+            parts = [run for run in code.runs if len(run) > 1]
+            if len(code.runs) > 2:
+                whole.append(code.word)
+            if len(code.runs) > 2 or (len(parts) == 2 and len(parts[1]) > 2):
+                text = text.replace(code.text, f" {' '.join(parts)} ", 1)
+        return (*self._tokens(text), *whole)
+
+    def _tokens(self, text: str) -> tuple[str, ...]:
+        return tuple(chain.from_iterable(map(self._token, _TOKEN.findall(text))))
 
     def _token(self, token: str) -> tuple[str, ...]:
         if UNSPACED_RUN.match(token):

@@ -189,3 +189,42 @@ def test_exact_figures_that_share_a_sentence_are_not_taken_for_misplaced(claim):
     )
 
     assert check_claim(claim, [evidence], "en").verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("claimed", "written", "verdict"),
+    [
+        ("5 MW", "5 mW", "unsupported"),
+        ("5 mW", "5 megawatts", "unsupported"),
+        ("16 Mb", "16 MB", "unsupported"),
+        ("100 MB/s", "100 Mb/s", "unsupported"),
+        ("100 MBps", "100 Mbps", "unsupported"),
+        ("3 MV", "3 mV", "unsupported"),
+        ("22 Nm", "22 nm", "unsupported"),
+        ("no CO", "no Co", "unchecked"),
+        ("5 MW", "5,000 kW", "unchecked"),
+        ("5 kW", "5 KW", "unchecked"),
+        ("16 GB", "16 gb", "unchecked"),
+        ("50 mL", "50 ml", "unchecked"),
+    ],
+)
+def test_letter_case_counts_where_it_carries_meaning(claimed, written, verdict):
+    assert outcome(f"The plant draws {claimed}.", f"The plant draws {written}.")[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("claimed", "written", "expected"),
+    [
+        ("KX-4410-F", "KX-4410-A", ("unsupported", True)),
+        ("KX4410F", "KX-4410-A", ("unsupported", True)),
+        ("KX-4410-A", "KX-4410-AB", ("unsupported", True)),
+        ("KX-4410-A", "KX-4410", ("unsupported", True)),
+        ("KX-4410", "KX-4410-A", ("unsupported", False)),
+        ("KX-4410", "KY-4410", ("unsupported", False)),
+        ("KX-4410-F", "KX-4410-F takes 9 Nm. Valve KX-4410-A", ("unsupported", False)),
+        ("KX4410A", "kx-4410-a, unlike KX-4410-B,", ("unchecked", False)),
+    ],
+)
+def test_a_code_must_match_whole(claimed, written, expected):
+    asked = f"What is the torque for {claimed}?"
+    assert outcome(f"Valve {claimed} takes 22 Nm.", f"Valve {written} takes 22 Nm.", given=asked) == expected
