@@ -13,6 +13,7 @@ from research.evidence.ranking import Index, spelt
 from research.evidence.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
 from research.evidence.rows import shortened
 from research.evidence.selection import select
+from research.evidence.sides import file_name
 from research.evidence.sources import Passage
 from research.evidence.trails import Trails
 from research.evidence.words import terms
@@ -37,6 +38,8 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
     points = _key_points(further, trails)
     missing = _not_mentioned(asked, passages, trails)
     gaps = [phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else []
+    if left_out := list(dict.fromkeys(selection.left_out)):
+        gaps.append(phrase(language, "gap_more_files", files=", ".join(left_out)))
     doubt = Sentence(text=phrase(language, "may_not_answer"), label=True)
     warning = [Paragraph(sentences=[doubt])] if selection.misses else []
     return Report(
@@ -76,14 +79,24 @@ def _unheaded(quotes: list[Quote], trails: Trails) -> list[Block]:
     # Rows from two tables of one source must not stand under one heading.
     tables = (groupby(group, lambda one: is_row(one.text) and one.passage.title) for group in _by_source(quotes))
     for group in (list(run) for runs in tables for _, run in runs):
-        heading = _heading(group[0], trails, alone=True)
+        named = _needs_name(group[0], trails)
+        heading = _heading(group[0], trails, alone=not named)
         # What follows a heading would seem to belong to it, so every later source gets its own.
-        # A file's name explains nothing, and the reference gives it anyway.
-        headed = headed or (group[0].needs_heading and not _FILE_NAME.fullmatch(heading))
+        # The name of the only file explains nothing, and the reference gives it anyway.
+        headed = headed or named or (group[0].needs_heading and not _is_file_name(heading, group[0]))
         if headed and heading and Subheading(text=heading) not in blocks:
             blocks.append(Subheading(text=heading))
         blocks += _blocks(group, trails)
     return blocks
+
+
+def _needs_name(quote: Quote, trails: Trails) -> bool:
+    """Among several files, "the tenant" is another one in each."""
+    return quote.passage.in_file and trails.index.files > 1
+
+
+def _is_file_name(heading: str, quote: Quote) -> bool:
+    return bool(_FILE_NAME.fullmatch(heading)) or (quote.passage.in_file and heading == file_name(quote.passage))
 
 
 def _heading(quote: Quote, trails: Trails, *, alone: bool) -> str:
@@ -94,7 +107,7 @@ def _heading(quote: Quote, trails: Trails, *, alone: bool) -> str:
     if not labels:
         return source
     label = _NUMBERING.sub("", labels[-1])
-    if _FILE_NAME.fullmatch(source):
+    if _is_file_name(source, quote):
         return label if alone else f"{label} ({source})"
     return f"{source}: {label}" if quote.needs_heading else source
 
@@ -105,7 +118,7 @@ def _key_points(further: list[Quote], trails: Trails) -> list[Quote]:
     free = [quote for quote in further if not (quote.antecedent or quote.needs_heading or quote in leaned_on)]
     best: dict[str, Quote] = {}
     for quote in free:
-        if len(trails.covered(quote.text)) >= 2:
+        if len(trails.covered(quote.text)) >= 2 and not _needs_name(quote, trails):
             best.setdefault(quote.passage.source, quote)
     return list(best.values())[:_KEY_POINTS] if len(best) >= _KEY_POINTS and len(further) >= 3 * _KEY_POINTS else []
 
@@ -117,13 +130,13 @@ def _sections(quotes: list[Quote], trails: Trails) -> list[Section]:
     headed: dict[str, list[Quote]] = {}
     for quote in (quote for group in _by_source(quotes) for quote in group):
         heading = _heading(quote, trails, alone=alone)
-        is_file_name = _FILE_NAME.fullmatch(heading) and (alone or not quote.needs_heading)
-        says_nothing = is_file_name or trails.is_headed_by_question(quote.passage)
+        is_file_name = _is_file_name(heading, quote) and (alone or not quote.needs_heading)
+        says_nothing = (is_file_name or trails.is_headed_by_question(quote.passage)) and not _needs_name(quote, trails)
         headed.setdefault(more if says_nothing or not heading else heading, []).append(quote)
     rest = headed.pop(more, [])
     for heading, (first, *others) in list(headed.items()):
         names_subject = trails.subject(first.passage) in spelt(first.text, trails.language)
-        if not others and (names_subject or (alone and not first.needs_heading)):
+        if not (others or _needs_name(first, trails)) and (names_subject or (alone and not first.needs_heading)):
             rest += headed.pop(heading)
     return [
         Section(heading=heading, blocks=[block for group in _by_source(found) for block in _blocks(group, trails)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from research.evidence.editing import claims_in, rewritten
-from research.evidence.ranking import repeats
+from research.evidence.repeats import repeats
 from research.evidence.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
 from research.evidence.sources import Passage
 from research.evidence.words import terms
@@ -78,7 +78,7 @@ def in_turns(sections: list[list[str]]) -> list[Line]:
 
 def say_once(run: Run, parts: list[Part]) -> None:
     """Two writers may have been given one fact. It stays where it comes first."""
-    said: list[frozenset[str]] = []
+    said: list[tuple[str, set[str]]] = []
 
     def unless_said(sentence: Sentence) -> list[Sentence]:
         words = frozenset(terms(sentence.text, run.language))
@@ -87,9 +87,11 @@ def say_once(run: Run, parts: list[Part]) -> None:
         # A sentence that failed may deny what another says in nearly the same words, and must not hide it or be hidden.
         if sentence.verdict == "unsupported":
             return [sentence]
-        if any(repeats(words, earlier, share=0.9) for earlier in said[:before]):
+        # Said of another file, it is another fact.
+        files = {one.source for one in sentence.citations if run.sources[one.source].kind == "file"}
+        if any(files <= cited and repeats(sentence.text, text) for text, cited in said[:before]):
             return []
-        said.append(words)
+        said.append((sentence.text, files))
         return [sentence]
 
     for part in parts:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from research.evidence.citations import clean_line
 from research.evidence.languages import is_foreign
 from research.evidence.phrases import base_language, phrase
-from research.evidence.ranking import repeats
+from research.evidence.repeats import repeats
 from research.evidence.report import Line, Report, Script, Sentence, sentences_in
 from research.evidence.words import terms
 
@@ -44,17 +44,17 @@ def facts_of(report: Report) -> list[Fact]:
         *((section.heading, list(sentences_in(section.blocks))) for section in report.sections),
     ]
     facts: list[Fact] = []
-    said: list[frozenset[str]] = []
+    said: list[str] = []
     for heading, sentences in parts:
         for sentence in sentences:
             if sentence.label or not (sentence.verdict == "supported" or report.kind in UNCHECKED_KINDS):
                 continue
             fact = as_fact(sentence, heading, report.language)
-            words = frozenset(terms(fact.text, report.language))
+            words = terms(fact.text, report.language)
             # Cells of one table share most of their words, and still differ.
-            if words and (sentence.context or not any(repeats(words, earlier, share=0.9) for earlier in said)):
+            if words and (sentence.context or not any(repeats(fact.text, earlier) for earlier in said)):
                 facts.append(fact)
-                said.append(words)
+                said.append(fact.text)
     return facts
 
 

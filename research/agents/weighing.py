@@ -1,4 +1,4 @@
-"""Where sources answer with different figures, the summary says so and cites each, whoever wrote it."""
+"""Where sources answer differently, the summary says so and cites each, whoever wrote it."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -6,25 +6,36 @@ from itertools import zip_longest
 
 from research.agents.brief import quoted
 from research.evidence.editing import claims_in, rewritten
+from research.evidence.matches import Matches
 from research.evidence.phrases import phrase
 from research.evidence.question import understand
-from research.evidence.report import Paragraph, Report, Sentence
+from research.evidence.quotes import Quote
+from research.evidence.ranking import Index
+from research.evidence.repeats import is_variant, wording
+from research.evidence.report import Paragraph, Report, Sentence, Subheading
 from research.evidence.rivals import Answer, answers, rivals
 from research.evidence.scoring import is_changing, site_kind
+from research.evidence.sides import Sides, file_name
 from research.evidence.sources import Passage, Source
 
 MOST_SIDES = 3
+MOST_FILES = 8
+# How much of the question a sentence has to cover to be taken for its answer.
+ANSWERING = 0.6
 
 
 def weigh_figures(
     report: Report, question: str, passages: Sequence[Passage], sources: Mapping[str, Source], today: date
 ) -> None:
     """For what changes, such as a price, the newest first-hand source comes first, and each figure has its date."""
-    found = list(answers(understand(question, report.language), passages))
+    asked = understand(question, report.language)
     said = [claim for claim in claims_in(report.summary) if claim.verdict != "unsupported"]
-    first = next((answer for claim in said for answer in found if gives(claim, answer)), None)
+    # Most summaries give no figure that was asked for, and then the other passages need not be read.
+    offered = list(answers(asked, cited_by(said, passages)))
+    first = next((answer for claim in said for answer in offered if gives(claim, answer)), None)
     if not first:
         return
+    found = list(answers(asked, passages))
     changing = is_changing(question, today)
     group = rivals(first, found, across_years=changing)
 
@@ -41,13 +52,51 @@ def weigh_figures(
     shown = [Sentence(text=phrase(report.language, "figures_differ"), label=True)]
     for side in sides:
         shown.append(quoted(side.quote, side.quote.text, report.language))
-        if changing:
+        if side.quote.passage.in_file:
+            shown.append(Sentence(text=f"({file_name(side.quote.passage)})", label=True))
+        elif changing:
             shown.append(dateline(sources[side.quote.passage.source], report.language))
-    if report.kind == "brief":
+    is_complete = all(side.quote.passage.in_file for side in sides) and is_settled(said, sides, changing=False)
+    if report.kind == "brief" and is_complete:
+        # Each stands under its file's name already.
+        report.summary.insert(0, Paragraph(sentences=shown[:1]))
+    elif report.kind == "brief":
         drop(report, {answer.quote.text for answer in group})
         report.summary.insert(0, Paragraph(sentences=shown))
     elif not is_settled(said, sides, changing=changing):
         report.summary.append(Paragraph(sentences=shown))
+
+
+def weigh_files(report: Report, question: str, passages: Sequence[Passage]) -> None:
+    """Where a model answers from one file and leaves out another that words it otherwise, each is quoted."""
+    files = [passage for passage in passages if passage.in_file]
+    said = [claim for claim in claims_in(report.summary) if claim.verdict != "unsupported"]
+    cited, asked = cited_by(said, files), understand(question, report.language)
+    if report.kind == "brief" or not (cited and asked.terms) or len({passage.source for passage in files}) < 2:
+        return
+    matches = Matches(asked, Index(files, report.language))
+
+    def share(quote: Quote) -> float:
+        return matches.share(matches.covered(quote.text) | matches.implied(quote.passage))
+
+    answer = max((quote for passage in cited for quote in matches.quotes(passage)), key=share, default=None)
+    if not answer or share(answer) < ANSWERING:
+        return
+    # A sentence in quite other words may be one that the model rightly passed over.
+    sides = [answer, *(one for one in Sides(answer, matches).counterparts if is_variant(answer.text, one.text))]
+    told = {wording(side.text) for side in sides if side.passage.source in {passage.source for passage in cited}}
+    if any(wording(side.text) not in told for side in sides):
+        report.summary.append(Paragraph(sentences=[Sentence(text=phrase(report.language, "files_differ"), label=True)]))
+        for side in sides[:MOST_FILES]:
+            sentences = [quoted(part, part.text, report.language) for part in side.with_context()]
+            report.summary += [Subheading(text=file_name(side.passage)), Paragraph(sentences=sentences)]
+        if rest := [file_name(side.passage) for side in sides[MOST_FILES:]]:
+            report.gaps.append(phrase(report.language, "gap_more_files", files=", ".join(rest)))
+
+
+def cited_by(claims: list[Sentence], passages: Sequence[Passage]) -> list[Passage]:
+    places = {(citation.source, citation.start) for claim in claims for citation in claim.citations}
+    return [passage for passage in passages if (passage.source, passage.start) in places]
 
 
 def is_settled(said: list[Sentence], sides: list[Answer], *, changing: bool) -> bool:

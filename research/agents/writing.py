@@ -9,7 +9,7 @@ from research.agents.drafts import say_once
 from research.agents.investigation import give_up
 from research.agents.outliner import make_outline
 from research.agents.reporter import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
-from research.agents.weighing import weigh_figures
+from research.agents.weighing import weigh_figures, weigh_files
 from research.evidence.editing import claims_in, rewritten
 from research.evidence.report import Report, Section
 from research.flow.parallel import parallel, results
@@ -56,7 +56,9 @@ async def quote_sources(run: Run, dossier: Dossier) -> Report:
 async def if_evidenced(run: Run, dossier: Dossier, report: Report) -> Report:
     if not report.claims():
         await give_up(run, dossier)
-    await asyncio.to_thread(weigh_figures, report, run.question, dossier.everything(run), run.sources, run.today)
+    passages = dossier.everything(run)
+    await asyncio.to_thread(weigh_figures, report, run.question, passages, run.sources, run.today)
+    await asyncio.to_thread(weigh_files, report, run.question, passages)
     cited = {citation.source for claim in report.claims() for citation in claim.citations}
     for copy, original in dossier.copies.items():
         if copy not in cited:

@@ -8,6 +8,7 @@ from research.evidence.matches import Find
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.quotes import Quote
 from research.evidence.rows import compares_rows, named_cells
+from research.evidence.sides import is_of_other_day
 from research.evidence.trails import Trails
 
 _PASSAGES = 40
@@ -37,6 +38,7 @@ class Candidate:
 
 def candidates(trails: Trails) -> list[Candidate]:
     finds = [find for find in trails.finds[:_PASSAGES] if find.merit >= QUOTABLE]
+    finds = [find for find in finds if not is_of_other_day(find.passage, trails.question)]
     rated = [_rate(quote, find, finds, trails) for find in finds for quote in trails.quotes(find.passage)]
     if asked := codes(trails.question.text):
         exact = {code for code in asked if any(code.is_in(_in_place(one.quote)) for one in rated)}

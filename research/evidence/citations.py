@@ -118,10 +118,15 @@ class _Draft:
             label = _is_lead_in(marked, alone=len(found) == 1)
             self.topic = words if label else self.topic
             # "Free for teams." may be true of two products.
-            key = (words, self.topic, *marked.ids) if len(words.encode()) < SHORT_SENTENCE else (words,)
+            is_short = len(words.encode()) < SHORT_SENTENCE
+            key = (words, self.topic, *marked.ids) if is_short else (words, *self._files(marked.ids))
             if words and (label or self._is_new(*key)):
                 kept.append(self._cited(Sentence(text=marked.text, label=label), marked.ids))
         return kept
+
+    def _files(self, ids: list[str]) -> list[str]:
+        """The same sentence of another file is no repetition."""
+        return sorted({passage.source for id in ids if (passage := self.passages.get(id)) and passage.in_file})
 
     def _cite_block_above(self, ids: list[str]) -> None:
         if not ids:

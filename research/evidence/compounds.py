@@ -8,6 +8,7 @@ from research.evidence.sources import Passage
 from research.evidence.words import terms
 
 _WORD = re.compile(r"\b[^\W\d_]{1,30}\b")
+_SPACED_CODE = re.compile(r"\b([A-Z]{1,5})[ -](\d{2,8}) ([A-Z]\d?)\b")
 _SHORTEST_HALF = 3
 # In words. Each costs a few passes over the sources, and a long question has enough other words to go by.
 _LONGEST_QUESTION = 16
@@ -15,10 +16,13 @@ _LONGEST_QUESTION = 16
 
 def respelt(question: str, passages: Sequence[Passage], language: str) -> str:
     """Only where the sources use the other spelling more. Names are left alone."""
-    words = list(_WORD.finditer(question))
-    if len(words) > _LONGEST_QUESTION:
+    if len(_WORD.findall(question)) > _LONGEST_QUESTION:
         return question
     text = "\n".join(dict.fromkeys(part for one in passages for part in (one.title, one.text))).lower()
+    question = _SPACED_CODE.sub(
+        lambda code: "-".join(code.groups()) if f"{code[1]}-{code[2]}-".lower() in text else code[0], question
+    )
+    words = list(_WORD.finditer(question))
 
     def uses(*parts: str) -> int:
         """As a word of its own, with a short ending at most."""

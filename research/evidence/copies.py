@@ -1,4 +1,4 @@
-"""Finds sources that are copies of one text, such as mirrors and syndicated articles."""
+"""Finds pages that are copies of one text, such as mirrors and syndicated articles."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from datetime import date
 from itertools import chain
 from string import punctuation
 
+from research.evidence.repeats import is_variant, repeats
 from research.evidence.sources import Source
 from research.evidence.words import UNSPACED
 
@@ -22,6 +23,7 @@ _SPACED = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _TYPOGRAPHY = re.compile("[\u00a0«»\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _MOST_HOLDERS = 20
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_SENTENCE = re.compile(r"[^.!?。！？\n]+")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _DATELINE = re.compile(
     r"(?i)^(?:published|updated|posted|copyright|©|by )|^\W*(?:\w+\W+){0,2}20\d\d\W*(?:\d\d\W*){0,4}$"
@@ -29,7 +31,10 @@ _DATELINE = re.compile(
 
 
 def find_copies(sources: Sequence[Source]) -> dict[str, str]:
-    """The key of each copy, with that of the source to keep: a file before a page, then the older, then the first."""
+    """The key of each copy, with that of the source to keep: a file before a page, then the older, then the first.
+
+    A file is never a copy. The user gave it for a reason, and its name alone may make it another case.
+    """
     readable = [
         source for source in sources if source.kind != "calculation" and 0 < len(source.content.text) <= _LONGEST
     ]
@@ -40,7 +45,8 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     for place, marks in enumerate(prints):
         known = holders.keys() & marks
         shared = Counter(chain.from_iterable(map(holders.__getitem__, known)))
-        for other in sorted(shared.keys() - copies.keys(), key=lambda other: (-shared[other], other))[:3]:
+        rivals = shared.keys() - copies.keys() if readable[place].kind != "file" else ()
+        for other in sorted(rivals, key=lambda other: (-shared[other], other))[:3]:
             if shared[other] >= _SHARED * len(marks) and _adds_nothing(readable[place], readable[other]):
                 copies[place] = other
                 break
@@ -64,7 +70,20 @@ def _fingerprint(text: str) -> set[bytes]:
 
 
 def _adds_nothing(copy: Source, original: Source) -> bool:
-    return _has_same_subject(copy, original) and _has_no_new_figures(copy, original)
+    return _has_same_subject(copy, original) and _has_no_new_figures(copy, original) and not _rewords(copy, original)
+
+
+def _rewords(copy: Source, original: Source) -> bool:
+    """Whether it changes a sentence, if only by "not". A mirror adds and drops sentences, and leaves the rest alone."""
+    mine, theirs = (dict.fromkeys(map(str.strip, _SENTENCE.findall(one.content.text))) for one in (copy, original))
+    # A changed sentence still begins or ends as it did.
+    by_edge = {edge: text for text in theirs if text not in mine for edge in _edges(text)}
+    pairs = ((text, by_edge[edge]) for text in mine if text not in theirs for edge in _edges(text) if edge in by_edge)
+    return any(is_variant(new, old) and not (repeats(new, old) or repeats(old, new)) for new, old in pairs)
+
+
+def _edges(sentence: str) -> list[str]:
+    return [sentence[:8], sentence[-8:]] if len(sentence) > 8 and not _DATELINE.search(sentence) else []
 
 
 def _has_same_subject(copy: Source, original: Source) -> bool:

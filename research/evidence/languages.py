@@ -85,19 +85,25 @@ def detect(text: str) -> str:
     return best if is_clear else "en"
 
 
-@lru_cache(maxsize=4096)
-def _of_prose(sample: str) -> str:
-    if 5 * sum(map(len, UNSPACED_RUN.findall(sample))) > len(sample):
-        sample = _LATIN.sub(" ", sample)
-    elif sum(word.isalpha() and not word[0].isupper() for word in sample.split()) < _FEWEST_WORDS:
-        return ""
-    return next((code for code, share in _odds(sample, 1).items() if share > 0.6), "")
-
-
 def prose_language(prose: str, expected: str) -> str:
-    """Of running text, or "" for names, figures and scraps. A language much like `expected` counts as that one."""
-    found, expected = _of_prose(prose[:_SAMPLE]), base_language(expected)
-    return expected if any({found, expected} <= kin for kin in _KIN) else found
+    """Of running text, or "" when in doubt. A language much like `expected` counts as that one."""
+    return _of_sample(prose[:_SAMPLE], base_language(expected))
+
+
+@lru_cache(maxsize=4096)
+def _of_sample(sample: str, expected: str) -> str:
+    words = [word for word in sample.split() if word.isalpha() and not word[0].isupper()]
+    if 5 * sum(map(len, UNSPACED_RUN.findall(sample))) > len(sample):
+        sample, words = _LATIN.sub(" ", sample), []
+    elif len(words) < _FEWEST_WORDS:
+        return ""
+    found = next((code for code, share in _odds(sample, 1).items() if share > 0.6), "")
+    if found == expected or any({found, expected} <= kin for kin in _KIN):
+        return expected
+    # The model takes "The tenant may not sublet the premises" for French, and what is foreign is not quoted.
+    own, theirs = (len(STOP_WORDS.get(code, frozenset()).intersection(words)) for code in (expected, found))
+    is_doubtful = own > theirs and found in STOP_WORDS
+    return "" if is_doubtful or _odds(sample, 5)[expected] > 0.05 else found
 
 
 def is_foreign(prose: str, language: str) -> bool:

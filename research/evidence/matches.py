@@ -19,6 +19,7 @@ from research.evidence.words import UNSPACED_RUN, terms
 
 _CONSIDERED = 120
 _NAME_WEIGHT = 1.4
+_OPENING = 300
 _RAREST = 3.5
 # A reader would rather have the same thing in the language that they asked in.
 _FOREIGN = 0.7
@@ -137,7 +138,7 @@ class Matches:
         return True
 
     def _find_topics(self) -> dict[str, set[str]]:
-        """For each long source, the question's names that it begins with and keeps coming back to."""
+        """The question's names that a long source begins with and keeps coming back to, or that open a file."""
         places: dict[str, list[int]] = {}
         for place, passage in enumerate(self.index.passages):
             places.setdefault(passage.source, []).append(place)
@@ -149,6 +150,11 @@ class Matches:
                 held = self.index.holders(term).keys()
                 if not held.isdisjoint(own[:3]) and len(held & own) >= max(least, len(own) / 20):
                     topics.setdefault(source, set()).add(term)
+            # A contract names its parties once, at the top.
+            if (first := self.index.passages[own[0]]).in_file and len(own) > 1:
+                named = (term for name in self.question.names for term in terms(name, self.language))
+                if opening := self.covered(first.text[:_OPENING]).intersection(named):
+                    topics.setdefault(source, set()).update(opening)
         return topics
 
     def _weigh(self) -> dict[str, float]:

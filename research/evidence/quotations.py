@@ -71,7 +71,7 @@ def is_verbatim(claim: Statement, item: Statement) -> bool:
 
 def _has_same_case(claim: str, source: str) -> bool:
     """CO is not Co, nor Polish polish. A sentence's first letter says nothing, and nor does a text in capitals."""
-    mine, theirs = ("".join(_tokens(text))[1:] for text in (claim, source))
+    mine, theirs = ("".join(tokens(text))[1:] for text in (claim, source))
     return theirs.startswith(mine) or source.isupper()
 
 
@@ -90,10 +90,10 @@ def _stands_alone(wanted: str, sentence: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return "".join(f"{token.casefold()} " for token in _tokens(text))
+    return "".join(f"{token.casefold()} " for token in tokens(text))
 
 
-def _tokens(text: str) -> list[str]:
+def tokens(text: str) -> list[str]:
     return TOKEN.findall(half_width(re.sub(r"\[\d{1,3}\]", "", text)))
 
 

@@ -8,6 +8,7 @@ from heapq import nlargest
 from itertools import chain, pairwise, zip_longest
 
 from research.evidence.boilerplate import substance
+from research.evidence.repeats import repeats
 from research.evidence.rows import captions, named_cells
 from research.evidence.sources import Passage
 from research.evidence.words import terms
@@ -27,6 +28,7 @@ class Index:
 
     def __init__(self, passages: Sequence[Passage], language: str) -> None:
         self.passages, self.language = passages, language
+        self.files = len({passage.source for passage in passages if passage.in_file})
         self.captions = {one: line for one, line in zip(passages, captions(passages), strict=True) if line}
         self._texts = [spelt(passage.text, language) for passage in passages]
         self._titles = [spelt(passage.title, language) for passage in passages]
@@ -91,7 +93,7 @@ def choose(queries: Sequence[str], passages: Sequence[Passage], language: str, l
             shares.setdefault(passage, []).append(score / ranked[0][0])
     # The best passage for any one query comes before one that is middling for several.
     merit = {passage: max(found) + 0.2 * sum(found) / len(queries) for passage, found in shares.items()}
-    return _distinct(_spread(merit) if merit else openings(passages), language, limit)
+    return _distinct(_spread(merit) if merit else openings(passages), " ".join(queries), language, limit)
 
 
 def openings(passages: Sequence[Passage]) -> Iterator[Passage]:
@@ -103,12 +105,6 @@ def openings(passages: Sequence[Passage]) -> Iterator[Passage]:
     return filter(None, chain.from_iterable(zip_longest(*sources.values())))
 
 
-def repeats(new: frozenset[str], old: frozenset[str], share: float = 0.85) -> bool:
-    """Whether the terms `new` add next to nothing to `old`. Another figure is never a repeat."""
-    added = new - old
-    return len(added) <= (1 - share) * len(new) and not any(term[0].isdigit() for term in added)
-
-
 def _spread(merit: dict[Passage, float]) -> list[Passage]:
     taken: Counter[str] = Counter()
     spread = {}
@@ -118,15 +114,20 @@ def _spread(merit: dict[Passage, float]) -> list[Passage]:
     return sorted(spread, key=lambda passage: -spread[passage])
 
 
-def _distinct(passages: Iterable[Passage], language: str, limit: int) -> list[Passage]:
-    chosen: list[tuple[Passage, frozenset[str]]] = []
+def _distinct(passages: Iterable[Passage], asked: str, language: str, limit: int) -> list[Passage]:
+    wanted = set(terms(asked, language))
+
+    def subject(passage: Passage) -> object:
+        """Each file is a case of its own. Two pages are, when the question tells their titles apart."""
+        return (passage.source, passage.title) if passage.in_file else wanted & set(terms(passage.title, language))
+
+    chosen: list[Passage] = []
     for passage in passages:
         if len(chosen) >= limit:
             break
-        words = frozenset(spelt(passage.text, language).split())
-        if not any(repeats(words, earlier) for _, earlier in chosen):
-            chosen.append((passage, words))
-    return [passage for passage, _ in chosen]
+        if not any(repeats(passage.text, one.text) and subject(passage) == subject(one) for one in chosen):
+            chosen.append(passage)
+    return chosen
 
 
 @lru_cache(maxsize=16_384)

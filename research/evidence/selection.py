@@ -10,8 +10,10 @@ from research.evidence.matches import Find
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.question import Question, parts
 from research.evidence.quotes import Quote
-from research.evidence.ranking import Index, openings, repeats
+from research.evidence.ranking import Index, openings
 from research.evidence.readable import by_language
+from research.evidence.repeats import repeats
+from research.evidence.sides import Sides, file_name
 from research.evidence.sources import Passage
 from research.evidence.trails import Trails
 
@@ -58,6 +60,8 @@ class Selection:
         self.further: list[Quote] = []
         # Whether it lacks the kind of answer asked for, one side of a comparison, or much of the question.
         self.misses = False
+        # The files that have a sentence like the answer's, for which there was no room.
+        self.left_out: list[str] = []
         self._idle = 0
         if not trails.question.terms:
             self._take_overview()
@@ -74,12 +78,15 @@ class Selection:
                 # The subject is in every part, so only a part's other words tell what it asks.
                 own = set(trails.question.terms) - trails.question.anchors
                 found[:] = [one for one in found if one.covered & own] or found
+            before = len(self.answer)
             if len(rated) == 1 and self._take_section(trails):
                 # Beside a section written for this very question, a few shared words are not worth reading.
                 found[:] = [one for one in found if trails.covered(one.quote.text) >= set(trails.question.terms)]
             else:
                 self._take_answer(trails, found)
                 picked.append(trails)
+            for quote in self.answer[before:]:
+                self._take_counterparts(Sides(quote, trails))
         for place, (trails, found) in enumerate(rated):
             room = (self.size - len(self.answer + self.further)) // (len(rated) - place)
             self._take_further(trails, found, room if len(rated) == 1 else min(room, _ANSWER_SIZE))
@@ -118,6 +125,8 @@ class Selection:
     def _take_answer(self, trails: Trails, found: list[Candidate]) -> None:
         """The best sentence, then the other half of a chain or comparison, then what the question still lacks."""
         chosen = [max(found, key=lambda candidate: candidate.fit * candidate.find.alone**2)]
+        sides = Sides(chosen[0].quote, trails)
+        found[:] = [one for one in found if not sides.is_other_case(one.quote)]
         most = len(self.answer) + _ANSWER_SIZE
         self._take(chosen[0].quote, self.answer)
         while len(self.answer) < most:
@@ -129,6 +138,11 @@ class Selection:
             if not self._take(best.quote, self.answer):
                 return
             chosen.append(best)
+
+    def _take_counterparts(self, sides: Sides) -> None:
+        for quote in sides.counterparts:
+            if not self._is_said(quote) and not self._take(quote, self.answer):
+                self.left_out.append(file_name(quote.passage))
 
     def _take_bridge(self, second: Candidate, chosen: list[Candidate], found: list[Candidate]) -> None:
         """Without the sentence that names it, the second link of a chain would come from nowhere."""
@@ -191,7 +205,7 @@ class Selection:
 
     def _take(self, quote: Quote, into: list[Quote]) -> bool:
         """Adds the quote with what it leans on, unless that repeats something, dangles or does not fit."""
-        said, words = self.answer + self.further, self.trails.words
+        said = self.answer + self.further
         new = [part for part in quote.with_context() if not self._is_said(part)]
         if quote not in new or len(said) + len(new) > self.size:
             return False
@@ -200,15 +214,19 @@ class Selection:
         parted = into is self.further and new[0].antecedent in self.answer
         if parted and (new[0].is_pointing or not self.trails.introduces(new[0].with_context()[0])):
             return False
-        for part in new:
-            for earlier in said:
-                # An author restates a point in other words, where two sources may be about two things.
-                restates = into is self.further and earlier.passage.source == part.passage.source
-                share = 1 if is_row(part.text) else 0.65 if restates else 0.75
-                if repeats(words(part.text), words(earlier.text), share):
-                    return False
+        if any(self._repeats(part, earlier) for part in new for earlier in said):
+            return False
         into += new
         return True
+
+    def _repeats(self, new: Quote, old: Quote) -> bool:
+        """The same words are about something else in another file, or under a title that says what "it" is."""
+        mine, theirs = new.passage, old.passage
+        if not repeats(new.text, old.text):
+            return False
+        if mine.in_file or theirs.in_file or new.needs_heading:
+            return (mine.source, mine.title) == (theirs.source, theirs.title)
+        return self.trails.covered(mine.title) <= self.trails.covered(f"{theirs.title}\n{old.text}")
 
 
 def _gain(candidate: Candidate, chosen: list[Candidate], trails: Trails) -> float:

@@ -54,3 +54,5 @@ class Passage:
     # The source's title, which often names what the passage calls "it".
     title: str = ""
     page: int | None = None
+    # Whether it is from one of the user's files, whose name the title then begins with.
+    in_file: bool = False

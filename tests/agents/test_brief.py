@@ -114,7 +114,7 @@ def test_a_table_row_answers_without_its_neighbours():
 def test_nothing_is_said_twice_but_a_disagreement_is_shown():
     texts = {
         "A": "The Tarn Bridge was built in 1822 by masons.",
-        "B": "Masons built the Tarn Bridge in 1822.",
+        "B": "By masons the Tarn Bridge was built in 1822.",
         "C": "The Tarn Bridge was built in 1824 by masons.",
     }
     text = " ".join(said(brief("When was the Tarn Bridge built?", texts)))

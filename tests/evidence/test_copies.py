@@ -42,3 +42,12 @@ def test_chinese_copies_are_found():
 
 def test_short_or_unread_sources_are_not_taken_for_each_other():
     assert find_copies([source("A", ""), source("B", ""), source("C", "Deer swim."), source("D", "Deer run.")]) == {}
+
+
+def test_a_file_is_never_a_copy():
+    assert find_copies([source(name, article(1), kind="file") for name in ("north.txt", "south.txt")]) == {}
+
+
+def test_a_page_that_changes_one_word_is_no_copy():
+    pages = [source(may, f"{article(1)} The tenant {may} sublet the shop.") for may in ("may", "may not")]
+    assert find_copies(pages) == find_copies(pages[::-1]) == {}

@@ -52,6 +52,7 @@ def test_a_question_is_known_by_its_grammar_not_its_names(language, question):
 def test_prose_is_foreign_only_when_that_is_clear():
     finnish = "Vuokrasopimus päättyy ensi vuoden lopussa, ellei vuokralainen halua jatkaa sitä."
     assert [is_foreign(finnish, code) for code in ("en", "fi")] == [True, False]
+    assert not is_foreign("The tenant may not sublet the premises.", "en")
     assert not is_foreign("Jyväskylä | Hämeenlinna | 2019 | Kimi Räikkönen", "en")
 
 

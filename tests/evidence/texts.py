@@ -9,8 +9,8 @@ def source(title, text, *, url=None, kind="page", **content):
     return Source(key=title, kind=kind, url=url, title=title, content=Content(title=title, text=text, **content))
 
 
-def passages(texts, language="en"):
-    return [passage for title, text in texts.items() for passage in cut(source(title, text), language)]
+def passages(texts, language="en", kind="page"):
+    return [passage for title, text in texts.items() for passage in cut(source(title, text, kind=kind), language)]
 
 
 # Invented places and films. The answer about the film shot in Marlow Quay takes two of them.
