@@ -20,8 +20,8 @@ class FileWithPath(UploadedFile):
 class PathParser(MultiPartParser):
     def sanitize_file_name(self, file_name: str) -> str | None:
         """A path within a folder is kept. Of any other, such as "/home/me/a.txt", only the file's own name is."""
-        sanitize = super().sanitize_file_name  # type: ignore[misc]
-        parts = [sanitize(part) for part in file_name.split("/")]
+        sanitize = super().sanitize_file_name
+        parts = [sanitize(part) or "" for part in file_name.split("/")]
         return SEPARATOR.join(parts)[-255:] if all(parts) and ":" not in parts[0] else parts[-1]
 
 

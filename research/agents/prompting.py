@@ -111,7 +111,7 @@ def prompt(run: Run, task: str, shelf: Shelf | None = None, items: Sequence[Any]
         ]
 
     def build(room: int) -> list[Message]:
-        question = shorten(whole_question(run, task), int(room * QUESTION_SHARE))
+        question = shorten(whole_question(run, may_be_searched=task not in NEVER_SEARCHED), int(room * QUESTION_SHARE))
         kept = most
         while kept > 1 and (size := estimate_messages(render(kept, question))) > room:
             kept = max(1, min(kept - 1, kept * max(room, 0) // size + 1))
@@ -127,9 +127,9 @@ def templates(task: str) -> tuple[Template, Template]:
     return environment.from_string(system), environment.from_string(user)
 
 
-def whole_question(run: Run, task: str) -> str:
+def whole_question(run: Run, *, may_be_searched: bool = False) -> str:
     earlier = run.services.earlier
-    hidden = earlier and earlier.private and run.options.guards_searches and task not in NEVER_SEARCHED
+    hidden = earlier and earlier.private and run.options.guards_searches and may_be_searched
     context = [f"(It follows up: {earlier.question})"] if earlier and earlier.question and not hidden else []
     return "\n".join([run.question, *run.remarks, *context])
 

@@ -84,7 +84,7 @@ class AskForm(QuestionForm):
         self.offer("attached", {file.pk: file.name for file in self.attachments})
         if before:
             chosen = [file.pk for file in self.files_now.files]
-            self.initial |= {"library": before.whole_library, "from_library": chosen, "attached": chosen}
+            self.initial.update(library=before.whole_library, from_library=chosen, attached=chosen)
         templates = {template.name: template_name(template) for template in templates_for(user)}
         self.offer("template", {"": _("None: the question decides"), **templates})
         self.offer("workflow", {"": _("Standard research"), **{one.name: one.name for one in self.installed}})

@@ -154,7 +154,7 @@ def poller_here() -> Poller:
 def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
     """One query when nothing has happened, and one more when any run has gone on."""
     watched = Query.objects.filter(pk__in={watcher.query_id for watcher in watchers}).order_by()
-    queries = {query.pk: query for query in watched.only("owner_id", "sequence", "status", "report_id")}
+    queries = {query.pk: query for query in watched.only("owner_id", "sequence", "status", "report_id", "follows")}
     barred = without_access([watcher for watcher in watchers if watcher.query_id in queries], queries)
     places = {(watcher.query_id, watcher.cursor) for watcher in watchers if watcher.query_id in queries}
     events = events_after_each(

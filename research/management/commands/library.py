@@ -45,7 +45,7 @@ class Command(base.Command):
         for version in earlier_versions(user):
             versions[version.name].append(str(version.pk))
         for file in library_of(user):
-            earlier = versions[file.name] and f"Earlier versions: {', '.join(versions[file.name])}."
+            earlier = f"Earlier versions: {', '.join(versions[file.name])}." if file.name in versions else ""
             notes = filter(None, [file.error, earlier])
             self.stdout.write(" ".join([f"{file.pk:5}  {file.name} ({filesizeformat(file.size)})", *notes]))
         if refusals:
