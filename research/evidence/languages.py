@@ -10,6 +10,7 @@ from research.errors import SettingsError
 from research.evidence.names import names
 from research.evidence.stopwords import STOP_WORDS
 from research.evidence.words import UNSPACED_RUN, base_language, fold
+from research.messages import msg
 
 _NAMES = dict(
     entry.split(":")
@@ -144,7 +145,9 @@ def clean_language(text: str) -> str:
         return _BY_NAME[typed]
     parts = _CODE.fullmatch(typed)
     if not parts or parts[1] not in _NAMES:
-        raise SettingsError(f"{text[:40]!r} is not a known language. Give a code such as en, de, zh or pt-BR.")
+        raise SettingsError(
+            msg("%(name)s is not a known language. Give a code such as en, de, zh or pt-BR.", name=repr(text[:40]))
+        )
     return "-".join(filter(None, [parts[1], (parts[2] or "").title(), (parts[3] or "").upper()]))
 
 

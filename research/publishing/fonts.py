@@ -8,6 +8,7 @@ import typst
 
 from research.errors import ResearchError
 from research.evidence.phrases import base_language, phrase
+from research.messages import msg
 from research.publishing.document import Document, Note, Part
 
 # The last one comes with Typst. For letters that none of the listed fonts has, Typst tries every other font.
@@ -64,8 +65,14 @@ def missing_fonts(text: str, essential: str) -> list[str]:
         if sum(letter in letters for letter in words) > UNREADABLE_SHARE * len(words) and lacks_most(letters):
             package = "fonts-noto-cjk" if script == "CJK" else "fonts-noto-core"
             raise ResearchError(
-                f"No font on this machine can show the report's {script} text. Install {missing[-1]} (on Debian and "
-                f"Ubuntu: apt install {package}) and export again, or export as HTML."
+                msg(
+                    "No font on this machine can show the report's %(script)s text. "
+                    "Install %(font)s (on Debian and Ubuntu: apt install %(package)s) and export again, or "
+                    "export as HTML.",
+                    script=script,
+                    font=missing[-1],
+                    package=package,
+                )
             )
     return missing
 

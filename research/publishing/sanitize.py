@@ -7,6 +7,7 @@ from lxml import etree
 from lxml import html as lxml_html
 
 from research.errors import ResearchError
+from research.messages import msg
 from research.publishing.text import printable, web_address
 
 MAX_CHARACTERS = 500_000
@@ -27,14 +28,18 @@ HIDDEN = ("script", "style", "template", "noscript", "iframe", "object", "svg", 
 def sanitize(html: str) -> str:
     """Keeps text, its structure and http(s) links. Images, classes, ids, styles and scripts are dropped."""
     if len(html) > MAX_CHARACTERS:
-        raise ResearchError(f"The HTML has more than {MAX_CHARACTERS:,} characters. Shorten or split it.")
+        raise ResearchError(
+            msg("The HTML has more than %(limit)s characters. Shorten or split it.", limit=f"{MAX_CHARACTERS:,}")
+        )
     # lxml drops what follows these, and a browser does not.
     html = re.sub(r"</(body|html)\s*>", "", printable(html), flags=re.IGNORECASE)
     body = lxml_html.document_fromstring(f"<html><body>{html}").body
     if body.xpath("*" + "/*" * MAX_DEPTH):
-        raise ResearchError(f"The HTML is nested more than {MAX_DEPTH} elements deep. Simplify it.")
+        raise ResearchError(msg("The HTML is nested more than %(limit)s elements deep. Simplify it.", limit=MAX_DEPTH))
     if body.xpath("count(.//*)") > MAX_ELEMENTS:
-        raise ResearchError(f"The HTML has more than {MAX_ELEMENTS:,} elements. Shorten or split it.")
+        raise ResearchError(
+            msg("The HTML has more than %(limit)s elements. Shorten or split it.", limit=f"{MAX_ELEMENTS:,}")
+        )
     etree.strip_tags(body, etree.Comment)
     etree.strip_elements(body, *HIDDEN, with_tail=False)
     for link in body.iter("a"):

@@ -11,6 +11,7 @@ from pathlib import Path
 from django.contrib.auth.models import User
 
 from research.evidence.sources import Source, file_key
+from research.messages import msg
 from research.models import Document, Query
 from research.reading.files import find_files, read_file, refuse_file
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
@@ -53,7 +54,7 @@ def store_upload(owner: User, upload: Upload, beside: Iterable[Document] = ()) -
         data = upload.read() if upload.size <= MAX_FILE_BYTES else b""
         error = refuse_file(name, upload.size, data[:1024]) or ""
     except OSError as failure:
-        data, error = b"", f"It could not be opened: {failure.strerror}."
+        data, error = b"", msg("It could not be opened: %(cause)s.", cause=failure.strerror)
     sha256 = hashlib.sha256(data or error.encode()).hexdigest()
     document, _ = Document.objects.defer("data", "content").get_or_create(
         owner=owner,

@@ -65,7 +65,8 @@ def add_file(user: User, upload: Upload, *, keep_both: bool = False) -> Added:
     namesakes = library_of(user).filter(name__startswith=upload.name.rpartition(".")[0]) if keep_both else []
     document = store_upload(user, upload, beside=namesakes)
     if Document.objects.filter(pk=document.pk, data=b"").exists():
-        raise Refused(f"{document.name}: {document.error or _('The file is empty.')}", "files")
+        cause = document.error or msg("The file is empty.")
+        raise Refused(msg("%(name)s: %(cause)s", name=document.name, cause=cause), "files")
     if upload.folder:
         Document.objects.filter(pk=document.pk).update(folder=str(upload.folder))
     return put_in_use(user, document)

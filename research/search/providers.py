@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from research.errors import SettingsError
-from research.messages import msg
+from research.messages import msg, series
 from research.search.addresses import is_web_address
 from research.search.provider import SearchProvider
 from research.search.types import SearchSettings
@@ -63,7 +63,7 @@ def load(name: str, settings: SearchSettings) -> type[SearchProvider]:
     try:
         found = resolve_name(path)
     except Exception as error:  # An operator's module can fail in any way.
-        cause = f"{type(error).__name__}: {error}"
+        cause = series([type(error).__name__, error], ": ")
         raise SettingsError(
             msg("The search provider %(name)s did not load (%(cause)s). Check RESEARCH_SEARCH.", name=name, cause=cause)
         ) from error

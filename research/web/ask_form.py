@@ -16,6 +16,7 @@ from research.runs.library import FilesNow, files_now, library_of, whole_library
 from research.runs.templates import find_template, templates_for
 from research.search.types import Filters
 from research.templatetags.names import template_name
+from research.templatetags.wording import worded
 from research.web.argument_fields import argument_fields
 from research.web.forms import Files, Listed, QuestionForm
 from research.workflows.catalogue import installed
@@ -97,7 +98,7 @@ class AskForm(QuestionForm):
 
     def refuse(self, error: ResearchError) -> None:
         if getattr(error, "field", "") == "arguments":
-            self.add_error("workflow", str(error))
+            self.add_error("workflow", worded(error))
         else:
             super().refuse(error)
 

@@ -14,6 +14,7 @@ from research.errors import ResearchError
 from research.models import Query
 from research.runs import control
 from research.runs.follow_ups import repeating
+from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.starting import start
 
@@ -52,7 +53,7 @@ def act(request: HttpRequest, query: Query, action: Callable[[Query], object]) -
     try:
         action(query)
     except ResearchError as error:
-        messages.error(request, str(error))
+        messages.error(request, worded(error))
     return redirect("query", query.pk)
 
 

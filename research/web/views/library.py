@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST
 from research.reading.types import MAX_FILE_BYTES
 from research.runs.library import Added, add_all, earlier_versions, keep_both, library_of, remove_files, restore_version
 from research.runs.refusals import NotFound
+from research.templatetags.wording import worded
 from research.web import access
 from research.web.forms import as_upload
 from research.web.views.ask import LIMITS
@@ -50,7 +51,7 @@ def library(request: HttpRequest) -> HttpResponse:
 def add_files(request: HttpRequest) -> HttpResponse:
     added, refusals = add_all(access.signed_in(request.user), map(as_upload, request.FILES.getlist("files")))
     for refusal in refusals:
-        messages.error(request, str(refusal))
+        messages.error(request, worded(refusal))
     if added:
         words = ngettext("%(count)d file was added.", "%(count)d files were added.", len(added))
         messages.success(request, words % {"count": len(added)})
