@@ -7,6 +7,7 @@ Every search, page and model call is a durable step, so a run is resumed by star
 """
 
 from research.agents.coder import calculate, needs_calculation
+from research.agents.fixed_headings import take_heading_request, with_steps_for_headings
 from research.agents.investigation import investigate
 from research.agents.planner import make_plan
 from research.agents.reviewing import review_plan
@@ -19,8 +20,9 @@ PHASES = ("Plan", "Research", "Calculate", "Write")
 
 
 async def chain(run: Run) -> Report:
+    take_heading_request(run)
     with run.phase("Plan"):
-        plan = await make_plan(run)
+        plan = with_steps_for_headings(run, await make_plan(run))
         if run.options.review:
             plan = await review_plan(run, plan)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from research.agents.fixed_headings import nothing_found
 from research.evidence.editing import claims_in, rewritten
 from research.evidence.repeats import repeats
 from research.evidence.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
@@ -26,6 +27,12 @@ class Part:
     blocks: list[Block] = field(default_factory=list)
     # The comparison table, which code lays out.
     is_table: bool = False
+    # The user named its heading, so it stays even if nothing is found for it.
+    fixed: bool = False
+
+    @property
+    def has_text(self) -> bool:
+        return bool(claims_in(self.blocks) or (self.is_table and self.blocks))
 
 
 @dataclass
@@ -53,9 +60,12 @@ class Draft:
             summary=answer,
             key_points=points,
             sections=[
-                Section(heading=part.heading, blocks=part.blocks)
+                Section(
+                    heading=part.heading,
+                    blocks=part.blocks if part.has_text else nothing_found(part.heading, run.language),
+                )
                 for part in self.parts
-                if claims_in(part.blocks) or (part.is_table and part.blocks)
+                if part.has_text or part.fixed
             ],
             calculations=calculations,
             gaps=list(dict.fromkeys(self.gaps)),
@@ -96,7 +106,10 @@ def say_once(run: Run, parts: list[Part]) -> None:
 
     for part in parts:
         before = len(said)
-        part.blocks = rewritten(part.blocks, unless_said, run.language)
+        kept = rewritten(part.blocks, unless_said, run.language)
+        # Emptied, it would say that nothing was found.
+        if claims_in(kept) or not part.fixed:
+            part.blocks = kept
 
 
 def streamer(run: Run, part: Part) -> Callable[[str], None]:

@@ -1,16 +1,20 @@
 """The outline that the sections are written from, side by side: what each covers, and with which passages."""
 
+import re
 from typing import Annotated
 
 from pydantic import BaseModel
 
 from research.agents.dossier import Dossier
 from research.agents.drafts import Draft, Part, show_outline
+from research.agents.fixed_headings import as_fixed, fixed_headings
 from research.agents.planner import MOST_CRITERIA, MOST_ITEMS
 from research.agents.plans import Lenient, heading, headings
 from research.agents.prompting import Shelf, prompt
+from research.agents.reader import best_passages
 from research.agents.researcher import interleave
-from research.evidence.phrases import phrase
+from research.evidence.languages import detect
+from research.evidence.phrases import base_language, phrase
 from research.evidence.ranking import choose, rank
 from research.evidence.sources import Passage
 from research.flow.calls import Request
@@ -44,10 +48,10 @@ async def make_outline(run: Run, dossier: Dossier) -> Draft:
     words = (template and template.words) or (NARROW_WORDS if plan.narrow and not fixed else run.depth.words)
     summary = Part("summary", phrase(run.language, "summary"), [], min(MOST_SUMMARY_WORDS, max(80, words // 4)))
     draft = Draft(plan.title, [], summary)
+    proposed = []
     if fixed or not (plan.narrow or run.options.depth == "quick"):
-        await ask_for_outline(run, dossier, draft, words)
-    if not draft.parts:
-        draft.parts = from_template(run, dossier) if fixed else from_plan(run, dossier)
+        proposed = await ask_for_outline(run, dossier, draft, words)
+    draft.parts = await under_fixed_headings(run, dossier, proposed) if fixed else proposed or from_plan(run, dossier)
     share_words(draft.parts, words - summary.words)
     if len(plan.items) > 1 and plan.criteria:
         draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, is_table=True))
@@ -62,7 +66,7 @@ def share_words(parts: list[Part], words: int) -> None:
         words -= part.words
 
 
-async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) -> None:
+async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) -> list[Part]:
     def vet(outline: Outline) -> None:
         if not any(heading(section.heading) for section in outline.sections):
             raise UnusableReply(msg("The outline needs at least one section with a heading."))
@@ -79,7 +83,7 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
         )
     except UnusableReply as problem:
         run.fall_back("short_outline", msg("outline the report"), problem)
-        return
+        return []
     draft.title = heading(outline.title) or draft.title
     # A small model fills every list with passage ids.
     outline.items = [item for item in outline.items if item not in shelf.by_id]
@@ -91,17 +95,41 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
     sections = list(
         {heading(section.heading): section for section in outline.sections if heading(section.heading)}.items()
     )
-    for number, (title, section) in enumerate(sections[:most], 1):
+    parts = []
+    # Among fixed headings, one that the model added must not push out the last.
+    for number, (title, section) in enumerate(sections if fixed_headings(run) else sections[:most], 1):
         passages = shelf.pick(section.passages) or matching(run, dossier, f"{title} {section.covers}")
-        draft.parts.append(Part(str(number), title, passages, 0, heading(section.covers)))
+        parts.append(Part(str(number), title, passages, 0, heading(section.covers)))
+    return parts
 
 
-def from_template(run: Run, dossier: Dossier) -> list[Part]:
-    lines = [line.partition(":") for line in run.options.template.outline] if run.options.template else []
-    return [
-        Part(str(number), title.strip(), matching(run, dossier, f"{title} {covers}"), 0, covers.strip())
-        for number, (title, _, covers) in enumerate(lines, 1)
-    ]
+async def under_fixed_headings(run: Run, dossier: Dossier, proposed: list[Part]) -> list[Part]:
+    """The model chooses the passages and may translate a template. It cannot drop, add or move a heading."""
+    wanted = fixed_headings(run)
+    by_name = {bare(part.heading): part for part in proposed}
+    in_step = len(proposed) == len(wanted) and by_name.keys().isdisjoint(bare(fixed.heading) for fixed in wanted)
+    outline = " ".join(map(" ".join, wanted))
+    translated = in_step and base_language(run.language) not in ("en", detect(outline))
+    parts = []
+    for place, (title, covers) in enumerate(wanted):
+        own = proposed[place] if translated else by_name.get(bare(title))
+        if own and translated and title.casefold() not in run.question.casefold():
+            title = own.heading
+        passages = own.passages if own else await evidence_for(run, dossier, f"{title} {covers}")
+        parts.append(Part(str(place + 1), title, passages, 0, covers or (own.covers if own else ""), fixed=True))
+    return parts
+
+
+def bare(title: str) -> str:
+    """Without a number, punctuation or what it covers."""
+    return "".join(filter(str.isalnum, re.sub(r"^\d{1,2}[.)] ", "", as_fixed(title).heading))).casefold()
+
+
+async def evidence_for(run: Run, dossier: Dossier, topic: str) -> list[Passage]:
+    """The writer decides whether there is anything to say: a recommendation's evidence never has that word in it."""
+    most = run.depth.passages
+    by_words = await best_passages(run, [topic], dossier.sources(), most // 2)
+    return list(dict.fromkeys([*by_words, *dossier.calculated(run), *dossier.passages()]))[:most]
 
 
 def from_plan(run: Run, dossier: Dossier) -> list[Part]:

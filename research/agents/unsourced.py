@@ -1,6 +1,7 @@
 """Answers from the model's own knowledge. They cite nothing, and every output labels them so."""
 
 from research.agents.drafts import Draft, Part, show_outline
+from research.agents.fixed_headings import fixed_headings
 from research.agents.plans import Plan, PlanStep, set_status, show_plan
 from research.agents.prompting import Shelf, length, prompt
 from research.agents.prose import write_prose
@@ -23,8 +24,10 @@ async def answer_unsourced(run: Run, plan: Plan) -> Report:
     if plan.reply:
         draft.summary.blocks = parse_blocks(clean(plan.reply), {}, run.language)
     else:
+        if headings := fixed_headings(run):
+            plan.steps = [PlanStep(str(number), fixed.heading, []) for number, fixed in enumerate(headings, 1)]
         words = min(MOST_WORDS_A_STEP, run.depth.words // (len(plan.steps) + 1))
-        draft.parts = [Part(step.id, step.title, [], words) for step in plan.steps]
+        draft.parts = [Part(step.id, step.title, [], words, fixed=bool(headings)) for step in plan.steps]
         show_plan(run, plan)
         show_outline(run, draft)
         steps = zip([draft.summary, *draft.parts], [None, *plan.steps], strict=True)

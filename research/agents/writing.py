@@ -6,6 +6,7 @@ from research.agents.brief import quote_section, write_brief
 from research.agents.critic import close_gaps
 from research.agents.dossier import Dossier
 from research.agents.drafts import say_once
+from research.agents.fixed_headings import quote_under_headings
 from research.agents.investigation import give_up
 from research.agents.outliner import make_outline
 from research.agents.reporter import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
@@ -42,6 +43,7 @@ async def quote_sources(run: Run, dossier: Dossier) -> Report:
         asked = f"{question} {earlier.question}"
         report = write_brief(asked, passages, run.language, size=run.depth.brief_sentences)
         report.title = dossier.plan.title
+    await asyncio.to_thread(quote_under_headings, run, report, passages)
     # A step that the user wrote may be about something that the question's words do not cover.
     for finding in dossier.findings:
         if finding.step.edited:

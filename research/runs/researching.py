@@ -16,6 +16,7 @@ from research.runs.database import in_database
 from research.runs.jobs import lock_query
 from research.runs.podcasts import store_script
 from research.runs.publish import publish, render, store_sources
+from research.runs.templates import in_report_language
 from research.workflows.catalogue import find
 from research.workflows.loading import Workflow
 
@@ -23,6 +24,7 @@ from research.workflows.loading import Workflow
 async def research(run: Run, job: Job) -> Callable[[], object]:
     run.emit("workflow:start", question=run.question)
     take_podcast_request(run)
+    run.options = in_report_language(run.options, run.language)
     try:
         report = await run_workflow(run, await chosen_workflow(run, job))
     except Paused as pause:

@@ -1,11 +1,14 @@
 """Report templates: those that come with the product, a user's own, and those offered to everyone."""
 
+from collections import Counter
+
 from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from research.flow.options import ReportTemplate
+from research.flow.options import Options, ReportTemplate
+from research.messages import in_language, msg
 from research.models import Template
 from research.reading.text import one_line
 from research.runs.refusals import Refused
@@ -60,25 +63,53 @@ BUILT_IN = (
 
 
 def templates_for(user: User) -> list[ReportTemplate]:
-    """Where two share a name, the user's own beats one offered to everyone, which beats the built-in one."""
-    rows = sorted(
-        Template.objects.filter(Q(owner=user) | Q(for_everyone=True)), key=lambda row: row.owner_id == user.pk
-    )
-    return list({plain_name(template.name): template for template in (*BUILT_IN, *map(as_template, rows))}.values())
+    """Each under a name of its own. Where names clash the user's own keeps it, and the others say whose they are."""
+    rows = Template.objects.filter(Q(owner=user) | Q(for_everyone=True)).select_related("owner").order_by("name", "pk")
+    own = [as_template(row) for row in rows if row.owner_id == user.pk]
+    offered = [(as_template(row), row.owner.get_username()) for row in rows if row.owner_id != user.pk]
+    taken = {plain_name(template.name) for template in own}
+    uses = Counter(plain_name(template.name) for template, _owner in offered)
+
+    def named(template: ReportTemplate, whose: str, rivals: int) -> ReportTemplate:
+        name = f"{template.name} ({whose})" if rivals else template.name
+        while plain_name(name) in taken:
+            name = f"{name} ({whose})"
+        taken.add(plain_name(name))
+        return template.model_copy(update={"name": name})
+
+    others = [named(template, owner, uses[plain_name(template.name)] - 1) for template, owner in offered]
+    return [*(named(template, "built-in", uses[template.name]) for template in BUILT_IN), *others, *own]
 
 
 def find_template(user: User, name: str) -> ReportTemplate:
     offered = {plain_name(template.name): template for template in templates_for(user)}
-    if plain_name(name) not in offered:
-        names = ", ".join(template.name for template in offered.values())
+    if plain_name(name) in offered:
+        return offered[plain_name(name)]
+    if alike := [template.name for key, template in offered.items() if key.startswith(f"{plain_name(name)} (")]:
+        message = _("“%(name)s” could mean more than one template. Choose one of: %(names)s.")
+    else:
         message = _("There is no template named “%(name)s”. Choose one of: %(names)s.")
-        raise Refused(message % {"name": one_line(name)[:80], "names": names}, "template")
-    return offered[plain_name(name)]
+    names = ", ".join(alike or (template.name for template in offered.values()))
+    raise Refused(message % {"name": one_line(name)[:80], "names": names}, "template")
+
+
+def built_in(template: ReportTemplate) -> ReportTemplate | None:
+    """The one that this is, even if a clash has lengthened its name."""
+    name = template.name.removesuffix(" (built-in)")
+    return next((one for one in BUILT_IN if one == template.model_copy(update={"name": name})), None)
+
+
+def in_report_language(options: Options, language: str) -> Options:
+    """So that a built-in outline needs no model to be in Chinese."""
+    if not (options.template and built_in(options.template)):
+        return options
+    outline = tuple(in_language(msg(line), language) for line in options.template.outline)
+    return options.model_copy(update={"template": options.template.model_copy(update={"outline": outline})})
 
 
 def as_template(row: Template) -> ReportTemplate:
     lines = filter(None, (one_line(line).lstrip("#-*• ").replace("：", ": ") for line in row.outline.splitlines()))
-    return ReportTemplate(name=row.name, outline=tuple(lines)[:MOST_SECTIONS], tone=one_line(row.tone), words=row.words)
+    return ReportTemplate(name=row.name, outline=tuple(lines), tone=one_line(row.tone), words=row.words)
 
 
 def plain_name(name: str) -> str:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from research.flow.options import ReportTemplate
-from research.runs.templates import BUILT_IN
+from research.runs.templates import built_in
 from research.web.forms import DEPTH_NAMES
 
 register = template.Library()
@@ -61,14 +61,17 @@ def search_names(providers: Iterable[str]) -> str:
 
 @register.filter
 def template_tone(outline: ReportTemplate) -> str:
-    return gettext(outline.tone) if outline in BUILT_IN else outline.tone
+    return gettext(outline.tone) if built_in(outline) else outline.tone
 
 
 @register.filter
 def template_sections(outline: ReportTemplate) -> list[str]:
-    return [gettext(line) if outline in BUILT_IN else line for line in outline.outline]
+    return [gettext(line) if built_in(outline) else line for line in outline.outline]
 
 
 @register.filter
 def template_name(outline: ReportTemplate) -> str:
-    return str(capfirst(gettext(outline.name))) if outline in BUILT_IN else outline.name
+    if not (original := built_in(outline)):
+        return outline.name
+    name = str(capfirst(gettext(original.name)))
+    return name if outline == original else gettext("%(name)s (built-in)") % {"name": name}

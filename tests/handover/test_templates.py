@@ -44,3 +44,17 @@ def test_a_template_reaches_the_writer_as_text(ask, web, model, user, command):
     command("templates", "--user", "owner", "--save", "Sly", "--tone", "{{ 7 * 7 }}", "--section", "{% raw %}Power")
     ask("Marrow Bay tidal power?", template=find_template(user, "sly"), depth="quick")
     assert "{{ 7 * 7 }}" in model.prompts("section")[0]
+
+
+def test_templates_of_one_name_are_all_offered_and_never_mixed_up(db, user, django_user_model):
+    for name in ("ana", "bo"):
+        owner = django_user_model.objects.create_user(name)
+        owner.templates.create(name="Memo", tone=name, for_everyone=True)
+    with pytest.raises(Refused, match=r"Memo \(ana\), Memo \(bo\)"):
+        find_template(user, "memo")
+
+    save_template(user, "memo", tone="mine")
+    save_template(user, "Briefing", tone="brief")
+
+    names = ("Memo", "Memo (ana)", "memo (bo)", "briefing", "briefing (built-in)")
+    assert [find_template(user, name).tone[:5] for name in names] == ["mine", "ana", "bo", "brief", "brisk"]
