@@ -3,16 +3,18 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from research.flow.options import Options
 from research.flow.review import Review
 from research.messages import msg
 from research.models import Job, Plan, Query, Status, Step
-from research.runs import jobs, loans, quotas
+from research.runs import jobs, loans
 from research.runs.configuration import load_configuration
 from research.runs.database import empty_write_ahead_log
 from research.runs.documents import drop_unused
 from research.runs.events import append_event
 from research.runs.journal import storable
 from research.runs.refusals import Refused, WrongState
+from research.runs.spending import allow_run
 
 
 def locked(query: Query) -> Query:
@@ -40,7 +42,7 @@ def retry(query: Query, *, inline: bool = False) -> Job:
     if not inline:
         if not query.ended:
             raise WrongState(_("This run is still under way."))
-        quotas.allow_spending(query.owner_id, quotas.limits_of(query.owner_id, load_configuration()))
+        allow_run(query.owner_id, Options.model_validate(query.options), load_configuration(), query.cost_usd)
     return requeue(query, inline)
 
 

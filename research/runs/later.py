@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from research.models import Job, Query
-from research.runs import quotas
+from research.runs import spending
 from research.runs.configuration import load_configuration
 from research.runs.refusals import WrongState
 
@@ -15,7 +15,7 @@ def uses_model(query: Query) -> bool:
 
 
 def allow_spending(query: Query) -> None:
-    quotas.allow_spending(query.owner_id, quotas.limits_of(query.owner_id, load_configuration()))
+    spending.allow_later_work(query, load_configuration())
 
 
 def require_report(query: Query) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.db.models import F, Sum
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from research.llm.types import CallRecord
@@ -48,16 +47,6 @@ def allow_new_run(user_id: int, configuration: Configuration) -> None:
             limits.daily_runs,
         )
         raise OverQuota(message % {"limit": limits.daily_runs})
-    allow_spending(user_id, limits)
-
-
-def allow_spending(user_id: int, limits: Limits) -> None:
-    if limits.monthly_cost is not None and spent_this_month(user_id) >= limits.monthly_cost:
-        message = _(
-            "You have reached your monthly cost limit of $%(limit).2f. "
-            "It starts again next month, and an administrator can raise it."
-        )
-        raise OverQuota(message % {"limit": limits.monthly_cost})
 
 
 def spent_this_month(user_id: int) -> float:

@@ -23,6 +23,7 @@ from research.runs.earlier import legacy_of, origin_of
 from research.runs.loans import may_follow
 from research.runs.refusals import Refused
 from research.runs.request_keys import fingerprint, first_use
+from research.runs.spending import allow_run
 from research.search.addresses import clean_domain
 from research.search.types import Filters
 from research.workflows.catalogue import check_installed, find
@@ -107,6 +108,7 @@ def admit(
     if not cached:
         if not submission.inline:
             quotas.allow_new_run(owner.pk, configuration)
+        allow_run(owner.pk, options, configuration)
         quotas.count_run(owner.pk)
         query.save(force_insert=True)
         query.documents.add(*documents)

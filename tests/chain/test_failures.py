@@ -195,7 +195,6 @@ def test_writers_who_find_nothing_in_the_passages_give_no_report(ask, web, model
         ("RESEARCH_MAX_CALLS", 8, lambda query: query.call_count),
         ("RESEARCH_MAX_TOKENS", 5000, lambda query: query.prompt_tokens + query.completion_tokens),
         ("RESEARCH_MAX_COST", 0.01, lambda query: query.cost_usd),
-        ("RESEARCH_USER_MONTHLY_COST", 0.01, lambda query: query.cost_usd),
     ],
 )
 def test_a_spent_budget_gives_a_partial_report_within_it(ask, web, model, configure, setting, limit, spent):

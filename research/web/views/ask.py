@@ -49,7 +49,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         "example": EXAMPLE,
         "recent": with_comment_counts(access.history_of(request.user), form.user)[:4],
         "shared": with_comment_counts(shared_with(form.user), form.user)[:3],
-        **services_in_use(),
+        **services_in_use(form.user.pk),
     }
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)
 

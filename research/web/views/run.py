@@ -13,6 +13,7 @@ from research.flow.review import MAX_STEPS
 from research.models import Plan, Query, Status
 from research.runs.configuration import load_configuration
 from research.runs.results import usage_of
+from research.runs.spending import cost_ceiling
 from research.web.views.colleagues import people
 from research.web.views.progress import progress_of
 
@@ -54,7 +55,7 @@ def model_offers(query: Query) -> dict[str, Any]:
     if options.no_model or not configuration.model.configured:
         return {}
     return {
-        "ceiling": configuration.ceilings(options.depth).cost_usd,
+        "ceiling": cost_ceiling(query.owner_id, options.depth, configuration, query.cost_usd or 0),
         "offer_no_search": query.status == Status.FAILED and options.web and search_failed(query),
     }
 

@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy as _
 
 from research.errors import SettingsError
 from research.flow.options import DEPTHS
-from research.llm.types import OPENAI_DEFAULT_MODEL, OPENAI_URL, ModelSettings
+from research.llm.types import ModelSettings
 from research.models import Query, Status
 from research.runs.configuration import Configuration, endpoint_name, load_configuration
+from research.runs.spending import Tokens, cost_ceiling, model_name, price_of
 from research.search.providers import provider_names
 from research.templatetags.wording import worded
 from research.web.forms import DEPTH_NAMES
@@ -31,34 +32,29 @@ ESTIMATES = {"quick": (60, 15), "standard": (180, 30), "deep": (600, 60)}
 ENOUGH_RUNS = 3
 
 
-def services_in_use() -> dict[str, Any]:
+def services_in_use(user_id: int) -> dict[str, Any]:
     try:
         configuration = load_configuration()
     except SettingsError as error:
         return {"settings_error": worded(error)}
     return {
         "providers": provider_names(configuration.search),
-        "depths": depths(configuration),
+        "depths": depths(user_id, configuration),
         **(models_in_use(configuration.model) if configuration.model.configured else {}),
     }
 
 
 def models_in_use(model: ModelSettings) -> dict[str, Any]:
-    from research.llm.prices import cost_of, provider_of
-
-    # Another server's default is known only by asking it, which a page must not wait for.
-    default = model.model or (OPENAI_DEFAULT_MODEL if provider_of(model.base_url or OPENAI_URL) == "openai" else "")
-    names = sorted({own.model or default for own in model.roles.values()} - {""})
+    names = {model_name(model, role) for role in model.roles}
     return {
         "endpoint": endpoint_name(model),
-        "models": names,
+        "models": sorted(names - {""}),
         # A ceiling in dollars cannot hold where the price is unknown, so the one in tokens is shown.
-        "priced": bool(default)
-        and all(cost_of(name, model.base_url, 1, 1, hosted=not model.local) is not None for name in names),
+        "priced": all(price_of(model, name, Tokens(1, 1)) is not None for name in names),
     }
 
 
-def depths(configuration: Configuration) -> list[dict[str, Any]]:
+def depths(user_id: int, configuration: Configuration) -> list[dict[str, Any]]:
     with_model = configuration.model.configured
     timed = usual_seconds(with_model)
     return [
@@ -68,7 +64,9 @@ def depths(configuration: Configuration) -> list[dict[str, Any]]:
             "purpose": (PURPOSES if with_model else BRIEF_PURPOSES)[name],
             "timed": name in timed,
             "seconds": timed.get(name, ESTIMATES[name][0 if with_model else 1]),
-            "ceiling": configuration.ceilings(name),
+            "ceiling": configuration.ceilings(name).model_copy(
+                update={"cost_usd": cost_ceiling(user_id, name, configuration)}
+            ),
         }
         for name in DEPTHS
     ]

@@ -1,0 +1,109 @@
+"""What work is likely to cost, and whether what is left of a user's monthly quota can pay for it."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from research.flow.options import DepthName, Options
+from research.llm.types import OPENAI_DEFAULT_MODEL, OPENAI_URL, ModelSettings, Role
+from research.models import Query, Status
+from research.runs import quotas
+from research.runs.configuration import Configuration
+from research.runs.refusals import OverQuota
+
+
+class Tokens(NamedTuple):
+    prompt: int
+    reply: int
+
+
+# What a modest run needs to end whole, and what one revision or podcast does. With less it would only fall short.
+LEAST: dict[DepthName, Tokens] = {
+    "quick": Tokens(12_000, 2_500),
+    "standard": Tokens(40_000, 5_000),
+    "deep": Tokens(100_000, 8_000),
+}
+LATER_WORK = Tokens(3_000, 1_500)
+
+
+def model_name(model: ModelSettings, role: Role) -> str:
+    """Empty for another server's default, which is known only by asking it. A page must not wait for that."""
+    from research.llm.prices import provider_of
+
+    default = OPENAI_DEFAULT_MODEL if provider_of(model.base_url or OPENAI_URL) == "openai" else ""
+    return (role in model.roles and model.roles[role].model) or model.model or default
+
+
+def price_of(model: ModelSettings, name: str, tokens: Tokens) -> float | None:
+    """As a run's budget prices it."""
+    from research.llm.prices import cost_of
+
+    return cost_of(name, model.base_url, *tokens, hosted=not model.local) if name else None
+
+
+def cost_ceiling(user_id: int, depth: DepthName, configuration: Configuration, spent: float = 0) -> float:
+    """The one that a run which has `spent` this much is held to."""
+    own, monthly = configuration.ceilings(depth).cost_usd, quotas.limits_of(user_id, configuration).monthly_cost
+    return own if monthly is None else min(own, spent + max(0, monthly - quotas.spent_this_month(user_id)))
+
+
+def least_cost(tokens: Tokens, depth: DepthName, configuration: Configuration) -> float:
+    """Nothing where the price is unknown, and never more than the operator lets a run spend."""
+    model = configuration.model
+    price = price_of(model, model_name(model, "reporter"), tokens) if model.configured else None
+    return min(price or 0, configuration.ceilings(depth).cost_usd)
+
+
+def still_needed(options: Options, spent: float | None, configuration: Configuration) -> float:
+    if options.no_model:
+        return 0
+    least = least_cost(LEAST["quick" if options.no_search else options.depth], options.depth, configuration)
+    return max(least - (spent or 0), least_cost(LATER_WORK, options.depth, configuration))
+
+
+def allow_run(user_id: int, options: Options, configuration: Configuration, spent: float | None = 0) -> None:
+    """Runs that are queued or under way have first call on what is left."""
+    if (left := left_this_month(user_id, configuration)) is None:
+        return
+    others = Query.objects.filter(owner_id=user_id, status__in=(Status.QUEUED, Status.RUNNING))
+    promised = sum(
+        still_needed(Options.model_validate(chosen), cost, configuration)
+        for chosen, cost in others.values_list("options", "cost_usd")
+    )
+    if (needed := still_needed(options, spent, configuration)) <= max(0, left - promised):
+        return
+    advice = ""
+    if needed <= left:
+        advice = _("Your other runs may need it, so ask again when they have ended.")
+    elif not spent and least_cost(LEAST["quick"], "quick", configuration) <= left - promised:
+        advice = _("It is enough for a quick run.")
+    raise too_little(left, needed, advice)
+
+
+def allow_later_work(query: Query, configuration: Configuration) -> None:
+    if (left := left_this_month(query.owner_id, configuration)) is None:
+        return
+    options = Options.model_validate(query.options)
+    if left < (needed := least_cost(LATER_WORK, options.depth, configuration)):
+        raise too_little(left, needed)
+
+
+def left_this_month(user_id: int, configuration: Configuration) -> float | None:
+    """None without a limit. Raises `OverQuota` when nothing is left."""
+    if (limit := quotas.limits_of(user_id, configuration).monthly_cost) is None:
+        return None
+    if (left := limit - quotas.spent_this_month(user_id)) <= 0:
+        message = _(
+            "You have reached your monthly cost limit of $%(limit).2f. "
+            "It starts again next month, and an administrator can raise it."
+        )
+        raise OverQuota(message % {"limit": limit})
+    return left
+
+
+def too_little(left: float, needed: float, advice: str = "") -> OverQuota:
+    message = _(
+        "Only $%(left).3f is left of your monthly cost limit, and this needs about $%(needed).3f. "
+        "The limit starts again next month, and an administrator can raise it."
+    )
+    return OverQuota(f"{message % {'left': left, 'needed': needed}} {advice}".strip())

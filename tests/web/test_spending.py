@@ -1,0 +1,54 @@
+import pytest
+from django.urls import reverse
+
+from research.flow.options import Options
+from research.models import Job, Query, Quota
+from research.runs import control, later, quotas
+from research.runs.jobs import take, waiting
+from research.runs.prepare import prepare_run
+from research.runs.refusals import OverQuota
+from research.runs.submit import Submission, submit
+
+
+@pytest.fixture
+def leave(db, user, configure):
+    configure(OPENAI_API_KEY="sk-test", RESEARCH_MODEL="gpt-5.4-mini")
+    Quota.objects.create(user=user, monthly_cost_usd=5)
+    return lambda left: quotas.add_usage(user.pk, cost_usd=5 - left)
+
+
+def test_what_cannot_be_paid_for_is_refused_with_the_reason(user, leave):
+    leave(0.03)
+    with pytest.raises(OverQuota, match=r"Only \$0\.030 is left.*enough for a quick run"):
+        submit(Submission(user, "Why?"))
+    first = submit(Submission(user, "Why?", Options(depth="quick"))).query
+    with pytest.raises(OverQuota, match="other runs"):
+        submit(Submission(user, "How?", Options(depth="quick")))
+
+    control.cancel(first)
+    quotas.add_usage(user.pk, cost_usd=0.029)
+
+    for spend in (control.retry, later.allow_spending):
+        with pytest.raises(OverQuota, match=r"Only \$0\.001"):
+            spend(first)
+    assert submit(Submission(user, "Why?", Options(no_model=True))).query.status == "queued"
+
+
+def test_the_ask_page_the_run_page_and_the_run_have_one_ceiling(client, user, leave, configure):
+    configure(OPENAI_BASE_URL="https://gateway.example.org/v1")
+    leave(0.8)
+    client.force_login(user)
+    page = client.get(reverse("ask")).text
+    query = submit(Submission(user, "Why?")).query
+
+    assert (page.count("Up to $0.50"), page.count("Up to $0.80")) == (1, 2)
+    assert "of $0.80" in client.get(reverse("query", args=[query.pk])).text
+    _, run, _ = prepare_run(take(waiting(), Job.objects.get(), "here"), None, None)
+    assert run.budget.ceilings.cost_usd == pytest.approx(0.8)
+
+
+def test_a_page_gets_the_cost_of_calls_that_were_counted_after_the_last_event(client, user):
+    query = Query.objects.create(owner=user, question="Why?", status="cancelled", call_count=2, cost_usd=0.25)
+    client.force_login(user)
+    usage = client.get(reverse("progress", args=[query.pk])).json()["usage"]
+    assert usage == {"calls": 2, "tokens": 0, "costUsd": 0.25}
