@@ -33,8 +33,9 @@ addEventListener("submit", () => Object.assign(sessionStorage, { asked: Date.now
 def fill_history(user, count):
     from django.db.models import OuterRef, Subquery
 
+    from research.evidence.searchable import searchable
     from research.flow.options import Options
-    from research.models import Query, Report
+    from research.models import Query, Report, SearchText
     from research.runs.publish import render
 
     options, version = Options(web=True).model_dump(), render(sample_report())
@@ -44,6 +45,10 @@ def fill_history(user, count):
     )
     rendered = {name: getattr(version, name) for name in ("title", "data", "markdown", "html")}
     Report.objects.bulk_create((Report(query=query, **rendered) for query in queries), batch_size=200)
+    text = searchable(version.data)
+    SearchText.objects.bulk_create(
+        (SearchText(report_id=id, text=text) for id in Report.objects.values_list("pk", flat=True)), batch_size=200
+    )
     Query.objects.update(report=Subquery(Report.objects.filter(query=OuterRef("pk")).values("pk")))
 
 

@@ -2,7 +2,7 @@ from research.models.colleagues import Comment, Loan, Member
 from research.models.documents import Document
 from research.models.operation import Job, Pace, Quota, Setting, Usage, Worker
 from research.models.queries import Plan, Query, RequestKey, Status
-from research.models.reports import Image, Podcast, Report, Source
+from research.models.reports import Image, Podcast, Report, SearchText, Source
 from research.models.templates import Template
 from research.models.trail import Call, Event, Step
 from research.models.visits import Visit
@@ -23,6 +23,7 @@ __all__ = [
     "Quota",
     "Report",
     "RequestKey",
+    "SearchText",
     "Setting",
     "Source",
     "Status",

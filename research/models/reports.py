@@ -1,9 +1,12 @@
 """What a run leaves for its reader."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from research.evidence.searchable import searchable
 from research.models.fields import MessageField, MessagesField
 
 
@@ -29,6 +32,20 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        SearchText(report=self, text=searchable(self.data)).save()
+
+
+class SearchText(models.Model):
+    """A version's words, folded for history's search. Apart, so that a search need not read through whole reports."""
+
+    report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="searchable")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text[:80]
 
 
 class Source(models.Model):

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from lxml import html
 
+from research.evidence.report import Citation, Sentence
 from research.models import Document, Query, Report, Source
 from tests.doubles.stored import store_query, store_report
 
@@ -44,11 +45,12 @@ def test_history_takes_as_many_queries_for_many_rows(client, user):
     [
         ("ÜBER preise", ["Preise über 100% (Ökostrom)"]),
         ("(ökostrom", ["Preise über 100% (Ökostrom)"]),
-        ("%", ["Preise über 100% (Ökostrom)"]),
+        ("100%", ["Preise über 100% (Ökostrom)"]),
         ("潮汐", ["My name"]),
         ("my NAME\0", ["My name"]),
         ("payback", ["Reported"]),
         ("payback preise", []),
+        ("pay%back", []),
     ],
 )
 def test_search_covers_questions_names_and_titles_in_any_case(client, user, search, found):
@@ -56,6 +58,33 @@ def test_search_covers_questions_names_and_titles_in_any_case(client, user, sear
     store_query(user, "青湾潮汐电站", title="My name")
     store_report(user, question="Reported")
     assert listed(client, q=search) == found
+
+
+def test_search_finds_and_shows_the_shown_text_its_quotes_and_files(client, user, django_user_model):
+    def saying(text):
+        quote = Citation(source="file-1", start=0, end=9, quote="青湾电站的\n装机容量 <b>很大</b>")
+        return {"title": "T", "summary": [{"sentences": [Sentence(text=text, citations=[quote]).model_dump()]}]}
+
+    def shown(search):
+        page = html.fromstring(client.get(reverse("history"), {"q": search}).text)
+        lines = [line.text_content() for line in page.find_class("history-match")]
+        assert [item["match"] for item in client.get("/api/v1/queries", {"search": search}).json()["items"]] == lines
+        return lines, page.xpath("//mark/text()")
+
+    stranger = django_user_model.objects.create_user("stranger")
+    for owner in (stranger, user):
+        query = store_query(owner, "Why?")
+        Report.objects.create(query=query, data=saying("Deleted words."))
+        query.report = Report.objects.create(query=query, version=2, data=saying("The **Große** Straße is shut."))
+        query.save()
+        query.documents.add(Document.objects.create(owner=owner, name="Übersicht.txt", size=1, data=b"a"))
+
+    assert shown("grosse SHUT why") == (["The Große Straße is shut."], ["Große", "shut"])
+    assert shown("装机容量") == (["青湾电站的 装机容量 <b>很大</b>"], ["装机容量"])
+    assert shown("übersicht") == (["Übersicht.txt"], ["Übersicht"])
+    assert shown("deleted") == shown("unchecked") == ([], [])
+    query.loans.create(source="file-1", lender=stranger.queries.get())
+    assert shown("shut") == shown("装机容量") == ([], [])
 
 
 def test_a_search_that_was_cut_short_says_so(client, user, monkeypatch):
@@ -69,6 +98,7 @@ def test_a_search_that_was_cut_short_says_so(client, user, monkeypatch):
 
 def test_rename_returns_only_to_our_own_pages(client, user):
     address = reverse("rename", args=[store_query(user, "Asked").pk])
+    assert html.fromstring(client.get(address).text).xpath("//input[@autofocus]/@name") == ["title"]
     assert client.post(f"{address}?next=/history/%3Fpage%3D2", {"title": " New\tname "}).url == "/history/?page=2"
     assert client.post(address, {"title": "x" * 201}).status_code == 400
     assert listed(client) == ["New name"]

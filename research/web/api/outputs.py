@@ -41,6 +41,7 @@ class Report(Output):
     html: str = Field(description="A sanitized fragment.")
     key_points: list[str]
     sections: list[Section]
+    unread: list[str] = Field(description="What you gave that was not read, and why.")
     gaps: list[str] = Field(description="What was asked for and could not be found.")
 
 
@@ -130,8 +131,12 @@ class Result(Summary):
     usage: Usage
 
 
+class Listed(Summary):
+    match: str | None = Field(description="With `search`: a line of the report, or a file's name, that has its words.")
+
+
 class History(Output):
-    items: list[Summary]
+    items: list[Listed]
     count: int = Field(description="On all pages together.")
 
 

@@ -1,6 +1,7 @@
 """History, and what can be done to a query."""
 
 from typing import Annotated, Any
+from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -11,7 +12,7 @@ from ninja import Router, Status
 from research.models import Query
 from research.runs import control, sharing
 from research.runs.audience import audience_of
-from research.runs.history import matching
+from research.runs.history import excerpts, matching
 from research.runs.results import result_of, summary_of
 from research.runs.submit import Submitted
 from research.web.access import asked_query, editable_query, history_of, owned_query, readable_query
@@ -24,7 +25,9 @@ from research.web.api.submitting import Key, request_body, submit_once_more, sub
 
 router = Router(tags=["Queries"])
 
-Search = Annotated[str, Parameter(max_length=200, description="Words that must all be in a question or title.")]
+Search = Annotated[
+    str, Parameter(max_length=200, description="Words that must all be in a question, its report or its files' names.")
+]
 
 
 @router.post("/queries", response={200: Result, 202: Result}, summary="Ask a question", openapi_extra=request_body())
@@ -38,8 +41,12 @@ def list_queries(
     request: Request, paging: Parameter[Paging], search: Search = "", status: outputs.Status | None = None
 ) -> dict[str, Any]:
     """Newest first."""
-    queries = matching(history_of(request.user), search)
-    return paging.page(queries.filter(status=status) if status else queries, summary_of)
+    queries = matching(history_of(request.user), search, request.user)
+    page = paging.page(queries.filter(status=status) if status else queries, summary_of)
+    matches = excerpts([UUID(item["id"]) for item in page["items"]], search, request.user)
+    for item in page["items"]:
+        item["match"] = "".join(text for text, _ in matches.get(UUID(item["id"]), [])) or None
+    return page
 
 
 @router.get("/queries/{id}", response=Result, summary="Read a result", url_name="query")

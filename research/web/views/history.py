@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,7 +15,8 @@ from django.views.decorators.cache import never_cache
 
 from research.reading.text import one_line
 from research.runs import control
-from research.runs.history import matching
+from research.runs.history import excerpts, matching
+from research.runs.loans import withheld_from
 from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.forms import RenameForm
@@ -28,15 +29,18 @@ MAX_MATCHES = 1000
 @never_cache
 def history(request: HttpRequest) -> HttpResponse:
     search = one_line(request.GET.get("q", "")[:200])
-    found = matching(access.history_of(request.user), search)
+    user = access.signed_in(request.user)
+    found = matching(access.history_of(user), search, user)
     # Paged by id alone, so that a late page does not read every row and report before it.
     ids = found.values_list("pk", flat=True)
     # A search may read every row, so it is done once, not once to count and once to page.
     page = Paginator(list(ids[:MAX_MATCHES]) if search else ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    queries = access.history_of(request.user).filter(pk__in=list(page)).annotate(report_title=F("report__title"))
-    queries = with_comment_counts(queries, access.signed_in(request.user))
+    title = Case(When(~withheld_from(user), then=F("report__title")))
+    queries = with_comment_counts(access.history_of(user).filter(pk__in=list(page)).annotate(report_title=title), user)
+    matches = excerpts(list(page), search, user)
     capped = bool(search) and page.paginator.count == MAX_MATCHES
-    return render(request, "history/page.html", {"page": page, "queries": queries, "search": search, "capped": capped})
+    rows = [(query, matches.get(query.pk)) for query in queries]
+    return render(request, "history/page.html", {"page": page, "queries": rows, "search": search, "capped": capped})
 
 
 @login_required
