@@ -4,22 +4,20 @@ import re
 from typing import Any
 
 from django import forms
-from django.db import transaction
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from research.errors import SettingsError
-from research.models import Setting
+from research.llm.types import OPENAI_URL
 from research.runs.configuration import KEY_SAVED_FOR, Values, endpoint_in, from_environment, parse, saved_settings
+from research.runs.vault import SECRET_PART, write_saved
 from research.search.providers import DEFAULTS, available
 from research.templatetags.wording import worded
 
 ENDPOINT, MODEL_KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
 KEYS = (MODEL_KEY, "TAVILY_API_KEY", "BRAVE_API_KEY", "OPENALEX_API_KEY")
 ADDRESSES = (ENDPOINT, "SEARXNG_URL")
-# Where an address can hold a secret: before the host, and after a question mark.
-SECRET_PART = re.compile(r"(?<=//).+(?=@)|(?<=\?).+")
 
 
 def text(label: Any, help_text: Any = "", placeholder: Any = "") -> forms.CharField:
@@ -36,7 +34,7 @@ class ConnectionForm(forms.Form):
     OPENAI_BASE_URL = text(
         _("Endpoint"),
         _("Any OpenAI-compatible server, such as http://localhost:11434/v1. Changing it drops the saved key."),
-        "https://api.openai.com/v1",
+        OPENAI_URL,
     )
     OPENAI_API_KEY = key(_("Key"), _("A local server usually needs none."))
     RESEARCH_MODEL = text(_("Model"), _("Empty means a current default on OpenAI, or the server's only model."))
@@ -60,7 +58,7 @@ class ConnectionForm(forms.Form):
 
     def __init__(self, data: QueryDict | None) -> None:
         self.environment = from_environment()
-        self.saved = saved_settings(self.environment)
+        self.saved, self.lost = saved_settings(self.environment)
         self.locked = {name for name in self.base_fields if name in self.environment}
         if MODEL_KEY in self.locked:
             # The operator's key goes only where the operator sends it.
@@ -71,6 +69,8 @@ class ConnectionForm(forms.Form):
             self.fields[name].disabled = True
         for name in filter(self.in_force, KEYS):
             self.fields[name].widget.attrs["placeholder"] = _("Set, and never shown again")
+        for name in self.lost & set(self.fields):
+            self.fields[name].widget.attrs["placeholder"] = _("Enter it again")
 
     def in_force(self, name: str) -> str:
         return (self.environment if name in self.locked else self.saved).get(name, "")
@@ -93,13 +93,16 @@ class ConnectionForm(forms.Form):
             return
         self.values = self.new_values()
         try:
-            parse(Values({name: value for name, value in self.values.items() if value} | self.environment))
+            parse(Values({name: value for name, value in self.values.items() if value} | self.environment), self.lost)
         except SettingsError as error:
             named = [word for word in re.findall(r"[A-Z_]+", str(error)) if word in self.fields]
             self.add_error(named[0] if named else None, worded(error))
         for name in set(ADDRESSES) & set(self.values):
             if "•" in self.values[name]:
                 self.add_error(name, _("Part of this address is hidden. Type the whole of it to change it."))
+        if self.values.get(MODEL_KEY) and ENDPOINT in self.lost - set(self.values):
+            # Or the key would go to OpenAI.
+            self.add_error(ENDPOINT, _("Enter it again"))
 
     def new_values(self) -> dict[str, str]:
         """Of every field that is not locked. What was left as shown keeps its saved value, hidden parts and all."""
@@ -108,20 +111,20 @@ class ConnectionForm(forms.Form):
             for name in self.fields
             if name not in self.locked
         }
-        dropped = {name for name in KEYS if f"remove-{name}" in self.data}
+        dropped = {name for name in (*KEYS, *self.lost) if f"remove-{name}" in self.data}
         if ENDPOINT in values and values[ENDPOINT].rstrip("/") != self.in_force(ENDPOINT).rstrip("/"):
             # Or an administrator could read a colleague's key by sending it to a server of their own.
             dropped.add(MODEL_KEY)
-        return values | {name: self.cleaned_data[name] for name in dropped if name in values}
+        values |= {name: self.cleaned_data[name] for name in dropped if name in values}
+        # What cannot be read stays until it is replaced or removed, since the old secret key may yet be found.
+        return {name: value for name, value in values.items() if value or name not in self.lost - dropped}
 
     @property
     def drops_model_key(self) -> bool:
         return self.values.get(MODEL_KEY) == "" and MODEL_KEY in self.saved
 
-    @transaction.atomic
     def save(self) -> None:
         rows = dict(self.values)
         if MODEL_KEY in rows:
             rows[KEY_SAVED_FOR] = rows[MODEL_KEY] and endpoint_in(rows | self.environment)
-        Setting.objects.filter(name__in=rows).delete()
-        Setting.objects.bulk_create(Setting(name=name, value=value) for name, value in rows.items() if value)
+        write_saved(rows)

@@ -15,7 +15,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from research.admin.connection_form import KEYS, ConnectionForm
 from research.errors import ResearchError
 from research.llm.types import ROLES
-from research.runs.configuration import Configuration, load_configuration
+from research.runs.configuration import Configuration, load_configuration, lost_secrets
 from research.runs.connections import close_connections
 from research.runs.pacing import take_turn
 from research.templatetags.wording import worded
@@ -51,7 +51,8 @@ def context_of(form: ConnectionForm) -> dict[str, Any]:
         "form": form,
         "roles": [form[name] for name in roles],
         "roles_chosen": any(form[name].value() for name in roles),
-        "removable": [name for name in KEYS if name in form.saved and name not in form.locked],
+        "removable": [name for name in KEYS if name in form.saved and name not in form.locked] + list(form.lost),
+        "lost": lost_secrets(form.lost),
         "key_was_typed": any(form.data.get(name) for name in KEYS),
     }
 

@@ -10,7 +10,7 @@ from research.admin.base import dollars
 from research.errors import SettingsError
 from research.models import Usage
 from research.runs import health
-from research.runs.configuration import endpoint_name, load_configuration
+from research.runs.configuration import endpoint_name, load_configuration, lost_secrets
 from research.search.providers import provider_names
 from research.templatetags.wording import worded
 
@@ -30,6 +30,7 @@ def services() -> dict[str, Any]:
     except SettingsError as error:
         return {"settings_error": worded(error)}
     return {
+        "settings_error": worded(lost_secrets(configuration.lost)),
         "endpoint": configuration.model.configured and endpoint_name(configuration.model),
         "model": configuration.model.model,
         "providers": provider_names(configuration.search),

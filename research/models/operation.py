@@ -107,6 +107,7 @@ class Setting(models.Model):
 
     name = models.CharField(max_length=100, primary_key=True)
     value = models.TextField()
+    encrypted = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name

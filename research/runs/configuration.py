@@ -13,10 +13,10 @@ from research.errors import SettingsError
 from research.flow.options import DEPTHS, Ceilings, DepthName
 from research.llm.types import OPENAI_URL, ROLES, ModelSettings, Role, RoleSettings
 from research.messages import msg
-from research.models import Setting
 from research.reading import guard
 from research.reading.proxies import proxy_for
 from research.reading.types import ReadingSettings
+from research.runs.vault import read_saved
 from research.search import providers
 from research.search.addresses import is_web_address
 from research.search.types import SearchSettings
@@ -39,6 +39,8 @@ class Configuration:
     limits: Mapping[str, float]
     # Every setting as text, for the parts that read their own.
     values: "Values" = field(repr=False)
+    # The saved secrets that can no longer be decrypted.
+    lost: frozenset[str] = frozenset()
 
     def ceilings(self, depth: DepthName) -> Ceilings:
         return DEPTHS[depth].ceilings.model_copy(update=self.limits)
@@ -113,25 +115,40 @@ def configured_workflows() -> list[str]:
 def load_configuration(overrides: Mapping[str, str] | None = None) -> Configuration:
     """Read for every run, so that a saved change needs no restart. Raises `SettingsError`."""
     operators = {**from_environment(), **(overrides or {})}
-    return parse(Values(saved_settings(operators) | operators))
+    saved, lost = saved_settings(operators)
+    return parse(Values(saved | operators), lost)
 
 
-def saved_settings(operators: dict[str, str]) -> dict[str, str]:
-    """What an administrator saved, less whatever would send a key to an endpoint that it was not given for."""
-    saved = dict(Setting.objects.exclude(value="").values_list("name", "value"))
+def saved_settings(operators: dict[str, str]) -> tuple[dict[str, str], frozenset[str]]:
+    """What an administrator saved, less whatever would send a key to an endpoint that it was not given for.
+
+    Also the names of what has to be entered again.
+    """
+    saved, lost = read_saved()
     if "OPENAI_API_KEY" in operators:
         # Or an administrator could send the operator's key to a server of their own.
         saved.pop("OPENAI_BASE_URL", None)
+        lost.discard("OPENAI_BASE_URL")
     if saved.pop(KEY_SAVED_FOR, "") != endpoint_in(saved | operators):
         saved.pop("OPENAI_API_KEY", None)
-    return saved
+    return saved, frozenset(lost - {KEY_SAVED_FOR, *operators})
+
+
+def lost_secrets(names: frozenset[str]) -> str:
+    """What to tell an administrator; empty if none is lost."""
+    message = msg(
+        "The installation's secret key has changed, so these saved settings cannot be read: %(names)s. "
+        "Enter them again under Connections in the admin, or put the old key back.",
+        names=", ".join(sorted(names)),
+    )
+    return message if names else ""
 
 
 def endpoint_in(values: Mapping[str, str]) -> str:
     return values.get("OPENAI_BASE_URL", "").rstrip("/") or OPENAI_URL
 
 
-def parse(values: Values) -> Configuration:
+def parse(values: Values, lost: frozenset[str] = frozenset()) -> Configuration:
     proxy, contact = values.address("HTTPS_PROXY"), values.text("RESEARCH_CONTACT")
     search = SearchSettings(
         providers=values.list("RESEARCH_SEARCH"),
@@ -149,7 +166,9 @@ def parse(values: Values) -> Configuration:
         proxy=proxy,
         no_proxy=values.text("NO_PROXY"),
     )
-    providers.check_settings(search)
+    # A provider whose key was lost fails when it is asked, so that all else still works.
+    if not any(name.startswith(provider.upper()) for name in lost for provider in search.providers):
+        providers.check_settings(search)
     guard.check_settings(reading)
     limits = {
         "calls": values.whole("RESEARCH_MAX_CALLS"),
@@ -168,6 +187,7 @@ def parse(values: Values) -> Configuration:
         cache_hours=unless_none(values.number("RESEARCH_CACHE_HOURS"), 24),
         limits={name: limit for name, limit in limits.items() if limit is not None},
         values=values,
+        lost=lost,
     )
 
 

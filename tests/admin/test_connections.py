@@ -4,6 +4,7 @@ from django.contrib.admin.models import LogEntry
 from research.admin.connection_form import ConnectionForm
 from research.models import Setting
 from research.runs.configuration import load_configuration
+from research.runs.vault import read_saved
 from tests.doubles.model import ModelServer
 from tests.doubles.search import Web
 from tests.doubles.server import Response
@@ -20,7 +21,7 @@ def save(admin_client):
 
 
 def saved():
-    return dict(Setting.objects.values_list("name", "value"))
+    return read_saved()[0]
 
 
 def test_saved_settings_apply_at_once_and_keys_are_never_shown(save):
@@ -115,3 +116,55 @@ def test_one_click_tries_search(save):
         assert "searxng answered a search" in save(RESEARCH_SEARCH="searxng", SEARXNG_URL=web.url, test="search")
         web.add("/search", Response("Forbidden", 403))
         assert 'role="alert">searxng: ' in save(test="search")
+
+
+@pytest.fixture
+def use_key(settings, tmp_path):
+    def use(key):
+        settings.DATA_DIR, settings.SECRET_KEY_FALLBACKS = (
+            tmp_path,
+            [*settings.SECRET_KEY_FALLBACKS, settings.SECRET_KEY],
+        )
+        settings.SECRET_KEY = key
+        (tmp_path / "secret-key").write_text(key)
+
+    return use
+
+
+def test_secrets_are_stored_encrypted_and_asked_for_again_when_the_key_is_lost(save, admin_client, use_key):
+    address = f"http://me:{KEY}@127.0.0.1:9/v1"
+    use_key("first")
+    save(
+        OPENAI_BASE_URL=address,
+        OPENAI_API_KEY=KEY,
+        RESEARCH_SEARCH="tavily,brave",
+        TAVILY_API_KEY=KEY,
+        BRAVE_API_KEY=KEY,
+    )
+    assert KEY not in str(list(Setting.objects.values()))
+
+    use_key("second")
+    for path in ("/admin/", PAGE):
+        assert "BRAVE_API_KEY, OPENAI_API_KEY, OPENAI_BASE_URL, TAVILY_API_KEY. Enter" in admin_client.get(path).text
+    assert "Nothing was saved" in save(OPENAI_API_KEY="meant for the lost endpoint")
+    save(TAVILY_API_KEY="new", RESEARCH_MODEL="large")
+    now = load_configuration()
+    assert (now.model.configured, now.search.tavily_api_key, now.search.providers) == (
+        False,
+        "new",
+        ("tavily", "brave"),
+    )
+
+    use_key("first")
+    now = load_configuration()
+    assert (now.model.base_url, now.model.api_key, now.lost) == (address, KEY, {"TAVILY_API_KEY"})
+    assert "cannot be read" not in save(RESEARCH_SEARCH="brave", **{"remove-TAVILY_API_KEY": "on"})
+
+
+def test_the_operators_own_encryption_key_takes_over_at_the_next_save(save, configure):
+    save(TAVILY_API_KEY=KEY)
+    configure(RESEARCH_ENCRYPTION_KEY="kept outside the database")
+    save()
+    assert load_configuration().search.tavily_api_key == KEY
+    configure(RESEARCH_ENCRYPTION_KEY="another")
+    assert load_configuration().lost == {"TAVILY_API_KEY"}

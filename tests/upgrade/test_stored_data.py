@@ -3,15 +3,18 @@
 import hashlib
 import os
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
 import pytest
 
+from research.runs.vault import decrypted
 from tests.doubles.portal import Portal, wait_until
 from tests.doubles.workflows import examples
-from tests.upgrade.outside import MODEL_KEY, PASSWORD
+from tests.upgrade.outside import MODEL_KEY, PASSWORD, SEARCH_KEY
 
 MANUAL = Path(__file__).parent / "format-1"
 
@@ -77,6 +80,13 @@ def test_unfinished_runs_keep_their_plans_and_finish_on_the_saved_connections(up
     assert keys == {f"Bearer {MODEL_KEY}"}
 
 
+@pytest.mark.skipif(bool(os.environ.get("TEST_DATABASE_URL")), reason="reads SQLite's files")
+def test_no_saved_key_is_left_in_plain_in_the_database_files(upgraded):
+    stored = b"".join(file.read_bytes() for file in upgraded.folder.glob("data/deertrail.sqlite3*"))
+    assert b"TAVILY_API_KEY" in stored
+    assert [key for key in (MODEL_KEY, SEARCH_KEY) if key.encode() in stored] == []
+
+
 def test_an_earlier_version_and_a_stored_file_can_still_be_used(upgraded):
     restored = upgraded.owner.post(f"{upgraded.queries['report']}/versions/1/restore").json()
     assert "At peak" not in restored["report"]["markdown"]
@@ -98,9 +108,14 @@ def test_the_api_examples_of_its_manual_run(upgraded, monkeypatch, capsys):
 
 
 @pytest.mark.skipif("TEST_DATABASE_URL" in os.environ, reason="PostgreSQL has its own tools.")
-def test_its_backup_is_restored(upgraded, tmp_path):
+def test_its_backup_is_restored(upgraded, tmp_path, settings):
     other, report = Portal(tmp_path), upgraded.queries["report"]
     assert other.manage("restore", upgraded.folder / "backup.zip").returncode == 0
     exported = other.manage("export", report.rpartition("/")[2], "--format", "mp3", "--output", tmp_path / "talk.mp3")
     assert exported.returncode == 0, exported.stderr
     assert hashlib.sha256((tmp_path / "talk.mp3").read_bytes()).hexdigest() == upgraded.audio
+    # `restore` started with another secret key than the one that it put in place.
+    settings.DATA_DIR, settings.SECRET_KEY = tmp_path, (tmp_path / "secret-key").read_text()
+    with closing(sqlite3.connect(tmp_path / "deertrail.sqlite3")) as database:
+        (stored,) = database.execute("SELECT value FROM research_setting WHERE name = 'OPENAI_API_KEY'").fetchone()
+    assert decrypted(stored) == MODEL_KEY

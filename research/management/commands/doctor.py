@@ -11,7 +11,7 @@ from research.flow.run import Run
 from research.management import base, stage
 from research.models import Query
 from research.runs import health
-from research.runs.configuration import load_configuration
+from research.runs.configuration import load_configuration, lost_secrets
 from research.runs.settings_file import documented_names
 
 LOW_DISK_BYTES = 500 * 10**6
@@ -25,7 +25,10 @@ class Command(stage.Command):
         self.problems = 0
         self.check_database()
         self.check_names()
-        self.run_alone(self.check_services, load_configuration())
+        configuration = load_configuration()
+        if configuration.lost:
+            self.say("FIX", "settings", lost_secrets(configuration.lost))
+        self.run_alone(self.check_services, configuration)
         self.check_workers()
         if self.problems:
             self.stop(f"{self.problems} to fix.", base.FAILED)
