@@ -186,3 +186,10 @@ async def test_real_piper_speaks():
     settings = SpeechSettings(folder=Path(os.environ["TEST_PIPER_VOICES"]))
     audio = await speak(script("Welcome to the show.", "Thank you for having me."), "en", settings, print)
     assert 1 < audio.starts[1] < frames(audio.mp3)[-1] - 1 < 6
+
+
+async def test_the_end_of_openais_speech_models_is_explained():
+    with Server(lambda request: speech_error(404, "The model `tts-1` does not exist")) as proxy:
+        settings = SpeechSettings(base_url="http://api.openai.com/v1", proxy=proxy.url, folder=Path("unused"))
+        with pytest.raises(ResearchError, match=r"end on 2027-01-06.*Piper"):
+            await speak(script("one"), "en", settings, lambda message: None)
