@@ -6,8 +6,8 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from research.flow.options import Ceilings
-from research.llm.allowance import Allowance, Demand
-from research.llm.types import CallRecord, UnusableReply
+from research.llm.allowance import Allowance, BudgetSpent, Demand
+from research.llm.types import CallRecord
 from research.messages import msg
 
 # Gathering stops at this share of a ceiling; the rest is held back to write up and check what was found.
@@ -16,10 +16,6 @@ GATHERING_SHARE = 0.55
 SPARE_SHARE = 0.25
 # A timer may fire this many seconds early.
 CLOCK_SLACK = 0.05
-
-
-class BudgetSpent(UnusableReply):
-    """A call was not made, or was stopped too early to be of use. The role is left to work without a model."""
 
 
 @dataclass
@@ -87,6 +83,7 @@ class Share(Allowance):
         self.token_price = (demand.price(demand.cap) - self.prompt_price) / demand.cap
         while True:
             if obstacle := self.obstacle(demand.expected, beside_others=False):
+                self.nearest = obstacle
                 raise BudgetSpent(describe(obstacle))
             most = self.affordable(demand.cap)
             spare = int(self.affordable(int(demand.cap / SPARE_SHARE)) * SPARE_SHARE)

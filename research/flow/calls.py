@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
-from research.flow.budget import BudgetSpent, Share, describe
+from research.flow.budget import Share, describe
+from research.llm.allowance import BudgetSpent
 from research.llm.schemas import bounded
 from research.llm.types import CallRecord, ModelError, Prompt, Reply, Role, UnusableReply
 from research.messages import Wording, msg
@@ -95,8 +96,6 @@ class Calls:
                 allowance=share,
             )
             outcome = Outcome(reply=reply)
-        except BudgetSpent as error:
-            outcome = Outcome(problem=str(error), cause="budget")
         except UnusableReply as error:
             outcome = Outcome(problem=str(error))
         except ModelError as error:

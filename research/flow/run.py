@@ -14,12 +14,13 @@ from research.evidence.passages import cut
 from research.evidence.phrases import phrase
 from research.evidence.report import Script, Sentence
 from research.evidence.sources import Passage, Source
-from research.flow.budget import Budget, BudgetSpent, Spend, describe
+from research.flow.budget import Budget, Spend, describe
 from research.flow.calls import Calls, NoReply, Request
 from research.flow.journal import Journal
 from research.flow.options import DEPTHS, Depth, Options
 from research.flow.services import Services
 from research.flow.steps import Steps
+from research.llm.allowance import BudgetSpent
 from research.llm.types import Reply, Role, UnusableReply
 from research.messages import Wording, msg
 

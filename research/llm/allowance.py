@@ -3,6 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from research.llm.types import UnusableReply
+
+
+class BudgetSpent(UnusableReply):
+    """A call was not made, or was stopped too early to be of use. The role is left to work without a model."""
+
 
 @dataclass(frozen=True)
 class Demand:
@@ -24,7 +30,7 @@ class Allowance:
         return None
 
     async def admit(self, demand: Demand) -> int:
-        """The cap that can be paid for, held until `release`. Raises UnusableReply if there is too little."""
+        """The cap that can be paid for, held until `release`. Raises BudgetSpent if there is too little."""
         return demand.cap
 
     def covers(self, written: int) -> bool:

@@ -130,6 +130,7 @@ class Call:
         if meter.stop is Stop.CEILING:
             self.allowance.run_out()
         elif not meter.stop and self.can_give_more_room(messages, meter, cap):
+            self.live.earlier = text if answer.hit_cap else ""
             return None
         if not text:
             self.explain_empty(messages, answer)

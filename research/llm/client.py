@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime
 from pydantic import BaseModel
 
 from research.llm.advice import model_error
-from research.llm.allowance import Allowance
+from research.llm.allowance import Allowance, BudgetSpent
 from research.llm.backoff import Backoff
 from research.llm.call import Call
 from research.llm.dialect import OWN_TEMPERATURE
@@ -89,11 +89,11 @@ class Models:
         try:
             async with asyncio.timeout(allowance.seconds_left):
                 reply = await self._call(role, prompt, schema, expected, live, seconds, allowance)
-        except TimeoutError:
+        except (TimeoutError, BudgetSpent):
             allowance.run_out()
-            if not live.text:
-                raise UnusableReply(msg("The run's time ended before the model answered.")) from None
-            reply = Reply(text=live.text, cut_short=True)
+            if not (text := max(live.text, live.earlier, key=len)):
+                raise BudgetSpent(msg("The run reached its ceiling before the model answered.")) from None
+            reply = Reply(text=text, cut_short=True)
         if on_text:
             on_text(reply.text)
         return reply

@@ -16,6 +16,8 @@ class LiveText:
         self.answer = Answer()
         self.hold_back = False
         self.shown = ""
+        # An unfinished reply that is being asked for again: better than nothing, if that cannot be paid for.
+        self.earlier = ""
         self.due = 0.0
 
     def follow(self, answer: Answer, *, hold_back: bool) -> None:

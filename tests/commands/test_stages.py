@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -97,10 +98,13 @@ def test_verify_names_a_bad_line_before_it_checks_any(command, row, cause):
 
 
 def test_doctor_says_what_works(command, web, model):
+    model.server.flavour = replace(model.server.flavour, listing=lambda window: {"shutdown_date": "2099-01-14"})
+
     ran = command("doctor")
 
     assert ran.status == 0
     assert all(re.search(rf"^ok +{part} ", ran.out, re.MULTILINE) for part in ("database", "model", "search"))
+    assert "gpt-5.4-mini shuts down on 2099-01-14" in ran.out
 
 
 def test_doctor_says_what_to_fix(command, web, model, configure):

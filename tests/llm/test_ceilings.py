@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from research.flow.budget import Budget, BudgetSpent, Share
+from research.flow.budget import Budget, Share
 from research.flow.options import DEPTHS
 from research.llm.meter import length_before_loop
 from research.llm.types import UnusableReply
-from tests.doubles.model import endless
+from tests.doubles.model import delta, endless, stream
 from tests.llm.caller import KEY, Caller
 
 
@@ -21,8 +21,6 @@ def spending(server, **ceilings):
         share = Share(budget, gathering=False)
         try:
             return (await caller.ask(max_tokens=300, allowance=share)).text, share.reached
-        except BudgetSpent as error:
-            return "", str(error)
         except UnusableReply:
             return "", share.reached
 
@@ -51,6 +49,13 @@ async def test_calls_that_cannot_all_be_paid_for_in_advance_take_turns(serve):
     budget, ask = spending(serve("Hi"), tokens=700)
     assert await asyncio.gather(*(ask() for _ in range(5))) == [("Hi", "")] * 5
     assert not budget.held
+
+
+async def test_a_reply_that_was_cut_short_is_kept_if_a_second_try_cannot_be_paid_for(serve):
+    server = serve(lambda body: stream([delta(reasoning="Hm."), delta("So far.", "length")]))
+    _, ask = spending(server, calls=1, tokens=5000)
+    text, reached = await ask()
+    assert (text, "RESEARCH_MAX_CALLS" in reached) == ("So far.", True)
 
 
 async def test_a_trickle_ends_with_the_runs_time_and_is_kept(serve):
