@@ -1,22 +1,26 @@
 """Headings that a template or the question fixes. Code places them, so that each appears, in order."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
-from research.agents.brief import quote_section
+from research.agents.brief import quote_section, quoted
 from research.agents.heading_request import heading_request
 from research.agents.plans import Plan, PlanStep
 from research.evidence.editing import claims_in, rewritten
 from research.evidence.phrases import phrase
+from research.evidence.quotes import quotes
 from research.evidence.report import Block, Paragraph, Report, Section, Sentence
 from research.evidence.sources import Passage
 from research.evidence.words import terms
 from research.flow.options import ReportTemplate
 from research.flow.run import Run
+from research.messages import msg
 
 # Not the colon in "10:30" or in an address.
 COLON = re.compile(r"(?<!\d)[:：](?!/)|[:：](?![\d/])")
 QUOTES_A_HEADING = 4
+MOST_ASKED = 30
 
 
 class Fixed(NamedTuple):
@@ -36,6 +40,9 @@ def as_fixed(line: str) -> Fixed:
 def take_heading_request(run: Run) -> None:
     """The question's headings follow the template's. Without a model, the request's own words would be searched for."""
     subject, asked = heading_request(run.question)
+    if len(asked) > MOST_ASKED:
+        run.notice(msg("Only the first %(limit)s headings in the question were used.", limit=MOST_ASKED))
+        del asked[MOST_ASKED:]
     known = {fixed.heading.casefold() for fixed in fixed_headings(run)}
     if asked:
         template = run.options.template or ReportTemplate(name="")
@@ -47,15 +54,33 @@ def take_heading_request(run: Run) -> None:
 
 def with_steps_for_headings(run: Run, plan: Plan) -> Plan:
     """A planner is told of the headings. Without one, each is searched for beside the subject."""
-    if not run.has_model:
+    headings = fixed_headings(run)
+    if headings and run.options.no_search:
+        # Each step is then written as a section.
+        plan.steps = [PlanStep(str(number), fixed.heading, []) for number, fixed in enumerate(headings, 1)]
+    elif not run.has_model:
         subject = plan.steps[0].queries[:1]
-        for fixed in fixed_headings(run)[: run.depth.steps - 1]:
+        for fixed in headings[: run.depth.steps - 1]:
             plan.steps.append(PlanStep(plan.next_id(), fixed.heading, [" ".join([*subject, fixed.heading])]))
     return plan
 
 
 def nothing_found(heading: str, language: str) -> list[Block]:
     return [Paragraph(sentences=[Sentence(text=phrase(language, "gap_step", title=heading), label=True)])]
+
+
+def mentions(wanted: set[str], passages: list[Passage], language: str) -> list[Block]:
+    """A heading is no question, so a sentence that has most of its words will do where none answers it."""
+    found = (
+        quote
+        for passage in passages
+        for quote in quotes(passage, language)
+        if 2 * len(wanted.intersection(terms(quote.text, language))) > len(wanted)
+    )
+    return [
+        Paragraph(sentences=[quoted(one, one.text, language) for one in quote.with_context()])
+        for quote in islice(found, QUOTES_A_HEADING // 2)
+    ]
 
 
 def quote_under_headings(run: Run, brief: Report, passages: list[Passage]) -> None:
@@ -66,13 +91,15 @@ def quote_under_headings(run: Run, brief: Report, passages: list[Passage]) -> No
     asked = set(terms(run.question, run.language))
     on_subject = {passage.source for passage in passages if asked & words[passage]}
 
-    def quotes(topic: str) -> list[Block]:
+    def about(topic: str) -> list[Block]:
         wanted = set(terms(topic, run.language))
         found = [one for one in passages if wanted & words[one] and (one.source in on_subject or not on_subject)]
-        return quote_section(topic, found, run.language, QUOTES_A_HEADING) if found else []
+        if not found:
+            return []
+        return quote_section(topic, found, run.language, QUOTES_A_HEADING) or mentions(wanted, found, run.language)
 
     sections = [
-        Section(heading=heading, blocks=quotes(heading) or quotes(covers) or nothing_found(heading, run.language))
+        Section(heading=heading, blocks=about(heading) or about(covers) or nothing_found(heading, run.language))
         for heading, covers in headings
     ]
     placed = {claim.text for section in sections for claim in claims_in(section.blocks)}

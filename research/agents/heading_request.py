@@ -9,8 +9,8 @@ HEADINGS = (
 )
 SECTIONS = r"sections|chapters|abschnitten?|kapiteln?|secciones|apartados|rubriques|sezioni|seções"
 USING = (
-    r"with|use|using|into|include|including|have|having|want|need|add|contain|containing"
-    r"|mit|verwende|nutze|con|usa|utiliza|avec|utilise|utilisez|com"
+    r"(?<!deal )(?<!deals )(?<!comply )(?<!complies )with|use|using|into|include|including"
+    r"|have|having|want|need|add|contain|containing|mit|verwende|nutze|con|usa|utiliza|avec|utilise|utilisez|com"
 )
 WHICH = (
     r"(?: (?:the|these|following|exactly|exact|only|separate|\d+|two|three|four|five|six|seven|eight|den|die|diese[nr]?"
@@ -26,6 +26,9 @@ CUE = re.compile(
     rf"(?: ?:| (?:called|named|titled)\b:?|(?= (?:{QUOTE}|(?-i:[A-ZÀ-Þ]))))"
     rf"|\b(?:{USING}){WHICH} (?:{SECTIONS}){IN_ORDER}(?: ?:| {NAMED}\b:?|(?= (?:{QUOTE}|(?-i:[A-ZÀ-Þ][a-zà-ÿ]))))"
     rf"|\b(?:{USING}|under) (?:an?|the|one) (?:heading|section)(?: (?:called|named|titled|headed))?(?= {QUOTE})"
+    rf"|\bin(?= (?:these|the following|two|three|four|five|six|\d) ){WHICH} (?:{SECTIONS}){IN_ORDER}:"
+    rf"|\b(?:the )?(?:{HEADINGS}|{SECTIONS}) (?:should|must) be(?::|(?= (?:{QUOTE}|(?-i:[A-Z]))))"
+    r"|请?(?:使用|采用|用|按照?|以|分为|分成|包[括含])(?=(?:[“「][^”」\n]+[”」][、，和]?)+[^，。\n]{0,6}(?:标题|章节|部分))"
     rf"|{START}(?:{HEADINGS}|{SECTIONS}|outline|gliederung){IN_ORDER} ?:"
     rf"|\b(?:structure|organi[sz]e) (?:it|the (?:report|answer)) (?:as follows:|as:?)"
     r"|请?(?:使用|采用|用|按照?|分为|分成|包[括含])(?:以下|下列|如下|这些|这)?[几两三四五六七八九\d]?个?"
@@ -36,13 +39,13 @@ CUE = re.compile(
 )
 MARKER = r"(?:#{1,6} |[-*•] |\(?\d{1,2}[.)、](?!\d) ?|[一二三四五六七八九十]+、)"
 MARKED_LINES = re.compile(rf"(?:\s*^[ \t]*{MARKER}.+$)+", re.MULTILINE)
-PLAIN_LINES = re.compile(r"\s*\n.+(?:\n.*\S.*)*")
+PLAIN_LINES = re.compile(r"\n\s*\S.*(?:\n[^\S\n]*\S.*)*")
 MARKDOWN_OUTLINE = re.compile(r"^#{1,6} .+(?:\n\s*#{1,6} .+)+", re.MULTILINE)
 QUOTED = r"\"([^\"\n]+)\"|[“„]([^“”\n]+)[”“]|«([^»\n]+)»|[「『]([^」』\n]+)[」』]|['‘]([^\n]+?)['’](?!\w)"
 AND = r"(?:and|und|y|et|e)"
 QUOTED_LIST = re.compile(rf"(?:(?:{QUOTED})(?:[ ,;、，和]|{AND} )*)+")
 SENTENCE = re.compile(r"(?:[^.\n。!]|(?<=\b\d)\.|(?<=\b[A-Z])\.(?= [a-z]|\w)|(?<=\bvs)\.|\.(?=\w))+")
-NUMBER = re.compile(r"(?:^|[ ,;]+)\(?\d{1,2}[.)] ")
+NUMBER = re.compile(r"(?:^|[ ,;]{1,3})\(?\d{1,2}[.)] ")
 CLAUSE = re.compile(r"§? ?\d{1,3}(?:\.\d+)*[A-Za-z]?(?:\(\w+\))*")
 LONGEST = 400
 
@@ -97,5 +100,6 @@ def cleaned(lines: list[str]) -> list[str]:
 
 
 def without(text: str, start: int, end: int) -> str:
-    before = re.sub(r"(?i)(?:[\s,，]|\b(?:please|and)\b)+$", "", text[:start])
-    return f"{before} {text[end:].lstrip(' .。')}".strip()
+    before = re.sub(r"(?i)\b(?:and )?(?:please|and)$", "", text[:start].rstrip()).rstrip(" \n,，")
+    after = re.sub(r"^[^，。\n]{0,6}(?:标题|章节|部分)[^，。\n]{0,6}", "", text[end:])
+    return f"{before} {after.lstrip(' .。')}".strip()

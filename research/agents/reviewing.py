@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
+from research.agents.fixed_headings import with_steps_for_headings
 from research.agents.planner import make_plan
 from research.agents.plans import Plan, PlanStep, show_plan
 from research.flow.review import MAX_STEPS, EditedStep, Review
@@ -21,7 +22,8 @@ async def review_plan(run: Run, plan: Plan) -> Plan:
         if not (answer := one_line(review.answer)):
             break
         run.remarks.append(f"{plan.question} {answer}".strip())
-        asked, plan = plan.question, keeping_edits(await make_plan(run, plan), plan)
+        proposed = with_steps_for_headings(run, await make_plan(run, plan))
+        asked, plan = plan.question, keeping_edits(proposed, plan)
         # They answered a question to get on with it. After a remark of their own, they will want to see the result.
         if asked:
             break

@@ -24,10 +24,8 @@ async def answer_unsourced(run: Run, plan: Plan) -> Report:
     if plan.reply:
         draft.summary.blocks = parse_blocks(clean(plan.reply), {}, run.language)
     else:
-        if headings := fixed_headings(run):
-            plan.steps = [PlanStep(str(number), fixed.heading, []) for number, fixed in enumerate(headings, 1)]
         words = min(MOST_WORDS_A_STEP, run.depth.words // (len(plan.steps) + 1))
-        draft.parts = [Part(step.id, step.title, [], words, fixed=bool(headings)) for step in plan.steps]
+        draft.parts = [Part(step.id, step.title, [], words, fixed=bool(fixed_headings(run))) for step in plan.steps]
         show_plan(run, plan)
         show_outline(run, draft)
         steps = zip([draft.summary, *draft.parts], [None, *plan.steps], strict=True)

@@ -89,7 +89,7 @@ class RenameForm(forms.Form):
         help_text=_("Leave it empty to show the question."),
         required=False,
         max_length=200,
-        widget=forms.TextInput({"autofocus": True, "dir": "auto"}),
+        widget=forms.TextInput({"autofocus": True, "data-select": True, "dir": "auto"}),
     )
 
 

@@ -56,3 +56,6 @@ for (const dialog of document.querySelectorAll("dialog[data-open]")) {
   dialog.showModal();
   history.replaceState(null, "", location.pathname);
 }
+
+// Typing then replaces the old name, where it would go before it.
+document.querySelector("input[data-select]")?.select();

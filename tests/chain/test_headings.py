@@ -30,6 +30,9 @@ def sections(query):
         "Structure it as: (1) Scope, (2) Costs and (3) Next steps.",
         "\n## Scope\n## Costs\n## Next steps",
         "Mit den Überschriften Scope, Costs und Next steps",
+        "The headings should be Scope, Costs and Next steps.",
+        "In three sections: Scope, Costs, Next steps.",
+        "请按“Scope”、“Costs”和“Next steps”三个标题来写。",
         "请使用以下标题：Scope、Costs、Next steps。",
     ],
 )
@@ -44,7 +47,9 @@ def test_headings_are_found_however_they_are_listed(asking):
         "Does it comply with these sections: 4, 5(a) and 9?",
         "Should I use headings in an essay, a memo and a letter?",
         "How do I use headers for caching and compression?",
+        "How does the Act deal with sections on fraud and theft?",
         "Which sections cover pay, leave and notice?",
+        "Headings:\n \n ",
         "Is this right?\n# Pay\nIt rose.\n# Leave\nIt fell.",
     ],
 )
@@ -60,6 +65,16 @@ def test_with_no_model_every_heading_has_its_quotes_or_says_that_there_are_none(
     assert "silt" in found["Risks"]
     assert "90 million" in found["Money"]
     assert found["Parking"] == "Nothing was found on “Parking”."
+
+
+def test_a_sentence_with_a_headings_words_is_not_nothing(ask):
+    text = b"The fee is 40 euros a day.\n\nThis Agreement shall be governed by the Laws of the Republic of Italy."
+    query = ask("What is the fee? Headings: Fee, Governing law", files={"terms.txt": text})
+    assert "Italy" in sections(query)["Governing law"]
+
+
+def test_an_answer_without_sources_has_the_headings_too(ask, model):
+    assert list(sections(ask("What of tides?", no_search=True, template=MEMO))) == ["Risks", "Parking", "Money"]
 
 
 def test_a_model_cannot_drop_add_or_move_a_heading(ask, model):
