@@ -98,6 +98,7 @@ def report_seconds(rows):
         for start in (0, 1000):
             passages[f"p{len(passages) + 1}"] = Passage(row["id"], start, start + 1000, row["evidence"][start:][:1000])
         sentences.append(f"{row['claim']} [p{len(passages) - 1}, p{len(passages)}]")
+    detect("Workers have loaded the detector before a run begins.")
     began = time.process_time()
     for sentence in sentences_in(parse_blocks("\n\n".join(sentences), passages, "en")):
         check_claim(sentence.text, [citation.quote for citation in sentence.citations], "en")

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 _DASH = "[-_‐‑–]"
 # What follows a dash is of the code, unless it is a word: "GPT-4-based".
-_TAIL = rf"{_DASH}(?![A-Z]?[a-z]{{3}})[A-Za-z\d]+|(?<=\d)\.\d[A-Za-z\d]*"
+_TAIL = rf"{_DASH}(?![A-Z]?[a-z]{{3}})[A-Za-z\d]+|(?<=\d)(?:\.\d[A-Za-z\d]*|[./][A-Z](?![A-Za-z\d]))"
 _CANDIDATE = re.compile(rf"(?<![A-Za-z\d])(?=[\w‐‑–-]{{0,20}}\d)[A-Za-z\d]+(?:{_TAIL}){{0,8}}")
 _RUN = re.compile(r"[a-z]+|\d+(?:\.\d+)*")
 _NO_CODE = re.compile(
     rf"(?:[A-Z]?[a-z]{{6,}}|(?i:mid|pre|post|top|non|sub|over|under|early|late|end)){_DASH}.*"
     # Amounts, ranges and sizes: 5MW, 3rd, 10-km, 5m-7m, 4x4.
-    rf"|[\d.]+[A-Za-z]*|[\d.]+(?:[a-z]{{0,3}}(?:{_DASH}|x)[\d.]*)+[a-z]{{0,3}}"
+    rf"|[\d.]*\d[A-Za-z]*|[\d.]+(?:[a-z]{{0,3}}(?:{_DASH}|x)[\d.]*){{1,3}}[a-z]{{0,3}}"
 )
 _LONGEST = 40
 
@@ -29,7 +29,7 @@ class Code:
 
     def is_in(self, text: str) -> bool:
         """With dashes, spaces or nothing between its runs."""
-        spelt = rf"(?:{_DASH}| )?".join(map(re.escape, self.runs))
+        spelt = rf"(?:{_DASH}|[ ./])?".join(map(re.escape, self.runs))
         return bool(re.search(rf"(?<![A-Za-z\d])(?i:{spelt})s?(?![A-Za-z\d]|{_TAIL})", text))
 
     def is_like(self, other: "Code") -> bool:
@@ -42,7 +42,7 @@ class Code:
         return other.runs[: len(self.runs)] == self.runs
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def codes(text: str) -> tuple[Code, ...]:
     found = []
     for written in dict.fromkeys(_CANDIDATE.findall(text)):

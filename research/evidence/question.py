@@ -16,7 +16,10 @@ _NUMBER = (
     r"|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwölf|hundert|tausend|hälfte"
     r"|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|doce|cien|mil|mitad)\b"
 )
-_DATE = r"(?<![\d.,])(?:1\d|20)\d\d(?!\d)|\d ?[年月]|\b(?:century|bce?|jahrhunderts?|siglo|siècle)\b|世纪"
+_DATE = (
+    r"(?<![\d.,])(?:1\d|20)\d\d(?!\d)|\d ?[年月]|\b(?:century|bce?|jahrhunderts?|siglo|siècle)\b|世纪"
+    r"|\b(?:at|um|las|à|until|by) \d\d?(?::\d\d| ?[ap]\.?m\b| uhr)"
+)
 _CAUSE = (
     r"\b(?:because|due to|so that|in order to|reasons?|causes?|caused by|result|since|weil|wegen|aufgrund|damit"
     r"|um .* zu|porque|debido|causa|parce|car)\b|因为|由于|为了|原因"

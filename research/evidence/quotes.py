@@ -30,7 +30,8 @@ _DEFINITE = re.compile(
 )
 # These lean on the sentence just before.
 _POINTER = re.compile(
-    _LEAD_IN + r"(?i:this(?! (?:paper|report|study|article|page|guide|document|work)\b)|these|those|that|such"
+    _LEAD_IN + r"(?i:this(?! (?:paper|report|study|article|page|guide|document|work|(?:\w+ )?agreement|contract"
+    r"|lease|policy)\b)|these|those|that|such"
     r"|both(?= (?:are|were|have|of)\b)|the (?:latter|former|other|same|two)|another|however|but|thus|therefore|instead"
     r"|otherwise|then|as a result|for example|for instance|diese?[mnrs]?|dabei|dazu|dadurch|daher|deshalb"
     r"|danach|damit|dort|außerdem|allerdings|in anderen|(?:if|when) (?:that|this|these|those)|also|moreover"

@@ -7,6 +7,8 @@ from research.agents.weighing import weigh_files
 from research.evidence.ranking import choose
 from research.evidence.repeats import repeats
 from research.evidence.report import Subheading, sentences_in
+from research.runs.results import result_of
+from tests.doubles.analyst import id_of
 from tests.evidence.texts import passages
 
 SUBLET = "May the tenant sublet?"
@@ -103,8 +105,28 @@ def test_a_part_never_gets_its_neighbours_figure(code, torques):
     assert [int(claim.text.split()[-2]) for claim in report.claims()] == torques
 
 
-@pytest.mark.parametrize(("other", "added"), [(MAY_NOT, {"a.txt": MAY, "b.txt": MAY_NOT}), (MAY, {})])
-def test_a_models_answer_from_one_file_gets_the_file_that_differs(other, added):
+def test_files_that_agree_add_nothing_to_a_models_answer():
     report = brief(SUBLET, {"a.txt": MAY}).model_copy(update={"kind": "report"})
-    weigh_files(report, SUBLET, passages({"a.txt": MAY, "b.txt": other}, kind="file"))
-    assert by_heading(report.summary[1:]) == added
+    weigh_files(report, SUBLET, passages({"a.txt": MAY, "b.txt": MAY}, kind="file"))
+    assert len(report.summary) == 1
+
+
+def test_a_models_answer_from_one_file_gets_the_file_that_differs(ask, model):
+    terms = "The landlord insures the building against fire, storm and flood, and keeps its roof in repair. " * 4
+    model.on("summary", lambda prompt: f"{MAY} [{id_of(prompt, 'may sublet')}]")
+
+    files = {"a.txt": (terms + MAY).encode(), "b.txt": (terms + MAY_NOT).encode()}
+    result = result_of(ask(SUBLET, files=files, web=False, depth="quick"))
+
+    assert MAY_NOT in model.prompts("summary")[0]
+    assert f"### b.txt\n\n{MAY_NOT}" in result["report"]["markdown"].split("\n## ")[1]
+    assert [source["status"] for source in result["sources"]] == ["read", "read"]
+
+
+def test_a_time_of_day_answers_when():
+    assert not brief("When does the depot close?", {"hours.txt": "The depot closes at 18:00 on weekdays."}).gaps
+
+
+def test_a_contract_that_speaks_of_itself_needs_no_sentence_before():
+    law = "This Agreement is governed by the law of Ohio."
+    assert by_heading(brief("Which law governs?", {"a.txt": f"No waiver is implied. {law}"}).summary) == {"": law}

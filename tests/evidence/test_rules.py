@@ -216,6 +216,7 @@ def test_letter_case_counts_where_it_carries_meaning(claimed, written, verdict):
     ("claimed", "written", "expected"),
     [
         ("KX-4410-F", "KX-4410-A", ("unsupported", True)),
+        ("KX-4410/F", "KX-4410/A", ("unsupported", True)),
         ("KX4410F", "KX-4410-A", ("unsupported", True)),
         ("KX-4410-A", "KX-4410-AB", ("unsupported", True)),
         ("KX-4410-A", "KX-4410", ("unsupported", True)),
