@@ -18,6 +18,7 @@ DEFAULTS_NOTICE = msg(
     "Searched with the default providers (ddgs, then Wikipedia), which need no key but are slow and often "
     "blocked. Set RESEARCH_SEARCH to choose others."
 )
+CONTACT_NOTICE = msg("Wikipedia allows 20 times as many searches if RESEARCH_CONTACT holds your e-mail address.")
 # When our own filters will drop some hits, ask for at least this many.
 FILTERED_LIMIT = 20
 
@@ -50,6 +51,8 @@ class Searcher:
         if not answered:
             raise combined(failures)
         notices = [] if self._settings.providers else [DEFAULTS_NOTICE]
+        if notices and "wikipedia" in answered and not self._settings.contact:
+            notices.append(CONTACT_NOTICE)
         for name, error in failures.items():
             if name in answered:
                 notices.append(msg("A search with %(name)s failed in part. %(cause)s", name=name, cause=error))

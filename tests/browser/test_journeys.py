@@ -1,6 +1,8 @@
 """One module, so that all journeys share one portal."""
 
 import re
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
@@ -313,3 +315,34 @@ def test_edit_a_sentence_restore_it_and_seek_in_a_podcast(visit, hold):
     page.press("#id_question", "Control+Enter")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Half a question")
+
+
+def test_an_expired_sign_in_loses_nothing_and_the_date_is_the_browsers(visit, analyst):
+    def sign_in(page):
+        page.fill("[name=login]", "owner")
+        page.fill("[name=password]", "a long walk in the woods")
+        page.press("[name=password]", "Enter")
+
+    # Whatever the hour, one of these two is not on Greenwich's date.
+    zone = "Pacific/Kiritimati" if datetime.now(UTC).hour >= 11 else "Etc/GMT+12"
+    page = visit(timezone_id=zone)
+    page.context.clear_cookies()
+    ask(page, QUESTION, "Let me review the plan")
+    sign_in(page)
+    expect(page.get_by_label("What do you want to find out?")).to_have_value(QUESTION)
+    page.get_by_role("button", name="Research", exact=True).click()
+    expect(page.get_by_role("heading", name="Review the plan")).to_be_visible()
+    assert f"Today is {datetime.now(ZoneInfo(zone)).date()}" in analyst.prompts("plan")[0]
+
+    page.get_by_role("button", name="Colleagues").click()
+    page.context.clear_cookies(name="sessionid")
+    name = page.locator("dialog[open]").get_by_role("textbox")
+    name.fill("nobody")
+    name.press("Enter")
+    with page.context.expect_page() as tab:
+        page.locator("dialog[open]").get_by_role("link", name="Sign in again").click()
+    sign_in(tab.value)
+    expect(page.locator("#main > [data-signed-out]")).to_have_count(0)
+    expect(tab.value.get_by_role("heading")).to_have_text("You are signed in again")
+    name.press("Enter")
+    expect(page.locator("dialog[open] .errorlist")).to_contain_text("nobody")

@@ -49,7 +49,8 @@ async def test_the_defaults_say_that_they_are_in_use_and_that_ddgs_may_be_blocke
     world.serve("ddgs")
     world.serve("wikipedia", Item("Tide"))
     results = await world.searcher().search(SearchRequest(query="tides", filters=Filters(when="week")))
-    defaults, blocked, freshness = results.notices
+    defaults, contact, blocked, freshness = results.notices
+    assert "RESEARCH_CONTACT" in contact
     assert "need no key" in defaults
     assert "may be blocking" in blocked
     assert "Freshness could not be applied: wikipedia" in freshness
