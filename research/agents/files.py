@@ -2,7 +2,7 @@
 
 import asyncio
 
-from research.agents.gathering import announce
+from research.agents.gathering import announce, earlier_sources
 from research.agents.plans import Plan
 from research.evidence.sources import Source
 from research.evidence.words import terms
@@ -23,7 +23,7 @@ async def given_sources(run: Run) -> list[Source]:
             run.notice(change)
         if hides_earlier_question(run):
             run.notice(QUESTION_KEPT_BACK)
-        sources = [*await read_files(run), *(run.services.earlier.sources if run.services.earlier else [])]
+        sources = [*await read_files(run), *earlier_sources(run)]
         run.sources.update((source.key, source) for source in sources)
         given = [source for source in sources if source.status == "read"]
         # Cutting a large file would hold up the other runs on the loop.

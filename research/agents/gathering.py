@@ -12,9 +12,9 @@ from research.evidence.sources import Source
 from research.flow.run import Run
 from research.messages import Wording, msg
 from research.reading.types import Content, Unreadable
-from research.search.addresses import canonical
-from research.search.filters import DAYS, Sites, allows_page
-from research.search.types import Hit, SearchError, SearchRequest
+from research.search.addresses import addresses_in, canonical
+from research.search.filters import DAYS, Sites, allows_address, allows_page
+from research.search.types import Filters, Hit, SearchError, SearchRequest
 
 RESULTS = 10
 # Once this share of a round's pages has been read, the rest get as long again, and at least PATIENCE_SECONDS.
@@ -138,6 +138,32 @@ async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
     return source.model_copy(
         update={"status": "skipped", "reason": reason} if filtered and reason else {"content": content}
     )
+
+
+def earlier_sources(run: Run) -> list[Source]:
+    """Those of the report that a follow-up starts from. Its pages meet this run's filters as new ones would."""
+    earlier, filters = run.services.earlier, run.options.filters
+    if earlier is None:
+        return []
+    named, named_before = (
+        {unread(run, Hit(url=url, title="")).key for url in addresses_in(question)}
+        for question in (run.question, earlier.question)
+    )
+
+    def reason(source: Source) -> str | None:
+        if not source.url or source.key in named:
+            return None
+        own = Filters(deny_domains=filters.deny_domains) if source.key in named_before else filters
+        if not allows_address(own, source.url):
+            return msg("The filters leave out this site.")
+        return allows_page(own, source.title, source.content.text, source.content.published, run.today)
+
+    return [
+        source.model_copy(update={"status": "skipped", "reason": why, "content": Content(title="", text="")})
+        if (why := reason(source))
+        else source
+        for source in earlier.sources
+    ]
 
 
 def unread(run: Run, hit: Hit) -> Source:

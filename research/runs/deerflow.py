@@ -112,6 +112,7 @@ def store_run(owner: User, saved: Saved, language: str) -> models.Query:
         sequence=len(events),
         idempotency_key=key_of(saved),
         created=saved.time,
+        day=saved.time.date(),
         finished=saved.time,
     )
     models.Event.objects.bulk_create(

@@ -26,7 +26,7 @@ def prepare_run(
     if job is None:
         raise LeaseLost
     query, configuration = job.query, configuration or load_configuration()
-    options, today = Options.model_validate(query.options), query.created.date()
+    options, today = Options.model_validate(query.options), query.day
     if is_withheld(query, query.owner):
         raise ResearchError(msg("This rests on files that are no longer shared with you."))
     earlier, changes = earlier_report(query, with_sources=job.kind == Job.RESEARCH)

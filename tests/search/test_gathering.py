@@ -5,14 +5,15 @@ from datetime import date
 import pytest
 
 from research.agents import gathering, illustrator
+from research.agents.files import given_sources
 from research.agents.plans import PlanStep
 from research.flow.budget import Budget
 from research.flow.options import DEPTHS, Options
 from research.flow.run import Run
-from research.flow.services import Services
+from research.flow.services import Earlier, Services
 from research.llm.types import ModelSettings
 from research.reading.fetch import close_connections
-from research.reading.types import ReadingSettings
+from research.reading.types import Content, ReadingSettings
 from research.runs.stages import PassingJournal
 from research.search.types import Filters, Hit, SearchSettings
 from tests.doubles.search import Web
@@ -84,3 +85,23 @@ async def test_a_page_that_wants_a_contact_names_the_setting(start, sites):
     reasons = [(await gathering.read(start(), Hit(url=first.address(p), title=""))).reason for p in ("wiki", "other")]
     assert ["RESEARCH_CONTACT" in reason for reason in reasons] == [True, False]
     assert first.requests[-1].headers["user-agent"] == "Deertrail/1.0"
+
+
+@pytest.mark.parametrize(
+    ("filters", "kept"),
+    [
+        ({}, "abc"),
+        ({"deny_domains": ["a.org"]}, "bc"),
+        ({"deny_domains": ["org"]}, ""),
+        ({"allow_domains": ["b.org"]}, "bc"),
+        ({"exclude": ["tides"]}, "c"),
+        ({"when": "week"}, "c"),
+    ],
+)
+async def test_pages_from_an_earlier_report_meet_the_follow_ups_filters(start, filters, kept):
+    run, content = start(**filters), Content(title="", text="Tides rise.", published=date(2020, 1, 1))
+    pages = [gathering.unread(run, Hit(url=f"https://{name}.org/", title=name)) for name in "abc"]
+    pages = [page.model_copy(update={"content": content}) for page in pages]
+    run.services.earlier = Earlier(question="What does https://c.org say?", sources=pages)
+    assert "".join(source.title for source in await given_sources(run)) == kept
+    assert len(run.sources) == 3
