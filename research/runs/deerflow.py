@@ -83,8 +83,7 @@ def key_of(saved: Saved) -> str:
 
 
 def is_imported(owner: User, saved: Saved) -> bool:
-    # Worded like the unique index, or SQLite would read the whole history for each folder.
-    return owner.queries.exclude(idempotency_key="").filter(idempotency_key=key_of(saved)).exists()
+    return models.RequestKey.objects.filter(owner=owner, key=key_of(saved)).exists()
 
 
 @transaction.atomic
@@ -110,11 +109,11 @@ def store_run(owner: User, saved: Saved, language: str) -> models.Query:
         language=language,
         status=models.Status.DONE,
         sequence=len(events),
-        idempotency_key=key_of(saved),
         created=saved.time,
         day=saved.time.date(),
         finished=saved.time,
     )
+    models.RequestKey.objects.create(owner=owner, key=key_of(saved), query=query)
     models.Event.objects.bulk_create(
         models.Event(query=query, sequence=sequence, type=type, data=data, created=saved.time)
         for sequence, (type, data) in enumerate(events, 1)
