@@ -36,17 +36,17 @@ class Message(str):
         return self
 
 
-def msg(code: str, /, **values: object) -> Message:
+def msg(code: str, /, **values: object) -> str:
     """`msg("%(name)s was not read. %(cause)s", name=name, cause=error)`. A value may be a message or an error."""
     return made(code, "", values)
 
 
-def counted(singular: str, plural: str, count: int, /, **values: object) -> Message:
+def counted(singular: str, plural: str, count: int, /, **values: object) -> str:
     """`counted("%(count)s page", "%(count)s pages", len(pages))`."""
     return made(singular, plural, {"count": count, **values})
 
 
-def series(parts: Iterable[object], separator: str = " ") -> Message:
+def series(parts: Iterable[object], separator: str = " ") -> str:
     """`separator.join(parts)` that keeps the messages among them, and leaves out empty parts."""
     values = {str(place): part for place, part in enumerate(filter(None, parts))}
     return made(separator.replace("%", "%%").join(f"%({place})s" for place in values), "", values)

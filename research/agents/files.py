@@ -12,7 +12,10 @@ from research.messages import msg
 from research.reading.types import MAX_CHARACTERS, Content
 
 FILES_AT_ONCE = 4
-NO_ROOM = f"With it, the run's files pass the limit of {MAX_CHARACTERS:,} characters of text. Choose fewer."
+NO_ROOM = msg(
+    "With it, the run's files pass the limit of %(limit)s characters of text. Choose fewer.",
+    limit=f"{MAX_CHARACTERS:,}",
+)
 QUESTION_KEPT_BACK = msg("The earlier question was asked of files alone, so its words were kept out of web searches.")
 
 
@@ -39,7 +42,7 @@ async def read_files(run: Run) -> list[Source]:
         for source in results(await parallel(read() for read in run.services.files[start : start + FILES_AT_ONCE])):
             if len(source.content.text) > room:
                 source.status, source.reason, source.content = "failed", NO_ROOM, Content(title="", text="")
-                run.notice(f"{source.title} was left out. {NO_ROOM}")
+                run.notice(msg("%(name)s was left out. %(cause)s", name=source.title, cause=NO_ROOM))
             room -= len(source.content.text)
             files.append(source)
             announce(run, None, source)

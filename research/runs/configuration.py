@@ -85,7 +85,14 @@ class Values(dict[str, str]):
 
     def choice(self, name: str, *choices: str) -> str:
         if name in self and self[name].lower() not in choices:
-            raise SettingsError(f"{name} is {self[name]!r}. Set it to one of: {', '.join(choices)}.")
+            raise SettingsError(
+                msg(
+                    "%(name)s is %(value)s. Set it to one of: %(choices)s.",
+                    name=name,
+                    value=repr(self[name]),
+                    choices=", ".join(choices),
+                )
+            )
         return self.text(name).lower()
 
     def address(self, name: str) -> str:

@@ -1,5 +1,6 @@
 """The Chinese catalogue is complete and compiled, and pages use it. docs/portal.md says how to update it."""
 
+import asyncio
 import gettext
 import os
 import re
@@ -21,8 +22,11 @@ from research.evidence.report import Line, Script, Sentence
 from research.evidence.scoring import score_source
 from research.evidence.sources import Source
 from research.publishing.speech import SpeechSettings, speak
-from research.reading.types import Content
+from research.reading.files import read_file
+from research.reading.types import Content, Unreadable
+from research.runs.results import result_of
 from research.templatetags.wording import worded
+from tests.doubles.files import make_pdf
 from tests.doubles.speech import SpeechServer
 from tests.doubles.stored import store_report
 
@@ -111,3 +115,14 @@ def test_a_verdicts_reason_is_in_the_reports_language_and_beside_it_in_the_reade
     assert reason.startswith("Die Zahl")
     with translation.override("zh-hans"):
         assert worded(loaded) == "所引原文中没有数字 5%。"
+
+
+def test_a_parsers_error_is_stored_once_and_read_in_either_language(admin_client, admin_user):
+    with pytest.raises(Unreadable) as locked:
+        asyncio.run(read_file("a.pdf", make_pdf(["x"], locked=True)))
+    query = models.Query.objects.create(owner=admin_user, question="Why?", status="failed", error=str(locked.value))
+    query.refresh_from_db()
+    for language, words in (("zh-CN", "设有密码"), ("en", "locked with a password")):
+        assert words in admin_client.get(reverse("query", args=[query.pk]), headers={"accept-language": language}).text
+    with translation.override("zh-hans"):
+        assert "locked with a password" in result_of(query)["error"]
