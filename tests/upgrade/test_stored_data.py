@@ -47,7 +47,12 @@ def signed_in(portal, name):
 def test_the_api_gives_all_that_it_gave(upgraded):
     for user, answers in upgraded.answers.items():
         for path, old in answers.items():
-            assert lost(old, getattr(upgraded, user).get(path).json(), path) == []
+            new = getattr(upgraded, user).get(path).json()
+            if path == "/files":
+                # Of the two files of one name, the older has become an earlier version.
+                earlier = upgraded.owner.get("/files/2/versions").json()
+                new = {key: earlier[key] + new[key] for key in new}
+            assert lost(old, new, path) == []
     report = upgraded.queries["report"]
     assert hashlib.sha256(upgraded.owner.get(f"{report}/podcast/audio").content).hexdigest() == upgraded.audio
     for format in ("md", "html", "docx", "bib"):
@@ -93,6 +98,13 @@ def test_an_earlier_version_and_a_stored_file_can_still_be_used(upgraded):
     question = {"question": "How many visitors came in 2024?", "library": True, "no_model": True}
     upgraded.queries["library"] = "/queries/" + upgraded.owner.post("/queries", json=question).json()["id"]
     assert "48000" in finished(upgraded, "library")["report"]["markdown"]
+
+
+def test_a_colleagues_stored_follow_up_has_the_owners_files_only_while_they_are_an_editor(upgraded):
+    follow_up, parent = list(upgraded.answers["editor"])[-1], upgraded.queries["on_files"]
+    assert upgraded.editor.post(f"{follow_up}/share").status_code == 409
+    upgraded.owner.post(f"{parent}/members", json={"user": "editor", "role": "reader"}).raise_for_status()
+    assert upgraded.editor.get(follow_up).status_code == 403
 
 
 def test_the_api_examples_of_its_manual_run(upgraded, monkeypatch, capsys):
