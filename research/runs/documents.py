@@ -26,8 +26,9 @@ class Upload:
     name: str
     size: int
     read: Callable[[], bytes]
-    # The folder on this machine that `name` is a path within, if it was given as a whole.
-    folder: Path | None = None
+    # Where it lies on this machine, and whether it was found in a folder that was given as a whole.
+    path: Path | None = None
+    in_folder: bool = False
 
 
 def uploads_from(paths: Sequence[Path]) -> list[Upload]:
@@ -39,8 +40,8 @@ def uploads_from(paths: Sequence[Path]) -> list[Upload]:
         for file, folder in zip(files, folders, strict=True)
     ]
     return [
-        Upload(name, file.stat().st_size, file.read_bytes, folder.resolve() if folder and name == names[0] else None)
-        for name, names, file, folder in zip(told_apart(choices), choices, files, folders, strict=True)
+        Upload(name, file.stat().st_size, file.read_bytes, file.parent.resolve() / file.name, bool(folder))
+        for name, file, folder in zip(told_apart(choices), files, folders, strict=True)
     ]
 
 

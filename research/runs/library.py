@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -17,6 +18,7 @@ from research.runs import quotas
 from research.runs.database import empty_write_ahead_log
 from research.runs.documents import Upload, drop_unused, store_upload
 from research.runs.file_names import free_name, longer_names, stored_name
+from research.runs.journal import storable
 from research.runs.refusals import NotFound, Refused
 
 MOST_NAMED = 10
@@ -67,19 +69,24 @@ def add_file(user: User, upload: Upload, *, keep_both: bool = False) -> Added:
     if Document.objects.filter(pk=document.pk, data=b"").exists():
         cause = document.error or msg("The file is empty.")
         raise Refused(msg("%(name)s: %(cause)s", name=document.name, cause=cause), "files")
-    if upload.folder:
-        Document.objects.filter(pk=document.pk).update(folder=str(upload.folder))
+    if upload.path:
+        Document.objects.filter(pk=document.pk).update(folder=storable(str(upload.path.parent)))
     return put_in_use(user, document)
 
 
 def name_in_library(user: User, upload: Upload) -> str:
-    """A file from another folder than its namesake's is another file, and its name says from where."""
-    if not upload.folder:
-        return stored_name(upload.name)
-    names = longer_names(upload.name, upload.folder)
-    folders = dict(library_of(user).filter(name__in=names).values_list("name", "folder"))
-    own = [name for name in names if folders.get(name) == str(upload.folder)]
-    return [*own, *(name for name in names if not folders.get(name)), names[-1]][0]
+    """A file that is added again keeps its name. A folder's file does not replace a namesake from another folder."""
+    name, path = stored_name(upload.name), upload.path
+    if path is None:
+        return name
+    neighbours = library_of(user).filter(folder=storable(str(path.parent))).values_list("name", flat=True)
+    if known := next((one for one in neighbours if one.rpartition("/")[2] == stored_name(path.name)), None):
+        return known
+    if not upload.in_folder:
+        return name
+    names = longer_names(name, Path(*path.parts[: -1 - name.count("/")]))
+    taken = set(library_of(user).filter(name__in=names).exclude(folder="").values_list("name", flat=True))
+    return next((one for one in names if one not in taken), free_name(name, taken))
 
 
 def put_in_use(user: User, document: Document) -> Added:

@@ -186,9 +186,10 @@ def check_legacy(submission: Submission, *, has_more: bool) -> None:
     if not (has_more or legacy.keys):
         message = _("The files that this was asked of are gone or no longer shared. Choose others, or add the web.")
         raise Refused(message, "question")
-    allowed = all(
-        one.options.get("web") and one.options.get("search_with_file_text") for one in legacy.lenders.values()
-    )
+    lenders = set(legacy.lenders.values())
+    if parent and parent.owner_id != submission.owner.pk and parent.documents.exists():
+        lenders.add(parent)
+    allowed = all(one.options.get("web") and one.options.get("search_with_file_text") for one in lenders)
     if options.search_with_file_text and not allowed:
         raise Refused(_("Only their owner can let searches use text from these files."), "search_with_file_text")
 

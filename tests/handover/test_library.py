@@ -99,6 +99,9 @@ def test_files_keep_their_paths_and_namesakes_from_other_folders_are_other_files
     (birch / "2025/terms.txt").write_text("newer")
     assert "Earlier versions" in command("library", "--user", "owner", "--add", birch)
     assert in_use(user) == {"2025/terms.txt": "same", "birch/2025/terms.txt": "newer"}
+    (birch / "2025/terms.txt").write_text("newest")
+    command("library", "--user", "owner", "--add", birch / "2025/terms.txt")
+    assert in_use(user) == {"2025/terms.txt": "same", "birch/2025/terms.txt": "newest"}
 
 
 def test_two_files_with_the_same_bytes_are_two_sources(ask):

@@ -103,8 +103,9 @@ def test_an_earlier_version_and_a_stored_file_can_still_be_used(upgraded):
 def test_a_colleagues_stored_follow_up_has_the_owners_files_only_while_they_are_an_editor(upgraded):
     follow_up, parent = list(upgraded.answers["editor"])[-1], upgraded.queries["on_files"]
     assert upgraded.editor.post(f"{follow_up}/share").status_code == 409
-    upgraded.owner.post(f"{parent}/members", json={"user": "editor", "role": "reader"}).raise_for_status()
-    assert upgraded.editor.get(follow_up).status_code == 403
+    for role, status in {"reader": 403, "editor": 200}.items():
+        upgraded.owner.post(f"{parent}/members", json={"user": "editor", "role": role}).raise_for_status()
+        assert upgraded.editor.get(follow_up).status_code == status
 
 
 def test_the_api_examples_of_its_manual_run(upgraded, monkeypatch, capsys):

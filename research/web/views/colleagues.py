@@ -6,7 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 
 from research.models import Member, Query
 from research.runs import colleagues
+from research.runs.loans import withheld_from
 from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.forms import CommentForm, InvitationForm, RoleForm
@@ -26,7 +27,8 @@ from research.web.views.in_place import in_place, sent
 @never_cache
 def shared_with_me(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request.user)
-    shared = with_comment_counts(colleagues.shared_with(user), user).annotate(report_title=F("report__title"))
+    title = Case(When(~withheld_from(user), then=F("report__title")))
+    shared = with_comment_counts(colleagues.shared_with(user), user).annotate(report_title=title)
     page = Paginator(shared, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "history/shared.html", {"page": page})
 
