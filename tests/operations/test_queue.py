@@ -89,3 +89,6 @@ def test_the_overview_counts_the_queue_live_workers_and_recent_failures(machine,
     state = health.overview()
     assert health.workers_alive()
     assert (state.queued, state.running, state.capacity, state.failures) == (2, 1, 8, [recent])
+    # A supervisor may be late with its sign of life while its workers renew their leases.
+    Worker.objects.all().delete()
+    assert health.workers_alive()
