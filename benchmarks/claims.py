@@ -14,11 +14,11 @@ import time
 import zlib
 from pathlib import Path
 
-from research.evidence.citations import parse_blocks
-from research.evidence.languages import detect
-from research.evidence.report import sentences_in
-from research.evidence.rules import check_claim
+from research.checks.rules import check_claim
+from research.citing.citations import parse_blocks
 from research.evidence.sources import Passage
+from research.report.report import sentences_in
+from research.text.languages import detect
 
 MANAGE = Path(__file__).parent.parent / "manage.py"
 # Independent of the product's own reading, so that what that overlooks is changed too. Only a list's "4." is left.

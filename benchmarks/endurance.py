@@ -72,7 +72,7 @@ def database_bytes():
 def prune_everything():
     from datetime import timedelta
 
-    from research.runs import housekeeping
+    from research.workers import housekeeping
 
     housekeeping.LOGS_KEPT = timedelta(0)
     housekeeping.prune_logs()

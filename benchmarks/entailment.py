@@ -14,7 +14,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from benchmarks.claims import by_rules, load
-from research.evidence.statement import Statement
+from research.checks.statement import Statement
 
 PREMISE_SENTENCES = 5
 

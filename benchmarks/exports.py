@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 
 from research.publishing.exports import FORMATS
-from research.publishing.html import render_html
-from research.publishing.markdown import render_markdown
+from research.publishing.formats.html import render_html
+from research.publishing.formats.markdown import render_markdown
 from tests.doubles.reports import long_report
 
 EXPORT = """

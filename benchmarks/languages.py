@@ -12,8 +12,8 @@ from statistics import fmean
 
 import django
 
-from research.evidence.languages import detect
-from research.evidence.stopwords import STOP_WORDS
+from research.text.languages import detect
+from research.text.stopwords import STOP_WORDS
 
 LANGUAGES = "ar bg ca cs da de el es et fa fi fr he hi hr hu id it ja ko lt lv nl pl pt ro ru sk sl sv th tr uk vi"
 

@@ -48,10 +48,10 @@ def pdfs(lines):
 def ask(owner, question):
     """Seconds, seconds of CPU, and the places that the brief cites."""
     from research.flow.options import Options
-    from research.runs.exports import stored_report
-    from research.runs.inline import run_inline
-    from research.runs.library import whole_library
+    from research.handover.exports import stored_report
+    from research.library.own_files import whole_library
     from research.runs.submit import Submission, submit
+    from research.workers.inline import run_inline
 
     began, cpu = time.perf_counter(), time.process_time()
     asked = Submission(owner, question, Options(no_model=True), documents=whole_library(owner), fresh=True, inline=True)
@@ -67,8 +67,8 @@ def ask(owner, question):
 def main(folder):
     lines = lines_from(folder)
     with scratch_portal(Web()):
-        from research.runs.documents import Upload
-        from research.runs.library import add_file
+        from research.library.documents import Upload
+        from research.library.own_files import add_file
         from research.runs.submit import command_line_owner
 
         owner = command_line_owner()

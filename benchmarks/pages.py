@@ -33,9 +33,9 @@ addEventListener("submit", () => Object.assign(sessionStorage, { asked: Date.now
 def fill_history(user, count):
     from django.db.models import OuterRef, Subquery
 
-    from research.evidence.searchable import searchable
     from research.flow.options import Options
     from research.models import Query, Report, SearchText
+    from research.report.searchable import searchable
     from research.runs.publish import render
 
     options, version = Options(web=True).model_dump(), render(sample_report())

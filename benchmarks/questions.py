@@ -33,9 +33,9 @@ def open_portal(data_folder):
 
 def research(question, depth):
     from research.flow.options import Options
-    from research.runs.inline import run_inline
     from research.runs.results import result_of
     from research.runs.submit import Submission, command_line_owner, submit
+    from research.workers.inline import run_inline
 
     query = submit(Submission(command_line_owner(), question, Options(depth=depth), fresh=True, inline=True)).query
     run_inline(query.jobs.get())

@@ -47,8 +47,8 @@ def cpu_seconds():
 def research(depth, uploads=(), owner=None):
     """Returns the CPU seconds from submitting to the stored report, and the query."""
     from research.flow.options import Options
-    from research.runs.inline import run_inline
     from research.runs.submit import Submission, command_line_owner, submit
+    from research.workers.inline import run_inline
 
     began = cpu_seconds()
     submission = Submission(owner or command_line_owner(), QUESTION, Options(depth=depth), uploads, fresh=True)
@@ -73,7 +73,7 @@ def web_pages(web, analyst, steps):
 
 
 def file(name, make, usual, unit, factor):
-    from research.runs.documents import Upload
+    from research.library.documents import Upload
 
     data = make(usual * factor, next(serial))
     data = data.encode() if isinstance(data, str) else data

@@ -33,11 +33,11 @@ def play_workers(environment, runs, pipe):
     from django.contrib.auth.models import User
 
     from portal.accounts.tokens import create_token
+    from research.db.database import in_database
     from research.models import Job, Query
     from research.runs import control, jobs
-    from research.runs.database import in_database
     from research.runs.journal import DatabaseJournal
-    from research.runs.leases import LeaseKeeper
+    from research.workers.leases import LeaseKeeper
 
     async def play(journal, keeper, started):
         chance = random.Random(journal.lease.job_id)

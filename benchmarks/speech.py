@@ -9,9 +9,9 @@ import os
 import time
 from pathlib import Path
 
-from research.evidence.report import Line, Script
-from research.publishing.recording import seconds
-from research.publishing.speech import SpeechSettings, speak
+from research.publishing.speech.recording import seconds
+from research.publishing.speech.speaking import SpeechSettings, speak
+from research.report.report import Line, Script
 
 LINES = [
     "Welcome. Today we ask whether the office should replace its gas boiler with a heat pump.",

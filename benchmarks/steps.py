@@ -31,8 +31,8 @@ async def run(question):
 
 def measure(file, count):
     from research.flow.options import Options
-    from research.runs.inline import run_inline
     from research.runs.submit import Submission, command_line_owner, submit
+    from research.workers.inline import run_inline
 
     query = submit(Submission(command_line_owner(), str(count), Options(workflow=str(file)), inline=True)).query
     run_inline(query.jobs.get())

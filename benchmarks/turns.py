@@ -18,7 +18,7 @@ FILES, TRIES = 200, 7
 
 def ask(owner, files):
     from research.flow.options import Options
-    from research.runs.documents import Upload
+    from research.library.documents import Upload
     from research.runs.submit import Submission, submit
 
     uploads = [Upload(name, len(data), lambda data=data: data) for name, data in files]

@@ -13,9 +13,9 @@ from django.conf import settings
 from django.db import connection
 
 from portal.database import is_newer
+from research.db.reserve import RESERVE_NAME
+from research.db.scratch import PREFIX, scratch_folder
 from research.errors import ResearchError
-from research.runs.reserve import RESERVE_NAME
-from research.runs.scratch import PREFIX, scratch_folder
 
 DATABASE, SECRET, COPIES = "deertrail.sqlite3", "secret-key", "backups"
 DAMAGED = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)

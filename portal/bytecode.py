@@ -19,7 +19,7 @@ def main() -> None:
         os.environ.update(DJANGO_SETTINGS_MODULE="portal.settings", PORTAL_DATA_DIR=folder, PORTAL_ENV_FILE=os.devnull)
         import_module("django").setup()
         import_module("portal.database").prepare_database()
-        import_module("research.runs.supervisor").warm_up()
+        import_module("research.workers.supervisor").warm_up()
         for name in ("portal", "research", "deertrail"):
             for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
                 with suppress(ImportError):  # It needs an extra.

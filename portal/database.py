@@ -15,7 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from portal.machines import MIGRATION_LOCK
-from research.runs.reserve import keep_reserve
+from research.db.reserve import keep_reserve
 
 OWN_APPS = ("research", "accounts")
 

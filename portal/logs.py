@@ -10,7 +10,7 @@ from typing import Any
 
 from django.conf import settings
 
-from research.runs.current import current_query
+from research.workers.current import current_query
 
 SECRET_NAME = re.compile(r"(_KEY|_SECRET|_PASSWORD|_TOKEN)$")
 SECRET_SHAPES = [

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from portal.address import bracketed
 from research.errors import ResearchError
-from research.runs import processes
+from research.workers import processes
 
 logger = logging.getLogger(__name__)
 

@@ -44,7 +44,7 @@ MAX_REQUEST_BYTES = 256 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 FILE_UPLOAD_HANDLERS = ["portal.uploads.PathKeepingHandler"]
 
-# Kept as text: `research.runs.configuration` joins these with what an administrator saved, and checks them.
+# Kept as text: `research.config.configuration` joins these with what an administrator saved, and checks them.
 RESEARCH = outgoing_proxy(env) | {
     name: value
     for name, value in env.items()

@@ -1,15 +1,21 @@
+import io
 import ipaddress
 import socket
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.db.models.signals import post_migrate
+from django.test import Client
 from django.utils import translation
 
+from portal.accounts.tokens import create_token
 from tests.doubles.analyst import Analyst
+from tests.doubles.api import Api
 from tests.doubles.model import ModelServer
 from tests.doubles.pages import PAGES
 from tests.doubles.search import Web
+from tests.doubles.speech import SpeechServer
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +100,7 @@ def user(django_user_model):
 def work(transactional_db):
     """Carries out every queued job in this process, as a worker would."""
     from research.runs import jobs
-    from research.runs.inline import run_inline
+    from research.workers.inline import run_inline
 
     def drain():
         while job := jobs.waiting().first():
@@ -107,7 +113,7 @@ def work(transactional_db):
 def ask(work, user):
     """Submits a question, runs it and returns its query. Keywords are the run's options."""
     from research.flow.options import Options
-    from research.runs.documents import Upload
+    from research.library.documents import Upload
     from research.runs.submit import Submission, submit
 
     def run(question, *, files=None, owner=None, parent=None, fresh=False, **options):
@@ -117,5 +123,53 @@ def ask(work, user):
         work()
         query.refresh_from_db()
         return query
+
+    return run
+
+
+@pytest.fixture
+def api(user):
+    return Api(user)
+
+
+@pytest.fixture
+def stranger(django_user_model):
+    return django_user_model.objects.create_user("stranger")
+
+
+@pytest.fixture
+def strangers_api(stranger):
+    return Api(stranger)
+
+
+@pytest.fixture
+def speech(configure):
+    with SpeechServer() as server:
+        configure(SPEECH_BASE_URL=server.base_url)
+        yield server
+
+
+@pytest.fixture
+def api_of():
+    """`api_of(user)("POST", "queries", body)`. None is someone who is signed out."""
+
+    def connect(user):
+        client = Client(headers={"Authorization": f"Bearer {create_token(user, 'tests')}"} if user else {})
+
+        def send(method, path, body="", **headers):
+            data = client._encode_json(body, "application/json")
+            return client.generic(method, f"/api/v1/{path}", data, headers=headers)
+
+        return send
+
+    return connect
+
+
+@pytest.fixture
+def command():
+    def run(*arguments):
+        out = io.StringIO()
+        call_command(*map(str, arguments), stdout=out, stderr=io.StringIO())
+        return out.getvalue()
 
     return run

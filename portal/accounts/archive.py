@@ -15,9 +15,9 @@ from django.http import FileResponse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from research.evidence.report import Report
 from research.models import Podcast, Query
-from research.publishing.markdown import markdown_file
+from research.publishing.formats.markdown import markdown_file
+from research.report.report import Report
 from research.runs.loans import is_withheld
 from research.runs.results import result_of
 

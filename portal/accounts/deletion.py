@@ -4,8 +4,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from portal.accounts.people import administrators, is_last_administrator
+from research.refusals import Refused
 from research.runs import control
-from research.runs.refusals import Refused
 
 
 def delete_account(user: User) -> None:

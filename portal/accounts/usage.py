@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db.models import F, Q, Sum
 from django.utils import timezone
 
+from research.config.configuration import load_configuration
 from research.errors import SettingsError
-from research.runs.configuration import load_configuration
-from research.runs.quotas import limits_of
+from research.usage.quotas import limits_of
 
 
 def usage_of(user: User) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from portal.accounts.people import is_last_administrator
 from portal.accounts.showing import is_repeat, just_made, show_next, shown
 from portal.accounts.tokens import create_token
 from portal.accounts.usage import usage_of
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from research.web.access import signed_in
 
 

@@ -8,11 +8,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from research.config.configuration import KEY_SAVED_FOR, Values, endpoint_in, from_environment, parse, saved_settings
+from research.config.vault import SECRET_PART, write_saved
 from research.errors import SettingsError
 from research.llm.types import OPENAI_URL
-from research.runs.configuration import KEY_SAVED_FOR, Values, endpoint_in, from_environment, parse, saved_settings
-from research.runs.vault import SECRET_PART, write_saved
-from research.search.providers import DEFAULTS, available
+from research.search.providers.catalogue import DEFAULTS, available
 from research.templatetags.wording import worded
 
 ENDPOINT, MODEL_KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"

@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from research.admin.connection_form import KEYS, ConnectionForm
+from research.config.configuration import Configuration, load_configuration, lost_secrets
+from research.db.connections import close_connections
 from research.errors import ResearchError
 from research.llm.types import ROLES
-from research.runs.configuration import Configuration, load_configuration, lost_secrets
-from research.runs.connections import close_connections
-from research.runs.pacing import take_turn
 from research.templatetags.wording import worded
+from research.workers.pacing import take_turn
 
 # A proxy in front of the portal usually gives up after a minute.
 TEST_SECONDS = 50

@@ -7,12 +7,12 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from research.admin.base import dollars
+from research.config.configuration import endpoint_name, load_configuration, lost_secrets
 from research.errors import SettingsError
 from research.models import Usage
-from research.runs import health
-from research.runs.configuration import endpoint_name, load_configuration, lost_secrets
-from research.search.providers import provider_names
+from research.search.providers.catalogue import provider_names
 from research.templatetags.wording import worded
+from research.workers import health
 
 
 def context_for(request: HttpRequest) -> dict[str, Any]:

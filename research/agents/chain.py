@@ -6,15 +6,15 @@
 Every search, page and model call is a durable step, so a run is resumed by starting this again from the top.
 """
 
-from research.agents.coder import calculate, needs_calculation
-from research.agents.fixed_headings import take_heading_request, with_steps_for_headings
+from research.agents.coder.calculating import calculate, needs_calculation
 from research.agents.investigation import investigate
-from research.agents.planner import make_plan
-from research.agents.reviewing import review_plan
-from research.agents.unsourced import answer_unsourced
+from research.agents.planner.planning import make_plan
+from research.agents.planner.reviewing import review_plan
+from research.agents.reporter.fixed_headings import take_heading_request, with_steps_for_headings
+from research.agents.reporter.unsourced import answer_unsourced
 from research.agents.writing import quote_sources, write_report
-from research.evidence.report import Report
 from research.flow.run import Run
+from research.report.report import Report
 
 PHASES = ("Plan", "Research", "Calculate", "Write")
 

@@ -2,12 +2,12 @@
 
 import logging
 
-from research.agents.illustrator import illustrate
-from research.agents.podcaster import write_podcast
+from research.agents.podcaster.script import write_podcast
+from research.agents.reporter.illustrator import illustrate
 from research.errors import ResearchError
-from research.evidence.report import Report
 from research.flow.run import Run
 from research.messages import msg
+from research.report.report import Report
 
 logger = logging.getLogger(__name__)
 

@@ -1,12 +1,12 @@
 """What every report gets, whichever workflow wrote it: references, source scores and an account of what went wrong."""
 
 from research.agents.extras import add_extras
-from research.agents.reader import score
-from research.agents.unread import unread_lines
-from research.evidence.editing import number_references
-from research.evidence.report import Report
+from research.agents.researcher.reader import score
+from research.agents.researcher.unread import unread_lines
 from research.flow.run import Run
 from research.messages import msg, series
+from research.report.blocks import number_references
+from research.report.report import Report
 
 ENOUGH_TO_TELL = 4
 

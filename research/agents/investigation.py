@@ -3,14 +3,14 @@
 import logging
 from typing import NoReturn
 
-from research.agents.dossier import Dossier
-from research.agents.files import given_sources
-from research.agents.gathering import announce, read
-from research.agents.planner import own_plan
-from research.agents.plans import Plan, PlanStep, set_status, show_plan
-from research.agents.reader import best_passages
-from research.agents.replanning import fan_out, steps_for_gaps
-from research.agents.researcher import Finding, research_step
+from research.agents.common.dossier import Dossier
+from research.agents.common.plans import Plan, PlanStep, set_status, show_plan
+from research.agents.planner.planning import own_plan
+from research.agents.planner.replanning import fan_out, steps_for_gaps
+from research.agents.researcher.files import given_sources
+from research.agents.researcher.gathering import announce, read
+from research.agents.researcher.reader import best_passages
+from research.agents.researcher.researching import Finding, research_step
 from research.errors import ResearchError
 from research.evidence.passages import is_row
 from research.evidence.rows import compares_rows

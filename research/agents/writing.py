@@ -2,20 +2,20 @@
 
 import asyncio
 
-from research.agents.brief import quote_section, write_brief
-from research.agents.critic import close_gaps
-from research.agents.dossier import Dossier
-from research.agents.drafts import say_once
-from research.agents.fixed_headings import quote_under_headings
+from research.agents.common.dossier import Dossier
+from research.agents.common.drafts import say_once
+from research.agents.critic.gaps import close_gaps
 from research.agents.investigation import give_up
-from research.agents.outliner import make_outline
-from research.agents.reporter import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
-from research.agents.weighing import weigh_figures, weigh_files
-from research.evidence.editing import claims_in, rewritten
-from research.evidence.report import Report, Section
+from research.agents.reporter.brief import quote_section, write_brief
+from research.agents.reporter.fixed_headings import quote_under_headings
+from research.agents.reporter.outliner import make_outline
+from research.agents.reporter.sections import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
+from research.agents.reporter.weighing import weigh_figures, weigh_files
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import msg
+from research.report.blocks import claims_in, rewritten
+from research.report.report import Report, Section
 
 
 async def write_report(run: Run, dossier: Dossier) -> Report:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from research.evidence.codes import Code, codes, neighbours
-from research.evidence.matches import Find
+from research.brief.matches import Find
+from research.brief.quotes import Quote
+from research.brief.sides import is_of_other_day
+from research.brief.trails import Trails
 from research.evidence.passages import TITLE_JOINT, is_row
-from research.evidence.quotes import Quote
 from research.evidence.rows import compares_rows, named_cells
-from research.evidence.sides import is_of_other_day
-from research.evidence.trails import Trails
+from research.text.codes import Code, codes, neighbours
 
 _PASSAGES = 40
 # Beside the best passage, the merit that another needs to be quoted at all.

@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from research.evidence.matches import Find
+from research.brief.matches import Find
+from research.brief.trails import Trails
 from research.evidence.passages import TITLE_JOINT
-from research.evidence.question import Question, understand
-from research.evidence.ranking import Index, spelt
-from research.evidence.sentences import spans
+from research.evidence.retrieval.question import Question, understand
+from research.evidence.retrieval.ranking import Index, spelt
 from research.evidence.sources import Passage
-from research.evidence.trails import Trails
-from research.evidence.words import UNSPACED_RUN, terms
+from research.text.sentences import spans
+from research.text.words import UNSPACED_RUN, terms
 
 MOST_FIRST_QUERIES = 4
 # Search services refuse or cut longer queries.

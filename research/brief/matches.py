@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 
+from research.brief.quotes import Quote, quotes
 from research.evidence.boilerplate import substance
-from research.evidence.languages import is_foreign
 from research.evidence.passages import TITLE_JOINT
-from research.evidence.question import Question
-from research.evidence.quotes import Quote, quotes
-from research.evidence.ranking import Index, spelt
+from research.evidence.retrieval.question import Question
+from research.evidence.retrieval.ranking import Index, spelt
 from research.evidence.rows import named_cells
 from research.evidence.sources import Passage
-from research.evidence.words import UNSPACED_RUN, terms
+from research.text.languages import is_foreign
+from research.text.words import UNSPACED_RUN, terms
 
 _CONSIDERED = 120
 _NAME_WEIGHT = 1.4

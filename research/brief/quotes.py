@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from research.evidence.boilerplate import is_boilerplate
 from research.evidence.passages import TITLE_JOINT, is_code, is_row
-from research.evidence.sentences import spans
 from research.evidence.sources import Passage
+from research.text.sentences import spans
 
 _LONGEST = 900
 _LINE = re.compile(r"[^\n]+")

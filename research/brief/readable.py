@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from research.evidence.languages import prose_language
 from research.evidence.sources import Passage
-from research.evidence.words import base_language
+from research.text.languages import prose_language
+from research.text.words import base_language
 
 _SAMPLES = 5
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from research.evidence.comparison import Fit, figure_fit
-from research.evidence.digits import Figure
-from research.evidence.names import names
-from research.evidence.question import ASKS_PRICE, Question
-from research.evidence.quotes import Quote, quotes
-from research.evidence.ranking import spelt
+from research.brief.quotes import Quote, quotes
+from research.checks.quantities import Fit, figure_fit
+from research.checks.statement import Statement, is_quantity
+from research.evidence.retrieval.question import ASKS_PRICE, Question
+from research.evidence.retrieval.ranking import spelt
 from research.evidence.sources import Passage
-from research.evidence.statement import Statement, is_quantity
-from research.evidence.units import CURRENCIES, Unit, units_named
-from research.evidence.words import terms
+from research.text.names import names
+from research.text.quantities.digits import Figure
+from research.text.quantities.units import CURRENCIES, Unit, units_named
+from research.text.words import terms
 
 # Figures this close are one figure, rounded differently.
 _TOLERANCE = 0.02

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from research.evidence.candidates import QUOTABLE, Candidate, candidates
-from research.evidence.matches import Find
+from research.brief.candidates import QUOTABLE, Candidate, candidates
+from research.brief.matches import Find
+from research.brief.quotes import Quote
+from research.brief.readable import by_language
+from research.brief.sides import Sides, file_name
+from research.brief.trails import Trails
 from research.evidence.passages import TITLE_JOINT, is_row
-from research.evidence.question import Question, parts
-from research.evidence.quotes import Quote
-from research.evidence.ranking import Index, openings
-from research.evidence.readable import by_language
 from research.evidence.repeats import repeats
-from research.evidence.sides import Sides, file_name
+from research.evidence.retrieval.question import Question, parts
+from research.evidence.retrieval.ranking import Index, openings
 from research.evidence.sources import Passage
-from research.evidence.trails import Trails
 
 _MOST_SOURCES = 10
 _MOST_ROWS = 4

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from research.evidence.dates import find_dates, month_name
-from research.evidence.matches import Matches
+from research.brief.matches import Matches
+from research.brief.quotes import Quote
 from research.evidence.passages import TITLE_JOINT
-from research.evidence.question import Question
-from research.evidence.quotes import Quote
 from research.evidence.repeats import is_variant, wording
+from research.evidence.retrieval.question import Question
 from research.evidence.sources import Passage
-from research.evidence.words import terms
+from research.text.quantities.dates import find_dates, month_name
+from research.text.words import terms
 
 # Not "since" or "before", which ask about other days.
 _ON = re.compile(r"\b(?:on|of|am|vom|el|del|le|du) $", re.IGNORECASE)

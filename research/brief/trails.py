@@ -7,11 +7,11 @@ which may share no word with the question. A passage therefore also earns merit 
 from collections import Counter
 from itertools import chain
 
-from research.evidence.matches import Find, Matches
-from research.evidence.names import names
-from research.evidence.question import Question
-from research.evidence.ranking import Index, spelt
+from research.brief.matches import Find, Matches
+from research.evidence.retrieval.question import Question
+from research.evidence.retrieval.ranking import Index, spelt
 from research.evidence.sources import Passage
+from research.text.names import names
 
 _STARTS = 5
 # How surely one passage leads to another, by what joins them.

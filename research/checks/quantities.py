@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
-from research.evidence.dates import Date, Day
-from research.evidence.digits import Figure, Reading
-from research.evidence.numerals import COUNTING, lower
-from research.evidence.statement import Statement
-from research.evidence.units import SHARE, UNITS
-from research.evidence.words import terms
+from research.checks.statement import Statement
+from research.text.quantities.dates import Date, Day
+from research.text.quantities.digits import Figure, Reading
+from research.text.quantities.numerals import COUNTING, lower
+from research.text.quantities.units import SHARE, UNITS
+from research.text.words import terms
 
 
 class Fit(IntEnum):

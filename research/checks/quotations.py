@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from research.evidence.numerals import half_width
-from research.evidence.statement import Statement
-from research.evidence.words import UNSPACED, fold
+from research.checks.statement import Statement
+from research.text.quantities.numerals import half_width
+from research.text.words import UNSPACED, fold
 
 QUOTED = re.compile(r'“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|(?<![A-Za-z\d])"([^\s"][^"]*)"(?![A-Za-z])')
 OMISSION = re.compile(r"\[[^\[\]]*\]|\.\.\.|\. \. \.|…")

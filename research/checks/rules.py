@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from research.evidence.codes import codes, neighbours
-from research.evidence.comparison import Fit, date_fit, figure_fit
-from research.evidence.dates import MONTHS
-from research.evidence.inline import plain
-from research.evidence.languages import detect
-from research.evidence.phrases import phrase
-from research.evidence.quotations import is_quoted, is_verbatim, quotations
-from research.evidence.report import Verdict
-from research.evidence.signals import flips_negation, misplaced, missing_name, shares_little
+from research.checks.quantities import Fit, date_fit, figure_fit
+from research.checks.quotations import is_quoted, is_verbatim, quotations
+from research.checks.signals import flips_negation, misplaced, missing_name, shares_little
+from research.checks.statement import MOST_CHECKED, Statement, read_evidence
 from research.evidence.sources import Passage
-from research.evidence.statement import MOST_CHECKED, Statement, read_evidence
-from research.evidence.words import base_language
+from research.report.inline import plain
+from research.report.phrases import phrase
+from research.report.report import Verdict
+from research.text.codes import codes, neighbours
+from research.text.languages import detect
+from research.text.quantities.dates import MONTHS
+from research.text.words import base_language
 
 # "4. Turn it on", but not the German "4. Mai".
 LIST_NUMBER = re.compile(rf"^\s*\(?\d{{1,2}}[.)] (?=[A-Z])(?!(?i:{'|'.join(MONTHS)})\b)")

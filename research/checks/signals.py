@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
 
-from research.evidence.codes import codes, neighbours
-from research.evidence.comparison import RELATIVE_TIME, Fit, sightings
-from research.evidence.digits import Figure
-from research.evidence.quotations import NEGATION
-from research.evidence.statement import MOST_CHECKED, Statement, is_quantity
-from research.evidence.words import terms
+from research.checks.quantities import RELATIVE_TIME, Fit, sightings
+from research.checks.quotations import NEGATION
+from research.checks.statement import MOST_CHECKED, Statement, is_quantity
+from research.text.codes import codes, neighbours
+from research.text.quantities.digits import Figure
+from research.text.words import terms
 
 NAME = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ][\w&]+(?: [A-ZÀ-Þ][\w&]+){0,5}")
 CLAUSE = re.compile(r"[,;:](?= )|[，；]| (?:but|and|while|although|though|aber|pero|mais) ")

@@ -4,14 +4,14 @@ import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 
-from research.evidence.dates import Date, find_dates
-from research.evidence.digits import Figure, Reading
-from research.evidence.figures import find_figures
-from research.evidence.languages import detect, prose_language
-from research.evidence.numerals import DECIMAL_POINT, SCALE, lower
-from research.evidence.sentences import spans
-from research.evidence.units import Unit, units_named
-from research.evidence.words import terms
+from research.text.languages import detect, prose_language
+from research.text.quantities.dates import Date, find_dates
+from research.text.quantities.digits import Figure, Reading
+from research.text.quantities.figures import find_figures
+from research.text.quantities.numerals import DECIMAL_POINT, SCALE, lower
+from research.text.quantities.units import Unit, units_named
+from research.text.sentences import spans
+from research.text.words import terms
 
 ENGLISH = re.compile(r"\b(?:the|and|of|that|with|for|are|to|is|has)\b")
 # Each is compared with all of the evidence, so time would otherwise grow with the square of a huge "sentence".

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from research.evidence.inline import plain
-from research.evidence.layout import Fence, Heading, Item, Part, Prose, Table, parts
-from research.evidence.markers import ANALYSIS, Marked, Markers
-from research.evidence.phrases import all_phrases, phrase
-from research.evidence.report import (
+from research.checks.rules import best_passages
+from research.citing.markers import ANALYSIS, Marked, Markers
+from research.citing.structure import Fence, Heading, Item, Part, Prose, Table, parts
+from research.evidence.sources import Passage
+from research.report.inline import plain
+from research.report.phrases import all_phrases, phrase
+from research.report.report import (
     Block,
     Bullets,
     Citation,
@@ -18,8 +20,6 @@ from research.evidence.report import (
     Subheading,
     sentences_in,
 )
-from research.evidence.rules import best_passages
-from research.evidence.sources import Passage
 
 __all__ = ["cite", "clean_line", "parse_blocks", "plain", "says_nothing"]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from research.evidence.report import Report
-from research.evidence.rewording import claim_of
+from research.citing.rewording import claim_of
+from research.report.report import Report
 
 # Characters of unchanged text that lead up to a change.
 LEAD = 25

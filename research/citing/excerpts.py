@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from research.evidence.inline import plain
-from research.evidence.report import Citation, Report
-from research.evidence.rewording import claim_of
-from research.evidence.sentences import spans
-from research.evidence.words import UNSPACED, terms
+from research.citing.rewording import claim_of
+from research.report.inline import plain
+from research.report.report import Citation, Report
+from research.text.sentences import spans
+from research.text.words import UNSPACED, terms
 
 GAP = "…"
 CLAUSE = re.compile(r"\S.*?(?:[,;](?=\s)|[，；、（）]|(?=\s[|(–—])|\)|$)")

@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from research.evidence.inline import BOLD, CODE_SPAN, ITALIC, STRAY_BOLD, tidy, without_addresses
-from research.evidence.sentences import spans
 from research.evidence.sources import Passage
+from research.report.inline import BOLD, CODE_SPAN, ITALIC, STRAY_BOLD, tidy, without_addresses
+from research.text.sentences import spans
 
 ANALYSIS = "analysis"
 ANALYSIS_WORD = r"analysis|analyse|análisis|análise|analisi|分析"

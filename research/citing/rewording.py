@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from research.evidence.citations import cite, says_nothing
-from research.evidence.inline import plain
+from research.checks.rules import SHORTLIST, Finding, best_passages, check_claim
+from research.citing.citations import cite, says_nothing
 from research.evidence.passages import cut
-from research.evidence.ranking import rank
-from research.evidence.report import Citation, Grid, Report, Sentence
-from research.evidence.rules import SHORTLIST, Finding, best_passages, check_claim
-from research.evidence.sections import sections_of
-from research.evidence.sentences import spans
+from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Source
+from research.report.inline import plain
+from research.report.report import Citation, Grid, Report, Sentence
+from research.report.sections import sections_of
+from research.text.sentences import spans
 
 MOST_OFFERED = 3
 

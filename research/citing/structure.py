@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from research.evidence.inline import visible
+from research.report.inline import visible
 
 # Indented or underlined prose must stay prose, or it would escape the check as code or a heading.
 PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "lheading", "reference", "inline"])

@@ -9,16 +9,16 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
+from research.config.vault import read_saved
 from research.errors import SettingsError
 from research.flow.options import DEPTHS, Ceilings, DepthName
 from research.llm.types import OPENAI_URL, ROLES, ModelSettings, Role, RoleSettings
 from research.messages import msg
-from research.reading import guard
-from research.reading.proxies import proxy_for
+from research.reading.http import guard
+from research.reading.http.proxies import proxy_for
 from research.reading.types import ReadingSettings
-from research.runs.vault import read_saved
-from research.search import providers
 from research.search.addresses import is_web_address
+from research.search.providers import catalogue
 from research.search.types import SearchSettings
 
 # The name of the row that holds the endpoint which was in force when the model's key was saved.
@@ -175,7 +175,7 @@ def parse(values: Values, lost: frozenset[str] = frozenset()) -> Configuration:
     )
     # A provider whose key was lost fails when it is asked, so that all else still works.
     if not any(name.startswith(provider.upper()) for name in lost for provider in search.providers):
-        providers.check_settings(search)
+        catalogue.check_settings(search)
     guard.check_settings(reading)
     limits = {
         "calls": values.whole("RESEARCH_MAX_CALLS"),

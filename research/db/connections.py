@@ -1,8 +1,8 @@
 import sys
 
-from research.runs.database import close_database
+from research.db.database import close_database
 
-CLIENTS = ("research.llm.client", "research.search.searcher", "research.reading.fetch")
+CLIENTS = ("research.llm.client", "research.search.searcher", "research.reading.http.fetch")
 
 
 async def close_connections() -> None:

@@ -14,9 +14,9 @@ from typing import ParamSpec, TypeVar
 from django.db import InterfaceError, InternalError, OperationalError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from research.db.reserve import release_reserve
 from research.errors import ResearchError
 from research.messages import msg
-from research.runs.reserve import release_reserve
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -3,11 +3,11 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from research.config.configuration import load_configuration
 from research.models import Query, Status
-from research.runs import quotas
 from research.runs.cache import cache_key
-from research.runs.configuration import load_configuration
 from research.runs.submit import Submission, checked_options, checked_question, submit
+from research.usage import quotas
 
 
 @transaction.atomic

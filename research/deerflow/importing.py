@@ -13,13 +13,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from research import models
+from research.deerflow.folder import Saved, read_folder
+from research.deerflow.report import Converted, convert
 from research.errors import ResearchError, SettingsError
 from research.flow.options import Options
 from research.messages import msg
-from research.runs import quotas
-from research.runs.deerflow_folder import Saved, read_folder
-from research.runs.deerflow_report import Converted, convert
 from research.runs.publish import add_version
+from research.usage import quotas
 
 FILES = ("metadata.json", "logs.json", "report.html")
 BATCH = 100

@@ -13,13 +13,13 @@ from lxml import html as lxml_html
 from lxml.html import HtmlElement
 
 from research.errors import ResearchError
-from research.evidence.languages import detect
-from research.evidence.report import Block, Bullets, Code, Grid, Paragraph, Report, Section, Sentence, Subheading
-from research.evidence.sentences import spans
-from research.publishing.html import render_html
-from research.publishing.markdown import render_markdown
+from research.publishing.formats.html import render_html
+from research.publishing.formats.markdown import render_markdown
 from research.publishing.sanitize import sanitize
 from research.reading.text import clean, one_line
+from research.report.report import Block, Bullets, Code, Grid, Paragraph, Report, Section, Sentence, Subheading
+from research.text.languages import detect
+from research.text.sentences import spans
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 INLINE = {"a", "b", "strong", "i", "em", "code", "del", "sub", "sup", "br"}

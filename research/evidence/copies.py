@@ -9,7 +9,7 @@ from string import punctuation
 
 from research.evidence.repeats import is_variant, repeats
 from research.evidence.sources import Source
-from research.evidence.words import UNSPACED
+from research.text.words import UNSPACED
 
 # The share of a text that must be in another one for it to be a copy.
 _SHARED = 0.8

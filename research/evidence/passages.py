@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from research.evidence.sentences import spans
 from research.evidence.sources import Passage, Source
-from research.evidence.words import UNSPACED_RUN
+from research.text.sentences import spans
+from research.text.words import UNSPACED_RUN
 
 # Between a source's title and the heading in a passage's title.
 TITLE_JOINT = " › "

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from research.evidence.passages import is_row
 from research.evidence.sources import Passage
-from research.evidence.words import terms
+from research.text.words import terms
 
 _JOINT = " | "
 _LONGEST_CAPTION = 160

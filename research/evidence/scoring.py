@@ -8,11 +8,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from research.evidence.passages import cut
-from research.evidence.question import Question, understand
-from research.evidence.ranking import spelt
+from research.evidence.retrieval.question import Question, understand
+from research.evidence.retrieval.ranking import spelt
 from research.evidence.sources import Passage, Source
-from research.evidence.words import fold, terms
 from research.messages import msg
+from research.text.words import fold, terms
 
 # What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
 _KINDS = {

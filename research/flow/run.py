@@ -11,8 +11,6 @@ from pydantic import BaseModel
 
 from research.errors import ResearchError
 from research.evidence.passages import cut
-from research.evidence.phrases import phrase
-from research.evidence.report import Script, Sentence
 from research.evidence.sources import Passage, Source
 from research.flow.budget import Budget, Spend, describe
 from research.flow.calls import Calls, NoReply, Request
@@ -23,6 +21,8 @@ from research.flow.steps import Steps
 from research.llm.allowance import BudgetSpent
 from research.llm.types import Reply, Role, UnusableReply
 from research.messages import Wording, msg
+from research.report.phrases import phrase
+from research.report.report import Script, Sentence
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)

@@ -13,7 +13,7 @@ from research.reading.types import ReadingSettings
 from research.search.types import Pacer, SearchSettings
 
 if TYPE_CHECKING:
-    from research.reading.fetch import Fetcher
+    from research.reading.http.fetch import Fetcher
     from research.search.searcher import Searcher
 
 
@@ -55,6 +55,6 @@ class Services:
 
     @cached_property
     def fetcher(self) -> "Fetcher":
-        from research.reading.fetch import Fetcher
+        from research.reading.http.fetch import Fetcher
 
         return Fetcher(self.reading)

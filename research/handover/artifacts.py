@@ -2,11 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from research.evidence.report import Artifact
+from research.handover.exports import Export, stored_report
 from research.models import Query
 from research.publishing.exports import artifact_csv, download_name
-from research.runs.exports import Export, stored_report
-from research.runs.refusals import NotFound
+from research.refusals import NotFound
+from research.report.report import Artifact
 
 
 def artifacts_of(query: Query) -> list[Artifact]:

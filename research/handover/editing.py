@@ -10,21 +10,22 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from research import models
-from research.evidence.differences import from_first_change
-from research.evidence.editing import number_references
-from research.evidence.report import Citation, Report, Sentence
-from research.evidence.rewording import can_be_changed, cell_context, checked, other_citations, reworded
-from research.evidence.sections import replace_sentence, sections_of
+from research.citing.differences import from_first_change
+from research.citing.rewording import can_be_changed, cell_context, checked, other_citations, reworded
 from research.evidence.sources import Source
+from research.handover import later
+from research.handover.exports import stored_report
 from research.messages import msg
 from research.models import Job, Query
 from research.reading.text import one_line
-from research.runs import jobs, later
+from research.refusals import NotFound, OverQuota, Refused, WrongState
+from research.report.blocks import number_references
+from research.report.report import Citation, Report, Sentence
+from research.report.sections import replace_sentence, sections_of
+from research.runs import jobs
 from research.runs.control import locked
 from research.runs.earlier import stored_sources
-from research.runs.exports import stored_report
 from research.runs.publish import add_version, render
-from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
 
 MAX_CHARACTERS = 2000
 

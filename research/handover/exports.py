@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from research.evidence.excerpts import with_excerpts
-from research.evidence.report import Report
+from research.citing.excerpts import with_excerpts
 from research.models import Query
 from research.publishing import exports
+from research.refusals import Refused, WrongState
+from research.report.report import Report
 from research.runs.audience import Audience, podcast_for
-from research.runs.refusals import Refused, WrongState
 from research.runs.results import result_of
 
 FORMATS = (*exports.FORMATS, "json", "mp3")

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from research.config.configuration import load_configuration
 from research.models import Job, Query
-from research.runs import spending
-from research.runs.configuration import load_configuration
-from research.runs.refusals import WrongState
+from research.refusals import WrongState
+from research.usage import spending
 
 
 def uses_model(query: Query) -> bool:

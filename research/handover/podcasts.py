@@ -7,14 +7,15 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from research.evidence.report import Script
+from research.handover import later
 from research.messages import msg
 from research.models import Job, Podcast, Query
-from research.runs import jobs, later
+from research.refusals import WrongState
+from research.report.report import Script
+from research.runs import jobs
 from research.runs.audience import Audience, podcast_for
 from research.runs.control import locked
 from research.runs.journal import storable
-from research.runs.refusals import WrongState
 
 
 @transaction.atomic

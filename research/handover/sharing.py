@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from research.models import Query
+from research.refusals import WrongState
 from research.runs.control import locked
-from research.runs.refusals import WrongState
 
 
 @transaction.atomic

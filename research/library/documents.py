@@ -10,13 +10,13 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 
+from research.db.database import in_database
 from research.evidence.sources import Source, file_key
+from research.library.file_names import free_name, longer_names, stored_name, told_apart
 from research.messages import msg
 from research.models import Document, Query
 from research.reading.files import find_files, read_file, refuse_file
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
-from research.runs.database import in_database
-from research.runs.file_names import free_name, longer_names, stored_name, told_apart
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from research.library.templates import MOST_SECTIONS, plain_name
 from research.models import Template
 from research.reading.text import clean, one_line
-from research.runs import quotas
-from research.runs.refusals import Refused
-from research.runs.templates import MOST_SECTIONS, plain_name
+from research.refusals import Refused
+from research.usage import quotas
 
 FEWEST_WORDS, MOST_WORDS = 100, 10_000
 

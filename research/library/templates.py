@@ -11,7 +11,7 @@ from research.flow.options import Options, ReportTemplate
 from research.messages import in_language, msg
 from research.models import Template
 from research.reading.text import one_line
-from research.runs.refusals import Refused
+from research.refusals import Refused
 
 MOST_SECTIONS = 12
 

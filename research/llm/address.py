@@ -9,7 +9,7 @@ import httpx2
 
 from research.llm.types import OPENAI_URL, ModelError, ModelSettings
 from research.messages import edited, msg
-from research.reading.connections import ssl_context
+from research.reading.http.connections import ssl_context
 
 STANDARD_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
+from research.config.config_file import ConfigFile, read_config_file
+from research.config.configuration import Configuration, load_configuration
 from research.errors import SettingsError
 from research.flow.options import DEPTHS
-from research.runs.config_file import ConfigFile, read_config_file
-from research.runs.configuration import Configuration, load_configuration
 from research.search.types import Filters, Freshness
 
 

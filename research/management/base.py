@@ -12,7 +12,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from research.errors import ResearchError, SettingsError
 from research.models import Query
-from research.runs.refusals import Refused
+from research.refusals import Refused
 
 FAILED, WRONG_CALL = 1, 2
 

@@ -5,8 +5,8 @@ from threading import Event, Thread
 
 from django.db import connection
 
-from research.evidence.phrases import phrase
 from research.models import Job, Podcast, Query
+from research.report.phrases import phrase
 
 POLL_SECONDS = 1
 
@@ -14,7 +14,7 @@ POLL_SECONDS = 1
 def finish_jobs(query: Query, tell: Callable[[str], None]) -> None:
     """One may queue another, as a script does its recording."""
     while job := query.jobs.filter(inline=True, error="").exclude(kind=Job.RESEARCH).first():
-        from research.runs.inline import run_inline
+        from research.workers.inline import run_inline
 
         done = Event()
         watcher = Thread(target=show_progress, args=(job, done, tell))

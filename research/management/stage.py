@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import redirect_stdout
 from typing import Any, TypeVar
 
-from research.evidence.languages import clean_language
+from research.config.configuration import Configuration
 from research.flow.options import Options
 from research.flow.run import Run
 from research.management import base
 from research.management.progress import as_line
-from research.runs.configuration import Configuration
-from research.runs.stages import run_stage
 from research.runs.submit import checked_filters
+from research.text.languages import clean_language
+from research.workers.stages import run_stage
 
 T = TypeVar("T")
 

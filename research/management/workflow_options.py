@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
 
+from research.config.configuration import configured_workflows
 from research.management.base import WRONG_CALL
-from research.runs.configuration import configured_workflows
 from research.workflows.catalogue import find
 from research.workflows.faults import BadWorkflow
 from research.workflows.loading import Workflow, is_path

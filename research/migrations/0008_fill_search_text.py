@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from research.evidence.searchable import searchable
+from research.report.searchable import searchable
 
 
 def fill(apps: Any, schema_editor: Any) -> None:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from research.runs.vault import as_rows
+from research.config.vault import as_rows
 
 
 def encrypt(apps: Any, schema_editor: Any) -> None:

@@ -6,8 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from research.evidence.searchable import searchable
 from research.models.fields import MessageField, MessagesField
+from research.report.searchable import searchable
 
 
 class Report(models.Model):
@@ -16,7 +16,7 @@ class Report(models.Model):
     query = models.ForeignKey("Query", models.CASCADE, related_name="versions", db_index=False, verbose_name=_("query"))
     version = models.PositiveIntegerField(_("version"), default=1)
     title = models.TextField(_("title"))
-    # A `research.evidence.report.Report`. The Markdown and the sanitized HTML are rendered from it once.
+    # A `research.report.report.Report`. The Markdown and the sanitized HTML are rendered from it once.
     data = models.JSONField()
     markdown = models.TextField()
     html = models.TextField()

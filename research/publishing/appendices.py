@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from research.evidence.phrases import phrase
-from research.evidence.report import Citation, Reference, Report, Sentence
 from research.publishing.document import Cite, Entries, Entry, Heading, Node, Quote
 from research.publishing.text import Run, one_line, web_address
+from research.report.phrases import phrase
+from research.report.report import Citation, Reference, Report, Sentence
 
 MAX_AUTHORS = 3
 

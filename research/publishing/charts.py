@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby, pairwise
 
-from research.evidence.phrases import phrase
-from research.evidence.report import Artifact
 from research.publishing.svg import FONT_SIZE, rule, shorten, text, two_lines, width
 from research.publishing.text import cell_text, one_line
 from research.reading.types import Cell
+from research.report.phrases import phrase
+from research.report.report import Artifact
 
 # For a page, and for a phone.
 WIDE, NARROW = 640, 330

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from research.errors import SettingsError
-from research.evidence.report import Artifact, Report
 from research.messages import msg
 from research.publishing.text import cell_text, printable
 from research.reading.types import Cell
+from research.report.report import Artifact, Report
 
 MAX_NAME_BYTES = 120
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
@@ -37,23 +37,23 @@ def export(report: Report, format: str, images: Mapping[str, bytes]) -> bytes:
     """`images` holds the JPEGs by `Image.name`. One that is missing keeps its caption. Blocks for up to seconds."""
     match format:
         case "md":
-            from research.publishing.markdown import markdown_file
+            from research.publishing.formats.markdown import markdown_file
 
             return markdown_file(report, images).encode()
         case "html":
-            from research.publishing.page import html_file
+            from research.publishing.formats.page import html_file
 
             return html_file(report, images).encode()
         case "pdf":
-            from research.publishing.pdf import pdf_file
+            from research.publishing.formats.pdf import pdf_file
 
             return pdf_file(report, images)
         case "docx":
-            from research.publishing.word import word_file
+            from research.publishing.formats.word import word_file
 
             return word_file(report, images)
         case "bib":
-            from research.publishing.bibtex import bibtex_file
+            from research.publishing.formats.bibtex import bibtex_file
 
             return bibtex_file(report).encode()
     raise SettingsError(

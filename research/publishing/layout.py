@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise, zip_longest
 
-from research.evidence.languages import is_rtl
-from research.evidence.phrases import phrase
-from research.evidence.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
 from research.publishing.appendices import Appendices
 from research.publishing.charts import NARROW, draw_chart
 from research.publishing.document import (
@@ -27,6 +24,9 @@ from research.publishing.document import (
 )
 from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
 from research.reading.types import Cell
+from research.report.phrases import phrase
+from research.report.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
+from research.text.languages import is_rtl
 
 MAX_TABLE_ROWS = 200
 

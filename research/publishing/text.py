@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from research.evidence.inline import BOLD, CODE, ITALIC
 from research.reading.types import Cell
+from research.report.inline import BOLD, CODE, ITALIC
 
 # XML forbids most of these, terminals obey some, and the last ones reorder the text that follows them.
 INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")

@@ -4,11 +4,11 @@ from importlib import import_module
 from urllib.parse import unquote, urlsplit
 
 from research.messages import msg
-from research.reading.connections import ssl_context
-from research.reading.fetch import Fetcher, SiteFilter
 from research.reading.formats import detect_format
+from research.reading.http.connections import ssl_context
+from research.reading.http.fetch import Fetcher, SiteFilter
+from research.reading.http.responses import NOT_TEXT
 from research.reading.isolation import parse_safely
-from research.reading.responses import NOT_TEXT
 from research.reading.text import one_line
 from research.reading.types import Content, Download, Unreadable
 
@@ -32,6 +32,11 @@ async def read_download(download: Download) -> Content:
 
 def warm_up() -> None:
     """Load what reading needs once, before a worker forks. Starts no thread."""
-    for module in ("httpcore2", "anyio._backends._asyncio", "research.reading.webpage", "research.reading.charsets"):
+    for module in (
+        "httpcore2",
+        "anyio._backends._asyncio",
+        "research.reading.parsers.webpage",
+        "research.reading.parsers.charsets",
+    ):
         import_module(module)
     ssl_context()

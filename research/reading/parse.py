@@ -52,26 +52,26 @@ def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Conte
 def parse_format(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content:
     """Each parser is imported only when it is needed: a process is started for every file."""
     if kind == "pdf":
-        from research.reading.pdf.document import read_pdf
+        from research.reading.parsers.pdf.document import read_pdf
 
         return read_pdf(data, name)
     if kind == "office":
-        from research.reading.office import read_office
+        from research.reading.parsers.office import read_office
 
         return read_office(data, name)
 
-    from research.reading.charsets import decode, decode_html
+    from research.reading.parsers.charsets import decode, decode_html
 
     if kind == "html":
-        from research.reading.webpage import read_html
+        from research.reading.parsers.webpage import read_html
 
         return read_html(decode_html(data, charset), name, url)
     if kind == "markdown":
-        from research.reading.markdown import read_markdown
+        from research.reading.parsers.markdown import read_markdown
 
         return read_markdown(decode(data, charset), name)
 
-    from research.reading.plain import read_csv, read_text
+    from research.reading.parsers.plain import read_csv, read_text
 
     return (read_csv if kind == "csv" else read_text)(decode(data, charset), name)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from research.evidence.phrases import phrase
-from research.evidence.report import Block, Bullets, Grid, Paragraph, Reference, Report, Sentence, sentences_in
 from research.evidence.sources import Source
+from research.report.phrases import phrase
+from research.report.report import Block, Bullets, Grid, Paragraph, Reference, Report, Sentence, sentences_in
 
 
 def rewritten(blocks: Iterable[Block], change: Callable[[Sentence], list[Sentence]], language: str) -> list[Block]:

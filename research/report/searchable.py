@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from research.evidence.inline import plain
+from research.report.inline import plain
 
 # The fields of a report's JSON that hold its own words, its quotes or its sources' names.
 WORDED = {"title", "heading", "head", "text", "context", "quote", "gaps", "unread", "caption", "output"}

@@ -1,8 +1,8 @@
 """A report's parts of running text, under the ids that they have in its HTML."""
 
-from research.evidence.editing import rewritten
-from research.evidence.phrases import phrase
-from research.evidence.report import Block, Bullets, Report, Section, Sentence, sentences_in
+from research.report.blocks import rewritten
+from research.report.phrases import phrase
+from research.report.report import Block, Bullets, Report, Section, Sentence, sentences_in
 
 
 def sections_of(report: Report) -> dict[str, Section]:

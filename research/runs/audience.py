@@ -7,12 +7,12 @@ and so reads them whole. A reader, like a visitor to the permalink, gets only ex
 from enum import StrEnum
 from typing import Any
 
-from research.evidence.differences import differences
-from research.evidence.excerpts import with_excerpts
-from research.evidence.report import Report
+from research.citing.differences import differences
+from research.citing.excerpts import with_excerpts
 from research.messages import msg
 from research.models import Member, Podcast, Query, Source
 from research.reading.types import Content
+from research.report.report import Report
 
 
 class Audience(StrEnum):

@@ -15,9 +15,9 @@ from django.db.models import Field, Model
 from research.llm.types import CallRecord
 from research.messages import dumps
 from research.models import Call, Event, Plan, Step
-from research.runs import quotas
 from research.runs.events import announce
 from research.runs.jobs import Lease, LeaseLost
+from research.usage import quotas
 
 # An unknown cost is NULL, and makes the sum unknown too.
 ADVANCE_QUERY = """

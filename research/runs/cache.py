@@ -11,13 +11,13 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from research.config.configuration import Configuration, configured_workflows
 from research.flow.options import Options
 from research.models import Document, Query, Status
-from research.runs.configuration import Configuration, configured_workflows
 from research.runs.earlier import legacy_of, origin_of
 from research.runs.loans import withheld_from
 from research.search.filters import LETTER
-from research.search.providers import provider_names
+from research.search.providers.catalogue import provider_names
 from research.workflows.catalogue import find
 
 ADDRESS = re.compile(r"(https?://\S+)")

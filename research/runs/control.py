@@ -3,18 +3,18 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from research.config.configuration import load_configuration
+from research.db.database import empty_write_ahead_log
 from research.flow.options import Options
 from research.flow.review import Review
+from research.library.documents import drop_unused
 from research.messages import msg
 from research.models import Job, Plan, Query, Status, Step
+from research.refusals import Refused, WrongState
 from research.runs import jobs, loans
-from research.runs.configuration import load_configuration
-from research.runs.database import empty_write_ahead_log
-from research.runs.documents import drop_unused
 from research.runs.events import append_event
 from research.runs.journal import storable
-from research.runs.refusals import Refused, WrongState
-from research.runs.spending import allow_run
+from research.usage.spending import allow_run
 
 
 def locked(query: Query) -> Query:

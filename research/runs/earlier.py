@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
 
-from research.evidence.report import Report, sentences_in
 from research.evidence.sources import Source, digest_in
 from research.flow.services import Earlier
+from research.handover.exports import stored_report
+from research.library.own_files import outdated_since
 from research.messages import msg, series
 from research.models import Query
-from research.runs.exports import stored_report
-from research.runs.library import outdated_since
+from research.report.report import Report, sentences_in
 from research.runs.loans import borrow, may_follow
 
 NOT_LENT = msg("Files that are no longer shared with you were not used.")

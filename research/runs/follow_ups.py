@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from research.evidence.sources import digest_in
 from research.flow.options import Options
+from research.library.own_files import FilesNow, files_now
 from research.models import Query
-from research.runs.library import FilesNow, files_now
 from research.runs.loans import may_follow
 from research.runs.submit import Submission, Submitted, submit
 

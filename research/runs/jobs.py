@@ -15,11 +15,11 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from research.config.configuration import Configuration
 from research.messages import msg
 from research.models import Job, Query, Status
-from research.runs import quotas
-from research.runs.configuration import Configuration
 from research.runs.events import append_event
+from research.usage import quotas
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ def wake_workers() -> None:
 
     if OrmQ.objects.filter(lock__lte=timezone.now()).count() < MAX_WAKE_UPS:
         # No time limit: the task lasts for as long as there is work.
-        async_task("research.runs.worker.work", timeout=-1)
+        async_task("research.workers.worker.work", timeout=-1)
 
 
 def waiting() -> QuerySet[Job]:

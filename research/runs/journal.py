@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from research.db.database import in_database
 from research.llm.types import CallRecord
 from research.messages import edited
 from research.models import Event, Job, Query, Step
 from research.reading.text import clean
 from research.runs.batches import Batch, write_batch, write_calls
-from research.runs.database import in_database
 from research.runs.jobs import Lease
 
 Listener = Callable[[dict[str, Any]], None]

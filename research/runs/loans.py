@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from research.evidence.report import Report
 from research.models import Call, Loan, Member, Query, Source, Step
+from research.report.report import Report
 
 
 def may_follow(user: User, query: Query) -> bool:

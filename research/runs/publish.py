@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from django.db.models import Max
 
 from research import models
-from research.evidence.report import Report
 from research.evidence.sources import Source
 from research.flow.run import Run
-from research.publishing.html import render_html
-from research.publishing.markdown import render_markdown
+from research.publishing.formats.html import render_html
+from research.publishing.formats.markdown import render_markdown
+from research.report.report import Report
 from research.runs import loans
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from research.models import RequestKey
-from research.runs.refusals import WrongState
+from research.refusals import WrongState
 
 
 def fingerprint(*parts: object) -> str:

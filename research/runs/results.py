@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db.models import Count, Sum
 
-from research.evidence.inline import plain
-from research.evidence.report import Report, Sentence, sentences_in
-from research.evidence.sections import sections_of
 from research.messages import unpacked
 from research.models import Plan, Query
+from research.report.inline import plain
+from research.report.report import Report, Sentence, sentences_in
+from research.report.sections import sections_of
 from research.runs.audience import Audience, podcast_for, report_for
 
 

@@ -9,23 +9,24 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
+from research.config.configuration import Configuration, configured_workflows, load_configuration
 from research.errors import SettingsError
-from research.evidence.languages import clean_language, detect
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
+from research.library.documents import Upload, drop_unused, store_upload
 from research.models import Document, Query, RequestKey
 from research.reading.text import clean, one_line
 from research.reading.types import MAX_FILES
-from research.runs import jobs, quotas
+from research.refusals import Refused
+from research.runs import jobs
 from research.runs.cache import cache_key, find_cached
-from research.runs.configuration import Configuration, configured_workflows, load_configuration
-from research.runs.documents import Upload, drop_unused, store_upload
 from research.runs.earlier import legacy_of, origin_of
 from research.runs.loans import may_follow
-from research.runs.refusals import Refused
 from research.runs.request_keys import fingerprint, first_use
-from research.runs.spending import allow_run
 from research.search.addresses import clean_domain
 from research.search.types import Filters
+from research.text.languages import clean_language, detect
+from research.usage import quotas
+from research.usage.spending import allow_run
 from research.workflows.catalogue import check_installed, find
 from research.workflows.faults import BadWorkflow
 

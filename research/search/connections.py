@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from research.reading.connections import ssl_context
+from research.reading.http.connections import ssl_context
 
 # Two providers in turn must fail within ten seconds on a network that drops every packet.
 CONNECT_SECONDS = 3.5

@@ -11,7 +11,7 @@ from research.search.failures import PartlySilent, both, combined
 from research.search.filters import PERIODS, allows_hit
 from research.search.gate import Gate
 from research.search.provider import SearchProvider
-from research.search.providers import load, provider_names
+from research.search.providers.catalogue import load, provider_names
 from research.search.types import Filters, Hit, ImageHit, Pacer, Results, SearchError, SearchRequest, SearchSettings
 
 DEFAULTS_NOTICE = msg(

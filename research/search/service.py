@@ -8,8 +8,8 @@ from typing import Any
 import httpx2
 
 from research.messages import msg, series
-from research.reading.agent import user_agent
-from research.reading.proxies import proxy_for
+from research.reading.http.agent import user_agent
+from research.reading.http.proxies import proxy_for
 from research.search import connections, probe
 from research.search.addresses import is_web_address
 from research.search.failures import Busy, Offline, Unreachable, redacted

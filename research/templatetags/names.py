@@ -8,7 +8,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from research.flow.options import ReportTemplate
-from research.runs.templates import built_in
+from research.library.templates import built_in
 from research.web.forms import DEPTH_NAMES
 
 register = template.Library()

@@ -6,7 +6,7 @@ from django import template
 from django.utils import translation
 
 from research import messages
-from research.evidence.phrases import base_language, reasons_in
+from research.report.phrases import base_language, reasons_in
 
 register = template.Library()
 

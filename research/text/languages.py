@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from research.errors import SettingsError
-from research.evidence.names import names
-from research.evidence.stopwords import STOP_WORDS
-from research.evidence.words import UNSPACED_RUN, base_language, fold
 from research.messages import msg
+from research.text.names import names
+from research.text.stopwords import STOP_WORDS
+from research.text.words import UNSPACED_RUN, base_language, fold
 
 _NAMES = dict(
     entry.split(":")

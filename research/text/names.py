@@ -2,8 +2,8 @@
 
 import re
 
-from research.evidence.stopwords import REQUEST_VERBS
-from research.evidence.words import UNSPACED, UNSPACED_RUN, terms
+from research.text.stopwords import REQUEST_VERBS
+from research.text.words import UNSPACED, UNSPACED_RUN, terms
 
 _WORD = re.compile(rf"(?:[A-Z]\.)+|[^\W{UNSPACED}]+(?:(?:[-'’&]|\.(?=[a-z\d]))[^\W{UNSPACED}]+)*(?:\+\+|#)?|\S")
 _REQUESTS = frozenset(REQUEST_VERBS.split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import sentencex
 
-from research.evidence.words import base_language
+from research.text.words import base_language
 
 # sentencex takes quadratic time over unclosed quotation marks, so it gets this much at a time.
 _STRETCH = 3000

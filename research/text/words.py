@@ -7,9 +7,9 @@ from itertools import chain
 
 import Stemmer
 
-from research.evidence.codes import codes
-from research.evidence.dates import month_name
-from research.evidence.stopwords import CHINESE_STOP_WORDS, STOP_WORDS
+from research.text.codes import codes
+from research.text.quantities.dates import month_name
+from research.text.stopwords import CHINESE_STOP_WORDS, STOP_WORDS
 
 # Scripts in which spaces do not mark words (or, in Korean, not their stems): Thai, Lao, Burmese, Khmer and CJK.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"

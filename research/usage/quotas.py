@@ -8,10 +8,10 @@ from django.db.models import F, Sum
 from django.utils import timezone
 from django.utils.translation import ngettext
 
+from research.config.configuration import Configuration, unless_none
 from research.llm.types import CallRecord
 from research.models import Quota, Usage
-from research.runs.configuration import Configuration, unless_none
-from research.runs.refusals import OverQuota
+from research.refusals import OverQuota
 
 
 @dataclass(frozen=True)

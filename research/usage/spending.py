@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from research.config.configuration import Configuration
 from research.flow.options import DepthName, Options
 from research.llm.types import OPENAI_DEFAULT_MODEL, OPENAI_URL, ModelSettings, Role
 from research.models import Query, Status
-from research.runs import quotas
-from research.runs.configuration import Configuration
-from research.runs.refusals import OverQuota
+from research.refusals import OverQuota
+from research.usage import quotas
 
 
 class Tokens(NamedTuple):

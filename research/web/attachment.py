@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from research.runs.exports import Export
+from research.handover.exports import Export
 
 
 def attachment(export: Export) -> HttpResponse:

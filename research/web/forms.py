@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
+from research.library.documents import Upload
 from research.models import Member
 from research.reading.files import refuse_file
 from research.reading.formats import HEAD_BYTES
-from research.runs.documents import Upload
 from research.templatetags.wording import worded
 
 DEPTH_NAMES = {"quick": _("Quick"), "standard": _("Standard"), "deep": _("Deep")}

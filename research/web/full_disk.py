@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 
-from research.runs.database import is_disk_full
+from research.db.database import is_disk_full
 
 STATUS = 507
 ADVICE = _("The server's disk is full, so this was not stored. Try again once an administrator has freed some space.")

@@ -16,10 +16,10 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.http import Http404
 
+from research.db.database import close_database, in_database
 from research.models import Query
 from research.runs import broadcast
 from research.runs.audience import events_for
-from research.runs.database import close_database, in_database
 from research.runs.events import events_after_each
 from research.web.access import owns, readable_query
 

@@ -19,8 +19,8 @@ from django_q.pusher import pusher
 from django_q.queues import Queue
 from django_q.worker import worker
 
-from research.runs import processes
-from research.runs.database import patiently
+from research.db.database import patiently
+from research.workers import processes
 
 
 class Broker(ORM):  # type: ignore[misc]

@@ -7,19 +7,19 @@ from pkgutil import resolve_name
 
 from django.db import transaction
 
+from research.config.configuration import Configuration
+from research.db.database import in_database
 from research.errors import ResearchError
 from research.flow.run import Run
 from research.messages import msg
 from research.models import Job, Status
 from research.reading.turns import reading_for
 from research.runs import jobs
-from research.runs.configuration import Configuration
-from research.runs.current import current_query
-from research.runs.database import in_database
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
-from research.runs.leases import LeaseKeeper
-from research.runs.prepare import prepare_run
+from research.workers.current import current_query
+from research.workers.leases import LeaseKeeper
+from research.workers.prepare import prepare_run
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +27,11 @@ logger = logging.getLogger(__name__)
 Work = Callable[[Run, Job], Awaitable[Callable[[], object]]]
 
 WORK_BY_KIND = {
-    Job.RESEARCH: "research.runs.researching:research",
-    Job.PODCAST: "research.runs.podcasting:write",
-    Job.AUDIO: "research.runs.podcasting:record",
-    Job.REVISION: "research.runs.revising:revise_section",
-    Job.CHECK: "research.runs.revising:check_changes",
+    Job.RESEARCH: "research.workers.researching:research",
+    Job.PODCAST: "research.workers.podcasting:write",
+    Job.AUDIO: "research.workers.podcasting:record",
+    Job.REVISION: "research.workers.revising:revise_section",
+    Job.CHECK: "research.workers.revising:check_changes",
 }
 
 

@@ -10,11 +10,11 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django_q.models import Schedule, Task
 
+from research.db.database import empty_write_ahead_log
+from research.db.scratch import remove_abandoned_scratch
 from research.messages import msg
 from research.models import Call, Document, Job, Pace, Query, Status, Step, Worker
 from research.runs import jobs, loans
-from research.runs.database import empty_write_ahead_log
-from research.runs.scratch import remove_abandoned_scratch
 
 LOGS_KEPT = timedelta(days=30)
 REVIEW_PATIENCE = timedelta(days=7)

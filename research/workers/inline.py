@@ -2,13 +2,13 @@
 
 import asyncio
 
+from research.config.configuration import Configuration
+from research.db.connections import close_connections
 from research.models import Job
 from research.runs import jobs
-from research.runs.configuration import Configuration
-from research.runs.connections import close_connections
-from research.runs.execute import execute
 from research.runs.journal import Listener
-from research.runs.leases import LeaseKeeper
+from research.workers.execute import execute
+from research.workers.leases import LeaseKeeper
 
 
 def run_inline(job: Job, configuration: Configuration | None = None, listener: Listener | None = None) -> None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from research.config.configuration import Configuration, Values, from_environment, load_configuration, parse
 from research.errors import SettingsError
 from research.models import Job, Worker
 from research.runs import jobs
-from research.runs.configuration import Configuration, Values, from_environment, load_configuration, parse
 
 # A job that has lost its worker this often without progress may be the cause, so it gets a process to itself.
 SUSPECT_CRASHES = 2

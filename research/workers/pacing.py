@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from research.db.database import in_database
 from research.models import Pace
-from research.runs.database import in_database
 
 
 async def take_turn(service: str, interval: float) -> float:

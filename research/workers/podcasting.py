@@ -9,19 +9,19 @@ from weakref import WeakKeyDictionary
 from django.conf import settings
 from django.utils import timezone
 
-from research.agents.podcaster import write_podcast
+from research.agents.podcaster.script import write_podcast
+from research.config.configuration import load_configuration
+from research.db.database import in_database
 from research.errors import ResearchError
-from research.evidence.report import Report, Script
 from research.flow.run import Run
+from research.handover.later import step_key
+from research.handover.podcasts import store_script
 from research.messages import msg
 from research.models import Job, Podcast, Query
-from research.publishing.speech import SpeechSettings, speak
-from research.publishing.voices import REPOSITORY
-from research.reading.proxies import proxy_for
-from research.runs.configuration import load_configuration
-from research.runs.database import in_database
-from research.runs.later import step_key
-from research.runs.podcasts import store_script
+from research.publishing.speech.speaking import SpeechSettings, speak
+from research.publishing.speech.voices import REPOSITORY
+from research.reading.http.proxies import proxy_for
+from research.report.report import Report, Script
 
 # Piper takes every core and holds its voices in memory, so a worker's recordings take turns.
 PIPER_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()

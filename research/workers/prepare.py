@@ -2,21 +2,21 @@
 
 from functools import partial
 
+from research.config.configuration import Configuration, load_configuration
 from research.errors import ResearchError
 from research.flow.budget import Budget, Spend
 from research.flow.options import Ceilings, Options
 from research.flow.run import Run
 from research.flow.services import Services
+from research.library.documents import readers_of
 from research.messages import msg
 from research.models import Job
-from research.runs import quotas
-from research.runs.configuration import Configuration, load_configuration
-from research.runs.documents import readers_of
 from research.runs.earlier import earlier_report
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
 from research.runs.loans import is_withheld
-from research.runs.pacing import take_turn
+from research.usage import quotas
+from research.workers.pacing import take_turn
 
 
 def prepare_run(

@@ -7,17 +7,17 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from research.agents.podcast_request import take_podcast_request
-from research.agents.workflow import run_workflow
+from research.agents.planner.podcast_request import take_podcast_request
+from research.config.configuration import configured_workflows
+from research.db.database import in_database
 from research.flow.run import Paused, Run
+from research.handover.podcasts import store_script
+from research.library.templates import in_report_language
 from research.models import Job, Plan, Query, Status
-from research.runs.configuration import configured_workflows
-from research.runs.database import in_database
 from research.runs.jobs import lock_query
-from research.runs.podcasts import store_script
 from research.runs.publish import publish, render, store_sources
-from research.runs.templates import in_report_language
 from research.workflows.catalogue import find
+from research.workflows.choosing import run_workflow
 from research.workflows.loading import Workflow
 
 

@@ -4,21 +4,21 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from research.agents.judge import check_sentences
-from research.agents.reviser import revise
+from research.agents.critic.judge import check_sentences
+from research.agents.reporter.reviser import revise
+from research.citing.rewording import by_rules
+from research.db.database import in_database
 from research.errors import ResearchError
-from research.evidence.phrases import phrase
-from research.evidence.report import Report, Sentence
-from research.evidence.rewording import by_rules
-from research.evidence.sections import sections_of, set_section
 from research.flow.run import Run
+from research.handover.editing import save_version, sources_of
+from research.handover.exports import stored_report
+from research.handover.later import step_key
 from research.llm.types import UnusableReply
 from research.messages import msg, series
 from research.models import Job, Query
-from research.runs.database import in_database
-from research.runs.editing import save_version, sources_of
-from research.runs.exports import stored_report
-from research.runs.later import step_key
+from research.report.phrases import phrase
+from research.report.report import Report, Sentence
+from research.report.sections import sections_of, set_section
 from research.runs.publish import render
 
 

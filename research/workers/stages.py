@@ -6,16 +6,16 @@ from typing import Any, TypeVar
 
 from django.utils import timezone
 
-from research.evidence.languages import detect
+from research.config.configuration import Configuration
+from research.db.connections import close_connections
 from research.flow.budget import Budget
 from research.flow.options import Options
 from research.flow.run import Run
 from research.flow.services import Services
 from research.llm.types import CallRecord
-from research.runs.configuration import Configuration
-from research.runs.connections import close_connections
 from research.runs.journal import Listener
-from research.runs.pacing import take_turn
+from research.text.languages import detect
+from research.workers.pacing import take_turn
 
 T = TypeVar("T")
 

@@ -17,15 +17,16 @@ from django.db.models.functions import Now
 from django_q.scheduler import scheduler
 
 from research import agents
+from research.db.database import empty_write_ahead_log, limit_idle_transactions
+from research.db.reserve import keep_reserve
 from research.models import Worker
-from research.runs import housekeeping, jobs, processes
-from research.runs.cluster import Cluster
-from research.runs.database import empty_write_ahead_log, limit_idle_transactions
-from research.runs.execute import WORK_BY_KIND
-from research.runs.leases import RENEW_SECONDS
-from research.runs.machine import Machine, queue_configuration
-from research.runs.reserve import keep_reserve
-from research.runs.worker import RETIRE
+from research.runs import jobs
+from research.workers import housekeeping, processes
+from research.workers.cluster import Cluster
+from research.workers.execute import WORK_BY_KIND
+from research.workers.leases import RENEW_SECONDS
+from research.workers.machine import Machine, queue_configuration
+from research.workers.worker import RETIRE
 
 logger = logging.getLogger(__name__)
 
@@ -143,9 +144,9 @@ class Supervisor:
 
 def warm_up() -> None:
     """Loads once what every run needs. Forked workers then share that memory, and start a run at once."""
-    from research.evidence.languages import detect
     from research.llm import client
     from research.reading import pages
+    from research.text.languages import detect
 
     client.warm_up()
     pages.warm_up()
@@ -153,8 +154,8 @@ def warm_up() -> None:
     import_module("research.search.searcher")
     for work in WORK_BY_KIND.values():
         pkgutil.resolve_name(work)
-    for module in pkgutil.iter_modules(agents.__path__):
-        import_module(f"{agents.__name__}.{module.name}")
+    for module in pkgutil.walk_packages(agents.__path__, f"{agents.__name__}."):
+        import_module(module.name)
     # Or the collector would write to every object, and so give each worker a copy of its own.
     gc.collect()
     gc.freeze()

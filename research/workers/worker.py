@@ -8,12 +8,12 @@ import signal
 import sys
 import time
 
+from research.db.connections import close_connections
+from research.db.database import in_database
 from research.runs import jobs
-from research.runs.connections import close_connections
-from research.runs.database import in_database
-from research.runs.execute import execute
-from research.runs.leases import LeaseKeeper
-from research.runs.machine import Machine, queue_configuration
+from research.workers.execute import execute
+from research.workers.leases import LeaseKeeper
+from research.workers.machine import Machine, queue_configuration
 
 logger = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ async def agent(
 
     An unusable reply is sent back once. Passages are shown with their ids; the last are left out if room is short.
     """
-    from research.agents import prompting
+    from research.agents.common import prompting
 
     session, given = current(), list(passages)
     if not (returns is None or (isinstance(returns, type) and issubclass(returns, BaseModel))):

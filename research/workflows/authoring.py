@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from research.agents.prompting import prompt
+from research.agents.common.prompting import prompt
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import Reply, UnusableReply

@@ -3,19 +3,19 @@
 import asyncio
 from collections import Counter
 
-from research.agents.drafts import Draft, Part, show_outline
-from research.agents.judge import check_sentences
-from research.agents.planner import own_plan
-from research.agents.plans import heading
-from research.agents.prose import lend_premises
-from research.evidence.citations import clean_line, parse_blocks
-from research.evidence.editing import claims_in
-from research.evidence.layout import Heading, parts
-from research.evidence.phrases import phrase
-from research.evidence.report import Block, Report, Section, Subheading
+from research.agents.common.drafts import Draft, Part, show_outline
+from research.agents.common.plans import heading
+from research.agents.common.prose import lend_premises
+from research.agents.critic.judge import check_sentences
+from research.agents.planner.planning import own_plan
+from research.citing.citations import clean_line, parse_blocks
+from research.citing.structure import Heading, parts
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.reading.text import clean
+from research.report.blocks import claims_in
+from research.report.phrases import phrase
+from research.report.report import Block, Report, Section, Subheading
 from research.workflows import values
 from research.workflows.faults import BrokenRule
 from research.workflows.session import Session

@@ -2,8 +2,8 @@
 
 from research.agents.chain import PHASES, chain
 from research.agents.finishing import finish
-from research.evidence.report import Report
 from research.flow.run import Run
+from research.report.report import Report
 from research.workflows.catalogue import check_installed, installed
 from research.workflows.declaration import Meta
 from research.workflows.loading import Workflow

@@ -4,11 +4,11 @@ import asyncio
 import logging
 
 from research.errors import ResearchError
-from research.evidence.report import Report
 from research.flow.calls import KEY_PREFIX
 from research.flow.run import Paused, Run
 from research.llm.types import UnusableReply
 from research.messages import msg
+from research.report.report import Report
 from research.workflows.checking import as_report
 from research.workflows.faults import BrokenRule, WorkflowFailed, at, cause_of, line_in, no_exit
 from research.workflows.loading import Workflow

@@ -9,10 +9,10 @@ from research.evidence.sources import Passage
 from research.workflows.faults import BrokenRule
 
 if TYPE_CHECKING:
-    from research.agents.dossier import Dossier
-    from research.agents.plans import Plan
-    from research.evidence.report import Report
+    from research.agents.common.dossier import Dossier
+    from research.agents.common.plans import Plan
     from research.flow.run import Run
+    from research.report.report import Report
     from research.workflows.loading import Workflow
 
 CURRENT: ContextVar["Session"] = ContextVar("workflow")

@@ -12,8 +12,8 @@ from research.workflows.session import Session, current
 from research.workflows.values import Passage, Report, view
 
 if TYPE_CHECKING:
-    from research.agents.dossier import Dossier
-    from research.agents.researcher import Finding
+    from research.agents.common.dossier import Dossier
+    from research.agents.researcher.researching import Finding
 
 
 @contextmanager
@@ -42,8 +42,8 @@ async def standard() -> Report:
 
 async def plan() -> list[str]:
     """The topics to research. A user who asked to review the plan does so here."""
-    from research.agents.planner import make_plan
-    from research.agents.reviewing import review_plan
+    from research.agents.planner.planning import make_plan
+    from research.agents.planner.reviewing import review_plan
 
     with stage("plan") as session:
         if session.plan:
@@ -55,7 +55,7 @@ async def plan() -> list[str]:
 
 async def research(topics: Iterable[str]) -> list[Passage]:
     """Searches and reads for all topics side by side, and returns the passages that were kept, best first."""
-    from research.agents.researcher import interleave
+    from research.agents.researcher.researching import interleave
 
     with stage("research") as session:
         titles = [one_line(topic)[:400] for topic in ([topics] if isinstance(topics, str) else topics)]
@@ -68,10 +68,10 @@ async def research(topics: Iterable[str]) -> list[Passage]:
 
 
 async def begin(session: Session, titles: list[str]) -> list[tuple[str, "Finding"]]:
+    from research.agents.common.plans import Plan
     from research.agents.investigation import investigate
-    from research.agents.planner import own_plan
-    from research.agents.plans import Plan
-    from research.agents.reviewing import edited, review_plan
+    from research.agents.planner.planning import own_plan
+    from research.agents.planner.reviewing import edited, review_plan
 
     run, planned = session.run, session.plan
     if not titles and planned and planned.reply:
@@ -92,8 +92,8 @@ async def begin(session: Session, titles: list[str]) -> list[tuple[str, "Finding
 
 
 async def go_further(session: Session, dossier: "Dossier", titles: list[str]) -> list[tuple[str, "Finding"]]:
+    from research.agents.common.plans import PlanStep, show_plan
     from research.agents.investigation import run_steps
-    from research.agents.plans import PlanStep, show_plan
 
     run, first = session.run, int(dossier.plan.next_id())
     if not (titles and await run.may_gather(f"further/{first}")):
@@ -112,20 +112,20 @@ async def go_further(session: Session, dossier: "Dossier", titles: list[str]) ->
 
 async def calculate(wanted: str = "") -> list[Passage]:
     """Has the coder work out what is `wanted` or, without it, whatever the question needs. Its results can be cited."""
-    from research.agents import coder
+    from research.agents.coder import calculating
 
     with stage("calculate") as session:
         run, dossier = session.run, researched(session, "calculate")
         if not dossier:
             return []
-        if wanted or (run.has_model and coder.needs_calculation(run, dossier)):
-            await coder.calculate(run, dossier, wanted)
+        if wanted or (run.has_model and calculating.needs_calculation(run, dossier)):
+            await calculating.calculate(run, dossier, wanted)
         return [view(session, passage) for passage in dossier.calculated(run)]
 
 
 async def write() -> Report:
     """The standard report on all that has been researched and calculated; without a model, an evidence brief."""
-    from research.agents.unsourced import answer_unsourced
+    from research.agents.reporter.unsourced import answer_unsourced
     from research.agents.writing import quote_sources, write_report
 
     with stage("write") as session:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from research.evidence import report as stored
 from research.evidence import sources
+from research.report import report as stored
 from research.workflows.session import Session
 
 

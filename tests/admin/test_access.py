@@ -9,7 +9,7 @@ from portal.accounts.invitations import issue
 from portal.accounts.models import Invitation
 from research.admin.site import site
 from research.models import Query, Setting, Template
-from research.runs.quotas import add_usage
+from research.usage.quotas import add_usage
 from tests.doubles.history import stored_query
 
 pytestmark = pytest.mark.django_db

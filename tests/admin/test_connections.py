@@ -2,9 +2,9 @@ import pytest
 from django.contrib.admin.models import LogEntry
 
 from research.admin.connection_form import ConnectionForm
+from research.config.configuration import load_configuration
+from research.config.vault import read_saved
 from research.models import Setting
-from research.runs.configuration import load_configuration
-from research.runs.vault import read_saved
 from tests.doubles.model import ModelServer
 from tests.doubles.search import Web
 from tests.doubles.server import Response
@@ -42,7 +42,7 @@ def test_saved_settings_apply_at_once_and_keys_are_never_shown(save):
         ("RESEARCH_CONTEXT_TOKENS", "8k", "whole number"),
         ("RESEARCH_SEARCH", "tavily", "needs TAVILY_API_KEY"),
         ("RESEARCH_SEARCH", "bing", "no provider called"),
-        ("RESEARCH_SEARCH", "research.search.arxiv:Arxiv", "no provider called"),
+        ("RESEARCH_SEARCH", "research.search.providers.arxiv:Arxiv", "no provider called"),
         ("OPENAI_API_KEY", f"{KEY}”", "Copy the key again"),
     ],
 )

@@ -11,9 +11,9 @@ from django.test import Client
 
 from portal.accounts.models import Invitation
 from portal.accounts.tokens import create_token, user_for
+from research.handover.sharing import share
 from research.models import Job, Member, Query, Quota
 from research.runs import jobs
-from research.runs.sharing import share
 from research.runs.submit import command_line_owner
 from research.web.access import may_edit
 from tests.doubles.history import stored_query

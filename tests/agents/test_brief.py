@@ -1,8 +1,8 @@
 import pytest
 
-from research.agents.brief import quote_section, write_brief
-from research.evidence.report import Subheading, sentences_in
-from tests.evidence.texts import FILMS, WIDE_TABLE, passages
+from research.agents.reporter.brief import quote_section, write_brief
+from research.report.report import Subheading, sentences_in
+from tests.doubles.texts import FILMS, WIDE_TABLE, passages
 
 TWO_STEPS = "Who directed the film shot in Marlow Quay in 1986?"
 BRIDGE = {

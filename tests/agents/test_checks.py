@@ -2,7 +2,7 @@
 
 import pytest
 
-from research.evidence.phrases import phrase
+from research.report.phrases import phrase
 from research.runs.results import result_of
 from tests.doubles.analyst import id_of, passages, plan_of
 from tests.doubles.pages import QUESTION

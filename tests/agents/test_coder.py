@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from research.agents import sandbox
-from research.agents.coder import tables_of
-from research.agents.dossier import Dossier
-from research.agents.plans import Plan
+from research.agents.coder import sandbox
+from research.agents.coder.calculating import tables_of
+from research.agents.common.dossier import Dossier
+from research.agents.common.plans import Plan
 from research.evidence.sources import Source
 from research.reading.types import Content, Table
 from research.runs.results import result_of

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from research.runs.results import result_of
 from research.search.types import Filters
 from tests.doubles.analyst import id_of, passages, plan_of, task_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from research.agents import researcher
+from research.agents.researcher import researching
 from research.runs.results import result_of
 from tests.doubles.analyst import id_of, plan_of
 from tests.doubles.model import delta, error, stream
@@ -47,7 +47,7 @@ def test_a_run_whose_only_file_is_unreadable_lists_it_and_pays_for_nothing(ask, 
 
 def test_a_file_past_the_runs_limit_on_text_is_left_out_by_name(ask, monkeypatch):
     first, second, third = (PAGES[path][1].encode() for path in ("/cost", "/station", "/wind"))
-    monkeypatch.setattr("research.agents.files.MAX_CHARACTERS", len(first + third))
+    monkeypatch.setattr("research.agents.researcher.files.MAX_CHARACTERS", len(first + third))
 
     result = result_of(ask(QUESTION, files={"1.txt": first, "2.txt": second, "3.txt": third}))
 
@@ -113,14 +113,14 @@ def test_a_bad_key_fails_at_once_and_names_the_setting(ask, web, model):
 
 
 def test_one_researcher_failing_leaves_the_others_and_is_named(ask, web, model, monkeypatch):
-    search = researcher.search
+    search = researching.search
 
     async def faulty(run, step, query):
         if step.title == "Costs":
             raise RuntimeError("a bug")
         return await search(run, step, query)
 
-    monkeypatch.setattr(researcher, "search", faulty)
+    monkeypatch.setattr(researching, "search", faulty)
 
     result = result_of(ask(QUESTION, depth="quick"))
 

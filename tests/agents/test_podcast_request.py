@@ -1,6 +1,6 @@
 import pytest
 
-from research.agents.podcast_request import podcast_subject
+from research.agents.planner.podcast_request import podcast_subject
 
 
 @pytest.mark.parametrize(

@@ -159,7 +159,7 @@ def test_filters_hold_for_the_pages_themselves(ask, web):
 
 
 def test_a_round_goes_on_without_its_slowest_page(ask, web, monkeypatch):
-    monkeypatch.setattr("research.agents.gathering.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("research.agents.researcher.gathering.PATIENCE_SECONDS", 0.1)
     web.delays["/wind"] = 10
 
     result = result_of(ask(QUESTION, depth="quick"))
@@ -196,7 +196,7 @@ def test_prompts_are_packed_to_a_small_window(ask, web, model):
 
 
 def test_a_template_sets_the_outline_and_tone(ask, web, model, user):
-    from research.runs.templates import find_template
+    from research.library.templates import find_template
 
     query = ask(QUESTION, depth="quick", template=find_template(user, "News-Digest"))
 

@@ -8,9 +8,9 @@ import pytest
 
 from research.flow.review import Review
 from research.models import Call, Document, Job, Query, Step, Usage
+from research.refusals import OverQuota, Refused, WrongState
 from research.runs import control
 from research.runs.cache import normal_form
-from research.runs.refusals import OverQuota, Refused, WrongState
 from research.runs.results import result_of
 from tests.doubles.analyst import plan_of
 from tests.doubles.model import error

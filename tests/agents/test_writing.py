@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from research.agents.drafts import Part
-from research.agents.outliner import share_words
+from research.agents.common.drafts import Part
+from research.agents.reporter.outliner import share_words
 from research.flow.review import Review
 from research.runs import control
 from research.runs.results import result_of

@@ -1,7 +1,7 @@
 import pytest
 
-from research.evidence.leads import LONGEST_QUERY, first_queries, follow_ups
-from tests.evidence.texts import FILMS, passages
+from research.brief.leads import LONGEST_QUERY, first_queries, follow_ups
+from tests.doubles.texts import FILMS, passages
 
 QUESTION = "Who directed the film shot in Marlow Quay in 1986?"
 

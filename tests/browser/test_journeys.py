@@ -215,7 +215,8 @@ def test_a_draft_is_patched_by_code_points_and_odd_events_do_no_harm(visit, anal
         {"type": "calculation", "title": "Herd size", "code": "print(6 * 7)", "output": "42"},
     ]
     events = [{**event, "sequence": n, "timestamp": "2026-01-01T00:00:00Z"} for n, event in enumerate(told, 1)]
-    page.route("**/progress/*", lambda route: route.fulfill(json={"sequence": len(events), "events": events}))
+    progress = {"sequence": len(events), "events": events, "usage": {"calls": 0}}
+    page.route("**/progress/*", lambda route: route.fulfill(json=progress))
     page.goto(f"{page.url}?replay=1")
     page.locator("#workings summary").click()
     expect(page.locator("#workings pre")).to_have_text(["print(6 * 7)", "42"])

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research.evidence.figures import find_figures
-from research.evidence.rules import check_claim
+from research.checks.rules import check_claim
+from research.text.quantities.figures import find_figures
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from research.evidence.rules import best_passages, check_claim
+from research.checks.rules import best_passages, check_claim
 from research.evidence.sources import Passage
 
 

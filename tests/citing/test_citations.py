@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research.evidence.citations import cite, clean_line, parse_blocks, plain
-from research.evidence.report import Bullets, Code, Grid, Paragraph, Subheading, sentences_in
+from research.citing.citations import cite, clean_line, parse_blocks, plain
 from research.evidence.sources import Passage
+from research.report.report import Bullets, Code, Grid, Paragraph, Subheading, sentences_in
 
 TEXTS = {
     "p1": "Acme opened its first factory in Ohio in 1998.",

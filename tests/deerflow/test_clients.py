@@ -8,9 +8,9 @@ from asgiref.sync import async_to_sync
 from django.test import Client
 from lxml import html
 
+from research.db.database import close_database
 from research.models import Podcast, Query, Quota, Report
 from research.runs import control
-from research.runs.database import close_database
 from research.runs.publish import add_version
 from tests.doubles.pages import QUESTION
 

@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from portal.accounts.tokens import user_for
+from research.deerflow.report import convert
 from research.models import Query
-from research.runs.deerflow_report import convert
 from research.runs.results import result_of
 
 REPORT = """```html
@@ -101,7 +101,7 @@ def test_an_imported_report_opens_exports_and_shares(folder, run_import, api, cl
 
 def test_broken_folders_are_named_with_the_cause_and_the_rest_are_imported(folder, run_import, monkeypatch):
     # More than one batch is converted in other processes.
-    monkeypatch.setattr("research.runs.deerflow.BATCH", 4)
+    monkeypatch.setattr("research.deerflow.importing.BATCH", 4)
     broken = {
         "cut": ({"metadata": '{"query":\n'}, "line 2"),
         "dateless": ({"metadata": '{"query": "Why?", "timestamp": "01/02/2025"}'}, "01/02/2025"),

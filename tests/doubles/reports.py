@@ -5,8 +5,8 @@ from datetime import date
 
 from PIL import Image as Pillow
 
-from research.evidence.phrases import phrase
-from research.evidence.report import (
+from research.report.phrases import phrase
+from research.report.report import (
     Artifact,
     Bullets,
     Calculation,

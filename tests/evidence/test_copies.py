@@ -2,7 +2,7 @@ import random
 from datetime import date
 
 from research.evidence.copies import find_copies
-from tests.evidence.texts import source
+from tests.doubles.texts import source
 
 
 def article(seed, words=300):

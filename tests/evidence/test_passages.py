@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research.evidence.passages import cut
-from tests.evidence.texts import source
+from tests.doubles.texts import source
 
 
 def test_a_long_paragraph_is_cut_between_sentences():

@@ -1,5 +1,5 @@
-from research.evidence.ranking import choose, rank
-from tests.evidence.texts import FILMS, WIDE_TABLE, passages
+from research.evidence.retrieval.ranking import choose, rank
+from tests.doubles.texts import FILMS, WIDE_TABLE, passages
 
 
 def ranked(query, texts, language="en"):

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from research.evidence.scoring import score_source, site_kind
-from tests.evidence.texts import source
+from tests.doubles.texts import source
 
 TODAY = date(2026, 6, 1)
 PRICE = "What is the price of an Acme anvil?"

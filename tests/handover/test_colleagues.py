@@ -1,9 +1,9 @@
 import pytest
 from django.db import transaction
 
+from research.handover import colleagues
 from research.models import Podcast, Query, Usage
-from research.runs import colleagues
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from tests.doubles.pages import PAGES, QUESTION
 from tests.doubles.stored import store_report
 

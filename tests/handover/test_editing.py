@@ -1,11 +1,11 @@
 import pytest
 
-from research.evidence.report import Grid, Section, Sentence
+from research.handover import editing, sharing
+from research.handover.exports import export_query, stored_report
 from research.models import Quota
-from research.runs import editing, sharing
-from research.runs.exports import export_query, stored_report
+from research.refusals import OverQuota, Refused, WrongState
+from research.report.report import Grid, Section, Sentence
 from research.runs.publish import add_version, render
-from research.runs.refusals import OverQuota, Refused, WrongState
 from tests.doubles.analyst import id_of
 from tests.doubles.pages import QUESTION
 from tests.doubles.reports import sample_report

@@ -2,14 +2,15 @@ import re
 
 import pytest
 
-from research.agents.podcast_request import podcast_subject
-from research.agents.spoken import facts_of, read_in_turns, speakable
-from research.evidence.report import Report, Sentence
+from research.agents.planner.podcast_request import podcast_subject
+from research.agents.podcaster.spoken import facts_of, read_in_turns, speakable
+from research.handover import editing
+from research.handover.podcasts import podcast_of, request_audio, request_podcast
 from research.models import Job, Podcast, Quota
-from research.runs import editing, jobs
-from research.runs.inline import run_inline
-from research.runs.podcasts import podcast_of, request_audio, request_podcast
-from research.runs.refusals import OverQuota
+from research.refusals import OverQuota
+from research.report.report import Report, Sentence
+from research.runs import jobs
+from research.workers.inline import run_inline
 from tests.doubles.model import error
 from tests.doubles.pages import QUESTION
 from tests.doubles.stored import store_report

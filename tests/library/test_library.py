@@ -4,9 +4,9 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
+from research.library import documents, own_files
 from research.models import Document
-from research.runs import documents, library
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from tests.doubles.files import make_pdf
 from tests.doubles.pages import PAGES, QUESTION
 
@@ -35,16 +35,16 @@ def test_a_file_is_read_once_and_cited_by_name_and_page(transactional_db, user, 
 
 def test_an_unreadable_file_and_too_many_files_are_refused(db, user):
     with pytest.raises(Refused, match=r"tool\.exe: "):
-        library.add_file(user, documents.Upload("tool.exe", 4, lambda: b"MZ\0\0"))
+        own_files.add_file(user, documents.Upload("tool.exe", 4, lambda: b"MZ\0\0"))
     assert not Document.objects.exists()
     Document.objects.bulk_create(Document(owner=user, name=str(n), size=1, in_library=True) for n in range(201))
     with pytest.raises(Refused, match="201 files"):
-        library.whole_library(user)
+        own_files.whole_library(user)
 
 
 def test_a_question_through_the_api_can_use_the_whole_library(work, user, api_of):
     text = PAGES["/station"][1].encode()
-    library.add_file(user, documents.Upload("notes.txt", len(text), lambda: text))
+    own_files.add_file(user, documents.Upload("notes.txt", len(text), lambda: text))
     asked = api_of(user)("POST", "queries", {"question": QUESTION, "library": True})
     assert asked.status_code == 202
     work()
@@ -52,11 +52,11 @@ def test_a_question_through_the_api_can_use_the_whole_library(work, user, api_of
 
 
 def add(user, name, text, **how):
-    return library.add_file(user, documents.Upload(name, len(text), text.encode), **how)
+    return own_files.add_file(user, documents.Upload(name, len(text), text.encode), **how)
 
 
 def in_use(user):
-    return {file.name: bytes(file.data).decode() for file in library.library_of(user)}
+    return {file.name: bytes(file.data).decode() for file in own_files.library_of(user)}
 
 
 def test_the_newer_file_is_in_use_and_the_older_can_be_restored_or_kept_beside_it(db, client, user):
@@ -72,7 +72,7 @@ def test_the_newer_file_is_in_use_and_the_older_can_be_restored_or_kept_beside_i
 
     client.post(reverse("restore_file", args=[old.pk]))
     assert in_use(user)["rates.txt"] == "old"
-    client.post(reverse("keep_both_files", args=[library.earlier_versions(user).get().pk]))
+    client.post(reverse("keep_both_files", args=[own_files.earlier_versions(user).get().pk]))
     assert (in_use(user)["rates.txt"], in_use(user)["rates (1).txt"]) == ("old", "new")
     assert [add(user, "rates.txt", "third", keep_both=True).file.name for _ in range(2)] == ["rates (2).txt"] * 2
 
@@ -121,7 +121,7 @@ def test_new_runs_use_the_library_as_it_is_now_and_say_what_changed(work, user, 
     work()
     add(user, "quay.txt", "The rate at the quay is 12 euros.")
     add(user, "dock.txt", "Nothing of note.")
-    library.remove_files(user, [pier.pk])
+    own_files.remove_files(user, [pier.pk])
 
     request = (f"queries/{first}/again", {}) if way == "again" else ("queries", question | {"parent": first})
     second = api("POST", *request).json()["id"]

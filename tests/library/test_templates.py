@@ -1,8 +1,8 @@
 import pytest
 
-from research.runs.own_templates import save_template
-from research.runs.refusals import Refused
-from research.runs.templates import find_template
+from research.library.own_templates import save_template
+from research.library.templates import find_template
+from research.refusals import Refused
 
 
 def test_a_template_is_made_changed_and_deleted_by_its_owner_alone(db, user, api_of, django_user_model):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
-from research.runs.settings_file import documented_names
+from research.config.settings_file import documented_names
 from tests.doubles.pages import PAGES, QUESTION
 from tests.doubles.server import Response
 

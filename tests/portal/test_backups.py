@@ -12,7 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from portal.database import prepare_database
 from research.models import Document, Query
-from research.runs import housekeeping
+from research.workers import housekeeping
 from tests.doubles.portal import Portal
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -124,7 +124,7 @@ def test_an_emptied_data_folder_does_not_replace_its_backup(archive, user):
 @on_sqlite
 def test_housekeeping_removes_the_copy_of_a_killed_backup_but_not_of_a_live_one(tmp_path, settings):
     code = (
-        "import sys, pathlib; from django.conf import settings; from research.runs.scratch import scratch_folder\n"
+        "import sys, pathlib; from django.conf import settings; from research.db.scratch import scratch_folder\n"
         "settings.configure(DATA_DIR=pathlib.Path(sys.argv[1]))\n"
         "with scratch_folder(pathlib.Path(sys.argv[2])) as folder: (folder / 'copy').touch(); print(); input()"
     )

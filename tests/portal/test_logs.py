@@ -5,7 +5,7 @@ from contextvars import copy_context
 import pytest
 
 from portal.logs import logging_settings
-from research.runs.current import current_query
+from research.workers.current import current_query
 
 QUERY = uuid.UUID("3f0c2a9e-5b1d-4c7a-9e2f-0a1b2c3d4e5f")
 

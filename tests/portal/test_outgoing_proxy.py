@@ -1,7 +1,7 @@
 import pytest
 
-from research.runs.configuration import Values, parse
-from research.search.searxng import Searxng
+from research.config.configuration import Values, parse
+from research.search.providers.searxng import Searxng
 
 PROXY = "http://proxy.example.org:3128"
 

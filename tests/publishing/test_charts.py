@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from research.evidence.report import Artifact
 from research.publishing.charts import draw_chart
+from research.report.report import Artifact
 
 CELLS = st.one_of(st.none(), st.floats(), st.integers(), st.text(max_size=60), st.sampled_from([0, 1e-320, "nan", "1"]))
 

@@ -11,12 +11,12 @@ import typst
 from lxml import etree, html
 
 from research.errors import ResearchError, SettingsError
-from research.evidence.report import Artifact, Reference, Report
-from research.publishing import fonts, typesetting
-from research.publishing.columns import fit_columns
 from research.publishing.document import Span, Table
 from research.publishing.exports import FORMATS, artifact_csv, download_name, export
+from research.publishing.formats import fonts, typesetting
+from research.publishing.formats.columns import fit_columns
 from research.publishing.text import Run
+from research.report.report import Artifact, Reference, Report
 from tests.doubles.reports import WORDS, sample_brief, sample_images, sample_report, sample_unsourced
 
 DOCUMENTS = ["md", "html", "pdf", "docx"]

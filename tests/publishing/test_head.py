@@ -4,9 +4,9 @@ from functools import cache
 import pytest
 import typst
 
-from research.evidence.report import Report
-from research.publishing import fonts
 from research.publishing.exports import export
+from research.publishing.formats import fonts
+from research.report.report import Report
 from research.runs.results import result_of
 from tests.publishing.test_exports import squeezed, text_of
 

@@ -2,10 +2,10 @@ import pytest
 from lxml import html
 
 from research.errors import ResearchError
-from research.evidence.inline import plain
-from research.evidence.report import Grid, Reference, Report, Sentence
-from research.publishing.html import render_html
+from research.publishing.formats.html import render_html
 from research.publishing.sanitize import sanitize
+from research.report.inline import plain
+from research.report.report import Grid, Reference, Report, Sentence
 from tests.doubles.reports import cite, report_of, sample_report, supported
 
 

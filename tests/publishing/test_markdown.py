@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from lxml import html
 from markdown_it import MarkdownIt
 
-from research.evidence.inline import plain
-from research.evidence.report import Bullets, Code, Grid, Reference, Report, Section, Sentence
-from research.publishing.markdown import markdown_file, render_markdown
+from research.publishing.formats.markdown import markdown_file, render_markdown
+from research.report.inline import plain
+from research.report.report import Bullets, Code, Grid, Reference, Report, Section, Sentence
 from tests.doubles.reports import (
     cite,
     report_of,

@@ -3,7 +3,7 @@ from string import Formatter
 
 import pytest
 
-from research.evidence.phrases import FOLDER, all_phrases, languages, phrase
+from research.report.phrases import FOLDER, all_phrases, languages, phrase
 
 
 def placeholders(language):

@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 from research.errors import ResearchError
-from research.evidence.report import Line, Script
-from research.publishing import speech_piper, voices
-from research.publishing.speech import SpeechSettings, speak
+from research.publishing.speech import local, voices
+from research.publishing.speech.speaking import SpeechSettings, speak
+from research.report.report import Line, Script
 from tests.doubles.server import Response, Server
 from tests.doubles.speech import SpeechServer, hum, speech_error
 
@@ -153,7 +153,7 @@ async def test_without_piper_or_a_voice_the_error_says_what_to_install(settings,
         await speak(script("一"), "ja", settings, print)
     with pytest.raises(ResearchError, match="not the name of a Piper voice"):
         await speak(script("one"), "en", SpeechSettings(folder=settings.folder, voices=("../alloy",)), print)
-    monkeypatch.setattr(speech_piper, "find_spec", lambda name: None)
+    monkeypatch.setattr(local, "find_spec", lambda name: None)
     with pytest.raises(ResearchError, match="make run EXTRAS=speech"):
         await speak(script("one"), "en", settings, print)
 

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from research.reading.fetch import Fetcher, close_connections
+from research.reading.http.fetch import Fetcher, close_connections
 from research.reading.types import ReadingSettings
 from tests.doubles.server import Response, Server
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from research.reading import fetch
-from research.reading.fetch import Fetcher
+from research.reading.http import fetch
+from research.reading.http.fetch import Fetcher
 from research.reading.types import ReadingSettings, Unreadable
 from tests.doubles.server import Response
 

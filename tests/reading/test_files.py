@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from research.errors import SettingsError
 from research.reading import isolation
 from research.reading.files import find_files, read_file, refuse_file
-from research.reading.office import part_names
 from research.reading.parse import parse
+from research.reading.parsers.office import part_names
 from research.reading.text import clean
 from research.reading.types import MAX_FILE_BYTES, Unreadable
 from tests.doubles.files import make_docx, make_pdf, make_xlsx, make_zip, saved

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research.errors import SettingsError
-from research.reading import guard
-from research.reading.fetch import Fetcher
-from research.reading.guard import Guard, check_settings, is_public
-from research.reading.responses import web_address
+from research.reading.http import guard
+from research.reading.http.fetch import Fetcher
+from research.reading.http.guard import Guard, check_settings, is_public
+from research.reading.http.responses import web_address
 from research.reading.types import ReadingSettings, Unreadable
 from tests.doubles.server import Response
 

@@ -1,6 +1,6 @@
 import pytest
 
-from research.reading.pdf.document import read_pdf
+from research.reading.parsers.pdf.document import read_pdf
 from research.reading.types import Unreadable
 from tests.doubles.files import PICTURE, lines_at, make_pdf, rule, table_at, text_at
 

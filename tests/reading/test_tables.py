@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research.reading.files import read_file
-from research.reading.plain import read_csv
+from research.reading.parsers.plain import read_csv
 from research.reading.types import Unreadable
 
 PLAIN = "Town,Day,Sales\nZürich,2024-01-15,1234.5\nBern,2024-02-01,-7\nChur,2024-03-02,\n"
@@ -148,7 +148,7 @@ async def test_doubts_about_a_table_among_prose_stay_with_the_table():
 
 
 def test_a_table_too_large_to_calculate_with_is_kept_as_text_and_says_so(monkeypatch):
-    monkeypatch.setattr("research.reading.builder.MAX_CELLS", 9)
+    monkeypatch.setattr("research.reading.parsers.builder.MAX_CELLS", 9)
     assert read_csv(PLAIN, "sales.csv").tables[0].rows == ROWS
     content = read_csv(PLAIN + "Biel,2024-03-03,5\n", "sales.csv")
     assert (content.tables, "Town: Biel" in content.text) == ([], True)

@@ -8,8 +8,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from research.reading import connections, guard
-from research.reading.fetch import Fetcher, close_connections
+from research.reading.http import connections, guard
+from research.reading.http.fetch import Fetcher, close_connections
 from research.reading.types import ReadingSettings, Unreadable
 from tests.doubles.server import Response, Server
 

@@ -4,9 +4,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from research.evidence.excerpts import excerpt
-from research.runs import colleagues, editing, sharing
-from research.runs.exports import export_query, stored_report
+from research.citing.excerpts import excerpt
+from research.handover import colleagues, editing, sharing
+from research.handover.exports import export_query, stored_report
 from research.web.watch import Watcher, look
 from tests.doubles.analyst import id_of
 from tests.doubles.reports import cite

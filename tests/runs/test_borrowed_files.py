@@ -9,10 +9,11 @@ from django.urls import reverse
 from portal.accounts.archive import entries_of
 from portal.accounts.deletion import delete_account
 from research.flow.options import Options
+from research.handover import colleagues, sharing
 from research.models import Loan, Query, Source
-from research.runs import colleagues, control, sharing
+from research.refusals import Refused
+from research.runs import control
 from research.runs.follow_ups import submit_again
-from research.runs.refusals import Refused
 from research.runs.submit import Submission, submit
 
 LEASE = {"lease.txt": b"The rent of the quay is 900 euros.\n\nThe deposit for the quay is called Zephyrine."}

@@ -5,12 +5,12 @@ from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
+from research.config.configuration import load_configuration
 from research.flow.options import Options
+from research.library.documents import Upload
 from research.models import Query
 from research.runs import control
 from research.runs.cache import cache_key
-from research.runs.configuration import load_configuration
-from research.runs.documents import Upload
 from research.runs.follow_ups import EXAMPLE, inheriting, submit_again
 from research.runs.submit import Submission, submit
 from tests.doubles.pages import QUESTION

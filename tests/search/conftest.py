@@ -4,8 +4,8 @@ from contextlib import ExitStack
 import pytest
 from ddgs.engines import ENGINES
 
-from research.search import brave, providers
-from research.search.ddgs import Ddgs
+from research.search.providers import brave, catalogue
+from research.search.providers.ddgs import Ddgs
 from research.search.searcher import Searcher, close_connections
 from research.search.types import SearchSettings
 from tests.doubles import search_services as doubles
@@ -45,7 +45,7 @@ class World:
         if name == "searxng":
             self.searxng_url = url
             return
-        self.monkeypatch.setattr(providers.load(name, SearchSettings(**self.keys)), "endpoint", url)
+        self.monkeypatch.setattr(catalogue.load(name, SearchSettings(**self.keys)), "endpoint", url)
         for category in ("text", "news", "images") if name == "ddgs" else ():
             engine = ENGINES[category]["duckduckgo"]
             self.monkeypatch.setitem(ENGINES, category, {"duckduckgo": engine})

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from research.search import service as service_module
-from research.search.providers import PROVIDERS
+from research.search.providers.catalogue import PROVIDERS
 from research.search.types import Filters, SearchError, SearchRequest
 from tests.doubles.search_services import KEY, Item
 from tests.doubles.server import Response

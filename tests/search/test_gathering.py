@@ -4,18 +4,19 @@ from datetime import date
 
 import pytest
 
-from research.agents import gathering, illustrator
-from research.agents.files import given_sources
-from research.agents.plans import PlanStep
+from research.agents.common.plans import PlanStep
+from research.agents.reporter import illustrator
+from research.agents.researcher import gathering
+from research.agents.researcher.files import given_sources
 from research.flow.budget import Budget
 from research.flow.options import DEPTHS, Options
 from research.flow.run import Run
 from research.flow.services import Earlier, Services
 from research.llm.types import ModelSettings
-from research.reading.fetch import close_connections
+from research.reading.http.fetch import close_connections
 from research.reading.types import Content, ReadingSettings
-from research.runs.stages import PassingJournal
 from research.search.types import Filters, Hit, SearchSettings
+from research.workers.stages import PassingJournal
 from tests.doubles.search import Web
 from tests.doubles.search_services import Item, Wikipedia
 from tests.doubles.server import Response

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from research.errors import SettingsError
-from research.search.providers import PROVIDERS, available, check_settings, provider_names
+from research.search.providers.catalogue import PROVIDERS, available, check_settings, provider_names
 from research.search.types import SearchRequest, SearchSettings
 from tests.doubles.search_services import Item
 

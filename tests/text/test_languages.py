@@ -1,7 +1,7 @@
 import pytest
 
 from research.errors import SettingsError
-from research.evidence.languages import clean_language, detect, is_foreign, is_rtl, language_name
+from research.text.languages import clean_language, detect, is_foreign, is_rtl, language_name
 
 
 @pytest.mark.parametrize(

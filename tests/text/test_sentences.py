@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research.evidence.sentences import spans
+from research.text.sentences import spans
 
 
 def split(text, language):

@@ -1,7 +1,7 @@
 import pytest
 
-from research.evidence.names import names
-from research.evidence.words import terms
+from research.text.names import names
+from research.text.words import terms
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from research.runs.vault import decrypted
+from research.config.vault import decrypted
 from tests.doubles.portal import Portal, wait_until
 from tests.doubles.workflows import examples
 from tests.upgrade.outside import MODEL_KEY, PASSWORD, SEARCH_KEY
@@ -90,6 +90,13 @@ def test_no_saved_key_is_left_in_plain_in_the_database_files(upgraded):
     stored = b"".join(file.read_bytes() for file in upgraded.folder.glob("data/deertrail.sqlite3*"))
     assert b"TAVILY_API_KEY" in stored
     assert [key for key in (MODEL_KEY, SEARCH_KEY) if key.encode() in stored] == []
+
+
+def test_the_schedule_and_the_queue_name_todays_code(upgraded):
+    script = "from django_q.models import *; print(*Schedule.objects.values_list('func', flat=True))"
+    assert upgraded.portal.manage("shell", "-v0", "-c", script).stdout.split() == ["research.workers.housekeeping.tidy"]
+    finished(upgraded, "queued")
+    assert "research.runs.worker" not in upgraded.portal.output
 
 
 def test_an_earlier_version_and_a_stored_file_can_still_be_used(upgraded):

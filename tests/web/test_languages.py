@@ -17,13 +17,13 @@ from django.utils import translation
 from lxml import html
 
 from research import models
-from research.evidence.phrases import phrase
-from research.evidence.report import Line, Script, Sentence
 from research.evidence.scoring import score_source
 from research.evidence.sources import Source
-from research.publishing.speech import SpeechSettings, speak
+from research.publishing.speech.speaking import SpeechSettings, speak
 from research.reading.files import read_file
 from research.reading.types import Content, Unreadable
+from research.report.phrases import phrase
+from research.report.report import Line, Script, Sentence
 from research.runs.results import result_of
 from research.templatetags.wording import worded
 from tests.doubles.files import make_pdf

@@ -42,9 +42,10 @@ def test_every_string_that_a_script_asks_for_is_in_a_template():
     assert asked - given == set()
 
 
-def test_error_pages_say_what_to_do(db):
+def test_error_pages_say_what_to_do(user):
     client = Client(enforce_csrf_checks=True)
     assert "ask them for a new one" in client.get("/shared/unknown/").text
+    client.force_login(user)
     assert "The form has expired" in client.post("/").text
     # Django renders this one without a request.
     assert "Your research is kept" in render_to_string("500.html")

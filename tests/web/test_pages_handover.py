@@ -6,7 +6,7 @@ from django.urls import reverse
 from lxml import html
 
 from research import models
-from research.runs.deerflow_report import convert
+from research.deerflow.report import convert
 from research.runs.publish import add_version
 from tests.doubles.reports import TODAY, sample_report
 from tests.doubles.speech import SpeechServer
@@ -41,7 +41,7 @@ def test_the_export_menu_leads_to_its_files(client, query):
 
 
 def test_a_missing_font_is_explained_on_the_reports_page(client, query, user, monkeypatch):
-    monkeypatch.setattr("research.publishing.fonts.can_draw", lambda letters: False)
+    monkeypatch.setattr("research.publishing.formats.fonts.can_draw", lambda letters: False)
     chinese = store_report(user, sample_report("zh"))
     page = html.fromstring(client.get(reverse("export", args=[chinese.pk, "pdf"]), follow=True).text)
     assert "apt install fonts-noto-cjk" in page.find_class("flash")[0].text

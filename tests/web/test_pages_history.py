@@ -4,8 +4,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from lxml import html
 
-from research.evidence.report import Citation, Sentence
 from research.models import Document, Query, Report, Source
+from research.report.report import Citation, Sentence
 from tests.doubles.stored import store_query, store_report
 
 

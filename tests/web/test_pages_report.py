@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from lxml import html
 
-from research.evidence.report import Reference, Section
 from research.models import Comment, Member, Podcast, Query, Source
 from research.reading.types import Content
+from research.report.report import Reference, Section
 from research.runs.publish import add_version, render
 from tests.doubles.reports import cite, long_report, report_of, sample_brief, supported
 from tests.doubles.stored import UNCITED, store_query, store_report

@@ -2,12 +2,14 @@ import pytest
 from django.urls import reverse
 
 from research.flow.options import Options
+from research.handover import later
 from research.models import Job, Query, Quota
-from research.runs import control, later, quotas
+from research.refusals import OverQuota
+from research.runs import control
 from research.runs.jobs import take, waiting
-from research.runs.prepare import prepare_run
-from research.runs.refusals import OverQuota
 from research.runs.submit import Submission, submit
+from research.usage import quotas
+from research.workers.prepare import prepare_run
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ from django.db.models.functions import Now
 
 from research.flow.options import Options
 from research.models import Job, Query, Status
-from research.runs import health, jobs
+from research.runs import jobs
 from research.runs.submit import Submission, submit
+from research.workers import health
 from tests.doubles.gate import Gate
 from tests.doubles.pages import QUESTION
 from tests.doubles.portal import Portal, is_alive, wait_until

@@ -9,8 +9,9 @@ from django_q.models import OrmQ, Schedule
 from django_q.scheduler import scheduler
 
 from research.models import Call, Document, Event, Query, Status, Step
-from research.runs import control, housekeeping
+from research.runs import control
 from research.runs.results import result_of
+from research.workers import housekeeping
 from tests.doubles.pages import QUESTION
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -78,7 +79,7 @@ def test_the_schedule_is_made_once_and_queues_the_task():
     housekeeping.schedule()
     assert Schedule.objects.update(next_run=timezone.now()) == 1
     scheduler()
-    assert OrmQ.objects.get().func() == "research.runs.housekeeping.tidy"
+    assert OrmQ.objects.get().func() == "research.workers.housekeeping.tidy"
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite keeps its files in the data folder.")

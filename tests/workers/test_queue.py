@@ -5,8 +5,9 @@ from django.utils import timezone
 from django_q.models import OrmQ
 
 from research.models import Job, Query, Setting, Status, Worker
-from research.runs import health, jobs
-from research.runs.machine import Machine, queue_configuration
+from research.runs import jobs
+from research.workers import health
+from research.workers.machine import Machine, queue_configuration
 
 pytestmark = pytest.mark.django_db
 ONE, TWO = "here:1/11", "here:1/12"

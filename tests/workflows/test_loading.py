@@ -6,13 +6,13 @@ import tomllib
 
 import pytest
 
-from research.agents.workflow import check_installed, installed
 from research.errors import ResearchError
 from research.models import Query
+from research.refusals import Refused
 from research.runs import control
-from research.runs.refusals import Refused
-from research.runs.submit import submit_again
+from research.runs.follow_ups import submit_again
 from research.workflows import catalogue
+from research.workflows.choosing import check_installed, installed
 from research.workflows.loading import load
 from tests.doubles.workflows import examples, module
 

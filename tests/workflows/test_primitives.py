@@ -3,11 +3,11 @@ from functools import partial
 
 import pytest
 
-from research.agents.workflow import run_workflow
+from research.config.configuration import Values, parse
 from research.flow.options import Options
 from research.models import Query
-from research.runs.configuration import Values, parse
-from research.runs.stages import run_stage
+from research.workers.stages import run_stage
+from research.workflows.choosing import run_workflow
 from research.workflows.faults import WorkflowFailed
 from research.workflows.loading import load
 from tests.doubles.model import error

@@ -6,16 +6,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, FiniteFloat
 
-from research.agents.dossier import Dossier
-from research.agents.gathering import digest
-from research.agents.grounding import is_stated, numbers_in, unexplained
-from research.agents.plans import Lenient, heading
-from research.agents.prompting import Shelf, as_data, prompt, whole_question
-from research.agents.sandbox import Execution, run_code
-from research.evidence.citations import cite
+from research.agents.coder.grounding import is_stated, numbers_in, unexplained
+from research.agents.coder.sandbox import Execution, run_code
+from research.agents.common.dossier import Dossier
+from research.agents.common.plans import Lenient, heading
+from research.agents.common.prompting import Shelf, as_data, prompt, whole_question
+from research.agents.researcher.gathering import digest
+from research.citing.citations import cite
 from research.evidence.passages import is_row
-from research.evidence.phrases import phrase
-from research.evidence.report import Calculation
 from research.evidence.sources import Source
 from research.flow.calls import Request
 from research.flow.run import Run
@@ -24,6 +22,8 @@ from research.llm.types import Reply, UnusableReply
 from research.messages import msg
 from research.reading.text import clean
 from research.reading.types import Content, Table
+from research.report.phrases import phrase
+from research.report.report import Calculation
 
 MOST_PASSAGES = 40
 SAMPLE_ROWS, SAMPLE_VALUES = 3, 12

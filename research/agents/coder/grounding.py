@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from research.evidence.rules import check_claim
+from research.checks.rules import check_claim
 
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?")
 # Counting, rounding, per cent, and the units of time and size.

@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from research.evidence.report import Artifact
 from research.messages import Wording, msg
 from research.reading.text import clean, one_line
 from research.reading.types import Cell
+from research.report.report import Artifact
 
 SECONDS = 5
 MEGABYTES = 256

@@ -3,13 +3,13 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from research.agents.plans import Plan
-from research.agents.researcher import Finding, interleave
+from research.agents.common.plans import Plan
+from research.agents.researcher.researching import Finding, interleave
 from research.evidence.copies import find_copies
-from research.evidence.ranking import rank
-from research.evidence.report import Calculation
+from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage, Source
 from research.flow.run import Run
+from research.report.report import Calculation
 
 
 @dataclass

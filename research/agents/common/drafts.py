@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from research.agents.fixed_headings import nothing_found
-from research.evidence.editing import claims_in, rewritten
+from research.agents.reporter.fixed_headings import nothing_found
 from research.evidence.repeats import repeats
-from research.evidence.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
 from research.evidence.sources import Passage
-from research.evidence.words import terms
 from research.flow.run import Run
+from research.report.blocks import claims_in, rewritten
+from research.report.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
+from research.text.words import terms
 
 SHORTEST_REPEAT = 3
 

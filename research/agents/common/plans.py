@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import PydanticUseDefault
 
+from research.citing.citations import clean_line
 from research.errors import SettingsError
-from research.evidence.citations import clean_line
-from research.evidence.languages import clean_language
 from research.flow.run import Run
 from research.reading.text import one_line
 from research.search.types import Freshness, Kind
+from research.text.languages import clean_language
 
 MOST_QUERIES = 2
 PLACEHOLDER = ".… "

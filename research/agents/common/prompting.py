@@ -1,4 +1,4 @@
-"""Builds prompts from the files in prompts/, packed to the room that a model has."""
+"""Builds prompts from the files in each role's prompts/, packed to the room that a model has."""
 
 import json
 import re
@@ -9,18 +9,19 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from research.evidence.languages import language_name
 from research.evidence.passages import TITLE_JOINT, is_row
-from research.evidence.report import Sentence
 from research.evidence.scoring import site_kind
 from research.evidence.sources import Passage, Source
 from research.flow.run import Run
 from research.llm.replies import shorten
 from research.llm.tokens import estimate_messages
 from research.llm.types import Message, Prompt
+from research.report.report import Sentence
 from research.search.addresses import domain
+from research.text.languages import language_name
 
-FOLDER = Path(__file__).parent / "prompts"
+PACKAGE = Path(__file__).parents[2]
+LOADER = FileSystemLoader([*PACKAGE.glob("agents/*/prompts"), PACKAGE / "workflows" / "prompts"])
 # Tasks whose replies never become a search, or only through `files.safe_query`.
 NEVER_SEARCHED = {"outline", "section", "summary", "row", "code", "judge", "patch", "review", "revise"}
 # The question may take this share of a prompt, so that a long one leaves room for evidence in a small window.
@@ -29,7 +30,7 @@ QUESTION_SHARE = 0.35
 IMPOSTORS = re.compile(r"\[(?=p\d+\])|<(?=/?(?:sources|results|draft)>)", re.IGNORECASE)
 
 environment = Environment(
-    loader=FileSystemLoader(FOLDER),
+    loader=LOADER,
     undefined=StrictUndefined,
     trim_blocks=True,
     keep_trailing_newline=True,
@@ -123,7 +124,7 @@ def prompt(run: Run, task: str, shelf: Shelf | None = None, items: Sequence[Any]
 @cache
 def templates(task: str) -> tuple[Template, Template]:
     """A prompt's file holds the system message, a line of three dashes, and the user's message."""
-    system, user = (FOLDER / f"{task}.md").read_text(encoding="utf-8").split("\n---\n")
+    system, user = LOADER.get_source(environment, f"{task}.md")[0].split("\n---\n")
     return environment.from_string(system), environment.from_string(user)
 
 

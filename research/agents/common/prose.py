@@ -3,18 +3,18 @@
 import re
 from dataclasses import dataclass, field
 
-from research.agents.drafts import Part, streamer
-from research.agents.plans import headings
-from research.agents.prompting import Shelf, tokens_for
-from research.evidence.citations import parse_blocks
-from research.evidence.editing import claims_in
-from research.evidence.languages import is_foreign, language_name
-from research.evidence.report import Block, Subheading, sentences_in
+from research.agents.common.drafts import Part, streamer
+from research.agents.common.plans import headings
+from research.agents.common.prompting import Shelf, tokens_for
+from research.citing.citations import parse_blocks
 from research.flow.calls import Request, Tolerate
 from research.flow.run import Run
 from research.llm.types import Prompt, Reply, UnusableReply
 from research.messages import msg
 from research.reading.text import clean
+from research.report.blocks import claims_in
+from research.report.report import Block, Subheading, sentences_in
+from research.text.languages import is_foreign, language_name
 
 MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
 NOTHING = re.compile(r"\W*NOTHING\W*", re.IGNORECASE)

@@ -5,28 +5,28 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.coder import calculate
-from research.agents.comparison import write_table
-from research.agents.dossier import Dossier
-from research.agents.drafts import Draft, Part, in_turns, say_once, show_outline
-from research.agents.files import safe_query
-from research.agents.gathering import digest
+from research.agents.coder.calculating import calculate
+from research.agents.common.dossier import Dossier
+from research.agents.common.drafts import Draft, Part, in_turns, say_once, show_outline
+from research.agents.common.plans import Lenient, PlanStep, heading, searches
+from research.agents.common.prompting import as_data, prompt
 from research.agents.investigation import add_steps
-from research.agents.plans import Lenient, PlanStep, heading, searches
-from research.agents.prompting import as_data, prompt
-from research.agents.reader import best_passages
-from research.agents.reporter import write_section
-from research.agents.researcher import interleave
-from research.evidence.editing import claims_in
-from research.evidence.ranking import rank
-from research.evidence.report import Grid
+from research.agents.reporter.comparison import write_table
+from research.agents.reporter.sections import write_section
+from research.agents.researcher.files import safe_query
+from research.agents.researcher.gathering import digest
+from research.agents.researcher.reader import best_passages
+from research.agents.researcher.researching import interleave
+from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage
-from research.evidence.words import terms
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg
+from research.report.blocks import claims_in
+from research.report.report import Grid
+from research.text.words import terms
 
 MOST_GAPS = 4
 WORDS_A_GAP = 150

@@ -6,12 +6,9 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.plans import Lenient, heading
-from research.agents.prompting import as_data, prompt, whole_question
-from research.evidence.inline import plain
-from research.evidence.phrases import phrase
-from research.evidence.report import Citation, Sentence
-from research.evidence.rules import Finding, check_claim
+from research.agents.common.plans import Lenient, heading
+from research.agents.common.prompting import as_data, prompt, whole_question
+from research.checks.rules import Finding, check_claim
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -19,6 +16,9 @@ from research.llm.replies import shorten
 from research.llm.tokens import estimate_tokens
 from research.llm.types import ModelError, UnusableReply
 from research.messages import msg
+from research.report.inline import plain
+from research.report.phrases import phrase
+from research.report.report import Citation, Sentence
 
 # Judges grow careless over long lists.
 MOST_SENTENCES = 25

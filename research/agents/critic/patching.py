@@ -5,17 +5,17 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from research.agents.drafts import Part
-from research.agents.judge import check_sentences
-from research.agents.prompting import Shelf, as_data, prompt
-from research.evidence.citations import parse_blocks
-from research.evidence.editing import claims_in, rewritten
-from research.evidence.report import Block, Sentence
+from research.agents.common.drafts import Part
+from research.agents.common.prompting import Shelf, as_data, prompt
+from research.agents.critic.judge import check_sentences
+from research.citing.citations import parse_blocks
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.reading.text import one_line
+from research.report.blocks import claims_in, rewritten
+from research.report.report import Block, Sentence
 
 MOST_PATCHES = 12
 

@@ -7,19 +7,19 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from research.agents.files import given_sources, hides_earlier_question, keeps_files_private
-from research.agents.plans import MOST_QUERIES, Lenient, Plan, PlanStep, ProposedStep, heading, headings
-from research.agents.prompting import QUESTION_SHARE, Shelf, prompt
-from research.evidence.leads import first_queries
-from research.evidence.question import understand
-from research.evidence.ranking import openings
-from research.evidence.words import terms
+from research.agents.common.plans import MOST_QUERIES, Lenient, Plan, PlanStep, ProposedStep, heading, headings
+from research.agents.common.prompting import QUESTION_SHARE, Shelf, prompt
+from research.agents.researcher.files import given_sources, hides_earlier_question, keeps_files_private
+from research.brief.leads import first_queries
+from research.evidence.retrieval.question import understand
+from research.evidence.retrieval.ranking import openings
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.tokens import estimate_tokens
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.reading.text import one_line
+from research.text.words import terms
 
 MOST_ITEMS, MOST_CRITERIA = 12, 8
 # A question with more key words than this is research, whatever the planner calls it.

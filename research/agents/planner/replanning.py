@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.dossier import Dossier
-from research.agents.files import keeps_files_private
-from research.agents.planner import MOST_ITEMS
-from research.agents.plans import MOST_QUERIES, Lenient, PlanStep, ProposedStep, heading, searches
-from research.agents.prompting import Shelf, prompt
-from research.agents.researcher import interleave
+from research.agents.common.dossier import Dossier
+from research.agents.common.plans import MOST_QUERIES, Lenient, PlanStep, ProposedStep, heading, searches
+from research.agents.common.prompting import Shelf, prompt
+from research.agents.planner.planning import MOST_ITEMS
+from research.agents.researcher.files import keeps_files_private
+from research.agents.researcher.researching import interleave
 from research.evidence.sources import Passage
 from research.flow.calls import Request
 from research.flow.run import Run

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
-from research.agents.fixed_headings import with_steps_for_headings
-from research.agents.planner import make_plan
-from research.agents.plans import Plan, PlanStep, show_plan
+from research.agents.common.plans import Plan, PlanStep, show_plan
+from research.agents.planner.planning import make_plan
+from research.agents.reporter.fixed_headings import with_steps_for_headings
 from research.flow.review import MAX_STEPS, EditedStep, Review
 from research.flow.run import Run
 from research.reading.text import one_line

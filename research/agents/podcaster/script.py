@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.judge import Rejection
-from research.agents.plans import Lenient
-from research.agents.prompting import as_data, length, prompt, tokens_for
-from research.agents.spoken import (
+from research.agents.common.plans import Lenient
+from research.agents.common.prompting import as_data, length, prompt, tokens_for
+from research.agents.critic.judge import Rejection
+from research.agents.podcaster.spoken import (
     HOSTS,
     UNCHECKED_KINDS,
     Fact,
@@ -21,14 +21,14 @@ from research.agents.spoken import (
     speakable,
     welcome,
 )
+from research.checks.rules import check_claim
 from research.errors import ResearchError
-from research.evidence.languages import is_foreign, language_name
-from research.evidence.report import Line, Report, Script
-from research.evidence.rules import check_claim
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg
+from research.report.report import Line, Report, Script
+from research.text.languages import is_foreign, language_name
 
 WORDS_A_FACT = 40
 FEWEST_WORDS, MOST_WORDS = 150, 1200

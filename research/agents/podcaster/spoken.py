@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from research.evidence.citations import clean_line
-from research.evidence.languages import is_foreign
-from research.evidence.phrases import base_language, phrase
+from research.citing.citations import clean_line
 from research.evidence.repeats import repeats
-from research.evidence.report import Line, Report, Script, Sentence, sentences_in
-from research.evidence.words import terms
+from research.report.phrases import base_language, phrase
+from research.report.report import Line, Report, Script, Sentence, sentences_in
+from research.text.languages import is_foreign
+from research.text.words import terms
 
 HOSTS = ("Host 1", "Host 2")
 UNCHECKED_KINDS = ("unsourced", "imported")

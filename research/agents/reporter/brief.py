@@ -4,19 +4,19 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from research.evidence.compounds import respelt
+from research.brief.quotes import Quote
+from research.brief.selection import select
+from research.brief.sides import file_name
+from research.brief.trails import Trails
 from research.evidence.passages import TITLE_JOINT, is_row
-from research.evidence.phrases import phrase
-from research.evidence.question import Question, understand
-from research.evidence.quotes import Quote
-from research.evidence.ranking import Index, spelt
-from research.evidence.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
+from research.evidence.retrieval.compounds import respelt
+from research.evidence.retrieval.question import Question, understand
+from research.evidence.retrieval.ranking import Index, spelt
 from research.evidence.rows import shortened
-from research.evidence.selection import select
-from research.evidence.sides import file_name
 from research.evidence.sources import Passage
-from research.evidence.trails import Trails
-from research.evidence.words import terms
+from research.report.phrases import phrase
+from research.report.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
+from research.text.words import terms
 
 _LONGEST_TITLE = 160
 _MOST_MISSING = 6

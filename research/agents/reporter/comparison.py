@@ -2,17 +2,14 @@
 
 from pydantic import BaseModel
 
-from research.agents.dossier import Dossier
-from research.agents.drafts import Part
-from research.agents.patching import as_cell, check_and_patch
-from research.agents.prompting import Shelf, prompt
-from research.agents.reader import best_passages, has_reader
-from research.agents.researcher import interleave
-from research.evidence.citations import parse_blocks, says_nothing
-from research.evidence.editing import claims_in
-from research.evidence.phrases import phrase
-from research.evidence.ranking import rank
-from research.evidence.report import Block, Grid, Sentence
+from research.agents.common.dossier import Dossier
+from research.agents.common.drafts import Part
+from research.agents.common.prompting import Shelf, prompt
+from research.agents.critic.patching import as_cell, check_and_patch
+from research.agents.researcher.reader import best_passages, has_reader
+from research.agents.researcher.researching import interleave
+from research.citing.citations import parse_blocks, says_nothing
+from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage
 from research.flow.calls import Request, Tolerate
 from research.flow.parallel import parallel, results
@@ -20,6 +17,9 @@ from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.reading.text import one_line
+from research.report.blocks import claims_in
+from research.report.phrases import phrase
+from research.report.report import Block, Grid, Sentence
 
 PASSAGES_A_CELL = 2
 # A row sees what this many steps may keep: an item is often researched in several, such as its features and its price.

@@ -4,18 +4,18 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from research.agents.brief import quote_section, quoted
-from research.agents.heading_request import heading_request
-from research.agents.plans import Plan, PlanStep
-from research.evidence.editing import claims_in, rewritten
-from research.evidence.phrases import phrase
-from research.evidence.quotes import quotes
-from research.evidence.report import Block, Paragraph, Report, Section, Sentence
+from research.agents.common.plans import Plan, PlanStep
+from research.agents.reporter.brief import quote_section, quoted
+from research.agents.reporter.heading_request import heading_request
+from research.brief.quotes import quotes
 from research.evidence.sources import Passage
-from research.evidence.words import terms
 from research.flow.options import ReportTemplate
 from research.flow.run import Run
 from research.messages import msg
+from research.report.blocks import claims_in, rewritten
+from research.report.phrases import phrase
+from research.report.report import Block, Paragraph, Report, Section, Sentence
+from research.text.words import terms
 
 # Not the colon in "10:30" or in an address.
 COLON = re.compile(r"(?<!\d)[:：](?!/)|[:：](?![\d/])")

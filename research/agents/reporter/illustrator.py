@@ -6,12 +6,12 @@ from itertools import zip_longest
 
 from pydantic import BaseModel
 
-from research.agents.gathering import digest
-from research.evidence.report import Image, Report
+from research.agents.researcher.gathering import digest
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import Wording, msg
 from research.reading.types import Unreadable
+from research.report.report import Image, Report
 from research.search.addresses import domain
 from research.search.filters import Sites, allows_address
 from research.search.types import ImageHit, SearchError

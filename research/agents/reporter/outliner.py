@@ -5,22 +5,22 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.dossier import Dossier
-from research.agents.drafts import Draft, Part, show_outline
-from research.agents.fixed_headings import as_fixed, fixed_headings
-from research.agents.planner import MOST_CRITERIA, MOST_ITEMS
-from research.agents.plans import Lenient, heading, headings
-from research.agents.prompting import Shelf, prompt
-from research.agents.reader import best_passages
-from research.agents.researcher import interleave
-from research.evidence.languages import detect
-from research.evidence.phrases import base_language, phrase
-from research.evidence.ranking import choose, rank
+from research.agents.common.dossier import Dossier
+from research.agents.common.drafts import Draft, Part, show_outline
+from research.agents.common.plans import Lenient, heading, headings
+from research.agents.common.prompting import Shelf, prompt
+from research.agents.planner.planning import MOST_CRITERIA, MOST_ITEMS
+from research.agents.reporter.fixed_headings import as_fixed, fixed_headings
+from research.agents.researcher.reader import best_passages
+from research.agents.researcher.researching import interleave
+from research.evidence.retrieval.ranking import choose, rank
 from research.evidence.sources import Passage
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg
+from research.report.phrases import base_language, phrase
+from research.text.languages import detect
 
 NARROW_WORDS = 220
 MOST_SUMMARY_WORDS = 260

@@ -2,22 +2,22 @@
 
 import asyncio
 
-from research.agents.drafts import Part
-from research.agents.judge import evidence_of
-from research.agents.patching import check_and_patch
-from research.agents.prompting import Shelf, as_data, prompt
-from research.agents.prose import write_prose
+from research.agents.common.drafts import Part
+from research.agents.common.prompting import Shelf, as_data, prompt
+from research.agents.common.prose import write_prose
+from research.agents.critic.judge import evidence_of
+from research.agents.critic.patching import check_and_patch
+from research.citing.citations import parse_blocks
+from research.citing.rewording import by_rules, claim_of
 from research.errors import ResearchError
-from research.evidence.citations import parse_blocks
-from research.evidence.editing import claims_in, rewritten
-from research.evidence.languages import is_foreign
-from research.evidence.ranking import choose
-from research.evidence.report import Block, Bullets, Code, Grid, Paragraph, Section, Sentence, sentences_in
-from research.evidence.rewording import by_rules, claim_of
+from research.evidence.retrieval.ranking import choose
 from research.evidence.sources import Passage
-from research.evidence.words import terms
 from research.flow.run import Run
 from research.messages import msg
+from research.report.blocks import claims_in, rewritten
+from research.report.report import Block, Bullets, Code, Grid, Paragraph, Section, Sentence, sentences_in
+from research.text.languages import is_foreign
+from research.text.words import terms
 
 FURTHER_PASSAGES = 16
 # Room for "say more about this".

@@ -1,23 +1,23 @@
 """The reporter writes the sections and the summary from passages. Each is checked as soon as it is written."""
 
-from research.agents.brief import quote_section
-from research.agents.comparison import write_table
-from research.agents.dossier import Dossier
-from research.agents.drafts import Draft, Part, in_turns, say_once
-from research.agents.patching import check_and_patch
-from research.agents.prompting import Shelf, length, prompt
-from research.agents.prose import write_prose
-from research.agents.reader import has_reader
-from research.agents.researcher import interleave
-from research.evidence.editing import claims_in
-from research.evidence.phrases import phrase
-from research.evidence.report import Block, Subheading
+from research.agents.common.dossier import Dossier
+from research.agents.common.drafts import Draft, Part, in_turns, say_once
+from research.agents.common.prompting import Shelf, length, prompt
+from research.agents.common.prose import write_prose
+from research.agents.critic.patching import check_and_patch
+from research.agents.reporter.brief import quote_section
+from research.agents.reporter.comparison import write_table
+from research.agents.researcher.reader import has_reader
+from research.agents.researcher.researching import interleave
 from research.flow.calls import Tolerate
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.replies import shorten
 from research.llm.types import UnusableReply
 from research.messages import msg
+from research.report.blocks import claims_in
+from research.report.phrases import phrase
+from research.report.report import Block, Subheading
 
 QUOTED_SENTENCES = 4
 SUMMARY_PASSAGES = 40

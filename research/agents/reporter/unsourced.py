@@ -1,19 +1,19 @@
 """Answers from the model's own knowledge. They cite nothing, and every output labels them so."""
 
-from research.agents.drafts import Draft, Part, show_outline
-from research.agents.fixed_headings import fixed_headings
-from research.agents.plans import Plan, PlanStep, set_status, show_plan
-from research.agents.prompting import Shelf, length, prompt
-from research.agents.prose import write_prose
+from research.agents.common.drafts import Draft, Part, show_outline
+from research.agents.common.plans import Plan, PlanStep, set_status, show_plan
+from research.agents.common.prompting import Shelf, length, prompt
+from research.agents.common.prose import write_prose
+from research.agents.reporter.fixed_headings import fixed_headings
+from research.citing.citations import parse_blocks
 from research.errors import ResearchError
-from research.evidence.citations import parse_blocks
-from research.evidence.phrases import phrase
-from research.evidence.report import Report
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg, series
 from research.reading.text import clean
+from research.report.phrases import phrase
+from research.report.report import Report
 
 SUMMARY_WORDS = 120
 MOST_WORDS_A_STEP = 350

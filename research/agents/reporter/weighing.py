@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import zip_longest
 
-from research.agents.brief import quoted
-from research.evidence.editing import claims_in, rewritten
-from research.evidence.matches import Matches
-from research.evidence.phrases import phrase
-from research.evidence.question import understand
-from research.evidence.quotes import Quote
-from research.evidence.ranking import Index
+from research.agents.reporter.brief import quoted
+from research.brief.matches import Matches
+from research.brief.quotes import Quote
+from research.brief.rivals import Answer, answers, rivals
+from research.brief.sides import Sides, file_name
 from research.evidence.repeats import is_variant, wording
-from research.evidence.report import Paragraph, Report, Sentence, Subheading
-from research.evidence.rivals import Answer, answers, rivals
+from research.evidence.retrieval.question import understand
+from research.evidence.retrieval.ranking import Index
 from research.evidence.scoring import is_changing, site_kind
-from research.evidence.sides import Sides, file_name
 from research.evidence.sources import Passage, Source
+from research.report.blocks import claims_in, rewritten
+from research.report.phrases import phrase
+from research.report.report import Paragraph, Report, Sentence, Subheading
 
 MOST_SIDES = 3
 MOST_FILES = 8

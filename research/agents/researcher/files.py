@@ -2,14 +2,14 @@
 
 import asyncio
 
-from research.agents.gathering import announce, earlier_sources
-from research.agents.plans import Plan
+from research.agents.common.plans import Plan
+from research.agents.researcher.gathering import announce, earlier_sources
 from research.evidence.sources import Source
-from research.evidence.words import terms
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import msg
 from research.reading.types import MAX_CHARACTERS, Content
+from research.text.words import terms
 
 FILES_AT_ONCE = 4
 NO_ROOM = msg(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from research.agents.plans import PlanStep
+from research.agents.common.plans import PlanStep
 from research.evidence.sources import Source
 from research.flow.run import Run
 from research.messages import Wording, msg
@@ -117,7 +117,7 @@ async def read(run: Run, hit: Hit, *, filtered: bool = True) -> Source:
 
 
 async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
-    from research.reading.fetch import LeftOut
+    from research.reading.http.fetch import LeftOut
     from research.reading.pages import read_page
 
     filters = run.options.filters

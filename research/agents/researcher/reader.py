@@ -7,9 +7,9 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.plans import MOST_QUERIES, Lenient, PlanStep, heading, searches
-from research.agents.prompting import Shelf, as_data, prompt
-from research.evidence.ranking import choose
+from research.agents.common.plans import MOST_QUERIES, Lenient, PlanStep, heading, searches
+from research.agents.common.prompting import Shelf, as_data, prompt
+from research.evidence.retrieval.ranking import choose
 from research.evidence.scoring import score_source
 from research.evidence.sources import Passage, Source
 from research.flow.calls import Request

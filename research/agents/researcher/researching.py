@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from research.agents.files import keeps_files_private
-from research.agents.gathering import read_hits, search
-from research.agents.plans import PlanStep, set_status
-from research.agents.reader import Reading, best_passages, has_reader, read_sources, select_hits
-from research.evidence.leads import follow_ups
+from research.agents.common.plans import PlanStep, set_status
+from research.agents.researcher.files import keeps_files_private
+from research.agents.researcher.gathering import read_hits, search
+from research.agents.researcher.reader import Reading, best_passages, has_reader, read_sources, select_hits
+from research.brief.leads import follow_ups
 from research.evidence.sources import Passage, Source
 from research.flow.parallel import parallel, results
 from research.flow.run import Run

@@ -1,6 +1,6 @@
 """What a user gave a run that it did not read, for the top of the report."""
 
-from research.agents.gathering import unread
+from research.agents.researcher.gathering import unread
 from research.evidence.sources import Source
 from research.flow.run import Run
 from research.messages import in_language

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from research.evidence.sources import Passage
-from research.evidence.words import terms
+from research.text.words import terms
 
 _WORD = re.compile(r"\b[^\W\d_]{1,30}\b")
 _SPACED_CODE = re.compile(r"\b([A-Z]{1,5})[ -](\d{2,8}) ([A-Z]\d?)\b")

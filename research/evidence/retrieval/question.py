@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from research.evidence.names import names
-from research.evidence.stopwords import REQUEST_WORDS
-from research.evidence.words import terms
+from research.text.names import names
+from research.text.stopwords import REQUEST_WORDS
+from research.text.words import terms
 
 _ADDRESS = re.compile(r"https?://\S+")
 _NUMBER = (

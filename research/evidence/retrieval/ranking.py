@@ -11,7 +11,7 @@ from research.evidence.boilerplate import substance
 from research.evidence.repeats import repeats
 from research.evidence.rows import captions, named_cells
 from research.evidence.sources import Passage
-from research.evidence.words import terms
+from research.text.words import terms
 
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.5

@@ -2,8 +2,8 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from research.handover.artifacts import export_artifact
 from research.management import arguments, base
-from research.runs.artifacts import export_artifact
 
 
 class Command(base.Command):

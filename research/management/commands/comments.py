@@ -3,8 +3,8 @@ from typing import Any
 
 from django.utils.timezone import localtime
 
+from research.handover.colleagues import add_comment, comments_on
 from research.management import base
-from research.runs.colleagues import add_comment, comments_on
 
 
 class Command(base.Command):

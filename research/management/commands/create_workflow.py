@@ -4,10 +4,10 @@ from typing import Any
 
 from django.conf import settings
 
+from research.config.configuration import load_configuration
 from research.errors import ResearchError, SettingsError
 from research.llm.types import UnusableReply
 from research.management import stage
-from research.runs.configuration import load_configuration
 from research.runs.submit import checked_question
 
 

@@ -6,13 +6,13 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
+from research.config.configuration import load_configuration, lost_secrets
+from research.config.settings_file import documented_names
 from research.errors import ResearchError
 from research.flow.run import Run
 from research.management import base, stage
 from research.models import Query
-from research.runs import health
-from research.runs.configuration import load_configuration, lost_secrets
-from research.runs.settings_file import documented_names
+from research.workers import health
 
 LOW_DISK_BYTES = 500 * 10**6
 SHUTDOWN_IS_NEAR = timedelta(days=30)

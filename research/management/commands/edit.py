@@ -4,13 +4,13 @@ from typing import Any
 from django.utils.timezone import localtime
 
 from research.errors import ResearchError, SettingsError
-from research.evidence.report import sentences_in
-from research.evidence.sections import sections_of
+from research.handover import editing
+from research.handover.exports import stored_report
 from research.management import base
 from research.management.later import finish_jobs
 from research.models import Query
-from research.runs import editing
-from research.runs.exports import stored_report
+from research.report.report import sentences_in
+from research.report.sections import sections_of
 
 
 class Command(base.Command):

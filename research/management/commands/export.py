@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from research.errors import SettingsError
+from research.handover.exports import FORMATS, export_query
 from research.management import arguments, base
-from research.runs.exports import FORMATS, export_query
 
 TEXT_FORMATS = ("md", "html", "json", "bib")
 

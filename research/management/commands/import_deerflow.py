@@ -3,10 +3,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from research.deerflow.importing import folders_in, import_folders
 from research.errors import ResearchError
 from research.management import base
 from research.reading.text import one_line
-from research.runs.deerflow import folders_in, import_folders
 
 
 class Command(base.Command):

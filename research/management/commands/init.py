@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import Any
 
+from research.config.settings_file import TEMPLATE
 from research.errors import SettingsError
 from research.management import base
-from research.runs.settings_file import TEMPLATE
 
 
 class Command(base.Command):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from research.handover.colleagues import find_account, invite, members_of, remove_member
 from research.management import base
 from research.models import Member
-from research.runs.colleagues import find_account, invite, members_of, remove_member
 
 
 class Command(base.Command):

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.template.defaultfilters import filesizeformat
 
-from research.management import arguments, base
-from research.runs.documents import uploads_from
-from research.runs.library import (
+from research.library.documents import uploads_from
+from research.library.own_files import (
     add_all,
     earlier_versions,
     files_named,
@@ -15,6 +14,7 @@ from research.runs.library import (
     remove_files,
     restore_version,
 )
+from research.management import arguments, base
 from research.runs.submit import command_line_owner
 
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from research.agents.planner import make_plan
+from research.agents.planner.planning import make_plan
 from research.management import arguments, stage
 from research.runs.submit import checked_question
 

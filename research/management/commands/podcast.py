@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from research.errors import ResearchError
+from research.handover.exports import export_query
+from research.handover.podcasts import podcast_of, request_audio, request_podcast, unrecorded
 from research.management import arguments, base
 from research.management.later import finish_jobs, script_as_markdown
-from research.runs.exports import export_query
-from research.runs.podcasts import podcast_of, request_audio, request_podcast, unrecorded
 
 
 class Command(base.Command):

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from research.config.configuration import load_configuration
 from research.errors import SettingsError
 from research.flow.run import Run
 from research.management import arguments, base, stage
 from research.reading.files import read_file, refuse_file
 from research.reading.types import Content, Unreadable
-from research.runs.configuration import load_configuration
 
 
 class Command(stage.Command):

@@ -8,26 +8,26 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.timesince import timesince
 
+from research.config.config_file import ConfigFile
+from research.config.configuration import Configuration
 from research.errors import SettingsError
 from research.flow.options import Options
+from research.handover.exports import FORMATS, export_query
+from research.library.documents import uploads_from
+from research.library.own_files import files_named, whole_library
+from research.library.templates import find_template
 from research.management import arguments, base, workflow_options
 from research.management.asking import ask_for_review
 from research.management.later import finish_jobs, script_as_markdown
 from research.management.progress import as_line, spending
 from research.models import Job, Query, Status
+from research.refusals import WrongState
 from research.runs import control
-from research.runs.config_file import ConfigFile
-from research.runs.configuration import Configuration
-from research.runs.documents import uploads_from
 from research.runs.events import events_after
-from research.runs.exports import FORMATS, export_query
 from research.runs.follow_ups import inheriting
 from research.runs.journal import Listener
-from research.runs.library import files_named, whole_library
-from research.runs.refusals import WrongState
 from research.runs.results import log_of, result_of
 from research.runs.submit import Submission, Submitted, command_line_owner, submit
-from research.runs.templates import find_template
 
 INTERRUPTED = 130
 SWITCHES = {
@@ -126,7 +126,7 @@ class Command(base.Command):
         return Submitted(query)
 
     def carry_out(self, query: Query, configuration: Configuration) -> None:
-        from research.runs.inline import run_inline
+        from research.workers.inline import run_inline
 
         self.tell(f"Query {query.pk}")
         # A shell starts background commands with SIGINT ignored, and SIGTERM must stop those too.

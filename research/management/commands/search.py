@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from research.agents.gathering import Searched, read, search
-from research.agents.plans import PlanStep
+from research.agents.common.plans import PlanStep
+from research.agents.researcher.gathering import Searched, read, search
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.management import arguments, base, stage

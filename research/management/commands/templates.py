@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from research.errors import SettingsError
+from research.library.own_templates import save_template
+from research.library.templates import plain_name, templates_for
 from research.management import base
-from research.runs.own_templates import save_template
 from research.runs.submit import command_line_owner
-from research.runs.templates import plain_name, templates_for
 
 
 class Command(base.Command):

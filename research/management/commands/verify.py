@@ -6,15 +6,15 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from research.agents.judge import MOST_SENTENCES, Claim, check_claims
+from research.agents.critic.judge import MOST_SENTENCES, Claim, check_claims
+from research.config.configuration import load_configuration
 from research.errors import SettingsError
-from research.evidence.languages import clean_language, detect
 from research.flow.run import Run
 from research.management import arguments, stage
-from research.reading.charsets import decode
+from research.reading.parsers.charsets import decode
 from research.reading.text import clean
 from research.reading.types import MAX_FILE_BYTES
-from research.runs.configuration import load_configuration
+from research.text.languages import clean_language, detect
 
 ROWS_AT_ONCE = 4 * MOST_SENTENCES
 

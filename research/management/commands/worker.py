@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from portal.logs import log_to_stderr_too
+from research.config.configuration import load_configuration
 from research.errors import SettingsError
-from research.runs.configuration import load_configuration
-from research.runs.supervisor import Supervisor
+from research.workers.supervisor import Supervisor
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@
 import re
 from hashlib import sha256
 
-from research.evidence.phrases import phrase
-from research.evidence.report import Reference, Report
 from research.publishing.text import one_line, web_address
+from research.report.phrases import phrase
+from research.report.report import Reference, Report
 
 # BibTeX counts braces even after a backslash, so they are spelt out.
 SPECIAL = str.maketrans(

@@ -7,9 +7,9 @@ from functools import cache
 import typst
 
 from research.errors import ResearchError
-from research.evidence.phrases import base_language, phrase
 from research.messages import msg
 from research.publishing.document import Document, Note, Part
+from research.report.phrases import base_language, phrase
 
 # The last one comes with Typst. For letters that none of the listed fonts has, Typst tries every other font.
 LATIN = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Liberation Sans", "Arial", "Libertinus Serif")

@@ -18,11 +18,11 @@ It holds its text, one a.cite[data-sentence][data-source] per source, then span.
 from collections.abc import Callable
 from html import escape
 
-from research.evidence.report import Report
 from research.publishing import document as doc
 from research.publishing.layout import lay_out
 from research.publishing.sanitize import LINK_REL, sanitize
 from research.publishing.text import Run
+from research.report.report import Report
 
 
 def render_html(report: Report, *, image_url: Callable[[str], str] = lambda name: f"images/{name}") -> str:

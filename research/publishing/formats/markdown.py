@@ -5,10 +5,10 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from research.evidence.report import Report
 from research.publishing import document as doc
 from research.publishing.layout import lay_out
 from research.publishing.text import Run, space_between
+from research.report.report import Report
 
 # Only what would otherwise become markup, or pass for one of our citations.
 INLINE = re.compile(

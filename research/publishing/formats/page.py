@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 
-from research.evidence.report import Report
-from research.publishing.html import article
+from research.publishing.formats.html import article
 from research.publishing.layout import lay_out
+from research.report.report import Report
 
 STYLE = Path(__file__).with_name("styles") / "page.css"
 

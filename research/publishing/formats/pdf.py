@@ -4,14 +4,14 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from research.evidence.phrases import base_language
-from research.evidence.report import Report
 from research.publishing import document as doc
-from research.publishing.columns import fit_columns
-from research.publishing.fonts import font_families, name_missing_fonts, with_fonts
+from research.publishing.formats.columns import fit_columns
+from research.publishing.formats.fonts import font_families, name_missing_fonts, with_fonts
+from research.publishing.formats.typesetting import typeset
 from research.publishing.layout import lay_out
 from research.publishing.text import right_to_left
-from research.publishing.typesetting import typeset
+from research.report.phrases import base_language
+from research.report.report import Report
 
 
 def pdf_file(report: Report, images: Mapping[str, bytes]) -> bytes:

@@ -12,7 +12,7 @@ import typst
 
 from research.errors import ResearchError
 from research.messages import msg
-from research.publishing.fonts import fonts, missing_fonts, with_fonts
+from research.publishing.formats.fonts import fonts, missing_fonts, with_fonts
 
 STYLES = Path(__file__).with_name("styles")
 

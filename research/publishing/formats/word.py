@@ -7,14 +7,22 @@ from itertools import count
 from docx.shared import Cm, Emu, Pt
 from docx.text.paragraph import Paragraph
 
-from research.evidence.report import Report
 from research.publishing import document as doc
-from research.publishing.columns import LARGEST, fit_columns
-from research.publishing.fonts import name_missing_fonts
+from research.publishing.formats.columns import LARGEST, fit_columns
+from research.publishing.formats.fonts import name_missing_fonts
+from research.publishing.formats.typesetting import chart_png
+from research.publishing.formats.word_parts import (
+    TEXT_WIDTH,
+    add,
+    add_bookmark,
+    add_run,
+    blank_file,
+    new_numbering,
+    set_size,
+)
 from research.publishing.layout import lay_out
 from research.publishing.text import Run, right_to_left, space_between
-from research.publishing.typesetting import chart_png
-from research.publishing.word_parts import TEXT_WIDTH, add, add_bookmark, add_run, blank_file, new_numbering, set_size
+from research.report.report import Report
 
 # A table of up to this many rows stays on one page.
 SHORT_TABLE = 8

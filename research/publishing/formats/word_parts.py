@@ -14,9 +14,9 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
 from docx.text.paragraph import Paragraph
 
-from research.evidence.phrases import base_language
 from research.publishing.document import Document
 from research.publishing.text import RTL_LETTER, Run
+from research.report.phrases import base_language
 
 STYLES = Path(__file__).with_name("styles") / "word.xml"
 TEXT_WIDTH = Cm(16.2)

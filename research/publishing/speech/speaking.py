@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from research.errors import ResearchError
-from research.evidence.report import Script
 from research.messages import msg
-from research.publishing.recording import encode, seconds
+from research.publishing.speech.recording import encode, seconds
 from research.publishing.text import one_line
+from research.report.report import Script
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,11 +51,11 @@ async def speak(script: Script, language: str, settings: SpeechSettings, on_prog
     if not turns:
         raise ResearchError(msg("The podcast's script has no words to speak. Make the podcast again."))
     if settings.base_url:
-        from research.publishing.speech_endpoint import endpoint_clips
+        from research.publishing.speech.endpoint import endpoint_clips
 
         clips = endpoint_clips(list(turns.values()), settings)
     else:
-        from research.publishing.speech_piper import piper_clips
+        from research.publishing.speech.local import piper_clips
 
         clips = piper_clips(list(turns.values()), language, settings, on_progress)
     mp3, starts = bytearray(), []

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 import httpx2
 
 from research.errors import ResearchError, SettingsError
-from research.evidence.phrases import base_language
 from research.messages import msg
-from research.publishing.speech import SpeechSettings
+from research.publishing.speech.speaking import SpeechSettings
+from research.report.phrases import base_language
 
 REPOSITORY = "https://huggingface.co/rhasspy/piper-voices"
 NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")

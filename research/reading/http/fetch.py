@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 import httpx2
 
 from research.messages import msg
-from research.reading.agent import user_agent
-from research.reading.connections import Connections, Site
-from research.reading.guard import Guard
-from research.reading.proxies import proxy_for
-from research.reading.responses import network_cause, read_download, read_robots, redirect_target, web_address
-from research.reading.robots import RobotsCache
+from research.reading.http.agent import user_agent
+from research.reading.http.connections import Connections, Site
+from research.reading.http.guard import Guard
+from research.reading.http.proxies import proxy_for
+from research.reading.http.responses import network_cause, read_download, read_robots, redirect_target, web_address
+from research.reading.http.robots import RobotsCache
 from research.reading.types import Download, ReadingSettings, Unreadable
 
 MAX_SECONDS = 15

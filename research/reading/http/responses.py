@@ -5,9 +5,9 @@ import ssl
 import httpx2
 
 from research.messages import msg, series
-from research.reading.agent import ASK_FOR_CONTACT
 from research.reading.formats import HEAD_BYTES, is_document
-from research.reading.robots import MAX_ROBOTS_BYTES
+from research.reading.http.agent import ASK_FOR_CONTACT
+from research.reading.http.robots import MAX_ROBOTS_BYTES
 from research.reading.types import MAX_FILE_BYTES, Download, Unreadable
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from protego import Protego
 
 from research.messages import msg
-from research.reading.agent import AGENT
+from research.reading.http.agent import AGENT
 from research.reading.types import Unreadable
 
 MAX_ROBOTS_BYTES = 512 * 1024

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from research.messages import msg
-from research.reading.cells import type_table
-from research.reading.grids import Grid, Row, split_tables
+from research.reading.tables.cells import type_table
+from research.reading.tables.grids import Grid, Row, split_tables
 from research.reading.text import one_line
 from research.reading.types import Content, Table
 

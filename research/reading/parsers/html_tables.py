@@ -4,8 +4,8 @@ from typing import Any
 
 from lxml import etree
 
-from research.reading.builder import Builder
-from research.reading.grids import Merged, Row, is_figure, plain_line, split_tables
+from research.reading.parsers.builder import Builder
+from research.reading.tables.grids import Merged, Row, is_figure, plain_line, split_tables
 from research.reading.text import one_line
 
 MAX_SPAN = 50

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from research.reading.builder import Builder
-from research.reading.dates import sure_date
-from research.reading.grids import Row
+from research.reading.parsers.builder import Builder
+from research.reading.tables.dates import sure_date
+from research.reading.tables.grids import Row
 from research.reading.text import clean, code_lines, join_wrapped
 from research.reading.types import Content
 

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from research.reading.dates import sure_date
+from research.reading.tables.dates import sure_date
 from research.reading.text import one_line
 from research.reading.types import Picture
 

@@ -15,7 +15,7 @@ def read_office(data: bytes, name: str) -> Content:
     if data.startswith(ZIP):
         parts = part_names(data)
         if any(part.startswith("word/") for part in parts):
-            from research.reading.word import read_word
+            from research.reading.parsers.word import read_word
 
             return read_word(data, name)
         if not any(part.startswith("xl/") for part in parts) and b"opendocument.spreadsheet" not in data[:200]:
@@ -25,7 +25,7 @@ def read_office(data: bytes, name: str) -> Content:
     elif "Workbook".encode("utf-16-le") not in data and "Book".encode("utf-16-le") not in data:
         raise Unreadable(OTHER_KIND)
 
-    from research.reading.sheets import read_sheets
+    from research.reading.parsers.sheets import read_sheets
 
     return read_sheets(data, name)
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from research.messages import msg
-from research.reading.builder import Builder
-from research.reading.grids import Row
+from research.reading.parsers.builder import Builder
+from research.reading.tables.grids import Row
 from research.reading.text import UNSPACED, clean, join_wrapped
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
 

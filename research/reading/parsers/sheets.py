@@ -6,8 +6,8 @@ from datetime import datetime, time
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from research.messages import msg
-from research.reading.builder import Builder
-from research.reading.grids import Merged, Row, Value
+from research.reading.parsers.builder import Builder
+from research.reading.tables.grids import Merged, Row, Value
 from research.reading.text import one_line
 from research.reading.types import Content, Unreadable
 

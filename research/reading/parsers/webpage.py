@@ -8,12 +8,12 @@ import trafilatura
 from lxml import etree, html
 from trafilatura.settings import Extractor
 
-from research.reading.builder import Builder
-from research.reading.html_tables import flatten_tables
-from research.reading.metadata import Metadata, find_pictures
+from research.reading.parsers.builder import Builder
+from research.reading.parsers.html_tables import flatten_tables
+from research.reading.parsers.metadata import Metadata, find_pictures
+from research.reading.parsers.walls import check_real_page
 from research.reading.text import clean, code_lines, one_line
 from research.reading.types import Content
-from research.reading.walls import check_real_page
 
 MIN_TEXT = 30
 BLOCKS = {"p", "head", "list", "item", "quote", "table", "row", "cell", "div"}

@@ -10,8 +10,8 @@ from docx.document import Document
 from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 
-from research.reading.builder import Builder
-from research.reading.grids import Merged, Row
+from research.reading.parsers.builder import Builder
+from research.reading.tables.grids import Merged, Row
 from research.reading.types import Content
 
 PARAGRAPH, TABLE, ROW, CELL, TEXT, VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:val"))

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from research.messages import msg
-from research.reading.dates import read_date
-from research.reading.grids import Grid, Value
-from research.reading.numbers import read_number
+from research.reading.tables.dates import read_date
+from research.reading.tables.grids import Grid, Value
+from research.reading.tables.numbers import read_number
 from research.reading.types import Cell, Table
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}

@@ -18,13 +18,13 @@ class Row(NamedTuple):
 
 
 PROVIDERS = {
-    "ddgs": Row("research.search.ddgs:Ddgs"),
-    "searxng": Row("research.search.searxng:Searxng", needs="searxng_url"),
-    "tavily": Row("research.search.tavily:Tavily", needs="tavily_api_key"),
-    "brave": Row("research.search.brave:Brave", needs="brave_api_key"),
-    "wikipedia": Row("research.search.wikipedia:Wikipedia"),
-    "arxiv": Row("research.search.arxiv:Arxiv"),
-    "openalex": Row("research.search.openalex:OpenAlex"),
+    "ddgs": Row("research.search.providers.ddgs:Ddgs"),
+    "searxng": Row("research.search.providers.searxng:Searxng", needs="searxng_url"),
+    "tavily": Row("research.search.providers.tavily:Tavily", needs="tavily_api_key"),
+    "brave": Row("research.search.providers.brave:Brave", needs="brave_api_key"),
+    "wikipedia": Row("research.search.providers.wikipedia:Wikipedia"),
+    "arxiv": Row("research.search.providers.arxiv:Arxiv"),
+    "openalex": Row("research.search.providers.openalex:OpenAlex"),
 }
 DEFAULTS = ("ddgs", "wikipedia")
 ENTRY_POINTS = "deertrail.search"

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import httpx2
 
 from research.messages import msg
-from research.reading.agent import ASK_FOR_CONTACT
+from research.reading.http.agent import ASK_FOR_CONTACT
 from research.search import hits, queries
 from research.search.service import Service
 from research.search.types import Hit, SearchError, SearchRequest, SearchSettings

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from research.evidence.numerals import han_value, lower
+from research.text.quantities.numerals import han_value, lower
 
 MONTH_NAMES = (
     "january jan januar jänner enero janvier janeiro gennaio januari января январь январе",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from research.evidence.numerals import HAN_DIGITS, HAN_SCALES, SCALE, digit_values, han_value
-from research.evidence.units import SHARE, Unit, unit_after, unit_before
+from research.text.quantities.numerals import HAN_DIGITS, HAN_SCALES, SCALE, digit_values, han_value
+from research.text.quantities.units import SHARE, Unit, unit_after, unit_before
 
 
 class Reading(NamedTuple):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 
-from research.evidence.digits import Figure, Reading, digit_figures, han_figures
-from research.evidence.numerals import DECIMAL_POINT, half_width, lower, roman_value, spelt_numbers
-from research.evidence.units import CURRENCIES, SHARE, symbol_after, unit_after, unit_before
+from research.text.quantities.digits import Figure, Reading, digit_figures, han_figures
+from research.text.quantities.numerals import DECIMAL_POINT, half_width, lower, roman_value, spelt_numbers
+from research.text.quantities.units import CURRENCIES, SHARE, symbol_after, unit_after, unit_before
 
 NO_FIGURE = re.compile(r"\[\d{1,3}\]|https?://\S+|(?<=\d):00\b")
 DECADE = re.compile(r"['’]?s\b|ern?\b| ?年代")

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from ninja import Router
 
-from research.runs.artifacts import export_artifact
+from research.handover.artifacts import export_artifact
 from research.web.access import readable_query
 from research.web.api.auth import Request
 from research.web.api.downloads import A_FILE

@@ -7,7 +7,7 @@ from ninja import Path, Query, Router, Status
 from pydantic import Field
 
 from research import models
-from research.runs import colleagues
+from research.handover import colleagues
 from research.runs.results import summary_of
 from research.web.access import owned_query, readable_query, removable_members
 from research.web.api.auth import Request

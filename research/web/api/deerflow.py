@@ -18,11 +18,11 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 from ninja.errors import HttpError
 
+from research.db.database import in_database
+from research.deerflow.clients import join_or_submit
 from research.errors import ResearchError
 from research.models import Podcast, Query
-from research.runs.database import in_database
-from research.runs.deerflow_clients import join_or_submit
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from research.web.access import history_of, owned_query
 from research.web.api.auth import Token
 from research.web.api.streams import KEEP_ALIVE, event_stream, frame, nothing_more

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import Router
 
+from research.handover.exports import export_query
+from research.refusals import WrongState
 from research.runs.audience import audience_of, content_for
-from research.runs.exports import export_query
-from research.runs.refusals import WrongState
 from research.runs.results import log_of
 from research.web.access import logged_query, readable_query
 from research.web.api.auth import Request

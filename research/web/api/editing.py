@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from ninja import Path, Query, Router, Status
 from pydantic import Field
 
+from research.handover import editing, later
 from research.models import Job
-from research.runs import editing, later
 from research.runs.results import result_of
 from research.web.access import owned_query
 from research.web.api.auth import Request

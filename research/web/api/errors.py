@@ -14,10 +14,10 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
+from research.db.database import is_disk_full
 from research.errors import ResearchError, SettingsError
 from research.reading.types import MAX_FILES
-from research.runs.database import is_disk_full
-from research.runs.refusals import NotFound, OverQuota, Refused, WrongState
+from research.refusals import NotFound, OverQuota, Refused, WrongState
 from research.web import full_disk
 from research.web.access import Withheld
 

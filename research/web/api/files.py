@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import Path, Query, Router, Status
 
+from research.library import own_files
+from research.library.documents import Upload
 from research.models import Document
 from research.reading.files import refuse_file
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
-from research.runs import library
-from research.runs.documents import Upload
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from research.web.api.auth import Request
 from research.web.api.errors import TooLarge, too_many_files
 from research.web.api.inputs import MAX_ID
@@ -49,7 +49,7 @@ def upload_files(request: Request, keep_both: KeepBoth = False) -> Status[Any]:
     uploads = uploads_of(request)
     if not uploads:
         raise Refused(_("No file came. Send a multipart form with one or more fields named files."), "files")
-    added, refusals = library.add_all(request.user, uploads, keep_both=keep_both)
+    added, refusals = own_files.add_all(request.user, uploads, keep_both=keep_both)
     if refusals:
         raise refusals[0]
     return Status(201, {"items": list(map(describe_added, added)), "count": len(added)})
@@ -57,35 +57,35 @@ def upload_files(request: Request, keep_both: KeepBoth = False) -> Status[Any]:
 
 @router.get("/files", response=StoredFiles, summary="List your files")
 def list_files(request: Request, paging: Query[Paging]) -> dict[str, Any]:
-    return paging.page(library.library_of(request.user), describe)
+    return paging.page(own_files.library_of(request.user), describe)
 
 
 @router.delete("/files/{id}", response={204: None}, summary="Remove a file")
 def remove_file(request: Request, id: FileId) -> None:
     """With its earlier versions; or one of those alone. Reports keep their passages, and new runs go without it."""
-    library.remove_files(request.user, [kept_file(request.user, id).pk])
+    own_files.remove_files(request.user, [kept_file(request.user, id).pk])
 
 
 @router.get("/files/{id}/versions", response=StoredFiles, summary="List a file's earlier versions")
 def list_versions(request: Request, id: FileId, paging: Query[Paging]) -> dict[str, Any]:
-    return paging.page(library.earlier_versions(request.user).filter(name=kept_file(request.user, id).name), describe)
+    return paging.page(own_files.earlier_versions(request.user).filter(name=kept_file(request.user, id).name), describe)
 
 
 @router.post("/files/{id}/restore", response=StoredFile, summary="Use an earlier version again")
 def restore_version(request: Request, id: FileId, keep_both: KeepBoth = False) -> dict[str, Any]:
     """The version that was in use becomes an earlier one."""
-    return describe_added((library.keep_both if keep_both else library.restore_version)(request.user, id))
+    return describe_added((own_files.keep_both if keep_both else own_files.restore_version)(request.user, id))
 
 
 def kept_file(user: User, id: int) -> Document:
-    return get_object_or_404(library.library_of(user) | library.earlier_versions(user), pk=id)
+    return get_object_or_404(own_files.library_of(user) | own_files.earlier_versions(user), pk=id)
 
 
 def describe(document: Document) -> dict[str, Any]:
     return {"id": document.pk, "name": document.name, "size": document.size, "error": document.error or None}
 
 
-def describe_added(added: library.Added) -> dict[str, Any]:
+def describe_added(added: own_files.Added) -> dict[str, Any]:
     return describe(added.file) | {"replaced": added.replaced and added.replaced.pk}
 
 

@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from ninja import Router, Status
 from pydantic import Field
 
-from research.evidence.report import Script
-from research.runs import podcasts
+from research.handover import podcasts
+from research.report.report import Script
 from research.runs.audience import audience_of
 from research.web.access import owned_query, readable_query
 from research.web.api.auth import Request

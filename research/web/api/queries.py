@@ -9,10 +9,11 @@ from django.urls import get_script_prefix, reverse
 from ninja import Query as Parameter
 from ninja import Router, Status
 
+from research.handover import sharing
 from research.models import Query
-from research.runs import control, sharing
+from research.runs import control
 from research.runs.audience import audience_of
-from research.runs.history import excerpts, matching
+from research.runs.history import excerpts, matching_closely
 from research.runs.results import result_of, summary_of
 from research.runs.submit import Submitted
 from research.web.access import asked_query, editable_query, history_of, owned_query, readable_query
@@ -26,7 +27,7 @@ from research.web.api.submitting import Key, request_body, submit_once_more, sub
 router = Router(tags=["Queries"])
 
 Search = Annotated[
-    str, Parameter(max_length=200, description="Words that must all be in a question, its report or its files' names.")
+    str, Parameter(max_length=200, description="Words that are all in a question, or together in its report.")
 ]
 
 
@@ -41,7 +42,7 @@ def list_queries(
     request: Request, paging: Parameter[Paging], search: Search = "", status: outputs.Status | None = None
 ) -> dict[str, Any]:
     """Newest first."""
-    queries = matching(history_of(request.user), search, request.user)
+    queries = matching_closely(history_of(request.user), search, request.user)
     page = paging.page(queries.filter(status=status) if status else queries, summary_of)
     matches = excerpts([UUID(item["id"]) for item in page["items"]], search, request.user)
     for item in page["items"]:

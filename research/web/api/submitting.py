@@ -11,12 +11,12 @@ from ninja import Header
 from ninja.errors import HttpError, ValidationError
 
 from research.flow.options import Options
+from research.library.own_files import whole_library
+from research.library.templates import find_template
 from research.models import Document, Query
 from research.runs.follow_ups import inheriting, repeating
 from research.runs.journal import storable
-from research.runs.library import whole_library
 from research.runs.submit import Submission, Submitted, submit
-from research.runs.templates import find_template
 from research.search.types import Filters
 from research.web.access import editable_query
 from research.web.api.auth import Request

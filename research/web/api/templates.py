@@ -7,8 +7,8 @@ from ninja import Router, Status
 from pydantic import Field
 
 from research import models
-from research.runs.own_templates import save_template
-from research.runs.templates import as_template, templates_for
+from research.library.own_templates import save_template
+from research.library.templates import as_template, templates_for
 from research.web.api.auth import Request
 from research.web.api.colleagues import RowId
 from research.web.api.inputs import Input

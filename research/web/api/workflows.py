@@ -3,7 +3,7 @@
 from ninja import Router
 from pydantic import BaseModel
 
-from research.runs.configuration import configured_workflows
+from research.config.configuration import configured_workflows
 from research.web.api.auth import Request
 from research.workflows.catalogue import InstalledWorkflow, installed
 

@@ -11,7 +11,7 @@ from django.http import Http404
 from django.urls import reverse
 
 from research.models import Query, Source
-from research.publishing.html import render_html
+from research.publishing.formats.html import render_html
 from research.publishing.text import web_address
 from research.runs.audience import Audience, report_for
 from research.templatetags.formats import domain

@@ -11,13 +11,13 @@ from django.views.decorators.http import require_POST
 
 from research.errors import ResearchError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
+from research.handover.colleagues import shared_with
+from research.handover.visits import with_comment_counts
+from research.library.documents import uploads_from
 from research.models import Query
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
-from research.runs.colleagues import shared_with
-from research.runs.documents import uploads_from
 from research.runs.follow_ups import EXAMPLE, parent_of
 from research.runs.submit import Submission, submit
-from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.ask_form import AskForm, argument_field
 from research.web.views.services import services_in_use

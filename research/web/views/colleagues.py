@@ -13,10 +13,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from research.handover import colleagues
+from research.handover.visits import with_comment_counts
 from research.models import Member, Query
-from research.runs import colleagues
 from research.runs.loans import withheld_from
-from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.forms import CommentForm, InvitationForm, RoleForm
 from research.web.views.history import PAGE_SIZE

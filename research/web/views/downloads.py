@@ -11,11 +11,11 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
 from research.errors import ResearchError
+from research.handover.artifacts import export_artifact
+from research.handover.exports import Export, export_query
 from research.models import Query
 from research.publishing.exports import download_name
-from research.runs.artifacts import export_artifact
 from research.runs.audience import audience_of
-from research.runs.exports import Export, export_query
 from research.runs.results import log_of
 from research.templatetags.wording import worded
 from research.web import access

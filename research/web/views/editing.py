@@ -11,16 +11,16 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from research.citing.differences import differences
+from research.citing.rewording import can_be_changed
 from research.errors import SettingsError
-from research.evidence.differences import differences
-from research.evidence.report import Report
-from research.evidence.rewording import can_be_changed
-from research.evidence.sections import sections_of
+from research.handover import editing, later
+from research.handover.exports import stored_report
 from research.models import Job, Query
-from research.runs import editing, later
+from research.refusals import NotFound, Refused
+from research.report.report import Report
+from research.report.sections import sections_of
 from research.runs.audience import Audience
-from research.runs.exports import stored_report
-from research.runs.refusals import NotFound, Refused
 from research.web import access
 from research.web.forms import PassageForm, RevisionForm, SentenceForm, TitleForm, VersionForm
 from research.web.views.article import Article

@@ -13,11 +13,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from research.handover.visits import with_comment_counts
 from research.reading.text import one_line
 from research.runs import control
 from research.runs.history import excerpts, matching
 from research.runs.loans import withheld_from
-from research.runs.visits import with_comment_counts
 from research.web import access
 from research.web.forms import RenameForm
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
 from research.errors import ResearchError
-from research.runs.refusals import Refused
+from research.refusals import Refused
 from research.templatetags.wording import worded
 
 

@@ -15,9 +15,17 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from research.library.own_files import (
+    Added,
+    add_all,
+    earlier_versions,
+    keep_both,
+    library_of,
+    remove_files,
+    restore_version,
+)
 from research.reading.types import MAX_FILE_BYTES
-from research.runs.library import Added, add_all, earlier_versions, keep_both, library_of, remove_files, restore_version
-from research.runs.refusals import NotFound
+from research.refusals import NotFound
 from research.templatetags.wording import worded
 from research.web import access
 from research.web.forms import as_upload

@@ -10,10 +10,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from research.agents.spoken import HOSTS
-from research.evidence.phrases import phrase
+from research.agents.podcaster.spoken import HOSTS
+from research.handover import podcasts
 from research.models import Query
-from research.runs import podcasts
+from research.report.phrases import phrase
 from research.runs.audience import Audience, audience_of
 from research.web import access
 from research.web.audio import audio_response

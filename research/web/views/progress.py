@@ -10,10 +10,10 @@ from django.views.decorators.cache import never_cache
 from research.models import Query, Status
 from research.runs.audience import events_for
 from research.runs.events import events_after
-from research.runs.health import queue_place, workers_alive
 from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.parameters import whole_number
+from research.workers.health import queue_place, workers_alive
 
 
 @never_cache

@@ -9,11 +9,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from research.handover.colleagues import comments_on
+from research.handover.visits import take_new
 from research.models import Query
 from research.runs.audience import audience_of
-from research.runs.colleagues import comments_on
 from research.runs.results import usage_of
-from research.runs.visits import take_new
 from research.web import access
 from research.web.follow_up_form import FollowUpForm
 from research.web.views.article import Article

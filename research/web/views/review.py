@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from research.flow.review import MAX_STEPS, Review
 from research.models import Query, Status
+from research.refusals import Refused, WrongState
 from research.runs.control import answer_review
-from research.runs.refusals import Refused, WrongState
 from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.run import proposal, run_page

@@ -7,13 +7,13 @@ from django.shortcuts import render
 from django.urls import get_script_prefix, reverse
 from django.utils.translation import get_language
 
+from research.config.configuration import load_configuration
 from research.errors import SettingsError
 from research.flow.options import Options
 from research.flow.review import MAX_STEPS
 from research.models import Plan, Query, Status
-from research.runs.configuration import load_configuration
 from research.runs.results import usage_of
-from research.runs.spending import cost_ceiling
+from research.usage.spending import cost_ceiling
 from research.web.views.colleagues import people
 from research.web.views.progress import progress_of
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from research.config.configuration import Configuration, endpoint_name, load_configuration
 from research.errors import SettingsError
 from research.flow.options import DEPTHS
 from research.llm.types import ModelSettings
 from research.models import Query, Status
-from research.runs.configuration import Configuration, endpoint_name, load_configuration
-from research.runs.spending import Tokens, cost_ceiling, model_name, price_of
-from research.search.providers import provider_names
+from research.search.providers.catalogue import provider_names
 from research.templatetags.wording import worded
+from research.usage.spending import Tokens, cost_ceiling, model_name, price_of
 from research.web.forms import DEPTH_NAMES
 
 PURPOSES = {

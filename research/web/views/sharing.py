@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from research.runs import sharing
-from research.runs.refusals import Refused
+from research.handover import sharing
+from research.refusals import Refused
 from research.templatetags.wording import worded
 from research.web import access
 from research.web.views.article import Article

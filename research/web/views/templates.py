@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from research.runs.own_templates import save_template
-from research.runs.refusals import Refused
-from research.runs.templates import as_template, find_template, templates_for
+from research.library.own_templates import save_template
+from research.library.templates import as_template, find_template, templates_for
+from research.refusals import Refused
 from research.templatetags.names import template_sections, template_tone
 from research.web import access
 from research.web.forms import TemplateForm

@@ -3,8 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from research.handover.exports import stored_report
 from research.models import Query
-from research.runs.exports import stored_report
 from research.runs.results import text_of
 from research.web import access
 

@@ -14,7 +14,7 @@ from portal.accounts.archive import archive_response
 from portal.accounts.tokens import create_token, user_for
 from research.models import Document, Query, Quota, Usage
 from research.runs import jobs
-from research.runs.quotas import add_usage
+from research.usage.quotas import add_usage
 from tests.doubles.history import stored_query
 from tests.doubles.reports import sample_report
 

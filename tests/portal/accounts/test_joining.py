@@ -11,7 +11,7 @@ from portal.accounts.first_admin import setup_link
 from portal.accounts.invitations import issue
 from portal.accounts.models import Invitation
 from portal.accounts.people import accounts
-from research.runs.configuration import load_configuration
+from research.config.configuration import load_configuration
 from research.runs.submit import command_line_owner
 
 pytestmark = pytest.mark.django_db

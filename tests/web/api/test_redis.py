@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
+from research.db.database import close_database, in_database
 from research.runs import broadcast, control
-from research.runs.database import close_database, in_database
 from research.web import watch
 from tests.doubles.portal import free_port, wait_until
 

@@ -10,9 +10,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from portal.asgi import application
+from research.db.database import close_database, in_database
 from research.models import Member, Plan, Query, Status
 from research.runs import control
-from research.runs.database import close_database, in_database
 from research.web import watch
 
 

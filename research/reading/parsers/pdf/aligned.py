@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from research.reading.grids import Row, is_labels
-from research.reading.pdf.lines import Line
-from research.reading.pdf.ruled import PageTable
-from research.reading.pdf.words import Rule
+from research.reading.parsers.pdf.lines import Line
+from research.reading.parsers.pdf.ruled import PageTable
+from research.reading.parsers.pdf.words import Rule
+from research.reading.tables.grids import Row, is_labels
 
 STARTS_WITH_FIGURE = re.compile(r"[-+−(<>~$€£¥ ]*\d[^a-zA-Z]*[a-zA-Z]{0,3}")
 MAX_HEAD_LINES = 3

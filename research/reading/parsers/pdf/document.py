@@ -6,14 +6,15 @@ from typing import Any
 
 import pypdfium2
 
-from research.reading.builder import Builder
-from research.reading.grids import Grid, find_heads, is_banner
-from research.reading.pdf.aligned import find_aligned_tables
-from research.reading.pdf.breaks import Block, mend_breaks
-from research.reading.pdf.lines import Line, body_size, lines_of, untangle_columns, without_running_heads
-from research.reading.pdf.paragraphs import Joiner, Paragraph, paragraphs_of
-from research.reading.pdf.ruled import PageTable, are_new_heads, take_ruled_tables
-from research.reading.pdf.words import Page, read_page
+from research.messages import msg
+from research.reading.parsers.builder import Builder
+from research.reading.parsers.pdf.aligned import find_aligned_tables
+from research.reading.parsers.pdf.breaks import Block, mend_breaks
+from research.reading.parsers.pdf.lines import Line, body_size, lines_of, untangle_columns, without_running_heads
+from research.reading.parsers.pdf.paragraphs import Joiner, Paragraph, paragraphs_of
+from research.reading.parsers.pdf.ruled import PageTable, are_new_heads, take_ruled_tables
+from research.reading.parsers.pdf.words import Page, read_page
+from research.reading.tables.grids import Grid, find_heads, is_banner
 from research.reading.text import UNSPACED, one_line
 from research.reading.types import Content, Unreadable
 
@@ -46,7 +47,7 @@ def open_pdf(data: bytes) -> Any:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise Unreadable("The PDF is locked with a password. Save a copy without one.") from error
+            raise Unreadable(msg("The file is locked with a password. Save a copy without one.")) from error
         raise Unreadable("The PDF is damaged or incomplete. Download or save it again.") from error
     if len(document) > MAX_PAGES:
         raise Unreadable(f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}. Split it.")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from research.reading.pdf.words import Page, Word
+from research.reading.parsers.pdf.words import Page, Word
 from research.reading.text import UNSPACED, one_line
 
 RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

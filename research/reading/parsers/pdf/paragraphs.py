@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
-from research.reading.pdf.lines import Line
+from research.reading.parsers.pdf.lines import Line
 from research.reading.text import UNSPACED
 
 SENTENCE_END = re.compile(r"[.!?:。！？：；][\"”’)）]*$")

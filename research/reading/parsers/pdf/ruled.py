@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from research.reading.grids import Merged, Row, is_figure, is_labels
-from research.reading.pdf.lines import lines_of
-from research.reading.pdf.words import THIN, Page, Rule, Word
+from research.reading.parsers.pdf.lines import lines_of
+from research.reading.parsers.pdf.words import THIN, Page, Rule, Word
+from research.reading.tables.grids import Merged, Row, is_figure, is_labels
 from research.reading.text import join_wrapped
 
 # More lines than these are a drawing.
