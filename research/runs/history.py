@@ -8,9 +8,9 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from research.evidence.searchable import excerpt, folded, pieces
 from research.models import Document, Query, SearchText
 from research.reading.text import one_line
+from research.report.searchable import excerpt, folded, pieces
 from research.runs.loans import withheld_from
 
 MAX_SEARCH_WORDS = 10
@@ -19,10 +19,20 @@ MAX_SEARCH_WORDS = 10
 def matching(queries: QuerySet[Query], search: str, user: User) -> QuerySet[Query]:
     """Those with every word in their question, their name, their files' names or the version that is shown."""
     for word in words_of(search):
-        files = Document.objects.filter(has(word, "name"), owner=user, queries__isnull=False).values("queries")
-        in_report = Q(report__in=texts_with(word, user)) & ~withheld_from(user)
-        queries = queries.filter(has(word, "question") | has(word, "title") | Q(pk__in=files) | in_report)
+        queries = queries.filter(has(word, "question") | has(word, "title") | holding(word, user))
     return queries
+
+
+def matching_closely(queries: QuerySet[Query], search: str, user: User) -> QuerySet[Query]:
+    """For programs, which act on all that they find: in a report, the words have to stand together."""
+    words = words_of(search)
+    named = Q(*(has(word, "question") | has(word, "title") for word in words))
+    return queries.filter(named | holding(" ".join(words), user)) if words else queries
+
+
+def holding(words: str, user: User) -> Q:
+    files = Document.objects.filter(has(words, "name"), owner=user, queries__isnull=False).values("queries")
+    return Q(pk__in=files) | Q(report__in=texts_with(words, user)) & ~withheld_from(user)
 
 
 def excerpts(ids: Sequence[UUID], search: str, user: User) -> dict[UUID, list[tuple[str, bool]]]:
