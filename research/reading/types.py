@@ -39,6 +39,18 @@ class Picture(BaseModel):
     caption: str = ""
 
 
+class Place(BaseModel):
+    """Where the text from `start` up to the next place stands in its file."""
+
+    start: int
+    # A file inside the file: an archive's member, or an attachment.
+    member: str = ""
+    slide: int | None = None
+    sheet: str = ""
+    # Of the first line. Each further line is the next row.
+    row: int | None = None
+
+
 class Content(BaseModel):
     """The text has one paragraph, heading, list item or table row a line. A heading starts with "# ".
 
@@ -51,6 +63,7 @@ class Content(BaseModel):
     authors: list[str] = []
     # Where each page of a PDF begins in the text.
     page_starts: list[int] = []
+    places: list[Place] = []
     # Whole tables of a file, for the coder.
     tables: list[Table] = []
     pictures: list[Picture] = []
