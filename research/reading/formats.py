@@ -7,12 +7,13 @@ from typing import Literal
 from research.messages import msg
 from research.reading.types import Unreadable
 
-Format = Literal["pdf", "office", "html", "csv", "markdown", "text"]
+Format = Literal["pdf", "picture", "office", "html", "csv", "markdown", "text"]
 
 HEAD_BYTES = 1024
 SUPPORTED = msg("PDF, DOCX, XLSX, XLS, ODS, CSV, Markdown, HTML or text")
 ENDINGS: dict[str, Format] = {
     ".pdf": "pdf",
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"), "picture"),
     **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".xls", ".ods"), "office"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
@@ -29,6 +30,7 @@ CONTENT_TYPES: dict[str, Format] = {
 OTHER_DOCUMENTS = {".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".key", ".epub", ".numbers"}
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 PDF = re.compile(rb"(?:^|[\r\n])(?:\xef\xbb\xbf)?[ \t]*%PDF-\d")
+PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|GIF8[79]a", re.S)
 HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html)", re.I | re.S)
 CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
@@ -43,19 +45,21 @@ def detect_format(name: str, head: bytes, content_type: str = "") -> Format:
         raise Unreadable(msg("The file is empty."))
     if head.startswith((ZIP, COMPOUND_FILE, b"{\\rtf")) and (ending in OTHER_DOCUMENTS or head.startswith(b"{")):
         raise Unreadable(msg("This kind of document cannot be read. Save it as %(supported)s.", supported=SUPPORTED))
+    if PICTURE.match(head):
+        return "picture"
     if is_document(head):
         return "office" if head.startswith((ZIP, COMPOUND_FILE)) else "pdf"
     named = CONTENT_TYPES.get(content_type) or ENDINGS.get(ending, "text")
     if HTML.match(head):
         return "html"
-    if named in ("pdf", "office") and is_binary(head):
+    if named in ("pdf", "picture", "office") and is_binary(head):
         raise Unreadable(
             msg("The file is damaged, or is not what its ending %(ending)s says. Save it again.", ending=ending)
         )
     if is_binary(head):
         raise Unreadable(msg("The file is not a document. Use %(supported)s.", supported=SUPPORTED))
     # Many programs export tab-separated text under the name .xls.
-    return "text" if named in ("pdf", "office") else named
+    return "text" if named in ("pdf", "picture", "office") else named
 
 
 def is_binary(head: bytes) -> bool:

@@ -1,5 +1,6 @@
 """Choose the parser for a format. As a program, it reads one job from standard input (see isolation.py)."""
 
+import gc
 import json
 import math
 import sys
@@ -54,7 +55,11 @@ def parse_format(kind: Format, data: bytes, name: str, url: str, charset: str) -
     if kind == "pdf":
         from research.reading.parsers.pdf.document import read_pdf
 
-        return read_pdf(data, name)
+        return read_pdf(data, name, is_from_web=bool(url))
+    if kind == "picture":
+        from research.reading.parsers.pdf.document import read_picture
+
+        return read_picture(data, name)
     if kind == "office":
         from research.reading.parsers.office import read_office
 
@@ -89,6 +94,8 @@ def limit_resources(seconds: float) -> None:
 
 def main() -> None:
     limit_resources(float(sys.argv[1]))
+    # Parsing makes millions of small objects and keeps most of them, so looking for garbage often is wasted time.
+    gc.set_threshold(200_000)
     job = json.loads(sys.stdin.buffer.readline())
     try:
         sys.stdout.buffer.write(parse(data=sys.stdin.buffer.read(), **job).model_dump_json(round_trip=True).encode())

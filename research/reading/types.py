@@ -64,6 +64,13 @@ class Content(BaseModel):
     # Where each page of a PDF begins in the text.
     page_starts: list[int] = []
     places: list[Place] = []
+    # The number that is printed on each page, such as "iv" or "F-2", or "". Empty if the pages are simply counted.
+    page_labels: list[str] = []
+    # Pages, counted from 1: those whose text was recognised from a picture, in whole or in part; those that were not
+    # read, being scans or damaged; and those that were read but for their large pictures.
+    recognised_pages: list[int] = []
+    unread_pages: list[int] = []
+    unread_pictures: list[int] = []
     # Whole tables of a file, for the coder.
     tables: list[Table] = []
     pictures: list[Picture] = []
@@ -72,6 +79,11 @@ class Content(BaseModel):
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None
+
+    def printed_number(self, page: int | None) -> str:
+        """Only where it differs from the page's place in the file."""
+        label = self.page_labels[page - 1] if page and page <= len(self.page_labels) else ""
+        return "" if label == str(page) else label
 
 
 class Unreadable(ResearchError):

@@ -86,7 +86,7 @@ async def test_every_sheet_is_a_table_with_merged_heads_joined():
     [
         ("a.txt", b"", "empty"),
         ("a.txt", b" \n", "no text"),
-        ("a.png", b"\x89PNG\r\n" + bytes(range(256)), "not a document"),
+        ("a.exe", b"MZ" + bytes(range(256)), "not a document"),
         ("a.pdf", bytes(range(256)), "damaged"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as"),
         ("a.zip", make_zip({"a.txt": "text"}), "Save it as"),
@@ -153,7 +153,7 @@ async def test_waiting_for_the_cpu_does_not_count_against_a_file(monkeypatch):
 
 
 def test_folders_give_their_documents_sorted_and_once(tmp_path):
-    for name in ("b.PDF", "a b.txt", "sub/c.md", ".hidden.txt", "~$lock.docx", ".git/d.txt", "photo.jpg"):
+    for name in ("b.PDF", "a b.txt", "sub/c.md", ".hidden.txt", "~$lock.docx", ".git/d.txt", "song.mp3"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert find_files([tmp_path, tmp_path / "b.PDF"]) == [tmp_path / name for name in ("a b.txt", "b.PDF", "sub/c.md")]

@@ -1,137 +1,263 @@
 """Tables that only their alignment shows."""
 
-import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
 
+from research.reading.parsers.pdf.columns import (
+    MARKER,
+    NIL,
+    PERIOD,
+    YEAR,
+    Span,
+    cells_by_column,
+    find_columns,
+    has_amounts,
+    is_amount,
+    is_label,
+    is_value,
+    overlapped,
+)
+from research.reading.parsers.pdf.heads import head_lines, head_names, is_over_figures, unit_in, with_empty_columns
 from research.reading.parsers.pdf.lines import Line
-from research.reading.parsers.pdf.ruled import PageTable
-from research.reading.parsers.pdf.words import Rule
-from research.reading.tables.grids import Row, is_labels
+from research.reading.parsers.pdf.shapes import Rule
+from research.reading.parsers.pdf.tables import PageTable
+from research.reading.tables.grids import Row, is_figure
+from research.reading.text import join_wrapped
 
-STARTS_WITH_FIGURE = re.compile(r"[-+−(<>~$€£¥ ]*\d[^a-zA-Z]*[a-zA-Z]{0,3}")
-MAX_HEAD_LINES = 3
-
-Span = tuple[float, float]
-
-
-def find_aligned_tables(lines: list[Line], rules: list[Rule]) -> Iterator[Line | PageTable]:
-    done = index = 0
-    while index < len(lines):
-        end = run_end(lines, index)
-        rows = [line for line in lines[index:end] if len(line.cells) > 1]
-        body = [line for line in rows if not is_labels([cell.text for cell in line.cells])] or rows[1:]
-        if len(body) > 1 and len(columns := find_columns(body)) > 1 and is_table(body, columns):
-            first = lines.index(body[0], index)
-            start = heads_start(lines, first, done, columns)
-            yield from lines[done:start]
-            yield PageTable(table_rows(lines[start:first], lines[first:end], columns, rules), lines[start].order)
-            done = end
-        index = max(end, index + 1)
-    yield from lines[done:]
+# Lines without figures between two rows: the names of sections, and long labels.
+MAX_BETWEEN = 6
+MAX_HEAD = 220
+# A table, and the lines that it is made of.
+Found = tuple[PageTable, list[Line]]
 
 
-def follows(line: Line, above: Line) -> bool:
-    return 0 < line.baseline - above.baseline < 2.8 * line.size
+def find_aligned_tables(lines: list[Line], rules: list[Rule]) -> list[Line | PageTable]:
+    """Figures show a table best, so those with figures are taken first."""
+    items: list[Line | PageTable] = list(lines)
+    finders: list[Callable[[list[Line], int, list[Rule]], Found | None]] = [table_of_figures, table_of_words]
+    for find in finders:
+        for line in [line for line in lines if len(line.cells) > 1]:
+            if line in lines and (found := find(lines, lines.index(line), rules)):
+                table, taken = found[0], set(found[1])
+                items = [table if item is line else item for item in items if item is line or item not in taken]
+                lines = [other for other in lines if other not in taken]
+    return items
 
 
-def run_end(lines: list[Line], start: int) -> int:
-    """The end of a run of lines with several cells, which single short lines may interrupt."""
-    end = start
-    for index in range(start, len(lines)):
-        line = lines[index]
-        if index > start and not follows(line, lines[index - 1]):
+def table_of_figures(lines: list[Line], start: int, rules: list[Rule]) -> Found | None:
+    if not has_amounts(first := lines[start]):
+        return None
+    body = lines[start : figures_end(lines, start)]
+    rows = [line for line in body if len(line.cells) > 1]
+    columns = find_columns(rows)
+    if len(columns) < 2 or sum(len(line.cells) for line in rows) < 0.4 * len(rows) * len(columns):
+        return None
+    over = (line for line in lines if line.left < columns[-1][1] + line.size and line.right > columns[0][0])
+    above = sorted((line for line in over if line.baseline < first.baseline - 1), key=lambda line: -line.baseline)
+    above = [line for line in above if line not in body]
+    upper = head_lines(above, first, columns)
+    heads = upper[: heads_end(upper, columns, rules)]
+    if pairs := [n for n, line in enumerate(heads) if is_pairs(line)]:
+        heads = heads[pairs[-1] + 1 :]
+        upper = upper[pairs[-1] + 1 if heads else pairs[0] :]
+    if len(rows) < 2 and not any(len(line.cells) >= max(2, len(columns) - 1) for line in heads):
+        return None
+    if not heads and is_prose(rows):
+        return None
+    columns, unit = with_empty_columns(columns, heads), unit_in(above, (upper + body)[0].baseline)
+    names = head_names(heads, columns, rules, unit)
+    if max(map(len, names)) > MAX_HEAD:
+        upper, heads, names = [], [], [""] * len(columns)
+    if len(set(names)) < len(names) and heads and upper == heads and len(rows) > 1 and first.is_bold > rows[1].is_bold:
+        # The lowest heads are figures themselves, such as rates or sizes.
+        upper = heads = [*heads, body.pop(0)]
+        names = head_names(heads, columns, rules, unit)
+    gutters = find_gutters(columns, [rule for rule in rules if first.baseline - 30 < rule.at < body[-1].baseline + 15])
+    return PageTable(body_rows(upper[len(heads) :] + body, columns), first.order, names, gutters), upper + body
+
+
+def find_gutters(columns: list[Span], rules: list[Rule]) -> tuple[int, ...]:
+    """The columns before which the table's lines stop, or the gap is far wider than elsewhere."""
+    gaps = {n: columns[n][0] - columns[n - 1][1] for n in range(1, len(columns))}
+    ends = {max(overlapped((r.start, r.end), columns), default=0) + 1 for r in rules if r.covers(columns[0][0] + 9)}
+    return tuple(n for n in gaps if ends == {n} or all(gaps[n] > 1.5 * gaps[other] for other in gaps if other != n))
+
+
+def figures_end(lines: list[Line], start: int) -> int:
+    end, rows, lowest = start + 1, [lines[start]], lines[start].baseline
+    for index in range(start + 1, len(lines)):
+        line, last = lines[index], rows[-1]
+        if not last.baseline - 3 * line.size < line.baseline < lowest + 4.5 * line.size or index - end > MAX_BETWEEN:
             break
-        if len(line.cells) > 1:
-            if index > end and are_words(line) and not are_words(lines[end - 1]):
+        lowest = max(lowest, line.baseline)
+        if index == end and is_rest(line, lines[index - 1], last):
+            end += 1
+        elif is_label(line):
+            if line.right > last.cells[1].left > last.cells[0].right > line.left and is_sentence(line):
                 break
-            end = index + 1
-        elif index > end or end == start or line.right - line.left > 0.9 * (lines[end - 1].right - lines[end - 1].left):
+        elif (len(line.cells) > 1 and are_heads(line, lines[index - 1], last)) or not is_in_line(line, rows[-8:]):
             break
+        else:
+            end = index + 1
+            rows += [line] if len(line.cells) > 1 else []
     return end
 
 
-def are_words(line: Line) -> bool:
-    return not any(STARTS_WITH_FIGURE.fullmatch(cell.text) for cell in line.cells[1:])
+def is_sentence(line: Line) -> bool:
+    return line.text.endswith(".") or (line.text.endswith(":") and "follow" in line.text)
 
 
-def find_columns(body: list[Line]) -> list[Span]:
-    """From the fullest rows, since in others a long text may have run into its neighbour."""
-    most = max(len(line.cells) for line in body)
-    fullest = [line for line in body if len(line.cells) == most]
-    columns = joined([(cell.left, cell.right) for line in fullest for cell in line.cells])
-    others = [(cell.left, cell.right) for line in body for cell in line.cells]
-    return joined(columns + [span for span in others if len(overlapped(span, columns)) < 2])
+def is_rest(line: Line, above: Line, row: Line) -> bool:
+    """A further line of a row's cells."""
+    if line.baseline - above.baseline > 1.45 * line.size or abs(line.size - row.size) > line.size / 5:
+        return False
+    spans = [(cell.left, cell.right) for cell in row.cells]
+    under = [overlapped((cell.left, cell.right), spans) for cell in line.cells]
+    if any(len(own) != 1 or is_value(row.cells[own[0]]) for own in under):
+        return False
+    return under[0][0] > 0 or line.text[0].islower() or row.cells[0].text.endswith((",", " and", " of", "-"))
 
 
-def joined(spans: list[Span]) -> list[Span]:
-    columns: list[Span] = []
-    for left, right in sorted(spans):
-        if columns and left < columns[-1][1]:
-            columns[-1] = (columns[-1][0], max(right, columns[-1][1]))
-        else:
-            columns.append((left, right))
-    return columns
+def is_in_line(line: Line, rows: list[Line]) -> bool:
+    values = [cell for cell in line.cells if is_value(cell)] or line.cells[1:]
+    spans = [(cell.left - cell.size, cell.right + cell.size) for row in rows for cell in row.cells[1:]]
+    fitting = sum(bool(overlapped((cell.left, cell.right), spans)) for cell in values)
+    return fitting > 0 and not (MARKER.fullmatch(line.cells[0].text) and len(line.cells) == 2 and not has_amounts(line))
 
 
-def overlapped(span: Span, columns: list[Span]) -> list[int]:
-    return [index for index, (left, right) in enumerate(columns) if left < span[1] and span[0] < right]
+def are_heads(line: Line, above: Line, row: Line) -> bool:
+    """Words where the rows above have figures are a new table's heads, or values such as "Yes"."""
+    if has_amounts(line) or all(NIL.fullmatch(cell.text) for cell in line.cells[1:]):
+        return False
+    periods = [cell for cell in line.cells[1:] if YEAR.search(cell.text) or PERIOD.fullmatch(cell.text)]
+    is_set_off = above is not row or line.baseline - row.baseline > 2 * line.size
+    return len(periods) > 1 or is_set_off or (line.is_bold and not row.is_bold)
 
 
-def nearest(span: Span, columns: list[Span]) -> int:
-    return min(range(len(columns)), key=lambda n: max(columns[n][0], span[0]) - min(columns[n][1], span[1]))
+def heads_end(upper: list[Line], columns: list[Span], rules: list[Rule]) -> int:
+    """Between the heads and the first figures there may be a section's name, or rows of words."""
+    end = len(upper)
+    while end:
+        line = upper[end - 1]
+        is_beside = any(is_over_figures(o, columns) and o.baseline > line.baseline - line.size / 2 for o in upper[:end])
+        is_full = len(line.cells) == len(columns) and not YEAR.search(line.text)
+        has_heads = any(len(o.cells) >= len(columns) - 1 and o.is_bold > line.is_bold for o in upper[: end - 1])
+        is_nil = len(line.cells) > 1 and all(NIL.fullmatch(cell.text) for cell in line.cells[1:])
+        is_section = end > 1 and is_label(line) and is_below_heads(line, upper[: end - 1], columns, rules)
+        if is_beside and not (is_nil or is_section or (is_full and has_heads)):
+            break
+        end -= 1
+    return end
 
 
-def is_table(body: list[Line], columns: list[Span]) -> bool:
-    """Loosely justified prose has wide gaps too, but they do not line up."""
-    is_regular = sum(len(line.cells) for line in body) >= 0.6 * len(body) * len(columns)
-    return is_regular and (
-        sum(not are_words(line) for line in body) > len(body) / 2 or min(len(body), len(columns)) > 2
+def is_below_heads(line: Line, heads: list[Line], columns: list[Span], rules: list[Rule]) -> bool:
+    """A line that a gap, or a rule across the table, parts from the heads is not the end of one of them."""
+    level = max(head.baseline for head in heads)
+    if not any(len(head.cells) > 1 and head.baseline > level - line.size for head in heads):
+        return False
+    is_ruled = any(level < rule.at < line.baseline - line.size / 2 and rule.covers(columns[0][1]) for rule in rules)
+    return is_ruled or line.baseline - level > 1.45 * line.size or line.left < columns[0][1] < line.right
+
+
+def is_pairs(line: Line) -> bool:
+    """Labels with their values, as at the top of a form, are no heads."""
+    labels, values = line.cells[::2], line.cells[1::2]
+    if len(labels) != len(values) or all(YEAR.search(value.text) for value in values):
+        return "[Filled" in line.text
+    pairs = zip(labels, values, strict=True)
+    return all(
+        (a.text.endswith(":") and a.is_bold >= b.is_bold) or a.is_bold > b.is_bold or "[Filled" in b.text
+        for a, b in pairs
     )
 
 
-def heads_start(lines: list[Line], first: int, limit: int, columns: list[Span]) -> int:
-    start = first
-    while start > max(limit, first - MAX_HEAD_LINES - 1) and follows(lines[start], lines[start - 1]):
-        line = lines[start - 1]
-        is_section = start == first and start - 2 >= limit and len(lines[start - 2].cells) > 1
-        if len(line.cells) == 1 and line.left < columns[0][1] and not is_section:
+def is_prose(rows: list[Line]) -> bool:
+    """Loosely justified prose has wide gaps too."""
+    return sum(is_amount(line.cells[-1]) or len(line.words) < 3 * len(line.cells) for line in rows) <= len(rows) / 2
+
+
+def table_of_words(lines: list[Line], start: int, rules: list[Rule]) -> Found | None:
+    end, rows = start + 1, [lines[start]]
+    if len(rows[0].cells) < 3 and not rows[0].is_bold:
+        return None
+    spans = [(cell.left, cell.right) for cell in rows[0].cells]
+    for above, line in pairwise(lines[start:]):
+        is_rest = (
+            line.baseline - above.baseline < 1.45 * line.size and len(overlapped((line.left, line.right), spans)) < 2
+        )
+        if not 0 < line.baseline - above.baseline < 3.2 * line.size or not (len(line.cells) > 1 or is_rest):
             break
-        start -= 1
-    return start if any(len(line.cells) > 1 for line in lines[start:first]) else first
+        end += 1
+        rows += [line] if len(line.cells) > 1 else []
+    if len(rows) < 3 or len(columns := find_columns(rows[1:])) < 2 or MARKER.fullmatch(rows[0].cells[0].text):
+        return None
+    is_regular = sum(len(line.cells) for line in rows) >= 0.6 * len(rows) * len(columns)
+    if (
+        not is_regular
+        or any(map(is_justified, rows))
+        or (len(columns) < 3 and (rows[1].is_bold or not rows[0].is_bold))
+    ):
+        return None
+    body, heads = lines[start:end], [] if is_pairs(rows[0]) else rows[:1]
+    return PageTable(body_rows(body[len(heads) :], columns), body[0].order, head_names(heads, columns, rules)), body
 
 
-def table_rows(heads: list[Line], body: list[Line], columns: list[Span], rules: list[Rule]) -> list[Row]:
-    if heads and len(heads[-1].cells) == 1:
-        heads, body = heads[:-1], [heads[-1], *body]
-    rows: list[Row] = [head_row(heads, columns, rules)] if heads else []
-    section = ""
-    for line in body:
-        if len(line.cells) == 1 and line.left > columns[0][0] + 2 * line.size and line.right > columns[0][1]:
-            # A centred line names the rows below it, which would be ambiguous without it.
-            section = f"{line.text}, "
+def is_justified(line: Line) -> bool:
+    gaps = [after.left - word.right for word, after in pairwise(line.words) if after.after_space]
+    return len(gaps) > 2 and max(gaps) < 2.5 * line.size and max(gaps) < 1.3 * min(gaps)
+
+
+def body_rows(lines: list[Line], columns: list[Span]) -> list[Row]:
+    rows: list[list[str]] = []
+    # For each row, the name of the section that it is in.
+    sections: list[str] = []
+    prefix, section, level = "", "", 0.0
+    for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
+        row, is_close = cells_by_column(line, columns), above and line.baseline - above.baseline < 1.45 * line.size
+        is_alone = is_label(line)
+        if rows and is_close and above and not any(map(is_amount, line.cells)) and is_wrapped(row, rows[-1], below):
+            # Cells that are set at the bottom of their row have their first lines above it.
+            halves = (row, rows[-1]) if line.baseline < level - line.size / 2 else (rows[-1], row)
+            rows[-1] = [join_wrapped(list(parts)) for parts in zip(*halves, strict=True)]
             continue
-        row = cells_by_column(line, columns)
-        rows.append([section + row[0], *row[1:]])
-    return rows
+        if is_alone and line.left > columns[0][0] + 4 * line.size and line.right > columns[0][1] + line.size:
+            # A centred line names the rows below it, which would be ambiguous without it.
+            prefix = f"{line.text}, "
+            continue
+        if rows and above and not any(rows[-1][1:]) and (not row[0] or (is_close and runs_on(above, line, columns))):
+            row[0] = join_wrapped([rows.pop()[0].removeprefix(prefix), row[0]])
+            section = sections.pop()
+        sections.append(section)
+        level = line.baseline
+        section = row[0].rstrip(":") if is_alone else section
+        rows.append([(prefix + row[0]).removesuffix(", "), *row[1:]])
+    labels = Counter(row[0] for row in rows)
+    # A label that comes twice says nothing without its section.
+    for row, section in zip(rows, sections, strict=True):
+        if section and any(row[1:]) and row[0] and (labels[row[0]] > 1 or PERIOD.fullmatch(section)):
+            row[0] = f"{section}, {row[0]}"
+    return [list(row) for row in rows]
 
 
-def cells_by_column(line: Line, columns: list[Span]) -> list[str]:
-    row = [""] * len(columns)
-    for cell in line.cells:
-        is_shared = len(line.cells) > 1 and len(overlapped((cell.left, cell.right), columns)) > 1
-        for part in [Line([word]) for word in cell.words] if is_shared else [cell]:
-            row[nearest((part.left, part.right), columns) if len(line.cells) > 1 else 0] += f" {part.text}"
-    return [text.strip() for text in row]
+def is_wrapped(row: list[str], above: list[str], below: Line | None) -> bool:
+    """Whether a line without figures holds the rest of the cells above it."""
+    if not any(above[1:]) or any(
+        (cell and len(max(upper, cell, key=len)) < 12) or (cell and is_figure(upper))
+        for cell, upper in zip(row, above, strict=True)
+    ):
+        return False
+    goes_on = row[0][:1].islower() or above[0].endswith((",", " and", " of", "-"))
+    return not row[0] or (goes_on and not all(row) and not (below and below.text[0].islower() and has_amounts(below)))
 
 
-def head_row(heads: list[Line], columns: list[Span], rules: list[Rule]) -> Row:
-    """An upper head belongs to every column that it, or the short rule below it, stands over."""
-    names = [""] * len(columns)
-    for line in heads[:-1]:
-        below = [rule for rule in rules if 0 < rule.at - line.baseline < line.size and rule.start > columns[0][1]]
-        for cell in line.cells:
-            own = (rule for rule in below if [rule.covers(other.left) for other in line.cells].count(True) == 1)
-            span = next(((rule.start, rule.end) for rule in own if rule.covers(cell.left)), (cell.left, cell.right))
-            for index in overlapped(span, columns) or [nearest(span, columns)]:
-                names[index] += f"{cell.text} "
-    return [(upper + lower).strip() for upper, lower in zip(names, cells_by_column(heads[-1], columns), strict=True)]
+def runs_on(above: Line, line: Line, columns: list[Span]) -> bool:
+    """Whether a label that stands alone goes on in the next line, or is a section's name."""
+    if above.text.endswith(":") or above.is_bold != line.cells[0].is_bold:
+        return False
+    is_full = above.right + line.words[0].right - line.left + line.size > max(
+        columns[0][1], columns[1][0] - 3 * line.size
+    )
+    return (
+        line.text[0].islower() or above.text.endswith((",", " and", " of", "-")) or (is_full and len(above.words) > 3)
+    )

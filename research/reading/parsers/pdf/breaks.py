@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from research.reading.parsers.pdf.paragraphs import LIST_ITEM, SENTENCE_END, Joiner, Paragraph, is_same_size
-from research.reading.parsers.pdf.ruled import PageTable
+from research.reading.parsers.pdf.tables import PageTable
 from research.reading.text import UNSPACED
 
 CAPTION = re.compile(r"(Table|Figure|Fig\.) \d+[:.]")

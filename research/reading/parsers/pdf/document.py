@@ -1,44 +1,67 @@
 """A PDF as paragraphs and table rows, with the place where each page begins."""
 
-import re
 from itertools import groupby
 from typing import Any
 
 import pypdfium2
 
-from research.messages import msg
+from research.messages import msg, series
 from research.reading.parsers.builder import Builder
 from research.reading.parsers.pdf.aligned import find_aligned_tables
 from research.reading.parsers.pdf.breaks import Block, mend_breaks
-from research.reading.parsers.pdf.lines import Line, body_size, lines_of, untangle_columns, without_running_heads
+from research.reading.parsers.pdf.columns import gathered
+from research.reading.parsers.pdf.details import find_authors, find_date, find_title
+from research.reading.parsers.pdf.lines import Line, body_size, lines_of, untangle_columns, without_leaders
+from research.reading.parsers.pdf.margins import Margins, take_margins
+from research.reading.parsers.pdf.page import read_page
 from research.reading.parsers.pdf.paragraphs import Joiner, Paragraph, paragraphs_of
-from research.reading.parsers.pdf.ruled import PageTable, are_new_heads, take_ruled_tables
-from research.reading.parsers.pdf.words import Page, read_page
-from research.reading.tables.grids import Grid, find_heads, is_banner
-from research.reading.text import UNSPACED, one_line
+from research.reading.parsers.pdf.recognition import can_recognise
+from research.reading.parsers.pdf.ruled import take_ruled_tables
+from research.reading.parsers.pdf.scans import ADD_OCR, MAX_SCANS, MAX_SCANS_ON_WEB, account_for, read_scans
+from research.reading.parsers.pdf.shapes import Page
+from research.reading.parsers.pdf.tables import PageTable, table_lines
+from research.reading.tables.grids import Grid
+from research.reading.text import one_line
 from research.reading.types import Content, Unreadable
 
 MAX_PAGES = 2000
-PLACEHOLDER_TITLE = re.compile(r"^(untitled|microsoft |powerpoint|slide \d|document\d*$|\W*$)|\.\w{2,4}$", re.I)
-UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+RECOGNISED = "[Recognised from a picture]"
 
 
-def read_pdf(data: bytes, name: str) -> Content:
-    document = open_pdf(data)
-    pages, scanned = read_pages(document)
+def read_pdf(data: bytes, name: str, *, is_from_web: bool = False) -> Content:
+    document, limit = open_pdf(data), MAX_SCANS_ON_WEB if is_from_web else MAX_SCANS
+    pages, damaged = read_pages(document)
+    read_scans(document, pages, limit)
+    if any(page.is_scan for page in pages) and not any(page.words for page in pages) and not can_recognise():
+        raise Unreadable(series([msg("The PDF has no text, only scanned pages or pictures."), ADD_OCR]))
     ruled = [take_ruled_tables(page) for page in pages]
-    lines = without_running_heads(pages, [[line for line in lines_of(page.words) if line.text] for page in pages])
+    lines = [[line for line in lines_of(without_leaders(page.words)) if line.text] for page in pages]
+    margins = take_margins(pages, lines)
     joiner, size = Joiner(line for page in lines for line in page), body_size(lines)
     blocks = [page_blocks(*parts, joiner) for parts in zip(pages, lines, ruled, strict=True)]
-    title = find_title(document, blocks[0], size)
-    builder = Builder(name)
+    stated = document.get_metadata_dict()
+    title = find_title(stated, blocks[0], size)
+    add_asides(blocks, pages, margins)
     carried = mend_breaks(blocks, joiner)
+    builder = Builder(name)
     starts = write_pages(builder, blocks, size)
-    if scanned:
-        listed = ", ".join(map(str, scanned[:10])) + (" and more" if len(scanned) > 10 else "")
-        builder.warnings.append(f"In {name}, pages that are only pictures were not read: {listed}.")
     content = builder.content(title)
     content.page_starts = [start - moved for start, moved in zip(starts, carried, strict=True)]
+    content.page_labels = page_labels(document, margins)
+    first_page = content.text[: starts[1] if len(starts) > 1 else None]
+    content.authors, content.published = find_authors(stated, first_page), find_date(stated, first_page)
+    account_for(content, pages, damaged, name, limit)
+    return content
+
+
+def read_picture(data: bytes, name: str) -> Content:
+    from research.reading.parsers.pdf.pictures import as_pdf
+
+    if not can_recognise():
+        raise Unreadable(series([msg("The file is a picture."), ADD_OCR]))
+    content = read_pdf(as_pdf(data), name)
+    if not content.text:
+        raise Unreadable(msg("No text was found in the picture."))
     return content
 
 
@@ -48,29 +71,40 @@ def open_pdf(data: bytes) -> Any:
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise Unreadable(msg("The file is locked with a password. Save a copy without one.")) from error
-        raise Unreadable("The PDF is damaged or incomplete. Download or save it again.") from error
+        raise Unreadable(msg("The PDF is damaged or incomplete. Download or save it again.")) from error
     if len(document) > MAX_PAGES:
-        raise Unreadable(f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}. Split it.")
+        sizes = {"pages": f"{len(document):,}", "limit": f"{MAX_PAGES:,}"}
+        raise Unreadable(msg("The PDF has %(pages)s pages; the limit is %(limit)s. Split it.", **sizes))
+    if document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL:
+        raise Unreadable(msg("The PDF is a form that only Adobe's programs show. Print it to a new PDF there."))
+    document.init_forms()
     return document
 
 
 def read_pages(document: Any) -> tuple[list[Page], list[int]]:
-    pages, scanned = [], []
-    for number, source in enumerate(document, 1):
-        pages.append(page := read_page(source))
-        if len(page.words) < 3 and any(source.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
-            scanned.append(number)
+    """With the numbers of those that are damaged, each of which is left empty."""
+    pages, damaged = [], []
+    for index in range(len(document)):
+        try:
+            source = document[index]
+        except pypdfium2.PdfiumError:
+            pages.append(Page((0, 0, 1, 1)))
+            damaged.append(index + 1)
+            continue
+        pages.append(read_page(source))
         source.close()
-    text = "".join(word.text for page in pages for word in page.words)
-    if not text:
-        raise Unreadable("The PDF has no text, only scanned pages or pictures. Run text recognition (OCR) on it.")
-    if len(UNMAPPED.findall(text)) > len(text) / 3:
-        raise Unreadable("The PDF's fonts do not say which letters they show. Run text recognition (OCR) on it.")
-    return pages, scanned
+    if len(damaged) == len(pages):
+        raise Unreadable(msg("The PDF is damaged or incomplete. Download or save it again."))
+    return pages, damaged
+
+
+def page_labels(document: Any, margins: list[Margins]) -> list[str]:
+    labels = [page.number or one_line(document.get_page_label(index))[:20] for index, page in enumerate(margins)]
+    return labels if any(label not in ("", str(number)) for number, label in enumerate(labels, 1)) else []
 
 
 def page_blocks(page: Page, lines: list[Line], ruled: list[PageTable], joiner: Joiner) -> list[Block]:
-    items = list(find_aligned_tables(untangle_columns(lines), page.horizontals))
+    items = find_aligned_tables(gathered(untangle_columns(lines)), page.horizontals)
     for table in ruled:
         items.insert(next((n for n, item in enumerate(items) if item.order > table.order), len(items)), table)
     blocks: list[Block] = []
@@ -78,49 +112,38 @@ def page_blocks(page: Page, lines: list[Line], ruled: list[PageTable], joiner: J
         run = list(group)
         blocks += paragraphs_of([item for item in run if isinstance(item, Line) and item.text], joiner)
         blocks += [item for item in run if isinstance(item, PageTable)]
-    return blocks + [Paragraph(line.text, 0) for line in lines_of(page.sideways) if line.text]
+    return blocks
 
 
-def find_title(document: Any, first_page: list[Block], size: float) -> str:
-    stated = one_line(document.get_metadata_value("Title"))
-    if not PLACEHOLDER_TITLE.search(stated):
-        return stated
-    if first_page and isinstance(table := first_page[0], PageTable) and is_banner(table.rows[0]):
-        return str(table.rows[0][0])
-    paragraphs = [block for block in first_page[:6] if isinstance(block, Paragraph)]
-    largest = max((paragraph.size for paragraph in paragraphs), default=0)
-    parts = [paragraph.text for paragraph in paragraphs if paragraph.size > max(0.85 * largest, 1.2 * size)]
-    title = " ".join(parts[:2] if UNSPACED.search("".join(parts)) else parts[:1])
-    return title if len(title) < 200 else ""
+def add_asides(blocks: list[list[Block]], pages: list[Page], margins: list[Margins]) -> None:
+    """What is on a page but not in the flow of its text. A running head is given where it begins or changes."""
+    for index, (page, own) in enumerate(zip(pages, margins, strict=True)):
+        before = margins[max(index - 2, 0) : index]
+        above = [RECOGNISED] * page.is_recognised
+        below = [*(line.text for line in lines_of(page.sideways) if line.text), *page.comments]
+        if own.header and own.header not in (other.header for other in before):
+            above.append(f"[Header] {own.header}")
+        if own.footer and own.footer not in (other.footer for other in before):
+            below.append(f"[Footer] {own.footer}")
+        blocks[index] = [*(Paragraph(text) for text in above), *blocks[index], *(Paragraph(text) for text in below)]
 
 
 def write_pages(builder: Builder, pages: list[list[Block]], size: float) -> list[int]:
     grids: list[Grid] = []
-    starts, length, ends_in_table = [], 0, False
+    starts, length, is_in_table = [], 0, False
     for blocks in pages:
         starts.append(length)
-        for index, block in enumerate(blocks):
+        flow = [block for block in blocks if isinstance(block, PageTable) or block.size]
+        # A section's name or "continued" may stand above the rest of a table.
+        opening = next((block for block in flow[:4] if isinstance(block, PageTable) or not block.is_label()), None)
+        for block in blocks:
             if isinstance(block, Paragraph):
-                lines = [f"# {block.text}" if block.is_heading(size) else block.text]
+                lines = [f"# {block.text}" if block.size and block.is_heading(size) else block.text]
             else:
-                lines = table_lines(block, grids, may_continue=ends_in_table and index == 0)
+                lines = table_lines(block, grids, may_continue=is_in_table and block is opening)
             builder.lines += lines
             length += sum(len(line) + 1 for line in lines)
-        ends_in_table = bool(blocks) and isinstance(blocks[-1], PageTable)
+        is_in_table = bool(flow) and isinstance(flow[-1], PageTable)
     for grid in grids:
         builder.keep_table(grid)
     return starts
-
-
-def table_lines(table: PageTable, grids: list[Grid], *, may_continue: bool) -> list[str]:
-    """A table that goes on from the page before takes that one's heads."""
-    grid = find_heads(table.rows)
-    if may_continue and len(grids[-1].heads) == len(table.rows[0]) and grids[-1].body:
-        last = grids[-1]
-        is_repeated = grid.heads == last.heads
-        if is_repeated or not are_new_heads(table.rows[0], last.body[-1]):
-            rows = grid.body if is_repeated else table.rows
-            last.body += rows
-            return Grid([], last.heads, rows).lines() if rows else []
-    grids.append(grid)
-    return grid.lines()

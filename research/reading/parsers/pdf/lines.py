@@ -1,47 +1,75 @@
 """Words into lines, in the order in which the page is read."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cached_property
 from itertools import groupby, pairwise
+from operator import attrgetter
 
-from research.reading.parsers.pdf.words import Page, Word
+from research.reading.parsers.pdf.shapes import Word
 from research.reading.text import UNSPACED, one_line
 
-RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-PAGE_NUMBER = re.compile(r"\W*(page |seite |página |第)? ?(0|[ivx]+) ?((of|von|de|/) ?0|页.*)?\W*", re.I)
-MARGIN = 0.12
+RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
+ENDING = re.compile(r"(st|nd|rd|th|[eè]?me|e|er|re|[oaº]|TM|SM)\W*", re.I)
+CURRENCIES = frozenset("$€£¥")
+AMOUNT = re.compile(r"[-−(]?[$€£¥]?[-−(]?\d[\d,.]*\)?%?\)?|[-–—]")
+CLOSERS = frozenset(["%", ")", ")%", "%)"])
+LEADER = re.compile(r"\.{4,}|…{2,}")
+LEFT, RIGHT, SIZE = attrgetter("left"), attrgetter("right"), attrgetter("size")
 
 
 class Line:
     def __init__(self, words: list[Word]) -> None:
         self.words = words
-        self.left, self.right = min(word.left for word in words), max(word.right for word in words)
+        self.left: float = min(map(LEFT, words))
+        self.right: float = max(map(RIGHT, words))
         # Small capitals, indices and code are smaller than the line's type, so the larger sizes count.
-        typical = sorted(words, key=lambda word: word.size)[len(words) * 3 // 4]
+        typical = sorted(words, key=SIZE)[len(words) * 3 // 4]
         self.size, self.baseline, self.order = typical.size, typical.baseline, words[0].order
 
     @cached_property
     def text(self) -> str:
         first = self.words[0]
         is_mark = first.size < 0.85 * self.size and self.baseline - first.baseline > self.size / 5
-        parts = [first.text.translate(RAISED_DIGITS) if is_mark else first.text]
+        parts, base = [first.text.translate(RAISED) if is_mark else first.text], first
         for before, word in pairwise(self.words):
-            if word.size < 0.85 * before.size and before.baseline - word.baseline > before.size / 5:
-                parts.append(raised(before.text, word.text))
-            else:
-                parts.append(" " + word.text if is_spaced(before, word) else word.text)
+            is_raised = word.size < 0.85 * base.size and base.baseline - word.baseline > base.size / 5
+            if is_raised and gap(before, word) < 0.8 * base.size:
+                parts.append(raised(base.text, word.text) if before is base else raised_rest(parts[-1], word.text))
+                continue
+            base = word
+            is_plain = word.after_space and word.text.isascii() and before.text.isascii()
+            parts.append(" " + word.text if is_plain or is_spaced(before, word) else word.text)
         return one_line("".join(parts))
 
     @cached_property
     def cells(self) -> list["Line"]:
         """The parts of the line that gaps wider than any space set apart."""
-        groups = [[self.words[0]]]
+        groups, space = [[self.words[0]]], 0.3 * self.size
         for before, word in pairwise(self.words):
-            if gap(before, word) > 0.8 * self.size and before.text not in ("$", "€", "£", "•"):
+            is_apart = word.left - before.right > space or before.left > word.right or word.text in CURRENCIES
+            if is_apart and self.parts(before, word):
                 groups.append([])
             groups[-1].append(word)
         return [Line(group) for group in groups] if len(groups) > 1 else [self]
+
+    def parts(self, before: Word, word: Word) -> bool:
+        """Accountants set a currency's sign far from its amount, and close to the amount before."""
+        width = gap(before, word) / self.size
+        if word.text in CLOSERS and width < 3:
+            return False
+        if self.words[-1].text not in CURRENCIES:
+            if before.text in CURRENCIES:
+                return word.text in CURRENCIES
+            if word.text in CURRENCIES:
+                is_far = gap(word, self.words[self.words.index(word) + 1]) > 0.8 * self.size
+                return is_far or width > 0.8 or bool(AMOUNT.fullmatch(before.text)) or before.text in CLOSERS
+        are_amounts = width > 0.5 and AMOUNT.fullmatch(before.text) and AMOUNT.fullmatch(word.text)
+        return before.text != "•" and (width > 0.8 or bool(are_amounts))
+
+    @property
+    def is_bold(self) -> bool:
+        return 2 * sum(word.is_bold for word in self.words) > len(self.words)
 
 
 def gap(before: Word, word: Word) -> float:
@@ -56,22 +84,38 @@ def is_spaced(before: Word, word: Word) -> bool:
 
 def raised(before: str, text: str) -> str:
     """An exponent must not run into its base, nor a footnote's mark into a figure or a sentence's end."""
-    if before[-1:].isdigit() and re.match(r"[-−]?\d", text):
+    if before[-1:].isdigit() and re.match(r"[-−]?\w", text) and not ENDING.fullmatch(text):
         return f"^{text}"
     if before[-1:] in ".,;:”’" and text.replace(",", "").isdigit():
         return ""
-    return text.translate(RAISED_DIGITS)
+    return f"^{text}" if text.isalpha() and text.isascii() and not ENDING.fullmatch(text) else text.translate(RAISED)
+
+
+def raised_rest(start: str, text: str) -> str:
+    return text if start.startswith("^") else text.translate(RAISED) if start else ""
 
 
 def lines_of(words: list[Word]) -> list[Line]:
     """The order in the file is kept: programs write one column after the other."""
-    groups: list[list[Word]] = []
-    for word in words:
-        last = groups[-1][-1] if groups else None
-        if last is None or abs(word.baseline - last.baseline) > 0.6 * max(word.size, last.size):
+    groups: list[list[Word]] = [words[:1]] if words else []
+    for last, word in pairwise(words):
+        if word.baseline != last.baseline and abs(word.baseline - last.baseline) > 0.6 * max(word.size, last.size):
             groups.append([])
         groups[-1].append(word)
     return [Line(group) for group in groups]
+
+
+def without_leaders(words: list[Word]) -> list[Word]:
+    """The dots that lead the eye from a label to its figure would join the two."""
+    kept: list[Word] = []
+    for are_dots, group in groupby(words, lambda word: word.text == "."):
+        run = list(group)
+        kept += [] if are_dots and len(run) > 4 else run
+    for word in kept:
+        if word.text.endswith(("..", "……")) and (found := LEADER.search(word.text)):
+            word.right = min(word.right, word.left + found.start() * word.size / 2)
+            word.text = LEADER.sub(" ", word.text).strip()
+    return [word for word in kept if word.text]
 
 
 def untangle_columns(lines: list[Line]) -> list[Line]:
@@ -86,9 +130,8 @@ def untangle_columns(lines: list[Line]) -> list[Line]:
 
 
 def prose_columns(line: Line) -> int:
-    widths = [cell.right - cell.left for cell in line.cells]
     starts_apart = all(after.left - cell.left > 14 * line.size for cell, after in pairwise(line.cells))
-    return len(widths) if starts_apart and min(len(cell.words) for cell in line.cells) > 2 else 1
+    return len(line.cells) if starts_apart and min(len(cell.words) for cell in line.cells) > 2 else 1
 
 
 def body_size(pages: list[list[Line]]) -> float:
@@ -97,33 +140,3 @@ def body_size(pages: list[list[Line]]) -> float:
         for line in lines:
             sizes[round(line.size, 1)] += len(line.text)
     return max(sizes, key=lambda size: sizes[size], default=10)
-
-
-def without_running_heads(pages: list[Page], lines: list[list[Line]]) -> list[list[Line]]:
-    largest = 1.25 * body_size(lines)
-    places: dict[str, list[Line]] = defaultdict(list)
-    for page, page_lines in zip(pages, lines, strict=True):
-        for line in margin_lines(page, page_lines):
-            if line.size < largest:
-                places[re.sub(r"\d+", "0", line.text)].append(line)
-    often = max(2, min(len(pages) / 3, 5))
-    drop = {
-        line for text, found in places.items() if len(found) >= often or PAGE_NUMBER.fullmatch(text) for line in found
-    }
-    return [[line for line in page_lines if line not in drop] for page_lines in lines]
-
-
-def margin_lines(page: Page, lines: list[Line]) -> list[Line]:
-    """The few lines at the top and the bottom that stand apart from the rest of the page."""
-    found: list[Line] = []
-    for edge in (page.top, page.bottom):
-        inwards = sorted(lines, key=lambda line: abs(line.baseline - edge))
-        for count, line in enumerate(inwards[:3], 1):
-            if abs(line.baseline - edge) > MARGIN * (page.bottom - page.top):
-                break
-            if count == len(inwards):
-                found += inwards if page.horizontals else []
-            elif abs(inwards[count].baseline - line.baseline) > 1.8 * line.size:
-                found += inwards[:count]
-                break
-    return found

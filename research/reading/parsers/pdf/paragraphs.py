@@ -11,7 +11,7 @@ from research.reading.text import UNSPACED
 
 SENTENCE_END = re.compile(r"[.!?:。！？：；][\"”’)）]*$")
 LIST_ITEM = re.compile(
-    r"[•◦▪■□●√\uf0a7\uf0b7¹²³⁴-⁹]|[-–*] |\*\*?\w|\(?\d{1,2}[.)] [A-Z]|\[\d+\] [A-Z]|[\d一二三四五六七八九十]+、"
+    r"[•◦▪■□●√☐☒☑✓✗➢\uf0a7\uf0b7¹²³⁴-⁹]|[-–*] |\*\*?\w|\(?\d{1,2}[.)] [A-Z]|\[\d+\] [A-Z]|[\d一二三四五六七八九十]+、"
 )
 NUMBERED_HEADING = re.compile(r"(\d+|[A-Z])(\.\d+)+\.? [A-Z][^.]{2,60}")
 ADDRESS_CUT = re.compile(r"https?:\S*$")
@@ -21,11 +21,15 @@ WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 @dataclass(eq=False)
 class Paragraph:
     text: str
-    size: float
+    # An aside, such as a comment or a footer, has none.
+    size: float = 0
     # Its last line is full and ends no sentence, so it may go on in the next column or on the next page.
     is_open: bool = False
     top: float = 0
     bottom: float = 0
+
+    def is_label(self) -> bool:
+        return len(self.text) < 60 and (self.text.endswith(":") or "continued" in self.text.lower())
 
     def is_heading(self, body_size: float) -> bool:
         is_large = self.size > 1.08 * body_size and len(self.text) < 150 and bool(WORD.search(self.text))
@@ -93,9 +97,16 @@ def is_mid_sentence(above: Line, line: Line) -> bool:
     return (line.text[:1].islower() or above.text.endswith("-")) and line.baseline - above.baseline < 1.5 * above.size
 
 
+def is_entry(line: Line) -> bool:
+    """A label and its value."""
+    return line.text.endswith("]") or any(b.left - a.right > 2 * line.size for a, b in pairwise(line.cells))
+
+
 def goes_on(above: Line, line: Line, right: float, leading: float) -> bool:
     step = line.baseline - above.baseline
     if LIST_ITEM.match(line.text) or step > 1.3 * leading or NUMBERED_HEADING.fullmatch(above.text):
+        return False
+    if is_entry(above) and is_entry(line):
         return False
     first = line.text.partition(" ")[0]
     needed = 2 * line.size if UNSPACED.search(first) else (len(first) * 0.6 + 1) * line.size

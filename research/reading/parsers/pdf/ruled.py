@@ -5,20 +5,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from research.reading.parsers.pdf.lines import lines_of
-from research.reading.parsers.pdf.words import THIN, Page, Rule, Word
-from research.reading.tables.grids import Merged, Row, is_figure, is_labels
+from research.reading.parsers.pdf.lines import LEFT, lines_of
+from research.reading.parsers.pdf.shapes import THIN, Page, Rule, Word
+from research.reading.parsers.pdf.tables import PageTable, are_new_heads
+from research.reading.tables.grids import Merged, Row, is_figure
 from research.reading.text import join_wrapped
 
 # More lines than these are a drawing.
 MAX_RULES = 600
-
-
-@dataclass
-class PageTable:
-    rows: list[Row]
-    # Where it stands among the page's text.
-    order: int
 
 
 @dataclass(eq=False)
@@ -35,12 +29,40 @@ def take_ruled_tables(page: Page) -> list[PageTable]:
     tables = []
     for horizontals, verticals in frames(page):
         bands = draw_cells(horizontals, verticals, page.words)
+        if is_frame(cells := {cell for band in bands for cell in band}):
+            put_in_rows(page, [word for cell in cells for word in cell.words])
+            continue
         rows = [row for band in bands for row in split_band(band) if any(cell.words for cell in row)]
         if sum(len({cell for cell in row if cell.words}) > 1 for row in rows) > (len(rows) > 3):
-            taken = {word.order for row in rows for cell in set(row) for word in cell.words}
-            page.words = [word for word in page.words if word.order not in taken]
-            tables += [PageTable(section, min(taken)) for section in sections(rows)]
+            taken = {word for row in rows for cell in set(row) for word in cell.words}
+            if not has_labels_outside(taken, page):
+                page.words = [word for word in page.words if word not in taken]
+                tables += [PageTable(section, min(word.order for word in taken)) for section in sections(rows)]
     return tables
+
+
+def has_labels_outside(words: set[Word], page: Page) -> bool:
+    """Lines may frame only the figures of a table."""
+    lines = [line for line in lines_of(page.words) if not words.isdisjoint(line.words)]
+    return 2 * sum(line.words[0] not in words and is_figure(line.cells[-1].text) for line in lines) > len(lines)
+
+
+def is_frame(cells: set[Cell]) -> bool:
+    """Lines round a form, or between only some of a table's columns, leave columns inside their cells."""
+    lines = [line for cell in cells for line in lines_of(cell.words)]
+    rows = [line for line in lines if any(b.left - a.right > 2 * line.size for a, b in pairwise(line.cells))]
+    return len(rows) > max(2, len(lines) / 6)
+
+
+def put_in_rows(page: Page, words: list[Word]) -> None:
+    """A spreadsheet prints its merged cells last."""
+    inside = set(words)
+    lines = lines_of([word for word in page.words if word in inside])
+    if sum(len(line.cells[0].words) > 6 for line in lines) < len(lines) / 3:
+        cells = sorted((cell for line in lines for cell in line.cells), key=lambda cell: cell.baseline)
+        rows = lines_of([word for cell in cells for word in cell.words])
+        ordered = (word for row in rows for cell in sorted(row.cells, key=LEFT) for word in cell.words)
+        page.words = [next(ordered) if word in inside else word for word in page.words]
 
 
 def frames(page: Page) -> list[tuple[list[Rule], list[Rule]]]:
@@ -124,9 +146,3 @@ def sections(rows: list[list[Cell]]) -> list[list[Row]]:
 
 def row_texts(row: tuple[Cell, ...], texts: dict[Cell, str]) -> Row:
     return [Merged(texts[cell]) if row.count(cell) > 1 else texts[cell] for cell in row]
-
-
-def are_new_heads(row: Row, above: Row) -> bool:
-    below_figures = {cell for cell, upper in zip(row, above, strict=False) if is_figure(upper)}
-    is_named = all(sum(map(str.isalnum, str(cell))) > 1 and str(cell).upper() not in ("NA", "N/A") for cell in row[1:])
-    return bool(below_figures) and is_named and is_labels(row) and not is_labels(above) and len(set(row[1:])) > 1

@@ -1,165 +1,171 @@
-"""What is on a PDF page: words and straight lines, in points, with y growing downwards as the text is read."""
+"""A page's characters into words."""
 
 import ctypes
 import math
 import re
 import unicodedata
-from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby, pairwise, repeat
 from typing import Any
 
 from pypdfium2 import raw
 
+from research.reading.parsers.pdf import calls
+from research.reading.parsers.pdf.drawing import Drawing
+from research.reading.parsers.pdf.shapes import Word, turned
+from research.reading.parsers.symbols import shown, symbol_font
+
 # PDFium's marks for a hyphen that ends a line.
-HYPHENS = {0x02, 0xAD, 0xFFFE}
+HYPHENS = re.compile("[\x02\xad\ufffe]")
 # Ligatures, and the radicals that some fonts give in place of Chinese characters.
 GLYPH_FORMS = re.compile("[\ufb00-\ufdff\u2f00-\u2fd5]")
-THIN = 3
-
-Box = tuple[float, float, float, float]
-
-
-@dataclass(slots=True)
-class Word:
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    after_space: bool
-    turns: int
-    order: int
+PIECE = re.compile(r"[\uf020-\uf0ff]|[^\s\uf020-\uf0ff]+")
+BOLD = re.compile("bold|black|heavy|demi|-medi$|cmbx", re.I)
+# Text at a slant, such as a watermark, belongs to no line of the page.
+SLANTED = 4
 
 
-@dataclass(slots=True)
-class Rule:
-    """A horizontal line at y = `at`, or a vertical one at x = `at`."""
+class Characters:
+    """Their boxes are as a reader sees them, who holds the page so that most of its text is upright."""
 
-    at: float
-    start: float
-    end: float
+    def __init__(self, text_page: Any) -> None:
+        self.handle, count = calls.address(text_page.raw), max(text_page.count_chars(), 0)
+        codes = list(map(calls.character_code, repeat(self.handle), range(count)))
+        if max(codes, default=0) > 0x10FFFF:
+            codes = [min(code, 0xFFFD) for code in codes]
+        self.text = HYPHENS.sub("-", "".join(map(chr, codes)))
+        a, b, *_ = self.matrices([n for n in range(0, count, count // 50 + 1) if not self.text[n].isspace()])
+        self.turns = max(range(4), key=Counter(map(turns_of, a, b)).__getitem__)
+        x0, y1, x1, y0 = calls.outputs(calls.character_box, "f", [4], count, repeat(self.handle), range(count))
+        sides = ((x0, x1, y1, y0), (y0, y1, x0, x1), (x1, x0, y0, y1), (y1, y0, x1, x0))[self.turns]
+        self.lefts, self.rights = sides[:2] if self.turns < 2 else ([-x for x in side] for side in sides[:2])
+        # These two are only compared with their like, so their sign does not matter.
+        self.tops, self.bottoms = sides[2:]
+        # The text object of each word.
+        self.objects: dict[Word, int] = {}
+        self.lengths: dict[Word, int] = {}
 
-    def covers(self, point: float) -> bool:
-        return self.start - THIN <= point <= self.end + THIN
+    def matrices(self, places: list[int]) -> list[list[float]]:
+        return calls.outputs(calls.character_matrix, "f", [6], len(places), repeat(self.handle), places)
 
+    def spans(self) -> list[tuple[int, int]]:
+        """A word also ends at a gap and where the type changes height; `after_space` tells these from spaces."""
+        lefts, rights, bottoms = self.lefts, self.rights, self.bottoms
+        neighbours = zip(lefts, rights, self.tops, bottoms, lefts[1:], rights[1:], bottoms[1:], strict=False)
+        jumps = bytes(
+            [
+                next_left - right > (leeway := abs(top - bottom) / 4.5)
+                or left - next_right > leeway
+                or (bottom != next_bottom and abs(bottom - next_bottom) > leeway / 1.5)
+                for left, right, top, bottom, next_left, next_right, next_bottom in neighbours
+            ]
+        )
+        spans = []
+        for start, end in map(re.Match.span, PIECE.finditer(self.text)):
+            while (jump := jumps.find(1, start, end - 1)) >= 0:
+                spans.append((start, jump + 1))
+                start = jump + 1
+            spans.append((start, end))
+        return spans
 
-@dataclass
-class Page:
-    words: list[Word]
-    # Text that runs in another direction than most: margin stamps, axis labels.
-    sideways: list[Word]
-    horizontals: list[Rule]
-    verticals: list[Rule]
-    top: float
-    bottom: float
+    def words(self) -> list[Word]:
+        spans, text, handle = self.spans(), self.text, repeat(self.handle)
+        starts = [start for start, _ in spans]
+        objects = list(map(calls.character_object, handle, starts))
+        fonts = list(map(calls.text_font, objects))
+        faces = {font: face_of(font) for font in set(fonts)}
+        types = list(zip(map(calls.character_size, handle, starts), *self.matrices(starts)[:4], strict=True))
+        looks = {key: (turns_of(*key[1:3]), abs(key[0]) * math.hypot(*key[3:])) for key in set(types)}
+        xs, ys = calls.outputs(calls.character_origin, "d", [1, 1], len(starts), handle, starts)
+        words, last = [], 0
+        for (start, end), font, key, x, y in zip(spans, fonts, types, xs, ys, strict=True):
+            (turns, size), (is_bold, symbols), letters = looks[key], faces[font], text[start:end]
+            left, right = self.lefts[start], self.rights[end - 1]
+            if right <= left or not letters.isascii():
+                left, right = min(self.lefts[start:end]), max(self.rights[start:end])
+                letters = whole(letters)
+            # Of the Symbol font PDFium knows the letters, unless the file gives them as private codes.
+            if symbols and (symbols != "symbol" or letters >= "\uf020"):
+                letters = shown(letters, symbols)
+            # Bitmap fonts state a size that has nothing to do with their glyphs.
+            if (least := abs(self.tops[start] - self.bottoms[start]) / 2) > size:
+                size = least
+            after_space = text[last:start] not in ("", "\r\n")
+            word = Word(letters, left, right, (-y, x, y, -x, 0)[turns], size, after_space, start, is_bold, turns)
+            if turns != self.turns:
+                self.place_sideways(word, (x, y), key[1:3])
+            words.append(word)
+            last = end
+        self.objects = dict(zip(words, objects, strict=True))
+        self.lengths = dict(zip(words, [end - start for start, end in spans], strict=True))
+        return words
 
+    def place_sideways(self, word: Word, origin: tuple[float, float], direction: Iterable[float]) -> None:
+        """Along its own direction. Only spaces part its words, since the boxes of slanted letters overlap."""
+        (x, y), (a, b) = origin, direction
+        length = math.hypot(a, b) or 1
+        word.left, word.baseline = (x * a + y * b) / length, (x * b - y * a) / length
+        word.right = word.left + len(word.text) * word.size
 
-def read_page(page: Any) -> Page:
-    strokes = [box for shape in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1) for box in strokes_of(shape)]
-    text = page.get_textpage()
-    words = list(read_words(text.raw, sorted({box[0] for box in strokes if box[2] - box[0] < THIN})))
-    text.close()
-    turns = max(Counter(word.turns for word in words).items(), key=lambda item: item[1], default=(0, 0))[0]
-    boxes = [turned(box, turns) for box in strokes]
-    _, top, _, bottom = turned(page.get_bbox(), turns)
-    return Page(
-        [word for word in words if word.turns == turns],
-        [word for word in words if word.turns != turns],
-        merged([Rule((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in boxes if y1 - y0 < THIN < x1 - x0]),
-        merged([Rule((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in boxes if x1 - x0 < THIN < y1 - y0]),
-        top,
-        bottom,
-    )
+    def box_of(self, word: Word) -> tuple[float, float, float, float]:
+        """In the file's own axes."""
+        places = range(word.order, word.order + self.lengths[word])
+        x0, y1, x1, y0 = calls.outputs(calls.character_box, "f", [4], len(places), repeat(self.handle), places)
+        return min(x0), min(y0), max(x1), max(y1)
 
+    def split(self, word: Word, cuts: list[float]) -> list[Word]:
+        """The word in parts, where a cell's border or the end of a stroke runs through it."""
+        places = range(word.order, word.order + self.lengths[word])
+        if len(places) != len(word.text):
+            return [word]
+        parts: list[Word] = []
+        for _, group in groupby(places, lambda n: sum(self.lefts[n] + self.rights[n] > 2 * cut for cut in cuts)):
+            start, *rest = group
+            end = start + len(rest) + 1
+            text, left, right = (
+                word.text[start - word.order : end - word.order],
+                self.lefts[start],
+                self.rights[end - 1],
+            )
+            part = replace(word, text=text, left=left, right=right, order=start)
+            part.after_space = word.after_space and not parts
+            self.objects[part], self.lengths[part] = self.objects[word], end - start
+            parts.append(part)
+        return parts
 
-def turned(box: Box, turns: int) -> Box:
-    """Left, top, right and bottom as a reader sees them, for text that is rotated by quarter turns."""
-    x0, y0, x1, y1 = box
-    return ((x0, -y1, x1, -y0), (y0, x0, y1, x1), (-x1, y0, -x0, y1), (-y1, -x1, -y0, -x0))[turns]
-
-
-def read_words(text: Any, borders: list[float]) -> Iterator[Word]:
-    """A word also ends at a cell's border and where the type changes height; `after_space` tells these apart."""
-    rect, word, after_space = raw.FS_RECTF(), None, False
-    first_bottom = border = 0.0
-    for index in range(raw.FPDFText_CountChars(text)):
-        code = raw.FPDFText_GetUnicode(text, index)
-        character = "-" if code in HYPHENS else chr(min(code, 0x10FFFF))
-        if character.isspace():
-            after_space = after_space or character not in "\r\n"
-            continue
-        raw.FPDFText_GetLooseCharBox(text, index, rect)
-        box = (rect.left, rect.bottom, rect.right, rect.top)
-        if word and not after_space:
-            left, _, right, bottom = turned(box, word.turns)
-            near = left - word.right < word.size / 4 > word.left - right and abs(bottom - first_bottom) < word.size / 6
-            if near and box[0] + box[2] < 2 * border:
-                word.text += character
-                word.left, word.right = min(left, word.left), max(right, word.right)
+    def restore_doubled(self, words: list[Word], drawing: Drawing) -> None:
+        """Where each letter is an object, PDFium takes the second of two italic f's for the first one's shadow."""
+        for word, following in pairwise(words if len(drawing.objects) > 2 * len(words) else []):
+            if "f" not in word.text or "ff" in word.text or len(word.text) != self.lengths[word]:
                 continue
-        if word:
-            yield finished(word)
-        word, after_space = start_word(text, index, character, box, after_space), False
-        first_bottom = turned(box, word.turns)[3]
-        following = bisect(borders, (box[0] + box[2]) / 2)
-        border = borders[following] if following < len(borders) else math.inf
-    if word:
-        yield finished(word)
+            place = word.text.index("f")
+            layer = drawing.layers.get(calls.character_object(self.handle, word.order + place), len(drawing.objects))
+            if len(pair := drawing.objects[layer : layer + 2]) < 2:
+                continue
+            boxes = zip(*calls.outputs(calls.object_bounds, "f", [1] * 4, 2, pair), strict=True)
+            one, other = (turned(box, self.turns) for box in boxes)
+            shift = other[0] - one[0]
+            if 0.15 < shift / word.size < 0.6 and abs(other[2] - one[2] - shift) + abs(other[3] - one[3]) < 0.01:
+                word.text, word.right = f"{word.text[:place]}f{word.text[place:]}", max(word.right, other[2])
+                if word.text.endswith("f") and following.left < word.right - word.size / 10:
+                    following.after_space = False
 
 
-def start_word(text: Any, index: int, character: str, box: Box, after_space: bool) -> Word:
-    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetMatrix(text, index, matrix)
-    raw.FPDFText_GetCharOrigin(text, index, x, y)
-    turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
-    left, top, right, bottom = turned(box, turns)
-    size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
-    baseline = turned((x.value, y.value, x.value, y.value), turns)[1]
-    # Bitmap fonts state a size that has nothing to do with their glyphs.
-    return Word(character, left, right, baseline, max(size, (bottom - top) / 2, 1), after_space, turns, index)
+def turns_of(a: float, b: float) -> int:
+    quarters = math.atan2(b, a) / (math.pi / 2)
+    return round(quarters) % 4 if abs(quarters - round(quarters)) < 0.15 else SLANTED
 
 
-def finished(word: Word) -> Word:
-    if not word.text.isascii():
-        paired = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        word.text = GLYPH_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), paired)
-    return word
+def face_of(font: int) -> tuple[bool, str]:
+    """Whether a font is bold, and which font of symbols it is, if any."""
+    buffer = ctypes.create_string_buffer(200)
+    raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), buffer, len(buffer))
+    name = buffer.value.decode("latin-1")
+    return bool(BOLD.search(name)), symbol_font(name)
 
 
-def strokes_of(shape: Any) -> Iterator[Box]:
-    """Lines are drawn as thin filled boxes, or as the sides of an outline."""
-    x0, y0, x1, y1 = shape.get_bounds()
-    if min(x1 - x0, y1 - y0) < THIN:
-        yield x0, y0, x1, y1
-        return
-    fill, stroke = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(shape, fill, stroke)
-    if stroke.value:
-        for (_, a), (kind, b) in pairwise(path_points(shape)):
-            if kind == raw.FPDF_SEGMENT_LINETO:
-                yield min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1])
-
-
-def path_points(shape: Any) -> Iterator[tuple[int, tuple[float, float]]]:
-    matrix, x, y = shape.get_matrix(), ctypes.c_float(), ctypes.c_float()
-    for index in range(raw.FPDFPath_CountSegments(shape)):
-        segment = raw.FPDFPath_GetPathSegment(shape, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        yield raw.FPDFPathSegment_GetType(segment), matrix.on_point(x.value, y.value)
-
-
-def merged(rules: list[Rule]) -> list[Rule]:
-    """Tables draw their borders a cell at a time."""
-    level = -math.inf
-    for rule in sorted(rules, key=lambda rule: rule.at):
-        level = rule.at = level if rule.at - level < THIN else rule.at
-    joined: list[Rule] = []
-    for rule in sorted(rules, key=lambda rule: (rule.at, rule.start)):
-        if joined and joined[-1].at == rule.at and joined[-1].covers(rule.start):
-            joined[-1].end = max(joined[-1].end, rule.end)
-        else:
-            joined.append(rule)
-    return joined
+def whole(text: str) -> str:
+    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return GLYPH_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), paired)
