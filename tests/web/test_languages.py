@@ -1,4 +1,4 @@
-"""The Chinese catalogue is complete and compiled, and pages use it. docs/portal.md says how to update it."""
+"""The Chinese catalogue is complete and compiled, and pages use it. CONTRIBUTING.md says how to update it."""
 
 import asyncio
 import gettext
