@@ -1,4 +1,4 @@
-"""Users' files: stored once, read once, and gone when nothing holds them."""
+"""Users' files: stored once, and gone when nothing holds them."""
 
 import hashlib
 from collections import Counter
@@ -10,13 +10,13 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 
-from research.db.database import in_database
 from research.evidence.sources import Source, file_key
 from research.library.file_names import free_name, longer_names, stored_name, told_apart
+from research.library.readings import content_of, version_for
 from research.messages import msg
 from research.models import Document, Query
-from research.reading.files import find_files, read_file, refuse_file
-from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
+from research.reading.files import find_files, refuse_file
+from research.reading.types import MAX_FILE_BYTES, Unreadable
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def store_upload(owner: User, upload: Upload, beside: Iterable[Document] = ()) -
     except OSError as failure:
         data, error = b"", msg("It could not be opened: %(cause)s.", cause=failure.strerror)
     sha256 = hashlib.sha256(data or error.encode()).hexdigest()
-    document, _ = Document.objects.defer("data", "content").get_or_create(
+    document, _ = Document.objects.defer("data").get_or_create(
         owner=owner,
         name=free_name(name, {other.name for other in beside if other.sha256 != sha256}),
         sha256=sha256,
@@ -70,39 +70,24 @@ def drop_unused(document_ids: Iterable[int]) -> None:
     Document.objects.filter(pk__in=list(document_ids), in_library=False, queries=None).only("pk").delete()
 
 
-async def content_of(document_id: int) -> Content:
-    """Raises `Unreadable`. A failure is tried again next time: the parser may only have been short of time."""
-    row = Document.objects.filter(pk=document_id)
-    if stored := await in_database(lambda: row.values_list("content", flat=True).get()):
-        return Content.model_validate_json(stored)
-    name, data, error = await in_database(lambda: row.values_list("name", "data", "error").get())
-    if error and not data:
-        raise Unreadable(error)
-    try:
-        content = await read_file(name, bytes(data))
-    except Unreadable as failure:
-        await in_database(row.update, error=str(failure))
-        raise
-    await in_database(row.update, content=content.model_dump_json(round_trip=True), error="")
-    return content
-
-
 def readers_of(query: Query, today: date) -> list[Callable[[], Awaitable[Source]]]:
     """One for each of its files. Files with the same bytes, or two versions of one name, are still two sources."""
     readers: list[Callable[[], Awaitable[Source]]] = []
     titles: set[str] = set()
     copies: Counter[str] = Counter()
-    for document in query.documents.defer("data", "content"):
+    version = version_for(query)
+    for document in query.documents.defer("data"):
         titles.add(title := free_name(document.name, titles))
         copies[document.digest] += 1
-        readers.append(partial(as_source, document, file_key(document.digest, copies[document.digest]), title, today))
+        key = file_key(document.digest, copies[document.digest])
+        readers.append(partial(as_source, document, version, key, title, today))
     return readers
 
 
-async def as_source(document: Document, key: str, title: str, today: date) -> Source:
+async def as_source(document: Document, version: str, key: str, title: str, today: date) -> Source:
     source = Source(key=key, kind="file", title=title, retrieved=today)
     try:
-        source.content = await content_of(document.pk)
+        source.content = await content_of(document.pk, version)
     except Unreadable as failure:
         source.status, source.reason = "failed", str(failure)
     return source

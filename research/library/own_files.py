@@ -39,11 +39,11 @@ class FilesNow:
 
 
 def library_of(user: User) -> QuerySet[Document]:
-    return user.documents.filter(in_library=True, retired=None).defer("data", "content")
+    return user.documents.filter(in_library=True, retired=None).defer("data")
 
 
 def earlier_versions(user: User) -> QuerySet[Document]:
-    return user.documents.filter(in_library=True, retired__isnull=False).defer("data", "content").order_by("-retired")
+    return user.documents.filter(in_library=True, retired__isnull=False).defer("data").order_by("-retired")
 
 
 def add_all(user: User, uploads: Iterable[Upload], *, keep_both: bool = False) -> tuple[list[Added], list[Refused]]:
@@ -164,12 +164,12 @@ def files_named(user: User, names: Sequence[str]) -> list[Document]:
 
 def outdated_since(query: Query) -> QuerySet[Document]:
     """Its owner's files that were replaced in the library, or removed from it, after it was asked."""
-    return Document.objects.filter(owner=query.owner_id, retired__gt=query.created).defer("data", "content")
+    return Document.objects.filter(owner=query.owner_id, retired__gt=query.created).defer("data")
 
 
 def files_now(query: Query, only: Collection[str] | None = None) -> FilesNow:
     """A query's files as the library has them today. `only` chooses among them by the start of their digests."""
-    used = [file for file in query.documents.defer("data", "content") if only is None or file.digest in only]
+    used = [file for file in query.documents.defer("data") if only is None or file.digest in only]
     outdated = set(outdated_since(query).filter(queries=query))
     current = library_of(query.owner)
     whole = query.whole_library and only is None

@@ -6,7 +6,7 @@ from research.models.fields import MessageField
 
 
 class Document(models.Model):
-    """A user's file. It is stored and read once, and lasts while a query or their library holds it."""
+    """A user's file. It is stored once, and lasts while a query or their library holds it."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
@@ -21,8 +21,7 @@ class Document(models.Model):
     created = models.DateTimeField(default=timezone.now)
     # Why it could not be read, the last time that was tried.
     error = MessageField(blank=True)
-    # A `research.reading.types.Content` as JSON, once the file has been read. Lists should defer this and `data`.
-    content = models.TextField(blank=True)
+    # Lists should defer this.
     data = models.BinaryField()
 
     class Meta:
@@ -36,3 +35,18 @@ class Document(models.Model):
     def digest(self) -> str:
         """As it stands in the key of a source that was read from this file."""
         return self.sha256[:16]
+
+
+class Reading(models.Model):
+    """A file's text, as one version of the parsers gave it."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="readings", db_index=False)
+    version = models.CharField(max_length=16)
+    # A `research.reading.types.Content` as JSON.
+    content = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "version"], name="document_read_once")]
+
+    def __str__(self) -> str:
+        return self.version

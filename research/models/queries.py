@@ -41,6 +41,8 @@ class Query(models.Model):
     earlier_question = models.TextField(blank=True)
     repeats = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="reruns")
     whole_library = models.BooleanField(default=False)
+    # Of the parsers that its run began with.
+    parser_version = models.CharField(max_length=16, blank=True, editable=False)
     # How its files differ from those of the query that it follows or repeats.
     changes = MessagesField(default=list, blank=True)
 

@@ -14,6 +14,7 @@ from django.utils import timezone
 from research.config.configuration import Configuration, configured_workflows
 from research.flow.options import Options
 from research.models import Document, Query, Status
+from research.reading.version import parser_version
 from research.runs.earlier import legacy_of, origin_of
 from research.runs.loans import withheld_from
 from research.search.filters import LETTER
@@ -44,6 +45,7 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
         query.options,
         sorted([document.name, document.sha256] for document in documents),
         query.whole_library,
+        parser_version(),
         [query.follows, query.earlier_question, parent and [str(parent.pk), parent.report_id]],
         sorted(legacy_of(origin_of(parent, query.repeats), query.owner).keys),
         model.configured and [model.base_url, model.model, roles, model.context_tokens],

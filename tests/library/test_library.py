@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from research.library import documents, own_files
+from research.library import documents, own_files, readings
 from research.models import Document
 from research.refusals import Refused
 from tests.doubles.files import make_pdf
@@ -18,8 +18,8 @@ def test_a_file_is_read_once_and_cited_by_name_and_page(transactional_db, user, 
     (tmp_path / "station.pdf").write_bytes(make_pdf(["Nothing of note is here."], [PAGES["/station"][1][:66]]))
     (tmp_path / "wind.txt").write_text(PAGES["/wind"][1])
     assert "station.pdf" in command("library", "--user", "owner", "--add", tmp_path)
-    read, read_file = [], documents.read_file
-    monkeypatch.setattr(documents, "read_file", lambda name, data: read.append(name) or read_file(name, data))
+    read, read_file = [], readings.read_file
+    monkeypatch.setattr(readings, "read_file", lambda name, data: read.append(name) or read_file(name, data))
 
     result = json.loads(command("research", QUESTION, "--user", "owner", "--library", "--json"))
     assert (result["sources"][0]["title"], result["claims"][0]["citations"][0]["page"]) == ("station.pdf", 2)

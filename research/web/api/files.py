@@ -91,7 +91,7 @@ def describe_added(added: own_files.Added) -> dict[str, Any]:
 
 def files_of(user: User) -> QuerySet[Document]:
     """Without those that were removed from the library, and that only old reports still hold."""
-    return user.documents.exclude(in_library=False, retired__isnull=False).defer("data", "content")
+    return user.documents.exclude(in_library=False, retired__isnull=False).defer("data")
 
 
 def stored_files(user: User, ids: Collection[int]) -> list[Document]:

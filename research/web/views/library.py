@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -24,6 +24,7 @@ from research.library.own_files import (
     remove_files,
     restore_version,
 )
+from research.models import Reading
 from research.reading.types import MAX_FILE_BYTES
 from research.refusals import NotFound
 from research.templatetags.wording import worded
@@ -39,7 +40,8 @@ JUST_REPLACED = "replaced_files"
 @never_cache
 def library(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request.user)
-    page = Paginator(library_of(user).annotate(unread=Q(content="")), PAGE_SIZE).get_page(request.GET.get("page"))
+    read = Reading.objects.filter(document=OuterRef("pk"))
+    page = Paginator(library_of(user).annotate(unread=~Exists(read)), PAGE_SIZE).get_page(request.GET.get("page"))
     versions = defaultdict(list)
     for version in earlier_versions(user).filter(name__in=[file.name for file in page]):
         versions[version.name].append(version)

@@ -1,0 +1,80 @@
+"""A file's text, parsed once by each version of the parsers."""
+
+from django.db import transaction
+
+from research.db.database import in_database
+from research.messages import edited
+from research.models import Document, Query, Reading, Status
+from research.reading.files import read_file
+from research.reading.types import Content, Unreadable
+from research.reading.version import parser_version
+
+
+def version_for(query: Query) -> str:
+    """A run that is resumed goes on with the text that it began with, since its steps name places in that."""
+    if query.parser_version != parser_version() and not query.steps.exists():
+        query.parser_version = parser_version()
+        Query.objects.filter(pk=query.pk).update(parser_version=query.parser_version)
+    return query.parser_version
+
+
+async def content_of(document_id: int, version: str = "") -> Content:
+    """As `version` read it, if that is kept, or else as the present parsers do.
+
+    Raises `Unreadable`. A failure is tried again next time: the parser may only have been short of time.
+    """
+    for wanted in dict.fromkeys(filter(None, [version, parser_version()])):
+        if stored := await in_database(stored_text, document_id, wanted):
+            return Content.model_validate_json(stored)
+    try:
+        content = await in_database(from_twin, document_id) or await parsed(document_id)
+    except Unreadable as failure:
+        await in_database(Document.objects.filter(pk=document_id).update, error=str(failure))
+        raise
+    await in_database(keep, document_id, content.model_dump_json(round_trip=True))
+    return content
+
+
+def stored_text(document_id: int, version: str) -> str | None:
+    return Reading.objects.filter(document=document_id, version=version).values_list("content", flat=True).first()
+
+
+async def parsed(document_id: int) -> Content:
+    name, data, error = await in_database(Document.objects.values_list("name", "data", "error").get, pk=document_id)
+    if error and not data:
+        raise Unreadable(error)
+    return await read_file(name, bytes(data))
+
+
+def from_twin(document_id: int) -> Content | None:
+    """The owner's same bytes under another name. Its ending must agree, since that can decide how text is read."""
+    document = Document.objects.defer("data").get(pk=document_id)
+    twins = Document.objects.filter(
+        owner=document.owner_id, sha256=document.sha256, name__iendswith=f".{document.name.rpartition('.')[2]}"
+    )
+    readings = Reading.objects.filter(document__in=twins, version=parser_version())
+    twin = readings.values_list("content", "document__name").first()
+    return renamed(Content.model_validate_json(twin[0]), twin[1], document.name) if twin else None
+
+
+def renamed(content: Content, old: str, new: str) -> Content:
+    def rename(text: str) -> str:
+        return edited(text, lambda part: new + part.removeprefix(old) if part.startswith(old) else part)
+
+    content.title, content.warnings = rename(content.title), list(map(rename, content.warnings))
+    for table in content.tables:
+        table.name, table.warnings = rename(table.name), list(map(rename, table.warnings))
+    return content
+
+
+@transaction.atomic
+def keep(document_id: int, content: str) -> None:
+    """It replaces earlier readings, except one that a run may yet resume with. Reports hold their own copies."""
+    if not Document.objects.filter(pk=document_id).update(error=""):
+        return
+    Reading.objects.bulk_create(
+        [Reading(document_id=document_id, version=parser_version(), content=content)], ignore_conflicts=True
+    )
+    unfinished = Query.objects.filter(documents=document_id).exclude(status=Status.DONE).values("parser_version")
+    earlier = Reading.objects.filter(document=document_id).exclude(version=parser_version())
+    earlier.exclude(version__in=unfinished).delete()
