@@ -18,7 +18,7 @@ run: install
 
 demo: install
 	@.venv/bin/python manage.py research "What happens to a run when its worker is killed?" \
-		--docs docs --depth quick --no-model
+		$(addprefix --docs ,$(wildcard docs/*.md)) --depth quick --no-model
 
 test: .venv/tools-$(CHOICE)
 	.venv/bin/python -m pytest -n 3 --dist loadfile $(ARGS)
