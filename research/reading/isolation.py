@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -55,9 +56,9 @@ def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str
     return parse(kind, data, name, url, charset)
 
 
-async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False) -> bytes:
+async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False, command: Sequence[str] = ()) -> bytes:
     process = await asyncio.create_subprocess_exec(
-        *COMMAND,
+        *(command or COMMAND),
         str(seconds),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,

@@ -7,10 +7,12 @@ and so reads them whole. A reader, like a visitor to the permalink, gets only ex
 from enum import StrEnum
 from typing import Any
 
+from django.db.models import QuerySet
+
 from research.citing.differences import differences
 from research.citing.excerpts import with_excerpts
 from research.messages import msg
-from research.models import Member, Podcast, Query, Source
+from research.models import Document, Member, Podcast, Query, Source
 from research.reading.types import Content
 from research.report.report import Report
 
@@ -46,6 +48,12 @@ def content_for(audience: Audience, query: Query, source: Source) -> Content | N
     cited = sorted((c.start, c.quote) for s in report.sentences() for c in s.citations if c.source == source.key)
     note = msg("Of this file, readers see only the words that the report rests on.")
     return Content(title=source.title, text="\n".join(dict.fromkeys(quote for _, quote in cited)), warnings=[note])
+
+
+def originals_for(audience: Audience, query: Query) -> QuerySet[Document]:
+    """The files whose pages may be shown, of those that `content_for` gives. A page shows more than an excerpt."""
+    files = query.documents.exclude(in_library=False, retired__isnull=False)
+    return files.none() if audience == Audience.READER else files
 
 
 def podcast_for(audience: Audience, query: Query) -> Podcast | None:

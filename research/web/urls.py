@@ -62,6 +62,7 @@ one_query = [
     path("comments/", colleagues.add_comment, name="add_comment"),
     path("comments/<int:comment_id>/delete/", colleagues.delete_comment, name="delete_comment"),
     path("sources/<str:key>/", source.stored_page, name="source"),
+    path("sources/<str:key>/pages/<int:number>", source.original_page, name="original_page"),
     # A stored report names its images relative to the page, so each page that shows one has this route below it.
     path("images/<str:name>", images.image, name="image"),
 ]

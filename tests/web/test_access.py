@@ -73,6 +73,8 @@ OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "p
 # The id of an earlier version of the owner's file.
 VERSION, OWN_VERSIONS = ROW + 1, ("restore_file", "keep_both_files")
 PUBLIC = {"permalink", "shared_image", "set_language"}
+# Tried as each kind of visitor in test_pages_original.py.
+NEED_A_PDF = {"original_page"}
 SENT = {"question": "And the noise?", "depth": "quick", "name": "reader", "role": "editor", "section": "summary"}
 SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter", "passage": "a:0"}
 
@@ -105,7 +107,7 @@ def is_sent_to_sign_in(response):
 
 def test_every_route_is_listed_here():
     names = {getattr(route, "name", None) for route in [*urls.urlpatterns, *urls.one_query]} - {None}
-    assert names == {*ROUTES, *OWN_PAGES, *OWN_ROWS, *OWN_VERSIONS, *PUBLIC}
+    assert names == {*ROUTES, *OWN_PAGES, *OWN_ROWS, *OWN_VERSIONS, *PUBLIC, *NEED_A_PDF}
 
 
 def test_a_route_is_open_only_to_those_it_is_for(query, people):

@@ -10,10 +10,11 @@ from typing import Any
 from django.http import Http404
 from django.urls import reverse
 
+from research.evidence.sources import digest_in
 from research.models import Query, Source
 from research.publishing.formats.html import render_html
 from research.publishing.text import web_address
-from research.runs.audience import Audience, report_for
+from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
 
@@ -33,7 +34,7 @@ class Article:
         if query.report is None:
             raise Http404
         self.query_id, self.rows = query.pk, rows
-        self.report = report_for(audience, query)
+        self.report, self.originals = report_for(audience, query), originals_for(audience, query)
         # An import is stored with the other tool's formatting, in which no sentence can be picked.
         html = render_html(self.report) if editing and self.report.kind == "imported" else query.report.html
         # The page lists the references itself, with more about each, and adds to the header in two places.
@@ -63,6 +64,7 @@ class Article:
             for key in {citation.source for citation in sentence.citations}:
                 citing[key].append(number)
         rows = {row.key: row for row in self.rows}
+        held = {file.digest for file in self.originals.only("sha256")}
         calculations = {entry.source: f"#calculation-{index}" for index, entry in enumerate(self.report.calculations)}
         return [
             {
@@ -75,6 +77,7 @@ class Article:
                 "stored": reverse("source", args=[self.query_id, entry.source])
                 if entry.source in rows and entry.kind != "calculation"
                 else "",
+                "has_original": digest_in(entry.source) in held,
             }
             for entry in self.report.references
         ]
@@ -96,7 +99,7 @@ class Article:
 
     def evidence(self) -> dict[str, Any]:
         """What the script needs to show the passages behind each sentence. A passage is sent once."""
-        shown = ("number", "kind", "title", "url", "domain", "retrieved", "stored", "calculation")
+        shown = ("number", "kind", "title", "url", "domain", "retrieved", "stored", "has_original", "calculation")
         passages: dict[tuple[str, int, int, int | None, str], int] = {}
         sentences = [
             {

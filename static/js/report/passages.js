@@ -45,11 +45,20 @@ function quote({ source, start, end, page, quote: stored }, chip, brief) {
 
   const block = copyOf("quote", { page: page && say("page", { page }) });
   block.querySelector("blockquote").append(before, element("mark", text.slice(from, to)), after);
-  const { stored: address, calculation } = sources[source];
+  const { stored: address, calculation, has_original: hasOriginal } = sources[source];
+  const place = `?start=${start}&end=${end}`;
+  const inContext = `${address}${place}&sentence=${chip.dataset.sentence}`;
   const onward = block.querySelector("a");
   onward.textContent = say(calculation ? "working" : "in-context");
-  link(onward, calculation ?? (address && `${address}?start=${start}&end=${end}&sentence=${chip.dataset.sentence}#passage`));
+  link(onward, calculation ?? (address && `${inContext}#passage`));
+  if (hasOriginal && page && !brief) block.append(originalPage(`${address}pages/${page}${place}`, `${inContext}#original`));
   return block;
+}
+
+function originalPage(picture, address) {
+  const anchor = Object.assign(copyOf("original-page"), { href: address });
+  Object.assign(anchor.querySelector("img"), { src: picture, onerror: () => anchor.remove() });
+  return anchor;
 }
 
 function link(anchor, address) {

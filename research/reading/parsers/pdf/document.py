@@ -15,6 +15,7 @@ from research.reading.parsers.pdf.lines import Line, body_size, lines_of, untang
 from research.reading.parsers.pdf.margins import Margins, take_margins
 from research.reading.parsers.pdf.page import read_page
 from research.reading.parsers.pdf.paragraphs import Joiner, Paragraph, paragraphs_of
+from research.reading.parsers.pdf.pictures import as_pdf
 from research.reading.parsers.pdf.recognition import can_recognise
 from research.reading.parsers.pdf.ruled import take_ruled_tables
 from research.reading.parsers.pdf.scans import ADD_OCR, MAX_SCANS, MAX_SCANS_ON_WEB, account_for, read_scans
@@ -55,8 +56,6 @@ def read_pdf(data: bytes, name: str, *, is_from_web: bool = False) -> Content:
 
 
 def read_picture(data: bytes, name: str) -> Content:
-    from research.reading.parsers.pdf.pictures import as_pdf
-
     if not can_recognise():
         raise Unreadable(series([msg("The file is a picture."), ADD_OCR]))
     content = read_pdf(as_pdf(data), name)

@@ -53,6 +53,13 @@ def read_page(source: Any) -> Page:
     return page
 
 
+def render(source: Any, page: Page, pixels: int, *, with_forms: bool = True) -> tuple[Any, float]:
+    """The page with its text upright and `pixels` along its longer side, and how many of them make a point."""
+    scale = pixels / max(page.box[2] - page.box[0], page.box[3] - page.box[1])
+    turn = (90 * page.turns - source.get_rotation()) % 360
+    return source.render(scale=scale, rotation=turn, may_draw_forms=with_forms).to_pil(), scale
+
+
 def blacked_out(words: list[Word], drawing: Drawing) -> set[Word]:
     rows = Rows(words)
     scan = max((patch for patch in drawing.patches if patch.picture), key=lambda patch: area(patch.box))

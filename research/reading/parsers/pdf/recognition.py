@@ -65,7 +65,7 @@ def make_room() -> None:
 
 def recognise(picture: Any, scale: float) -> list[Word]:
     """In reading order, in points from the picture's corner; `scale` is in pixels a point."""
-    found = upright_lines(picture)
+    _, found = upright(picture)
     slopes = [math.atan2(b[1] - a[1], b[0] - a[0]) for (a, b, _, d), *_ in found if b[0] - a[0] > 5 * (d[1] - a[1])]
     skew = median(slopes or [0])
 
@@ -87,16 +87,18 @@ def recognise(picture: Any, scale: float) -> list[Word]:
     return words_of(strips) if strips else []
 
 
-def upright_lines(picture: Any) -> list[Any]:
+def upright(picture: Any) -> tuple[Any, list[Any]]:
     """Pages are often scanned on their side or upside down. Each line has its corners, text, score and words."""
     lines = lines_in(picture)
     tall = sum(c[1] - a[1] > 1.5 * (c[0] - a[0]) for (a, _, c, _), *_ in lines)
     if len(lines) > 2 and 2 * tall > len(lines):
         # RapidOCR has read each tall line turned to the left, so its score says which way is up.
-        return lines_in(picture.rotate(90 if certainty(lines) > UPRIGHT else 270, expand=True))
+        turned = picture.rotate(90 if certainty(lines) > UPRIGHT else 270, expand=True)
+        return turned, lines_in(turned)
     if lines and certainty(lines) < UPRIGHT:
-        return max(lines, lines_in(picture.rotate(180)), key=certainty)
-    return lines
+        turned = picture.rotate(180)
+        return max((picture, lines), (turned, lines_in(turned)), key=lambda way: certainty(way[1]))
+    return picture, lines
 
 
 def lines_in(picture: Any) -> list[Any]:

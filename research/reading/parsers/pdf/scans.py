@@ -10,6 +10,7 @@ from pypdfium2 import raw
 
 from research.messages import counted, msg, series
 from research.reading.parsers.pdf import calls
+from research.reading.parsers.pdf.page import render
 from research.reading.parsers.pdf.recognition import PIXELS, can_recognise, recognise
 from research.reading.parsers.pdf.shapes import Page
 from research.reading.types import Content
@@ -47,12 +48,9 @@ def forget_backgrounds(pages: list[Page]) -> None:
 def read_scan(source: Any, page: Page) -> None:
     if page.words:
         switch_off_text(source)
-    left, top, right, bottom = page.pictures[0] if page.pictures and not page.is_scan else page.box
-    scale = PIXELS / max(page.box[2] - page.box[0], page.box[3] - page.box[1])
-    turn = (90 * page.turns - source.get_rotation()) % 360
-    whole = source.render(scale=scale, rotation=turn, may_draw_forms=False).to_pil()
-    x, y = page.box[:2]
-    words = recognise(whole.crop([scale * side for side in (left - x, top - y, right - x, bottom - y)]), scale)
+    left, top, *_ = box = page.pictures[0] if page.pictures and not page.is_scan else page.box
+    whole, scale = render(source, page, PIXELS, with_forms=False)
+    words = recognise(whole.crop(page.in_pixels(box, scale)), scale)
     place = max((n + 1 for n, word in enumerate(page.words) if word.baseline < top + 40), default=0)
     for word in words:
         word.left, word.right, word.baseline = word.left + left, word.right + left, word.baseline + top

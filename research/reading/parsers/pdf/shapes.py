@@ -59,6 +59,10 @@ class Page:
     is_scan: bool = False
     is_recognised: bool = False
 
+    def in_pixels(self, box: Box, scale: float) -> Box:
+        x, y = self.box[:2]
+        return scale * (box[0] - x), scale * (box[1] - y), scale * (box[2] - x), scale * (box[3] - y)
+
 
 def turned(box: Box, turns: int) -> Box:
     """A box of the file as a reader sees it, for text that is rotated by quarter turns."""

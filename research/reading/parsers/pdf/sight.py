@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from PIL import ImageChops
 from pypdfium2 import raw
 
 from research.reading.parsers.pdf import calls
@@ -88,8 +89,6 @@ def is_optional(item: int, marks: int) -> bool:
 
 def without_trace(page: Any, characters: Characters, words: set[Word]) -> Iterator[Word]:
     """The words whose place looks the same when the page is drawn without them."""
-    from PIL import ImageChops
-
     scale = MAX_PIXELS / max(page.get_size())
     drawn = page.render(scale=scale, grayscale=True)
     places = (place for word in words for place in range(word.order, word.order + characters.lengths[word]))
