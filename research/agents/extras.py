@@ -14,20 +14,20 @@ logger = logging.getLogger(__name__)
 
 async def add_extras(run: Run, report: Report) -> None:
     if run.options.images:
-        with run.phase("Images"):
+        with run.progress.phase("Images"):
             try:
                 await illustrate(run, report)
             except Exception as error:
-                run.notice(msg("Images could not be added. %(cause)s", cause=cause_of(error)))
+                run.progress.notice(msg("Images could not be added. %(cause)s", cause=cause_of(error)))
     if run.options.podcast:
         # A budget that runs out now took nothing from the report, which must not say that it did.
         report.shortfalls = list(report.shortfalls)
-        with run.phase("Podcast"):
+        with run.progress.phase("Podcast"):
             try:
                 run.script = await write_podcast(run, "podcast", report)
             except Exception as error:
                 run.podcast_fell_short = True
-                run.notice(msg("The podcast could not be written. %(cause)s", cause=cause_of(error)))
+                run.progress.notice(msg("The podcast could not be written. %(cause)s", cause=cause_of(error)))
 
 
 def cause_of(error: Exception) -> str:

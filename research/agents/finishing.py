@@ -21,19 +21,19 @@ async def finish(run: Run, report: Report) -> Report:
         if failed := [source for source in met if source.status == "failed"]:
             counts = {"failed": len(failed), "total": len(met)}
             if kind == "page":
-                run.notice(msg("%(failed)s of %(total)s pages could not be read.", **counts))
+                run.progress.notice(msg("%(failed)s of %(total)s pages could not be read.", **counts))
             else:
                 files = msg("%(failed)s of %(total)s files could not be read.", **counts)
-                run.notice(series([files, *(source.named_reason() for source in failed[:5])]))
+                run.progress.notice(series([files, *(source.named_reason() for source in failed[:5])]))
     if run.has_model and 2 * report.tally()["unsupported"] > len(report.claims()) >= ENOUGH_TO_TELL:
-        run.notice(
+        run.progress.notice(
             msg(
                 "Most sentences failed their check, so do not rely on this report. "
                 "A more capable model would do better, and so may an evidence brief%(option)s.",
                 option=run.services.option("--no-model"),
             )
         )
-    report.written, report.shortfalls = run.today, run.shortfalls
+    report.written, report.shortfalls = run.today, run.progress.shortfalls
     report.unread = unread_lines(run)
     await add_extras(run, report)
     return report

@@ -3,24 +3,30 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from research.flow.budget import Share, describe
+from research.errors import ResearchError
+from research.flow.budget import Budget, Share, describe
+from research.flow.progress import Progress
+from research.flow.steps import Steps
+from research.flow.task import Task
 from research.llm.allowance import BudgetSpent
 from research.llm.schemas import bounded
-from research.llm.types import CallRecord, ModelError, Prompt, Reply, Role, UnusableReply
+from research.llm.types import CallRecord, ModelError, ModelSettings, Prompt, Reply, Role, UnusableReply
 from research.messages import Wording, msg
 
 if TYPE_CHECKING:
-    from research.flow.run import Run
     from research.llm.client import Models
 
 # Which endpoint errors leave the role to work without a model. The others fail the run, which can then be resumed.
 Tolerate = Literal["nothing", "outage", "anything"]
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
 
 KEY_PREFIX = "model/"
 WHOLE_PROMPT = 10**9
@@ -54,29 +60,65 @@ class Outcome(BaseModel):
 
 
 class Calls:
-    def __init__(self, run: "Run") -> None:
-        self.run = run
+    def __init__(self, task: Task, settings: ModelSettings, steps: Steps, budget: Budget, progress: Progress) -> None:
+        self.task, self.settings, self.steps, self.budget, self.progress = task, settings, steps, budget, progress
         self.notices: list[str] = []
 
     @cached_property
     def models(self) -> "Models":
         from research.llm.client import Models
 
-        return Models(self.run.services.model, on_call=self.record, on_notice=self.notices.append, on_wait=self.run.log)
+        return Models(self.settings, on_call=self.record, on_notice=self.notices.append, on_wait=self.progress.log)
 
     def record(self, call: CallRecord) -> None:
-        self.run.budget.charge(call)
-        self.run.journal.record(call)
+        self.budget.charge(call)
+        self.steps.journal.record(call)
+
+    async def ask(self, request: Request, parse: Callable[[Reply], T]) -> T:
+        """A model's reply, with one repair if `parse` raises `UnusableReply`, as this does when the repair fails."""
+        from research.llm.replies import repair_prompt
+
+        if self.task.options.no_model:
+            raise ResearchError(
+                msg("This needs a model, and the question was asked without one. Ask it again with one.")
+            )
+        if not self.task.has_model:
+            raise ResearchError(msg("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."))
+        reply = Reply(text="")
+        try:
+            return parse(reply := await self.complete(request))
+        except (BudgetSpent, NoReply):
+            raise
+        except UnusableReply as problem:
+            prompt = repair_prompt(request.prompt, reply, str(problem))
+        room = request.max_tokens * (2 if reply.cut_short else 1)
+        return parse(await self.complete(replace(request, key=f"{request.key}/repair", prompt=prompt, max_tokens=room)))
+
+    async def decide(self, request: Request, schema: type[M], vet: Callable[[M], None] | None = None) -> M:
+        """A model's judgement. `vet` raises `UnusableReply` for a fault that no schema can state."""
+        from research.llm.replies import parse_reply
+
+        def parse(reply: Reply) -> M:
+            value = parse_reply(reply, schema)
+            if vet:
+                vet(value)
+            return value
+
+        return await self.ask(replace(request, schema=schema), parse)
+
+    async def window(self, role: Role) -> int:
+        """What is known of it changes as a server is used, so it is a step."""
+        return await self.steps.once(f"window/{role}", lambda: self.models.usable_window(role), int)
 
     async def complete(self, request: Request) -> Reply:
         whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)
         # The prompt is part of the key: a stored reply's [p12] must never be read against other passages.
         key = f"{KEY_PREFIX}{request.key}/{hashlib.sha256(whole.encode(errors='replace')).hexdigest()[:10]}"
-        outcome = await self.run.step(key, lambda: self.attempt(request), Outcome)
+        outcome = await self.steps.once(key, lambda: self.attempt(request), Outcome)
         for notice in outcome.notices:
-            self.run.notice(notice)
+            self.progress.notice(notice)
         if outcome.cause == "budget":
-            self.run.fall_short("short_budget", outcome.problem)
+            self.progress.fall_short("short_budget", outcome.problem)
             if outcome.reply is None:
                 raise BudgetSpent(outcome.problem)
         if outcome.reply is None:
@@ -84,7 +126,7 @@ class Calls:
         return outcome.reply
 
     async def attempt(self, request: Request) -> Outcome:
-        share = Share(self.run.budget, gathering=request.gathering)
+        share = Share(self.budget, gathering=request.gathering)
         try:
             await self.say_if_unpriced(request.role)
             reply = await self.models.complete(
@@ -111,16 +153,16 @@ class Calls:
 
     def schema_for(self, request: Request) -> type[BaseModel] | None:
         """Small models go on with a list until they are cut short. Only local servers are sure to take a bound."""
-        local = self.run.services.model.local
+        local = self.settings.local
         return bounded(request.schema, **request.longest) if request.schema and local else request.schema
 
     async def say_if_unpriced(self, role: Role) -> None:
         from research.llm.prices import cost_of
 
         model = await self.models.model_for(role)
-        endpoint = self.run.services.model
+        endpoint = self.settings
         cost = cost_of(model, endpoint.base_url, 1, 1, hosted=not endpoint.local)
-        is_capped = self.run.budget.ceilings.cost_usd != self.run.depth.ceilings.cost_usd
+        is_capped = self.budget.ceilings.cost_usd != self.task.depth.ceilings.cost_usd
         unpriced = msg(
             "The price of “%(model)s” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS.",
             model=model,

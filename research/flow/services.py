@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
 from research.evidence.sources import Source
 from research.llm.types import ModelSettings
 from research.reading.types import ReadingSettings
@@ -17,17 +15,6 @@ if TYPE_CHECKING:
     from research.search.searcher import Searcher
 
 
-class Earlier(BaseModel):
-    """The report that a follow-up question starts from."""
-
-    question: str
-    # It was asked of files alone, so its words have never gone to a search.
-    private: bool = False
-    summary: str = ""
-    private_summary: bool = False
-    sources: list[Source] = []
-
-
 @dataclass
 class Services:
     model: ModelSettings
@@ -36,7 +23,6 @@ class Services:
     pacer: Pacer
     # Each reads one of the user's files. A file that cannot be read gives a failed source.
     files: Sequence[Callable[[], Awaitable[Source]]] = ()
-    earlier: Earlier | None = None
     # How these differ from what the query before this one had, for the user.
     changes: Sequence[str] = ()
     # Re-encoded pictures by name, to be stored with the report.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import User
 
 from research.evidence.sources import Source, digest_in
-from research.flow.services import Earlier
+from research.flow.task import Earlier
 from research.handover.exports import stored_report
 from research.library.own_files import outdated_since
 from research.messages import msg, series

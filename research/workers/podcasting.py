@@ -29,13 +29,13 @@ PIPER_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKe
 
 async def write(run: Run, job: Job) -> Callable[[], object]:
     version = await in_database(lambda: job.query.versions.get(pk=job.arguments["report"]))
-    run.log(msg("Writing the script"))
+    run.progress.log(msg("Writing the script"))
     script = await write_podcast(run, step_key(job), Report.model_validate(version.data))
 
     def keep() -> None:
         store_script(job, script, version.version)
         query = Query.objects.filter(pk=job.query_id)
-        query.update(notices=list(dict.fromkeys([*query.get().notices, *run.notices])))
+        query.update(notices=list(dict.fromkeys([*query.get().notices, *run.progress.notices])))
 
     return keep
 
@@ -47,7 +47,7 @@ async def record(run: Run, job: Job) -> Callable[[], object]:
     turn = nullcontext() if speech.base_url else PIPER_TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock())
     try:
         async with turn:
-            audio = await speak(script, run.language, speech, run.log)
+            audio = await speak(script, run.language, speech, run.progress.log)
     except ResearchError as error:
         raise ResearchError(
             msg("The podcast's script is kept, but it could not be recorded. %(cause)s", cause=error)

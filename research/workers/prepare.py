@@ -36,7 +36,6 @@ def prepare_run(
         reading=configuration.reading,
         pacer=take_turn,
         files=readers_of(query, today),
-        earlier=earlier,
         changes=[*query.changes, *changes],
         from_command=job.inline,
     )
@@ -47,7 +46,7 @@ def prepare_run(
         # Again after every call, since the user's other runs draw on the same month.
         journal.after_calls = partial(follow_monthly_quota, budget, budget.ceilings, query.owner_id, monthly)
         journal.after_calls()
-    return job, Run(query.question, options, query.language, today, services, journal, budget), journal
+    return job, Run(query.question, options, query.language, today, services, journal, budget, earlier=earlier), journal
 
 
 def budget_for(job: Job, ceilings: Ceilings) -> Budget:

@@ -22,13 +22,13 @@ from research.workflows.loading import Workflow
 
 
 async def research(run: Run, job: Job) -> Callable[[], object]:
-    run.emit("workflow:start", question=run.question)
+    run.progress.emit("workflow:start", question=run.question)
     take_podcast_request(run)
     run.options = in_report_language(run.options, run.language)
     try:
         report = await run_workflow(run, await chosen_workflow(run, job))
     except Paused as pause:
-        run.emit("workflow:waiting", **pause.request)
+        run.progress.emit("workflow:waiting", **pause.request)
         return partial(keep_waiting, job.query, pause)
     except Exception:
         # Someone whose run failed needs to see which sources could not be read, and why.
@@ -38,13 +38,13 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
         await run.steps.abandon()
     version = render(report)
     status = Status.PARTIAL if report.shortfalls or run.podcast_fell_short else Status.DONE
-    run.emit("workflow:end", durationMs=round(run.budget.seconds * 1000), status=status)
+    run.progress.emit("workflow:end", durationMs=round(run.budget.seconds * 1000), status=status)
 
     def keep() -> None:
         publish(job, run, report, version)
         if run.script:
             store_script(job, run.script, version.version)
-        end = {"status": status, "notices": run.notices, "finished": timezone.now()}
+        end = {"status": status, "notices": run.progress.notices, "finished": timezone.now()}
         Query.objects.filter(pk=job.query_id).update(**end)
 
     return keep
@@ -66,4 +66,4 @@ def keep_waiting(query: Query, pause: Paused) -> None:
 def keep_findings(job: Job, run: Run) -> None:
     if lock_query(job.query_id) and Job.objects.filter(pk=job.pk, epoch=job.epoch).exists():
         store_sources(job.query, run.sources.values(), cited=set())
-        Query.objects.filter(pk=job.query_id).update(notices=run.notices)
+        Query.objects.filter(pk=job.query_id).update(notices=run.progress.notices)

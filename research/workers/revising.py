@@ -26,7 +26,7 @@ async def revise_section(run: Run, job: Job) -> Callable[[], object]:
     section = job.arguments["section"]
     await load_sources(run, job)
     before = sections_of(await in_database(stored_report, job.query))[section]
-    run.log(msg("Revising “%(heading)s”", heading=before.heading))
+    run.progress.log(msg("Revising “%(heading)s”", heading=before.heading))
     try:
         blocks = await revise(run, step_key(job), before, job.arguments["instruction"])
     except UnusableReply as problem:
@@ -40,7 +40,7 @@ async def revise_section(run: Run, job: Job) -> Callable[[], object]:
         set_section(report, section, blocks)
         # A brief's label says that no model wrote it.
         report.kind = "report"
-        save_version(query, report, run.sources, series([job.arguments["note"], *run.notices]))
+        save_version(query, report, run.sources, series([job.arguments["note"], *run.progress.notices]))
 
     return keep
 
@@ -51,22 +51,22 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
     version = await in_database(lambda: job.query.versions.get(pk=job.arguments["report"]))
     waiting = [s for s in Report.model_validate(version.data).claims() if s.edited and awaits_judge(run, s)]
     judged = {sentence.model_dump_json(): sentence for sentence in waiting}
-    run.log(msg("Checking the changed text"))
+    run.progress.log(msg("Checking the changed text"))
     await check_sentences(run, step_key(job), waiting)
     for sentence in waiting:
         # The judge's reason may quote the very words of a file that the edit took out, and everyone sees a reason.
         if sentence.verdict == "unsupported" and any(run.sources[c.source].kind == "file" for c in sentence.citations):
             sentence.reason = phrase(run.language, "reason_contradicted")
-    if run.shortfalls:
+    if run.progress.shortfalls:
         raise ResearchError(
-            msg("The change is saved, but only the rules checked it. %(cause)s", cause=series(run.notices))
+            msg("The change is saved, but only the rules checked it. %(cause)s", cause=series(run.progress.notices))
         )
     return partial(store_verdicts, job.query, judged)
 
 
 async def load_sources(run: Run, job: Job) -> None:
     run.sources = await in_database(sources_of, job.query)
-    await asyncio.to_thread(lambda: [run.passages_of(source) for source in run.sources.values()])
+    await asyncio.to_thread(lambda: [run.sources.passages_of(source) for source in run.sources.values()])
 
 
 def awaits_judge(run: Run, sentence: Sentence) -> bool:

@@ -42,7 +42,9 @@ async def agent(
     what = json.dumps([str(prompt), shape, list(shelf.by_id), max_tokens])
     request = Request(f"agent/{hashlib.sha256(what.encode()).hexdigest()[:12]}", "reporter", asked, max_tokens)
     try:
-        return await (session.run.decide(request, returns) if returns else session.run.ask(request, whole_text))
+        return await (
+            session.run.calls.decide(request, returns) if returns else session.run.calls.ask(request, whole_text)
+        )
     except UnusableReply as problem:
         session.unanswered.append(request.key)
         raise UnusableReply(msg("agent() got no usable answer. %(cause)s", cause=problem)) from problem

@@ -25,7 +25,7 @@ class Drafted:
 async def draft_workflow(run: Run, page: str) -> Drafted:
     """The run's question is the description. Raises `UnusableReply` if the module is still wrong after one repair."""
     asked = prompt(run, "create_workflow", guide=page.partition(END_OF_GUIDE)[0])
-    return await run.ask(Request("create_workflow", "coder", asked, 3000), read_module)
+    return await run.calls.ask(Request("create_workflow", "coder", asked, 3000), read_module)
 
 
 def read_module(reply: Reply) -> Drafted:

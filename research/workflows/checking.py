@@ -51,7 +51,7 @@ async def from_markdown(session: Session, markdown: str) -> Report:
             (draft.parts[-1] if draft.parts else draft.summary).blocks.append(block)
     if not draft.claims():
         raise BrokenRule("run() returned no sentence, so there is no report.")
-    show_outline(run, draft)
+    show_outline(run.progress, draft)
     await check(session, [draft.summary, *draft.parts])
     draft.gaps = session.written.gaps if session.written else []
     report = draft.as_report(run, [])
@@ -97,4 +97,6 @@ async def check_part(run: Run, part: Part) -> None:
     lend_premises(part.blocks)
     await check_sentences(run, f"returned/{part.id}", claims_in(part.blocks))
     verdicts = Counter(claim.verdict for claim in claims_in(part.blocks))
-    run.emit("check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")})
+    run.progress.emit(
+        "check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")}
+    )

@@ -16,5 +16,5 @@ STANDARD = Meta(name="research", description="A cited report.", phases=list(PHAS
 
 async def run_workflow(run: Run, workflow: Workflow | None = None) -> Report:
     meta = workflow.meta if workflow else STANDARD
-    run.emit("workflow:meta", meta=meta.model_dump() | {"phases": [{"title": title} for title in meta.phases]})
+    run.progress.emit("workflow:meta", meta=meta.model_dump() | {"phases": [{"title": title} for title in meta.phases]})
     return await finish(run, await (carry_out(run, workflow) if workflow else chain(run)))

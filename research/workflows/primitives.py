@@ -70,7 +70,7 @@ async def parallel(work: Iterable[Awaitable[T]]) -> list[T | Failure]:
         if session.fatal or isinstance(error, ModelError):
             raise session.fatal or error
         line = line_in(file, error) or next(iter(callers), session.workflow.line)
-        session.run.fall_short(
+        session.run.progress.fall_short(
             "short_part", msg("A part of the workflow failed. %(cause)s", cause=at(file, line, cause_of(error)))
         )
     return outcomes
@@ -95,7 +95,7 @@ def phase(title: str) -> Iterator[None]:
     session.require_own_task("phase")
     if title not in (phases := session.workflow.meta.phases):
         session.refuse(f"The phase {title!r} is not among META's phases: {', '.join(phases)}.")
-    with session.run.phase(title):
+    with session.run.progress.phase(title):
         yield
 
 
@@ -105,6 +105,6 @@ def log(message: str) -> None:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        session.loop.call_soon_threadsafe(session.run.log, message)
+        session.loop.call_soon_threadsafe(session.run.progress.log, message)
     else:
-        session.run.log(message)
+        session.run.progress.log(message)

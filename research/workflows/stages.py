@@ -12,8 +12,7 @@ from research.workflows.session import Session, current
 from research.workflows.values import Passage, Report, view
 
 if TYPE_CHECKING:
-    from research.agents.common.dossier import Dossier
-    from research.agents.researcher.researching import Finding
+    from research.agents.common.dossier import Dossier, Finding
 
 
 @contextmanager
@@ -55,7 +54,7 @@ async def plan() -> list[str]:
 
 async def research(topics: Iterable[str]) -> list[Passage]:
     """Searches and reads for all topics side by side, and returns the passages that were kept, best first."""
-    from research.agents.researcher.researching import interleave
+    from research.agents.common.dossier import interleave
 
     with stage("research") as session:
         titles = [one_line(topic)[:400] for topic in ([topics] if isinstance(topics, str) else topics)]
@@ -69,9 +68,9 @@ async def research(topics: Iterable[str]) -> list[Passage]:
 
 async def begin(session: Session, titles: list[str]) -> list[tuple[str, "Finding"]]:
     from research.agents.common.plans import Plan
-    from research.agents.investigation import investigate
     from research.agents.planner.planning import own_plan
     from research.agents.planner.reviewing import edited, review_plan
+    from research.agents.researcher.investigation import investigate
 
     run, planned = session.run, session.plan
     if not titles and planned and planned.reply:
@@ -93,17 +92,17 @@ async def begin(session: Session, titles: list[str]) -> list[tuple[str, "Finding
 
 async def go_further(session: Session, dossier: "Dossier", titles: list[str]) -> list[tuple[str, "Finding"]]:
     from research.agents.common.plans import PlanStep, show_plan
-    from research.agents.investigation import run_steps
+    from research.agents.researcher.investigation import run_steps
 
     run, first = session.run, int(dossier.plan.next_id())
     if not (titles and await run.may_gather(f"further/{first}")):
         return []
     steps = [PlanStep(str(number), title, [title], edited=True) for number, title in enumerate(titles, first)]
     dossier.plan.steps += steps
-    show_plan(run, dossier.plan)
+    show_plan(run.progress, dossier.plan)
     pages = max(0, run.depth.pages - dossier.pages_used())
     if run.options.web and pages < len(steps):
-        run.fall_short(
+        run.progress.fall_short(
             "short_part",
             msg("Some topics were not searched: this depth allows %(pages)s pages a run.", pages=run.depth.pages),
         )
@@ -120,13 +119,13 @@ async def calculate(wanted: str = "") -> list[Passage]:
             return []
         if wanted or (run.has_model and calculating.needs_calculation(run, dossier)):
             await calculating.calculate(run, dossier, wanted)
-        return [view(session, passage) for passage in dossier.calculated(run)]
+        return [view(session, passage) for passage in dossier.calculated(run.sources)]
 
 
 async def write() -> Report:
     """The standard report on all that has been researched and calculated; without a model, an evidence brief."""
     from research.agents.reporter.unsourced import answer_unsourced
-    from research.agents.writing import quote_sources, write_report
+    from research.agents.reporter.writing import quote_sources, write_report
 
     with stage("write") as session:
         run, dossier = session.run, researched(session, "write")

@@ -32,7 +32,7 @@ def behind(session: Session, sentence: stored.Sentence) -> list[sources.Passage]
     return [
         passage
         for citation in sentence.citations
-        for passage in session.run.passages_of(session.run.sources[citation.source])
+        for passage in session.run.sources.passages_of(session.run.sources[citation.source])
         if passage.start < citation.end and citation.start < passage.end
     ]
 

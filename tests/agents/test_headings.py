@@ -1,6 +1,6 @@
 import pytest
 
-from research.agents.reporter.heading_request import heading_request
+from research.agents.planner.heading_request import heading_request
 from research.flow.options import ReportTemplate
 from tests.doubles.analyst import id_of
 

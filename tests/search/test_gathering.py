@@ -103,6 +103,6 @@ async def test_pages_from_an_earlier_report_meet_the_follow_ups_filters(start, f
     run, content = start(**filters), Content(title="", text="Tides rise.", published=date(2020, 1, 1))
     pages = [gathering.unread(run, Hit(url=f"https://{name}.org/", title=name)) for name in "abc"]
     pages = [page.model_copy(update={"content": content}) for page in pages]
-    run.services.earlier = Earlier(question="What does https://c.org say?", sources=pages)
+    run.earlier = Earlier(question="What does https://c.org say?", sources=pages)
     assert "".join(source.title for source in await given_sources(run)) == kept
     assert len(run.sources) == 3

@@ -17,6 +17,7 @@ from research.evidence.passages import is_row
 from research.evidence.sources import Source
 from research.flow.calls import Request
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.replies import repair_prompt
 from research.llm.types import Reply, UnusableReply
 from research.messages import msg
@@ -49,9 +50,9 @@ class Materials:
     tables: dict[str, Table]
 
 
-def needs_calculation(run: Run, dossier: Dossier) -> bool:
+def needs_calculation(task: Task, dossier: Dossier) -> bool:
     has_tables = any(source.content.tables for source in dossier.given if source.kind == "file")
-    return dossier.plan.calculate or (has_tables and run.options.depth != "quick")
+    return dossier.plan.calculate or (has_tables and task.options.depth != "quick")
 
 
 async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
@@ -59,26 +60,28 @@ async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
     tables = tables_of(dossier)
     # Rows of a table that the code gets whole would only tempt the model to copy them.
     passages = [p for p in dossier.passages() if not (is_row(p.text) and run.sources[p.source].content.tables)]
-    materials = Materials(Shelf(run, [*dossier.calculated(run), *passages][:MOST_PASSAGES]), tables)
+    materials = Materials(Shelf(run, [*dossier.calculated(run.sources), *passages][:MOST_PASSAGES]), tables)
     asked = prompt(
         run, "code", materials.shelf, [describe(name, table) for name, table in tables.items()], wanted=wanted
     )
     request = Request("calculate", "coder", asked, 2000, tolerate="outage", gathering=True)
     try:
-        program = await run.decide(request, Program)
+        program = await run.calls.decide(request, Program)
         try:
             calculation = await carry_out(run, program, materials)
         except UnusableReply as problem:
-            run.log(msg("The calculation failed, and is tried again. %(cause)s", cause=problem))
+            run.progress.log(msg("The calculation failed, and is tried again. %(cause)s", cause=problem))
             again = repair_prompt(asked, Reply(text=program.model_dump_json()), str(problem))
-            calculation = await carry_out(run, await run.decide(replace(request, prompt=again), Program), materials)
+            calculation = await carry_out(
+                run, await run.calls.decide(replace(request, prompt=again), Program), materials
+            )
     except UnusableReply as problem:
-        run.fall_back("short_coder", msg("make the calculation"), problem)
+        run.progress.fall_back("short_coder", msg("make the calculation"), problem)
         return
     if calculation and calculation not in dossier.calculations:
         dossier.calculations.append(calculation)
         run.sources[calculation.source] = as_source(run, calculation)
-        run.emit("calculation", title=calculation.title, code=calculation.code, output=calculation.output)
+        run.progress.emit("calculation", title=calculation.title, code=calculation.code, output=calculation.output)
 
 
 async def carry_out(run: Run, program: Program, materials: Materials) -> Calculation | None:
@@ -116,7 +119,7 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     for name, table in tables_used(code, materials.tables).items():
         inputs.append(f"{name} ({len(table.rows)} × {len(table.columns)})")
         for warning in table.warnings:
-            run.notice(warning)
+            run.progress.notice(warning)
     calculation = Calculation(
         source=f"calculation-{key}",
         title=heading(program.title) or phrase(run.language, "calculation"),
@@ -135,12 +138,12 @@ def tables_used(code: str, tables: dict[str, Table]) -> dict[str, Table]:
     return {name: table for name, table in tables.items() if name in code} or (tables if "tables" in code else {})
 
 
-def vet_numbers(run: Run, calculation: Calculation, materials: Materials) -> None:
+def vet_numbers(task: Task, calculation: Calculation, materials: Materials) -> None:
     """A number that the model typed may be a factor, shown as its assumption, but never a result."""
     labels = (str(cell) for table in materials.tables.values() for cell in (*table.columns, *labels_in(table)))
-    known = "\n".join([whole_question(run), *calculation.inputs, *(c.quote for c in calculation.citations), *labels])
-    typed = unexplained(calculation.code, known, run.language)
-    if printed := set(typed) & set(numbers_in(as_source(run, calculation).content.text)):
+    known = "\n".join([whole_question(task), *calculation.inputs, *(c.quote for c in calculation.citations), *labels])
+    typed = unexplained(calculation.code, known, task.language)
+    if printed := set(typed) & set(numbers_in(as_source(task, calculation).content.text)):
         raise UnusableReply(
             msg(
                 "The output's %(value)s was typed in. Take it from `figures`, or work it out.",
@@ -149,7 +152,7 @@ def vet_numbers(run: Run, calculation: Calculation, materials: Materials) -> Non
         )
     if typed:
         calculation.inputs.append(
-            phrase(run.language, "assumed", figures=", ".join(f"{number:.12g}" for number in typed))
+            phrase(task.language, "assumed", figures=", ".join(f"{number:.12g}" for number in typed))
         )
 
 
@@ -183,7 +186,7 @@ def describe(name: str, table: Table) -> str:
     return "\n".join([*lines, *(f"Mind: {as_data(warning)}" for warning in table.warnings)])
 
 
-def as_source(run: Run, calculation: Calculation) -> Source:
+def as_source(task: Task, calculation: Calculation) -> Source:
     rows = [
         " | ".join([artifact.title, *(f"{name}: {cell}" for name, cell in zip(artifact.columns, row, strict=True))])
         for artifact in calculation.artifacts
@@ -191,5 +194,5 @@ def as_source(run: Run, calculation: Calculation) -> Source:
     ]
     content = Content(title=calculation.title, text="\n".join(filter(None, [calculation.output, *rows])))
     return Source(
-        key=calculation.source, kind="calculation", title=calculation.title, retrieved=run.today, content=content
+        key=calculation.source, kind="calculation", title=calculation.title, retrieved=task.today, content=content
     )

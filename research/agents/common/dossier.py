@@ -2,14 +2,38 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from typing import TypeVar
 
-from research.agents.common.plans import Plan
-from research.agents.researcher.researching import Finding, interleave
+from research.agents.common.plans import Plan, PlanStep
 from research.evidence.copies import find_copies
 from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage, Source
-from research.flow.run import Run
+from research.flow.sources import Sources
 from research.report.report import Calculation
+
+T = TypeVar("T")
+
+
+@dataclass
+class Finding:
+    step: PlanStep
+    # What the step kept, best first.
+    passages: list[Passage] = field(default_factory=list)
+    # What the reader was shown and did not want.
+    passed_over: list[Passage] = field(default_factory=list)
+    # The pages that it read.
+    sources: list[Source] = field(default_factory=list)
+    addresses: set[str] = field(default_factory=set)
+    queries: list[str] = field(default_factory=list)
+    missing: str = ""
+    # Why searches failed, and whether any worked.
+    errors: list[str] = field(default_factory=list)
+    searched: bool = False
+    # What the searches that worked had to say, such as that the filters left out all they found.
+    notices: list[str] = field(default_factory=list)
+    # An error of our own that ended the step.
+    fault: str = ""
 
 
 @dataclass
@@ -31,17 +55,17 @@ class Dossier:
         """Each step's best, then each step's second best, and so on."""
         return list(dict.fromkeys(interleave([finding.passages for finding in self.findings])))
 
-    def everything(self, run: Run) -> list[Passage]:
+    def everything(self, sources: Sources) -> list[Passage]:
         """Kept or not."""
-        return [passage for source in self.sources() for passage in run.passages_of(source)]
+        return [passage for source in self.sources() for passage in sources.passages_of(source)]
 
-    def calculated(self, run: Run) -> list[Passage]:
-        return [passage for done in self.calculations for passage in run.passages_of(run.sources[done.source])]
+    def calculated(self, sources: Sources) -> list[Passage]:
+        return [passage for done in self.calculations for passage in sources.passages_of(sources[done.source])]
 
     def pages_used(self) -> int:
         return len(set().union(*(finding.addresses for finding in self.findings)))
 
-    async def add(self, run: Run, findings: list[Finding]) -> None:
+    async def add(self, sources: Sources, findings: list[Finding]) -> None:
         """Copies of one text count as one source, so a passage from a copy gives way to its original's."""
         earlier = {source.key for source in self.sources()} if self.findings else set()
         self.findings += findings
@@ -49,10 +73,15 @@ class Dossier:
         # A source that may already be cited stays, even if its original turns up later.
         self.copies |= {copy: kept for copy, kept in copies.items() if copy not in earlier}
         for finding in findings:
-            finding.passages = list(dict.fromkeys(self.in_original(run, passage) for passage in finding.passages))
+            finding.passages = list(dict.fromkeys(self.in_original(sources, passage) for passage in finding.passages))
 
-    def in_original(self, run: Run, passage: Passage) -> Passage:
+    def in_original(self, sources: Sources, passage: Passage) -> Passage:
         if passage.source not in self.copies:
             return passage
-        matches = rank(passage.text, run.passages_of(run.sources[self.copies[passage.source]]), run.language)
+        matches = rank(passage.text, sources.passages_of(sources[self.copies[passage.source]]), sources.language)
         return matches[0][1] if matches else passage
+
+
+def interleave(lists: list[list[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [item for item in chain.from_iterable(zip_longest(*lists)) if item is not None]

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from research.agents.reporter.fixed_headings import nothing_found
 from research.evidence.repeats import repeats
 from research.evidence.sources import Passage
-from research.flow.run import Run
+from research.flow.progress import Progress
+from research.flow.sources import Sources
+from research.flow.task import Task
 from research.report.blocks import claims_in, rewritten
+from research.report.phrases import phrase
 from research.report.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
 from research.text.words import terms
 
@@ -45,7 +47,7 @@ class Draft:
     def claims(self) -> list[Sentence]:
         return [claim for part in (self.summary, *self.parts) for claim in claims_in(part.blocks)]
 
-    def as_report(self, run: Run, calculations: list[Calculation]) -> Report:
+    def as_report(self, task: Task, calculations: list[Calculation]) -> Report:
         """The summary's last list is the key points."""
         lists = [block for block in self.summary.blocks if isinstance(block, Bullets)]
         answer = [block for block in self.summary.blocks if not lists or block is not lists[-1]]
@@ -56,13 +58,13 @@ class Draft:
             answer, points = [Paragraph(sentences=points[0])], points[1:]
         return Report(
             title=self.title,
-            language=run.language,
+            language=task.language,
             summary=answer,
             key_points=points,
             sections=[
                 Section(
                     heading=part.heading,
-                    blocks=part.blocks if part.has_text else nothing_found(part.heading, run.language),
+                    blocks=part.blocks if part.has_text else nothing_found(part.heading, task.language),
                 )
                 for part in self.parts
                 if part.has_text or part.fixed
@@ -86,19 +88,19 @@ def in_turns(sections: list[list[str]]) -> list[Line]:
     return sorted(lines, key=lambda line: line.place)
 
 
-def say_once(run: Run, parts: list[Part]) -> None:
+def say_once(sources: Sources, parts: list[Part]) -> None:
     """Two writers may have been given one fact. It stays where it comes first."""
     said: list[tuple[str, set[str]]] = []
 
     def unless_said(sentence: Sentence) -> list[Sentence]:
-        words = frozenset(terms(sentence.text, run.language))
+        words = frozenset(terms(sentence.text, sources.language))
         if sentence.label or sentence.context or sentence.kind == "analysis" or len(words) < SHORTEST_REPEAT:
             return [sentence]
         # A sentence that failed may deny what another says in nearly the same words, and must not hide it or be hidden.
         if sentence.verdict == "unsupported":
             return [sentence]
         # Said of another file, it is another fact.
-        files = {one.source for one in sentence.citations if run.sources[one.source].kind == "file"}
+        files = {one.source for one in sentence.citations if sources[one.source].kind == "file"}
         if any(files <= cited and repeats(sentence.text, text) for text, cited in said[:before]):
             return []
         said.append((sentence.text, files))
@@ -106,13 +108,13 @@ def say_once(run: Run, parts: list[Part]) -> None:
 
     for part in parts:
         before = len(said)
-        kept = rewritten(part.blocks, unless_said, run.language)
+        kept = rewritten(part.blocks, unless_said, sources.language)
         # Emptied, it would say that nothing was found.
         if claims_in(kept) or not part.fixed:
             part.blocks = kept
 
 
-def streamer(run: Run, part: Part) -> Callable[[str], None]:
+def streamer(progress: Progress, part: Part) -> Callable[[str], None]:
     """Shows a part's text as it is written. Only what changed is sent."""
     shown = ""
 
@@ -120,11 +122,17 @@ def streamer(run: Run, part: Part) -> Callable[[str], None]:
         nonlocal shown
         if text != shown:
             offset = len(shown) if text.startswith(shown) else 0
-            run.emit("draft", section=part.id, offset=offset, text=text[offset:])
+            progress.emit("draft", section=part.id, offset=offset, text=text[offset:])
             shown = text
 
     return show
 
 
-def show_outline(run: Run, draft: Draft) -> None:
-    run.emit("outline", title=draft.title, sections=[{"id": part.id, "heading": part.heading} for part in draft.parts])
+def show_outline(progress: Progress, draft: Draft) -> None:
+    progress.emit(
+        "outline", title=draft.title, sections=[{"id": part.id, "heading": part.heading} for part in draft.parts]
+    )
+
+
+def nothing_found(heading: str, language: str) -> list[Block]:
+    return [Paragraph(sentences=[Sentence(text=phrase(language, "gap_step", title=heading), label=True)])]

@@ -8,12 +8,13 @@ from pydantic_core import PydanticUseDefault
 
 from research.citing.citations import clean_line
 from research.errors import SettingsError
-from research.flow.run import Run
+from research.flow.progress import Progress
 from research.reading.text import one_line
 from research.search.types import Freshness, Kind
 from research.text.languages import clean_language
 
 MOST_QUERIES = 2
+MOST_ITEMS, MOST_CRITERIA = 12, 8
 PLACEHOLDER = ".… "
 
 
@@ -108,10 +109,10 @@ def searches(queries: list[str]) -> list[str]:
     ]
 
 
-def show_plan(run: Run, plan: Plan) -> None:
-    run.emit("plan", steps=plan.outline())
+def show_plan(progress: Progress, plan: Plan) -> None:
+    progress.emit("plan", steps=plan.outline())
 
 
-def set_status(run: Run, step: PlanStep, status: Literal["running", "done", "failed", "skipped"]) -> None:
+def set_status(progress: Progress, step: PlanStep, status: Literal["running", "done", "failed", "skipped"]) -> None:
     step.status = status
-    run.emit("plan:step", id=step.id, status=status)
+    progress.emit("plan:step", id=step.id, status=status)

@@ -13,6 +13,7 @@ from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.scoring import site_kind
 from research.evidence.sources import Passage, Source
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.replies import shorten
 from research.llm.tokens import estimate_messages
 from research.llm.types import Message, Prompt
@@ -88,15 +89,15 @@ class Shelf:
         return f"Source: {as_data(source.title)[:200]} ({', '.join(facts)})"
 
 
-def prompt(run: Run, task: str, shelf: Shelf | None = None, items: Sequence[Any] = (), **values: Any) -> Prompt:
+def prompt(task: Task, name: str, shelf: Shelf | None = None, items: Sequence[Any] = (), **values: Any) -> Prompt:
     """When room is short, the last of the shelf's passages and of `items` are left out, in equal shares."""
-    system, user = templates(task)
+    system, user = templates(name)
     values = {
-        "today": run.today,
-        "language": language_name(run.language),
-        "code": run.language,
-        "quick": run.options.depth == "quick",
-        "template": run.options.template,
+        "today": task.today,
+        "language": language_name(task.language),
+        "code": task.language,
+        "quick": task.options.depth == "quick",
+        "template": task.options.template,
         **values,
     }
     passages = len(shelf.by_id) if shelf else 0
@@ -112,7 +113,7 @@ def prompt(run: Run, task: str, shelf: Shelf | None = None, items: Sequence[Any]
         ]
 
     def build(room: int) -> list[Message]:
-        question = shorten(whole_question(run, may_be_searched=task not in NEVER_SEARCHED), int(room * QUESTION_SHARE))
+        question = shorten(whole_question(task, may_be_searched=name not in NEVER_SEARCHED), int(room * QUESTION_SHARE))
         kept = most
         while kept > 1 and (size := estimate_messages(render(kept, question))) > room:
             kept = max(1, min(kept - 1, kept * max(room, 0) // size + 1))
@@ -128,19 +129,19 @@ def templates(task: str) -> tuple[Template, Template]:
     return environment.from_string(system), environment.from_string(user)
 
 
-def whole_question(run: Run, *, may_be_searched: bool = False) -> str:
-    earlier = run.services.earlier
-    hidden = earlier and earlier.private and run.options.guards_searches and may_be_searched
+def whole_question(task: Task, *, may_be_searched: bool = False) -> str:
+    earlier = task.earlier
+    hidden = earlier and earlier.private and task.options.guards_searches and may_be_searched
     context = [f"(It follows up: {earlier.question})"] if earlier and earlier.question and not hidden else []
-    return "\n".join([run.question, *run.remarks, *context])
+    return "\n".join([task.question, *task.remarks, *context])
 
 
 def as_data(text: str) -> str:
     return IMPOSTORS.sub("(", " ".join(text.split()))
 
 
-def length(run: Run, words: int) -> str:
-    return f"{words * 8 // 5} characters" if run.language[:2] in ("zh", "ja") else f"{words} words"
+def length(task: Task, words: int) -> str:
+    return f"{words * 8 // 5} characters" if task.language[:2] in ("zh", "ja") else f"{words} words"
 
 
 def tokens_for(words: int) -> int:

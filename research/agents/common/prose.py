@@ -9,6 +9,7 @@ from research.agents.common.prompting import Shelf, tokens_for
 from research.citing.citations import parse_blocks
 from research.flow.calls import Request, Tolerate
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.types import Prompt, Reply, UnusableReply
 from research.messages import msg
 from research.reading.text import clean
@@ -45,7 +46,7 @@ async def write_prose(
         if is_foreign(" ".join(claim.text for claim in claims_in(prose.blocks)), run.language):
             if first:
                 raise UnusableReply(msg("It must be written in %(language)s.", language=language_name(run.language)))
-            run.notice(
+            run.progress.notice(
                 msg("The model did not write all of the report in %(language)s.", language=language_name(run.language))
             )
         if reply.cut_short:
@@ -53,14 +54,16 @@ async def write_prose(
                 "The model's text for “%(heading)s” was cut short, so only its whole sentences were kept.",
                 heading=part.heading,
             )
-            run.fall_short("short_cut", cause, title=part.heading)
+            run.progress.fall_short("short_cut", cause, title=part.heading)
         return prose
 
-    request = Request(key, "reporter", prompt, tokens_for(part.words), tolerate=tolerate, on_text=streamer(run, part))
-    return await run.ask(request, parse)
+    request = Request(
+        key, "reporter", prompt, tokens_for(part.words), tolerate=tolerate, on_text=streamer(run.progress, part)
+    )
+    return await run.calls.ask(request, parse)
 
 
-def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
+def read_reply(task: Task, part: Part, shelf: Shelf, reply: Reply) -> Prose:
     text = ECHOED_TAG.sub("", clean(reply.text))
     if JSON_REPLY.match(text):
         raise UnusableReply(msg("It must be sentences in Markdown, not JSON."))
@@ -70,7 +73,7 @@ def read_reply(run: Run, part: Part, shelf: Shelf, reply: Reply) -> Prose:
     text = MISSING.sub("", text)
     if NOTHING.fullmatch(text) or (missing and not text.strip()):
         return Prose([], missing)
-    blocks = parse_blocks(text, shelf.by_id, run.language, cut_short=reply.cut_short)
+    blocks = parse_blocks(text, shelf.by_id, task.language, cut_short=reply.cut_short)
     if not claims_in(blocks):
         raise UnusableReply(msg("It has no whole sentence."))
     # Models repeat the heading that they were given, however they are asked not to.

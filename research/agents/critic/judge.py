@@ -12,6 +12,7 @@ from research.checks.rules import Finding, check_claim
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.flow.sources import Sources
 from research.llm.replies import shorten
 from research.llm.tokens import estimate_tokens
 from research.llm.types import ModelError, UnusableReply
@@ -60,7 +61,7 @@ async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> 
     claims = [
         Claim(
             text=f"{sentence.context}: {sentence.text}" if sentence.context else sentence.text,
-            evidence=tuple(evidence_of(run, citation) for citation in sentence.citations),
+            evidence=tuple(evidence_of(run.sources, citation) for citation in sentence.citations),
             language=run.language,
             analysis=sentence.kind == "analysis",
         )
@@ -70,12 +71,12 @@ async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> 
         sentence.verdict, sentence.reason = finding.verdict, finding.reason
 
 
-def evidence_of(run: Run, citation: Citation) -> str:
+def evidence_of(sources: Sources, citation: Citation) -> str:
     """The quote under its title, heading and date, which a sentence may rely on too."""
-    source = run.sources[citation.source]
+    source = sources[citation.source]
     if source.kind == "calculation":
         return citation.quote
-    titles = (passage.title for passage in run.passages_of(source) if passage.start <= citation.start < passage.end)
+    titles = (passage.title for passage in sources.passages_of(source) if passage.start <= citation.start < passage.end)
     dated = f" ({source.content.published})" if source.content.published else ""
     return f"{next(titles, source.title)}{dated}\n{citation.quote}"
 
@@ -89,9 +90,9 @@ async def check_claims(run: Run, key: str, claims: Sequence[Claim]) -> list[Find
     if not (open_ and run.has_model):
         return findings
     try:
-        room = int(await run.window("critic") * WINDOW_SHARE)
+        room = int(await run.calls.window("critic") * WINDOW_SHARE)
     except ModelError as error:
-        run.fall_short("short_check", msg("The model could not judge sentences. %(cause)s", cause=error))
+        run.progress.fall_short("short_check", msg("The model could not judge sentences. %(cause)s", cause=error))
         return findings
     groups = list(batches(claims, open_, room))
     judged = (judge(run, f"{key}/judge/{group[0]}", [claims[place] for place in group]) for group in groups)
@@ -126,9 +127,9 @@ async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | No
     longest = dict.fromkeys(Ruling.model_fields, len(claims))
     request = Request(key, "critic", asked, 150 + 60 * len(claims), tolerate="anything", longest=longest)
     try:
-        ruling = await run.decide(request, Ruling)
+        ruling = await run.calls.decide(request, Ruling)
     except UnusableReply as problem:
-        run.fall_back("short_check", msg("judge some sentences"), problem)
+        run.progress.fall_back("short_check", msg("judge some sentences"), problem)
         return [None] * len(claims)
     rulings: dict[int, bool | str] = dict.fromkeys(ruling.supported, True)
     rulings |= {rejection.sentence: heading(rejection.reason) for rejection in ruling.unsupported}

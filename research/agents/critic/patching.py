@@ -39,7 +39,9 @@ async def check_and_patch(run: Run, key: str, part: Part, shelf: Shelf, blocks: 
         await check_sentences(run, f"{key}/patch/{revision}", [new for fix in fixes.values() for new in fix])
         blocks = rewritten(blocks, partial(replacement, fixes), run.language)
     verdicts = Counter(claim.verdict for claim in claims_in(blocks))
-    run.emit("check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")})
+    run.progress.emit(
+        "check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")}
+    )
     return blocks
 
 
@@ -49,14 +51,18 @@ def replacement(fixes: dict[int, list[Sentence]], old: Sentence) -> list[Sentenc
 
 async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Sentence]) -> dict[int, list[Sentence]]:
     """What should stand in place of each sentence that the model changed, by the old one's identity."""
-    shelf = Shelf(run, [*(passage for claim in failed for passage in run.passages_cited(claim)), *shelf.by_id.values()])
+    shelf = Shelf(
+        run, [*(passage for claim in failed for passage in run.sources.passages_cited(claim)), *shelf.by_id.values()]
+    )
     lines = [f"{'(table cell) ' * bool(s.context)}{shelf.marked(s)} Problem: {as_data(s.reason)}" for s in failed]
     asked = prompt(run, "patch", shelf, heading=part.heading, failed=lines)
     try:
         room, longest = 200 + 150 * len(failed), {"fixes": len(failed)}
-        reply = await run.decide(Request(key, "reporter", asked, room, tolerate="anything", longest=longest), Fixes)
+        reply = await run.calls.decide(
+            Request(key, "reporter", asked, room, tolerate="anything", longest=longest), Fixes
+        )
     except UnusableReply as problem:
-        run.notice(
+        run.progress.notice(
             msg(
                 "Sentences that failed their check in “%(heading)s” could not be mended, and stay marked. %(cause)s",
                 heading=part.heading,

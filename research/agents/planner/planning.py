@@ -7,21 +7,32 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from research.agents.common.plans import MOST_QUERIES, Lenient, Plan, PlanStep, ProposedStep, heading, headings
+from research.agents.common.plans import (
+    MOST_CRITERIA,
+    MOST_ITEMS,
+    MOST_QUERIES,
+    Lenient,
+    Plan,
+    PlanStep,
+    ProposedStep,
+    heading,
+    headings,
+)
+from research.agents.common.privacy import hides_earlier_question, keeps_files_private
 from research.agents.common.prompting import QUESTION_SHARE, Shelf, prompt
-from research.agents.researcher.files import given_sources, hides_earlier_question, keeps_files_private
 from research.brief.leads import first_queries
 from research.evidence.retrieval.question import understand
 from research.evidence.retrieval.ranking import openings
+from research.evidence.sources import Source
 from research.flow.calls import Request
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.tokens import estimate_tokens
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.reading.text import one_line
 from research.text.words import terms
 
-MOST_ITEMS, MOST_CRITERIA = 12, 8
 # A question with more key words than this is research, whatever the planner calls it.
 MOST_WORDS = {"greeting": 3, "sum": 5}
 
@@ -41,21 +52,20 @@ class ProposalForReview(Proposal):
     choices: Annotated[list[str], Lenient] = []
 
 
-async def make_plan(run: Run, reviewed: Plan | None = None) -> Plan:
+async def make_plan(run: Run, given: list[Source], reviewed: Plan | None = None) -> Plan:
     """`reviewed` is the plan as the user left it when they asked for another."""
-    given = await given_sources(run)
     # With nothing to research, such as only unreadable files, a plan is not worth paying for.
     if not run.has_model or not (given or run.options.web or run.options.no_search):
         return own_plan(run)
     if (
         estimate_tokens(run.question) > 500
-        and estimate_tokens(run.question) > await run.window("planner") * QUESTION_SHARE / 2
+        and estimate_tokens(run.question) > await run.calls.window("planner") * QUESTION_SHARE / 2
     ):
-        run.notice(msg("The question is long for this model's window, so the model may not see its end."))
+        run.progress.notice(msg("The question is long for this model's window, so the model may not see its end."))
     # What the planner reads can end up in a search.
-    private, earlier = keeps_files_private(run), run.services.earlier
+    private, earlier = keeps_files_private(run), run.earlier
     public = [source for source in given if not (private and source.private)]
-    visible = [passage for source in public for passage in run.passages_of(source)[:6]]
+    visible = [passage for source in public for passage in run.sources.passages_of(source)[:6]]
     request = prompt(
         run,
         "plan",
@@ -74,25 +84,25 @@ async def make_plan(run: Run, reviewed: Plan | None = None) -> Plan:
     schema = ProposalForReview if run.options.review else Proposal
     longest = {"steps": run.depth.steps, "queries": MOST_QUERIES, "items": MOST_ITEMS, "criteria": MOST_CRITERIA}
     try:
-        proposal = await run.decide(
+        proposal = await run.calls.decide(
             Request("plan", "planner", request, 300 + 110 * run.depth.steps, gathering=True, longest=longest),
             schema,
             lambda proposal: vet(run, proposal),
         )
     except UnusableReply as problem:
-        run.fall_back("short_plan", msg("plan the research"), problem)
+        run.progress.fall_back("short_plan", msg("plan the research"), problem)
         return replace(reviewed, question="", choices=[]) if reviewed else own_plan(run)
     return accept(run, proposal)
 
 
-def own_plan(run: Run) -> Plan:
-    question = one_line(run.question)
-    earlier = run.services.earlier
-    asked = " ".join([question, *run.remarks])
-    queries = first_queries(asked, run.language)
-    if earlier and earlier.question and not hides_earlier_question(run):
+def own_plan(task: Task) -> Plan:
+    question = one_line(task.question)
+    earlier = task.earlier
+    asked = " ".join([question, *task.remarks])
+    queries = first_queries(asked, task.language)
+    if earlier and earlier.question and not hides_earlier_question(task):
         # "And its cost?" finds nothing without the subject that it refers to.
-        queries = [f"{queries[0]} {first_queries(earlier.question, run.language)[0]}", *queries[1:]]
+        queries = [f"{queries[0]} {first_queries(earlier.question, task.language)[0]}", *queries[1:]]
     title = question if len(question) <= 200 else f"{question[:199]}…"
     return Plan(title, [PlanStep("1", title, queries)], narrow=True)
 
@@ -121,7 +131,7 @@ def accept(run: Run, proposal: Proposal) -> Plan:
         if step.title and len(steps) < run.depth.steps and all(step.title != other.title for other in steps.values()):
             steps[number] = step
     for step in steps.values():
-        if not (step.queries or run.options.no_search or run.services.files or run.services.earlier):
+        if not (step.queries or run.options.no_search or run.services.files or run.earlier):
             step.queries = [step.title]
     keep_subject(run, list(steps.values()))
     plan = Plan(

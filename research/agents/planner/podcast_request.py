@@ -2,7 +2,7 @@
 
 import re
 
-from research.flow.run import Run
+from research.flow.task import Task
 
 # "Me a short, fun". Not "a report on podcasts", "the best podcast" or "something recommending a podcast".
 ARTICLE = r"(?:an?|eine?n?|un[ae]?)"
@@ -64,7 +64,7 @@ def podcast_subject(question: str) -> str:
     return ""
 
 
-def take_podcast_request(run: Run) -> None:
+def take_podcast_request(task: Task) -> None:
     """So that the research is about the subject, and not about podcasts."""
-    if subject := podcast_subject(run.question):
-        run.question, run.options = subject, run.options.model_copy(update={"podcast": True})
+    if subject := podcast_subject(task.question):
+        task.question, task.options = subject, task.options.model_copy(update={"podcast": True})

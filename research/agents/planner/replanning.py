@@ -5,13 +5,10 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.common.dossier import Dossier
-from research.agents.common.plans import MOST_QUERIES, Lenient, PlanStep, ProposedStep, heading, searches
+from research.agents.common.dossier import Dossier, interleave
+from research.agents.common.plans import MOST_ITEMS, MOST_QUERIES, Lenient, PlanStep, ProposedStep, heading, searches
+from research.agents.common.privacy import public
 from research.agents.common.prompting import Shelf, prompt
-from research.agents.planner.planning import MOST_ITEMS
-from research.agents.researcher.files import keeps_files_private
-from research.agents.researcher.researching import interleave
-from research.evidence.sources import Passage
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
@@ -43,7 +40,7 @@ async def fan_out(run: Run, dossier: Dossier, step: PlanStep) -> dict[str, PlanS
     found = interleave([finding.passages for finding in awaited])
     passages = public(run, found)
     if len(passages) < len(found):
-        run.notice(PRIVACY_NOTICE)
+        run.progress.notice(PRIVACY_NOTICE)
     if not passages:
         return {}
     most = min(run.depth.steps, MOST_ITEMS)
@@ -51,9 +48,9 @@ async def fan_out(run: Run, dossier: Dossier, step: PlanStep) -> dict[str, PlanS
     key, longest = f"research/{step.id}/expand", {"items": most, "queries": MOST_QUERIES}
     request = Request(key, "planner", asked, 100 + 70 * most, tolerate="outage", gathering=True, longest=longest)
     try:
-        expansion = await run.decide(request, Expansion)
+        expansion = await run.calls.decide(request, Expansion)
     except UnusableReply as problem:
-        run.notice(
+        run.progress.notice(
             msg(
                 "The model could not split up “%(title)s”, so it was researched as one step. %(cause)s",
                 title=step.title,
@@ -80,16 +77,10 @@ async def steps_for_gaps(run: Run, dossier: Dossier) -> list[PlanStep]:
     longest = {"steps": MOST_NEW_STEPS, "queries": MOST_QUERIES}
     request = Request("replan", "planner", asked, 700, tolerate="outage", gathering=True, longest=longest)
     try:
-        further = await run.decide(request, FurtherSteps)
+        further = await run.calls.decide(request, FurtherSteps)
     except UnusableReply as problem:
-        run.notice(msg("The model could not plan again for gaps. %(cause)s", cause=problem))
+        run.progress.notice(msg("The model could not plan again for gaps. %(cause)s", cause=problem))
         return []
     first, known = int(dossier.plan.next_id()), {step.title for step in dossier.plan.steps}
     proposed = [step for step in further.steps if heading(step.title) not in {"", *known} and searches(step.queries)]
     return [step.as_step(str(number)) for number, step in enumerate(proposed[:MOST_NEW_STEPS], first)]
-
-
-def public(run: Run, passages: list[Passage]) -> list[Passage]:
-    """Those that a model may see while it writes web searches."""
-    private = keeps_files_private(run)
-    return [passage for passage in passages if not (private and run.sources[passage.source].private)]

@@ -4,25 +4,26 @@ from dataclasses import replace
 from itertools import count
 
 from research.agents.common.plans import Plan, PlanStep, show_plan
+from research.agents.planner.fixed_headings import with_steps_for_headings
 from research.agents.planner.planning import make_plan
-from research.agents.reporter.fixed_headings import with_steps_for_headings
+from research.evidence.sources import Source
 from research.flow.review import MAX_STEPS, EditedStep, Review
 from research.flow.run import Run
 from research.reading.text import one_line
 
 
-async def review_plan(run: Run, plan: Plan) -> Plan:
+async def review_plan(run: Run, given: list[Source], plan: Plan) -> Plan:
     for turn in count(1):
         if plan.reply:
             break
-        show_plan(run, plan)
+        show_plan(run.progress, plan)
         request = {"question": plan.question, "choices": plan.choices, "steps": plan.outline()}
         review = run.wait_for(f"review/{turn}", request, Review)
         plan = plan if review.steps is None else edited(plan, review.steps)
         if not (answer := one_line(review.answer)):
             break
         run.remarks.append(f"{plan.question} {answer}".strip())
-        proposed = with_steps_for_headings(run, await make_plan(run, plan))
+        proposed = with_steps_for_headings(run, await make_plan(run, given, plan))
         asked, plan = plan.question, keeping_edits(proposed, plan)
         # They answered a question to get on with it. After a remark of their own, they will want to see the result.
         if asked:

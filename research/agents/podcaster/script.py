@@ -25,6 +25,7 @@ from research.checks.rules import check_claim
 from research.errors import ResearchError
 from research.flow.calls import Request
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.report.report import Line, Report, Script
@@ -63,7 +64,7 @@ async def write_podcast(run: Run, key: str, report: Report) -> Script:
             return await converse(run, key, report, facts)
         except UnusableReply as problem:
             run.podcast_fell_short = True
-            run.notice(
+            run.progress.notice(
                 msg("The model could not write the podcast, so the hosts read the report. %(cause)s", cause=problem)
             )
     return read_in_turns(report, facts)
@@ -74,7 +75,7 @@ async def converse(run: Run, key: str, report: Report, facts: list[Fact]) -> Scr
     sourced = report.kind not in UNCHECKED_KINDS
     asked = prompt(run, "podcast", items=listed(facts), title=report.title, sourced=sourced, length=length(run, words))
     request = Request(f"{key}/script", "podcaster", asked, tokens_for(words) + 500, tolerate="anything")
-    talk = await run.decide(request, Talk, lambda talk: vet(talk, facts, run.language))
+    talk = await run.calls.decide(request, Talk, lambda talk: vet(talk, facts, run.language))
     turns = [turn for exchange in talk.exchanges for turn in exchange.turns]
     failed = await asyncio.to_thread(with_wrong_figures, run, talk, facts)
     failed |= await objected_to(run, key, turns, facts)
@@ -83,7 +84,7 @@ async def converse(run: Run, key: str, report: Report, facts: list[Fact]) -> Scr
     if not any(turn.facts for turn in kept) or len({turn.host for turn in kept}) < len(HOSTS):
         raise UnusableReply(msg("Too little of its script passed the check."))
     if failed:
-        run.notice(
+        run.progress.notice(
             msg(
                 "%(failed)s of the podcast's %(total)s lines failed their check, and were mended or left out.",
                 failed=len(failed),
@@ -120,28 +121,28 @@ def vet(talk: Talk, facts: list[Fact], language: str) -> None:
         raise UnusableReply(msg("It must be written in %(language)s.", language=language_name(language)))
 
 
-def with_wrong_figures(run: Run, talk: Talk, facts: list[Fact]) -> set[int]:
+def with_wrong_figures(task: Task, talk: Talk, facts: list[Fact]) -> set[int]:
     """Turns by identity. One may repeat a figure from its own exchange; a welcome or a recap, from any fact."""
     failed = set()
     for exchange in talk.exchanges:
         told = [facts[number - 1] for turn in exchange.turns for number in turn.facts] or facts
-        failed |= {id(turn) for turn in exchange.turns if has_wrong_figure(run, turn.text, told)}
+        failed |= {id(turn) for turn in exchange.turns if has_wrong_figure(task, turn.text, told)}
     return failed
 
 
-def has_wrong_figure(run: Run, text: str, facts: list[Fact]) -> bool:
+def has_wrong_figure(task: Task, text: str, facts: list[Fact]) -> bool:
     evidence = list(dict.fromkeys(words for fact in facts for words in (fact.text, *fact.quotes)))
     # Talk shares few words with its source, so the rules check what they check in analysis: figures, dates and quotes.
-    return check_claim(text, evidence, run.language, analysis=True, given=run.question).verdict == "unsupported"
+    return check_claim(text, evidence, task.language, analysis=True, given=task.question).verdict == "unsupported"
 
 
 async def objected_to(run: Run, key: str, turns: list[Turn], facts: list[Fact]) -> set[int]:
     asked = prompt(run, "podcast_check", items=listed(facts), lines=[as_data(turn.text) for turn in turns])
     request = Request(f"{key}/check", "critic", asked, 150 + 40 * len(turns), tolerate="anything")
     try:
-        objections = await run.decide(request, Objections)
+        objections = await run.calls.decide(request, Objections)
     except UnusableReply as problem:
-        run.notice(
+        run.progress.notice(
             msg("The model could not judge the podcast, so only its figures were checked. %(cause)s", cause=problem)
         )
         return set()

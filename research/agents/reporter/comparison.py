@@ -2,12 +2,11 @@
 
 from pydantic import BaseModel
 
-from research.agents.common.dossier import Dossier
+from research.agents.common.dossier import Dossier, interleave
 from research.agents.common.drafts import Part
 from research.agents.common.prompting import Shelf, prompt
 from research.agents.critic.patching import as_cell, check_and_patch
 from research.agents.researcher.reader import best_passages, has_reader
-from research.agents.researcher.researching import interleave
 from research.citing.citations import parse_blocks, says_nothing
 from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage
@@ -58,18 +57,18 @@ async def fill_row(
     if not criteria:
         return row, []
     # What the readers kept comes first, since the criteria's words may not be the sources' words, or language.
-    kept = [passage for _, passage in rank(item, [*dossier.calculated(run), *dossier.passages()], run.language)]
+    kept = [passage for _, passage in rank(item, [*dossier.calculated(run.sources), *dossier.passages()], run.language)]
     about = interleave([f.passages for f in dossier.findings if item.casefold() in f.step.title.casefold()])
     most = run.depth.passages * (STEPS_A_ROW if has_reader(run) else 1)
     found = [await best_passages(run, [f"{item} {name}"], dossier.sources(), PASSAGES_A_CELL) for name in criteria]
     shelf = Shelf(run, interleave([about[:most], kept[:most], *found]))
     asked = prompt(run, "row", shelf, item=item, criteria=criteria)
     try:
-        reply = await run.decide(
+        reply = await run.calls.decide(
             Request(f"write/table/{number}", "reporter", asked, 100 + 120 * len(criteria), tolerate=tolerate), Row
         )
     except UnusableReply as problem:
-        run.fall_short(
+        run.progress.fall_short(
             "short_step",
             msg("The model could not fill the table's row for %(item)s. %(cause)s", item=item, cause=problem),
             title=item,

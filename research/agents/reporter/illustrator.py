@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from research.agents.researcher.gathering import digest
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.flow.sources import Sources
 from research.messages import Wording, msg
 from research.reading.types import Unreadable
 from research.report.report import Image, Report
@@ -35,18 +36,18 @@ class Found(BaseModel):
 async def illustrate(run: Run, report: Report) -> None:
     # Even a picture's address, fetched, would tell a site what a run on files alone is about.
     if not run.options.web or report.kind == "unsourced":
-        run.notice(msg("No images were added, since this run did not use the web."))
+        run.progress.notice(msg("No images were added, since this run did not use the web."))
         return
-    await add_images(run, report, cited_pictures(run, report))
+    await add_images(run, report, cited_pictures(run.sources, report))
     if len(report.images) < MOST_IMAGES:
         await add_images(run, report, await searched_pictures(run))
     if not report.images:
-        run.notice(msg("No usable image was found."))
+        run.progress.notice(msg("No usable image was found."))
 
 
-def cited_pictures(run: Run, report: Report) -> list[ImageHit]:
+def cited_pictures(sources: Sources, report: Report) -> list[ImageHit]:
     """Every page's first picture comes before any page's second."""
-    pages = [run.sources[reference.source] for reference in report.references]
+    pages = [sources[reference.source] for reference in report.references]
     by_page = [
         [ImageHit(url=item.url, page_url=page.url, title=item.caption or page.title) for item in page.content.pictures]
         for page in pages
@@ -65,7 +66,7 @@ async def searched_pictures(run: Run) -> list[ImageHit]:
 
     found = await run.step("images/search", search, Found)
     if found.problem:
-        run.notice(msg("The image search failed. %(cause)s", cause=found.problem))
+        run.progress.notice(msg("The image search failed. %(cause)s", cause=found.problem))
     return [hit for hit in found.hits if allows_address(run.options.filters, hit.page_url)]
 
 
@@ -76,7 +77,7 @@ async def add_images(run: Run, report: Report, hits: list[ImageHit]) -> None:
         for hit, fetched in zip(batch, results(await parallel(fetch(run, hit.url) for hit in batch)), strict=True):
             name = f"{hashlib.sha256(fetched.jpeg).hexdigest()[:16]}.jpg"
             if fetched.problem:
-                run.notice(
+                run.progress.notice(
                     msg(
                         "An image from %(site)s was skipped. %(cause)s",
                         site=domain(hit.page_url),

@@ -5,14 +5,12 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from research.agents.common.dossier import Dossier
+from research.agents.common.dossier import Dossier, interleave
 from research.agents.common.drafts import Draft, Part, show_outline
-from research.agents.common.plans import Lenient, heading, headings
+from research.agents.common.plans import MOST_CRITERIA, MOST_ITEMS, Lenient, heading, headings
 from research.agents.common.prompting import Shelf, prompt
-from research.agents.planner.planning import MOST_CRITERIA, MOST_ITEMS
-from research.agents.reporter.fixed_headings import as_fixed, fixed_headings
+from research.agents.planner.fixed_headings import as_fixed, fixed_headings
 from research.agents.researcher.reader import best_passages
-from research.agents.researcher.researching import interleave
 from research.evidence.retrieval.ranking import choose, rank
 from research.evidence.sources import Passage
 from research.flow.calls import Request
@@ -55,7 +53,7 @@ async def make_outline(run: Run, dossier: Dossier) -> Draft:
     share_words(draft.parts, words - summary.words)
     if len(plan.items) > 1 and plan.criteria:
         draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, is_table=True))
-    show_outline(run, draft)
+    show_outline(run.progress, draft)
     return draft
 
 
@@ -73,16 +71,16 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
 
     plan, template = dossier.plan, run.options.template
     most = len(template.outline) if template and template.outline else run.depth.steps
-    shelf = Shelf(run, [*dossier.calculated(run), *dossier.passages()][:MOST_SHOWN])
+    shelf = Shelf(run, [*dossier.calculated(run.sources), *dossier.passages()][:MOST_SHOWN])
     compared = plan.items or (["things still to be found"] if plan.criteria else [])
     asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, plan=plan)
     longest = {"sections": most, "passages": len(shelf.by_id), "items": MOST_ITEMS, "criteria": MOST_CRITERIA}
     try:
-        outline = await run.decide(
+        outline = await run.calls.decide(
             Request("outline", "reporter", asked, 400 + 160 * most, longest=longest), Outline, vet
         )
     except UnusableReply as problem:
-        run.fall_back("short_outline", msg("outline the report"), problem)
+        run.progress.fall_back("short_outline", msg("outline the report"), problem)
         return []
     draft.title = heading(outline.title) or draft.title
     # A small model fills every list with passage ids.
@@ -129,12 +127,12 @@ async def evidence_for(run: Run, dossier: Dossier, topic: str) -> list[Passage]:
     """The writer decides whether there is anything to say: a recommendation's evidence never has that word in it."""
     most = run.depth.passages
     by_words = await best_passages(run, [topic], dossier.sources(), most // 2)
-    return list(dict.fromkeys([*by_words, *dossier.calculated(run), *dossier.passages()]))[:most]
+    return list(dict.fromkeys([*by_words, *dossier.calculated(run.sources), *dossier.passages()]))[:most]
 
 
 def from_plan(run: Run, dossier: Dossier) -> list[Part]:
     """One section a step. A passage that several steps kept goes to the one that ranked it highest."""
-    calculated = dossier.calculated(run)
+    calculated = dossier.calculated(run.sources)
     if dossier.plan.narrow:
         passages = [*calculated, *dossier.passages()[: run.depth.passages + 2]]
         return [Part("1", phrase(run.language, "details"), passages, 0, "the evidence for the answer, step by step")]
@@ -155,4 +153,4 @@ def from_plan(run: Run, dossier: Dossier) -> list[Part]:
 
 
 def matching(run: Run, dossier: Dossier, topic: str) -> list[Passage]:
-    return choose([topic], [*dossier.calculated(run), *dossier.passages()], run.language, run.depth.passages)
+    return choose([topic], [*dossier.calculated(run.sources), *dossier.passages()], run.language, run.depth.passages)

@@ -31,7 +31,7 @@ async def revise(run: Run, key: str, section: Section, instruction: str) -> list
     part = Part("revision", section.heading, list(shelf.by_id.values()), len(draft.encode()) // 6 + FURTHER_WORDS)
     asked = prompt(run, "revise", shelf, heading=section.heading, draft=draft, instruction=instruction)
     prose = await write_prose(run, key, part, shelf, asked)
-    if run.shortfalls:
+    if run.progress.shortfalls:
         raise ResearchError(msg("The model's text was cut short, so the section was left as it was. Ask for less."))
     if not claims_in(prose.blocks):
         raise ResearchError(
@@ -77,7 +77,7 @@ def rests_on_sources(run: Run, claim: Sentence, marked: bool) -> bool:
     finding = by_rules(claim, claim.citations, run.sources, run.language, run.question)
     if not claim.citations or "unsupported" in (claim.verdict, finding.verdict):
         return False
-    evidence = "\n".join(evidence_of(run, citation) for citation in claim.citations)
+    evidence = "\n".join(evidence_of(run.sources, citation) for citation in claim.citations)
     words = set(terms(claim_of(claim), run.language))
     shared = words.intersection(terms(evidence, run.language))
     if marked:
@@ -94,7 +94,7 @@ def passages_for(run: Run, section: Section, instruction: str) -> list[Passage]:
         for quote in sentence.citations
     ]
     known = {(passage.source, passage.start): passage for passage in cited}
-    stored = [passage for source in run.sources.values() for passage in run.passages_of(source)]
+    stored = [passage for source in run.sources.values() for passage in run.sources.passages_of(source)]
     others = [passage for passage in stored if (passage.source, passage.start) not in known]
     further = choose([instruction, f"{section.heading} {run.question}"], others, run.language, FURTHER_PASSAGES)
     return [*known.values(), *further]

@@ -1,6 +1,6 @@
 """The reporter writes the sections and the summary from passages. Each is checked as soon as it is written."""
 
-from research.agents.common.dossier import Dossier
+from research.agents.common.dossier import Dossier, interleave
 from research.agents.common.drafts import Draft, Part, in_turns, say_once
 from research.agents.common.prompting import Shelf, length, prompt
 from research.agents.common.prose import write_prose
@@ -8,10 +8,10 @@ from research.agents.critic.patching import check_and_patch
 from research.agents.reporter.brief import quote_section
 from research.agents.reporter.comparison import write_table
 from research.agents.researcher.reader import has_reader
-from research.agents.researcher.researching import interleave
 from research.flow.calls import Tolerate
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.replies import shorten
 from research.llm.types import UnusableReply
 from research.messages import msg
@@ -31,7 +31,7 @@ async def write_sections(run: Run, dossier: Dossier, draft: Draft) -> None:
             part.blocks = await write_section(run, f"write/{part.id}", draft, part)
 
     results(await parallel(map(write, draft.parts)))
-    say_once(run, draft.parts)
+    say_once(run.sources, draft.parts)
 
 
 async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: Tolerate = "nothing") -> list[Block]:
@@ -52,7 +52,9 @@ async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: 
     try:
         prose = await write_prose(run, key, part, shelf, asked, tolerate)
     except UnusableReply as problem:
-        run.fall_back("short_section", msg("write “%(heading)s”", heading=part.heading), problem, title=part.heading)
+        run.progress.fall_back(
+            "short_section", msg("write “%(heading)s”", heading=part.heading), problem, title=part.heading
+        )
         return quote_section(f"{part.heading} {run.question}", part.passages, run.language, QUOTED_SENTENCES)
     return await check_and_patch(run, key, part, shelf, prose.blocks)
 
@@ -61,13 +63,14 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
     """From the sentences that passed their check, with their passages. Before there are any, from the best passages."""
     part = draft.summary
     said = [[claim for claim in claims_in(done.blocks) if claim.verdict != "unsupported"] for done in draft.parts]
-    cited = list(dict.fromkeys(passage for claim in interleave(said) for passage in run.passages_cited(claim)))
+    cited = list(dict.fromkeys(passage for claim in interleave(said) for passage in run.sources.passages_cited(claim)))
     best = cited[:SUMMARY_PASSAGES] or dossier.passages()[: max(run.depth.passages, 2 * len(dossier.findings))]
-    shelf = Shelf(run, [*dossier.calculated(run), *best])
+    shelf = Shelf(run, [*dossier.calculated(run.sources), *best])
     part.passages = list(shelf.by_id.values())
     shown = set(part.passages)
     lines = [
-        [shelf.marked(claim) for claim in claims if shown.issuperset(run.passages_cited(claim))] for claims in said
+        [shelf.marked(claim) for claim in claims if shown.issuperset(run.sources.passages_cited(claim))]
+        for claims in said
     ]
     asked = prompt(
         run,
@@ -83,7 +86,7 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
     try:
         prose = await write_prose(run, "write/summary", part, shelf, asked)
     except UnusableReply as problem:
-        run.fall_back("short_section", msg("write the summary"), problem, title=part.heading)
+        run.progress.fall_back("short_section", msg("write the summary"), problem, title=part.heading)
         part.blocks = quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES)
         return
     draft.gaps += prose.missing
@@ -98,9 +101,11 @@ def quote_if_nothing_stands(run: Run, draft: Draft) -> None:
         return
     if blocks := quote_section(run.question, part.passages, run.language, QUOTED_SENTENCES):
         part.blocks = [*blocks, *part.blocks]
-        run.fall_short("short_section", msg("No sentence that the model wrote passed its check."), title=part.heading)
+        run.progress.fall_short(
+            "short_section", msg("No sentence that the model wrote passed its check."), title=part.heading
+        )
 
 
-def name_empty_steps(run: Run, dossier: Dossier, draft: Draft) -> None:
+def name_empty_steps(task: Task, dossier: Dossier, draft: Draft) -> None:
     empty = [finding.step for finding in dossier.findings if not finding.passages and finding.step.status != "failed"]
-    draft.gaps += [phrase(run.language, "gap_step", title=step.title) for step in empty]
+    draft.gaps += [phrase(task.language, "gap_step", title=step.title) for step in empty]

@@ -4,13 +4,13 @@ import asyncio
 
 from research.agents.common.dossier import Dossier
 from research.agents.common.drafts import say_once
-from research.agents.critic.gaps import close_gaps
-from research.agents.investigation import give_up
 from research.agents.reporter.brief import quote_section, write_brief
-from research.agents.reporter.fixed_headings import quote_under_headings
+from research.agents.reporter.filling import close_gaps
 from research.agents.reporter.outliner import make_outline
+from research.agents.reporter.quoted_headings import quote_under_headings
 from research.agents.reporter.sections import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
 from research.agents.reporter.weighing import weigh_figures, weigh_files
+from research.agents.researcher.investigation import give_up
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import msg
@@ -29,17 +29,17 @@ async def write_report(run: Run, dossier: Dossier) -> Report:
         name_empty_steps(run, dossier, draft)
         results(await parallel([write_summary(run, dossier, draft), write_sections(run, dossier, draft)]))
     if dossier.plan.narrow or all(claim.quoted for claim in claims_in(draft.summary.blocks)):
-        say_once(run, [draft.summary, *draft.parts])
+        say_once(run.sources, [draft.summary, *draft.parts])
     quote_if_nothing_stands(run, draft)
     return await if_evidenced(run, dossier, draft.as_report(run, dossier.calculations))
 
 
 async def quote_sources(run: Run, dossier: Dossier) -> Report:
     """The evidence brief."""
-    passages = dossier.everything(run)
+    passages = dossier.everything(run.sources)
     question = " ".join([run.question, *run.remarks])
     report = await asyncio.to_thread(write_brief, question, passages, run.language, size=run.depth.brief_sentences)
-    if not report.claims() and (earlier := run.services.earlier):
+    if not report.claims() and (earlier := run.earlier):
         asked = f"{question} {earlier.question}"
         report = write_brief(asked, passages, run.language, size=run.depth.brief_sentences)
         report.title = dossier.plan.title
@@ -58,7 +58,7 @@ async def quote_sources(run: Run, dossier: Dossier) -> Report:
 async def if_evidenced(run: Run, dossier: Dossier, report: Report) -> Report:
     if not report.claims():
         await give_up(run, dossier)
-    passages = dossier.everything(run)
+    passages = dossier.everything(run.sources)
     await asyncio.to_thread(weigh_figures, report, run.question, passages, run.sources, run.today)
     await asyncio.to_thread(weigh_files, report, run.question, passages)
     cited = {citation.source for claim in report.claims() for citation in claim.citations}

@@ -9,7 +9,9 @@ from pydantic import BaseModel
 
 from research.agents.common.plans import PlanStep
 from research.evidence.sources import Source
+from research.flow.progress import Progress
 from research.flow.run import Run
+from research.flow.task import Task
 from research.messages import Wording, msg
 from research.reading.types import Content, Unreadable
 from research.search.addresses import addresses_in, canonical
@@ -40,7 +42,7 @@ async def search(run: Run, step: PlanStep, query: str) -> Searched:
         filters=filters,
         today=run.today,
     )
-    run.emit("search", step=step.id, query=query)
+    run.progress.emit("search", step=step.id, query=query)
     searched = Searched()
     # The planner may narrow the user's freshness, never widen it, and not so far that nothing is left.
     if step.when and (not filters.when or DAYS[step.when] < DAYS[filters.when]):
@@ -50,9 +52,9 @@ async def search(run: Run, step: PlanStep, query: str) -> Searched:
     if not searched.hits:
         searched = await search_once(run, request)
     for notice in searched.notices:
-        run.notice(notice)
+        run.progress.notice(notice)
     outcome = {"count": len(searched.hits), "providers": searched.providers, "error": searched.error or None}
-    run.emit("search:done", step=step.id, query=query, **outcome)
+    run.progress.emit("search:done", step=step.id, query=query, **outcome)
     return searched
 
 
@@ -73,7 +75,7 @@ async def read_hits(run: Run, key: str, step: PlanStep, hits: Sequence[Hit]) -> 
 
     async def read_and_announce(hit: Hit) -> Source:
         arrived[hit.url] = source = await read(run, hit)
-        announce(run, step.id, source)
+        announce(run.progress, step.id, source)
         return source
 
     async def race() -> list[str]:
@@ -88,7 +90,7 @@ async def read_hits(run: Run, key: str, step: PlanStep, hits: Sequence[Hit]) -> 
         else:
             dropped = unread(run, hit).model_copy(update={"status": "failed", "reason": TOO_SLOW})
             run.sources.setdefault(dropped.key, dropped)
-            announce(run, step.id, dropped)
+            announce(run.progress, step.id, dropped)
     return [source for source in sources if source.status == "read"]
 
 
@@ -140,14 +142,14 @@ async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
     )
 
 
-def earlier_sources(run: Run) -> list[Source]:
+def earlier_sources(task: Task) -> list[Source]:
     """Those of the report that a follow-up starts from. Its pages meet this run's filters as new ones would."""
-    earlier, filters = run.services.earlier, run.options.filters
+    earlier, filters = task.earlier, task.options.filters
     if earlier is None:
         return []
     named, named_before = (
-        {unread(run, Hit(url=url, title="")).key for url in addresses_in(question)}
-        for question in (run.question, earlier.question)
+        {unread(task, Hit(url=url, title="")).key for url in addresses_in(question)}
+        for question in (task.question, earlier.question)
     )
 
     def reason(source: Source) -> str | None:
@@ -156,7 +158,7 @@ def earlier_sources(run: Run) -> list[Source]:
         own = Filters(deny_domains=filters.deny_domains) if source.key in named_before else filters
         if not allows_address(own, source.url):
             return msg("The filters leave out this site.")
-        return allows_page(own, source.title, source.content.text, source.content.published, run.today)
+        return allows_page(own, source.title, source.content.text, source.content.published, task.today)
 
     return [
         source.model_copy(update={"status": "skipped", "reason": why, "content": Content(title="", text="")})
@@ -166,13 +168,15 @@ def earlier_sources(run: Run) -> list[Source]:
     ]
 
 
-def unread(run: Run, hit: Hit) -> Source:
+def unread(task: Task, hit: Hit) -> Source:
     url = canonical(hit.url)
-    return Source(key=f"page-{digest(url)}", url=url, title=hit.title or url, retrieved=run.today)
+    return Source(key=f"page-{digest(url)}", url=url, title=hit.title or url, retrieved=task.today)
 
 
-def announce(run: Run, step_id: str | None, source: Source) -> None:
-    run.emit("source", step=step_id, **source.model_dump(include={"key", "kind", "url", "title", "status", "reason"}))
+def announce(progress: Progress, step_id: str | None, source: Source) -> None:
+    progress.emit(
+        "source", step=step_id, **source.model_dump(include={"key", "kind", "url", "title", "status", "reason"})
+    )
 
 
 def digest(text: str) -> str:

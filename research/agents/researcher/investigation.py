@@ -3,20 +3,21 @@
 import logging
 from typing import NoReturn
 
-from research.agents.common.dossier import Dossier
+from research.agents.common.dossier import Dossier, Finding
 from research.agents.common.plans import Plan, PlanStep, set_status, show_plan
 from research.agents.planner.planning import own_plan
 from research.agents.planner.replanning import fan_out, steps_for_gaps
 from research.agents.researcher.files import given_sources
 from research.agents.researcher.gathering import announce, read
 from research.agents.researcher.reader import best_passages
-from research.agents.researcher.researching import Finding, research_step
+from research.agents.researcher.researching import research_step
 from research.errors import ResearchError
 from research.evidence.passages import is_row
 from research.evidence.rows import compares_rows
 from research.evidence.sources import Source
 from research.flow.calls import KEY_PREFIX
 from research.flow.parallel import Failure, parallel, results
+from research.flow.progress import Progress
 from research.flow.run import Run
 from research.llm.types import ModelError
 from research.messages import counted, msg, series
@@ -35,7 +36,7 @@ class NoEvidence(ResearchError):
 
 
 async def investigate(run: Run, plan: Plan) -> Dossier:
-    show_plan(run, plan)
+    show_plan(run.progress, plan)
     dossier = Dossier(plan, [*await given_sources(run), *await read_addresses(run)])
     if not (dossier.given or run.options.web):
         await give_up(run, dossier)
@@ -60,7 +61,7 @@ async def add_steps(run: Run, dossier: Dossier, steps: list[PlanStep], share: fl
     if not steps:
         return []
     dossier.plan.steps += steps
-    show_plan(run, dossier.plan)
+    show_plan(run.progress, dossier.plan)
     pages = int((run.depth.pages - dossier.pages_used()) * share)
     return await run_steps(run, dossier, steps, pages, rounds=max(1, run.depth.rounds // 2))
 
@@ -69,11 +70,11 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
     async def research(step: PlanStep, share: int) -> Finding:
         finding = await research_step(run, step, dossier.given, share, rounds)
         if finding.errors and not finding.searched:
-            fail(run, step, msg("The search failed. %(cause)s", cause=finding.errors[0]))
+            fail(run.progress, step, msg("The search failed. %(cause)s", cause=finding.errors[0]))
         else:
-            set_status(run, step, "done")
+            set_status(run.progress, step, "done")
             for error in finding.errors:
-                run.notice(msg("A search failed. %(cause)s", cause=error))
+                run.progress.notice(msg("A search failed. %(cause)s", cause=error))
         return finding
 
     # The first steps take what is left over.
@@ -90,15 +91,15 @@ async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: in
                 title=step.title,
             )
             outcome = Finding(step, fault=fault)
-            fail(run, step, fault)
+            fail(run.progress, step, fault)
         findings.append(outcome)
-    await dossier.add(run, findings)
+    await dossier.add(run.sources, findings)
     return findings
 
 
-def fail(run: Run, step: PlanStep, cause: str) -> None:
-    set_status(run, step, "failed")
-    run.fall_short("short_step", cause, title=step.title)
+def fail(progress: Progress, step: PlanStep, cause: str) -> None:
+    set_status(progress, step, "failed")
+    progress.fall_short("short_step", cause, title=step.title)
 
 
 async def fanned_out(run: Run, dossier: Dossier, ready: list[PlanStep]) -> list[PlanStep]:
@@ -112,7 +113,7 @@ async def fanned_out(run: Run, dossier: Dossier, ready: list[PlanStep]) -> list[
         if plan.criteria and len(by_name) > 1:
             plan.items = plan.items or list(by_name)
     if any(expansions):
-        show_plan(run, plan)
+        show_plan(run.progress, plan)
     return steps
 
 
@@ -120,20 +121,20 @@ async def read_addresses(run: Run) -> list[Source]:
     addresses = addresses_in(run.question)
     if addresses and not run.options.web:
         advice = msg("Add the web%(option)s.", option=run.services.option("--web"))
-        run.notice(
+        run.progress.notice(
             msg(
                 "Addresses in the question were not read, since only your files are searched. %(advice)s", advice=advice
             )
         )
         return []
     if len(addresses) > MOST_ADDRESSES:
-        run.notice(msg("Only the first %(limit)s addresses in the question were read.", limit=MOST_ADDRESSES))
+        run.progress.notice(msg("Only the first %(limit)s addresses in the question were read.", limit=MOST_ADDRESSES))
     hits = [Hit(url=address, title="") for address in addresses[:MOST_ADDRESSES]]
     sources = results(await parallel(read(run, hit, filtered=False) for hit in hits))
     for source in sources:
-        announce(run, None, source)
+        announce(run.progress, None, source)
         if source.status != "read":
-            run.notice(
+            run.progress.notice(
                 msg("%(url)s, from the question, could not be read. %(cause)s", url=source.url, cause=source.reason)
             )
     return [source for source in sources if source.status == "read"]
@@ -147,7 +148,9 @@ async def search_as_asked(run: Run, dossier: Dossier) -> None:
     step.id = dossier.plan.next_id()
     step.queries = [query for query in step.queries if all(query not in done.queries for done in dossier.findings)]
     if run.has_model and step.queries:
-        run.notice(msg("The plan's searches found nothing of use, so the question was searched as it was asked."))
+        run.progress.notice(
+            msg("The plan's searches found nothing of use, so the question was searched as it was asked.")
+        )
         await add_steps(run, dossier, [step], share=0.5)
 
 
@@ -158,7 +161,9 @@ async def fall_back_on_ranking(run: Run, dossier: Dossier) -> None:
         finding.passages = await best_passages(run, queries, dossier.sources(), run.depth.passages)
     if not dossier.passages():
         await give_up(run, dossier)
-    run.notice(msg("The reader kept no passage, so the report rests on those that best match the question's words."))
+    run.progress.notice(
+        msg("The reader kept no passage, so the report rests on those that best match the question's words.")
+    )
 
 
 async def give_up(run: Run, dossier: Dossier) -> NoReturn:

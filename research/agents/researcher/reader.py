@@ -14,6 +14,7 @@ from research.evidence.scoring import score_source
 from research.evidence.sources import Passage, Source
 from research.flow.calls import Request
 from research.flow.run import Run
+from research.flow.task import Task
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.search.addresses import domain
@@ -45,8 +46,8 @@ class Reading:
     passed_over: list[Passage] = field(default_factory=list)
 
 
-def has_reader(run: Run) -> bool:
-    return run.has_model and run.options.depth != "quick"
+def has_reader(task: Task) -> bool:
+    return task.has_model and task.options.depth != "quick"
 
 
 async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most: int, *, first: bool) -> list[Hit]:
@@ -59,9 +60,11 @@ async def select_hits(run: Run, key: str, step: PlanStep, hits: list[Hit], most:
     asked = prompt(run, "select", items=lines, step=step.title, most=min(most, len(hits)))
     request = Request(key, "reader", asked, 150, tolerate="outage", gathering=True, longest={"results": most})
     try:
-        selection = await run.decide(request, Selection)
+        selection = await run.calls.decide(request, Selection)
     except UnusableReply as problem:
-        run.log(msg("The model could not choose among the results, so the first are read. %(cause)s", cause=problem))
+        run.progress.log(
+            msg("The model could not choose among the results, so the first are read. %(cause)s", cause=problem)
+        )
         return hits[:most]
     chosen = [hits[number - 1] for number in dict.fromkeys(selection.results) if 1 <= number <= len(hits)]
     return (hits if not chosen and (first or selection.results) else chosen)[:most]
@@ -91,9 +94,9 @@ async def read_sources(
     longest = {"passages": most, "queries": MOST_QUERIES}
     request = Request(key, "reader", asked, 400, tolerate="outage", gathering=True, longest=longest)
     try:
-        notes = await run.decide(request, Notes)
+        notes = await run.calls.decide(request, Notes)
     except UnusableReply as problem:
-        run.fall_back("short_reader", msg("choose passages"), problem)
+        run.progress.fall_back("short_reader", msg("choose passages"), problem)
         return Reading(fresh[:most])
     chosen = shelf.pick(notes.passages)[:most]
     # With as many as it may keep, the rest may have been left out for want of room only.
@@ -103,7 +106,7 @@ async def read_sources(
 
 async def best_passages(run: Run, queries: Sequence[str], sources: Sequence[Source], most: int) -> list[Passage]:
     """By their words first; among those that match about as well, from the newer and more trusted source."""
-    passages = [passage for source in sources for passage in run.passages_of(source)]
+    passages = [passage for source in sources for passage in run.sources.passages_of(source)]
     if len(passages) > MANY_PASSAGES:
         ranked = await asyncio.to_thread(choose, queries, passages, run.language, most * 2)
     else:
@@ -117,6 +120,6 @@ async def best_passages(run: Run, queries: Sequence[str], sources: Sequence[Sour
 
 def score(run: Run, source: Source) -> float:
     if source.score is None:
-        passages = run.passages_of(source)
+        passages = run.sources.passages_of(source)
         source.score, source.score_reasons = score_source(source, run.question, run.language, run.today, passages)
     return source.score

@@ -1,12 +1,10 @@
 """One researcher works on one plan step: search, select, read, and search again for what is missing."""
 
 import math
-from dataclasses import dataclass, field
-from itertools import chain, zip_longest
-from typing import TypeVar
 
+from research.agents.common.dossier import Finding, interleave
 from research.agents.common.plans import PlanStep, set_status
-from research.agents.researcher.files import keeps_files_private
+from research.agents.common.privacy import keeps_files_private
 from research.agents.researcher.gathering import read_hits, search
 from research.agents.researcher.reader import Reading, best_passages, has_reader, read_sources, select_hits
 from research.brief.leads import follow_ups
@@ -18,33 +16,10 @@ from research.flow.run import Run
 EAGERNESS = 1.2
 FOLLOW_UPS = 4
 
-T = TypeVar("T")
-
-
-@dataclass
-class Finding:
-    step: PlanStep
-    # What the step kept, best first.
-    passages: list[Passage] = field(default_factory=list)
-    # What the reader was shown and did not want.
-    passed_over: list[Passage] = field(default_factory=list)
-    # The pages that it read.
-    sources: list[Source] = field(default_factory=list)
-    addresses: set[str] = field(default_factory=set)
-    queries: list[str] = field(default_factory=list)
-    missing: str = ""
-    # Why searches failed, and whether any worked.
-    errors: list[str] = field(default_factory=list)
-    searched: bool = False
-    # What the searches that worked had to say, such as that the filters left out all they found.
-    notices: list[str] = field(default_factory=list)
-    # An error of our own that ended the step.
-    fault: str = ""
-
 
 async def research_step(run: Run, step: PlanStep, given: list[Source], pages: int, rounds: int) -> Finding:
     """`given` are sources that every step can use. `pages` is this step's share of the run's ceiling."""
-    set_status(run, step, "running")
+    set_status(run.progress, step, "running")
     finding = Finding(step)
     # The reader writes the next searches, so it must not see files that are to stay off the web.
     private = [source for source in given if source.private and keeps_files_private(run)]
@@ -65,7 +40,7 @@ async def research_step(run: Run, step: PlanStep, given: list[Source], pages: in
         finding.passages += added
         finding.passed_over += reading.passed_over
         finding.missing = reading.missing or ("" if added else finding.missing)
-        run.emit("reading", step=step.id, round=number, passages=len(added), missing=reading.missing)
+        run.progress.emit("reading", step=step.id, round=number, passages=len(added), missing=reading.missing)
         queries = [query for query in reading.queries if query not in finding.queries]
         if not queries or (number > 1 and not added) or (finding.errors and not finding.searched):
             break
@@ -77,7 +52,7 @@ async def research_step(run: Run, step: PlanStep, given: list[Source], pages: in
 async def read_privately(run: Run, finding: Finding, files: list[Source]) -> list[Passage]:
     """A reading of its own, of which only the choice of passages is used: nothing that it writes reaches a search."""
     step, few = finding.step, run.depth.passages // 2 + 1
-    if has_reader(run) and sum(len(run.passages_of(file)) for file in files) > few:
+    if has_reader(run) and sum(len(run.sources.passages_of(file)) for file in files) > few:
         return (await read_sources(run, f"research/{step.id}/files", step, files, finding.queries)).passages
     return await best_passages(run, [step.title, *finding.queries], files, few)
 
@@ -102,12 +77,7 @@ async def read_round(run: Run, key: str, finding: Finding, sources: list[Source]
         run, f"{key}/read", finding.step, sources, finding.queries, finding.passages, finding.passed_over
     )
     if not run.has_model and run.options.web and not last:
-        passages = [passage for source in sources for passage in run.passages_of(source)]
+        passages = [passage for source in sources for passage in run.sources.passages_of(source)]
         topic = finding.step.title if finding.step.edited else run.question
         reading.queries = follow_ups(topic, passages, finding.queries, run.language, FOLLOW_UPS)
     return reading
-
-
-def interleave(lists: list[list[T]]) -> list[T]:
-    """The first of each list, then the second of each, and so on."""
-    return [item for item in chain.from_iterable(zip_longest(*lists)) if item is not None]
