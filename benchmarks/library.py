@@ -48,8 +48,8 @@ def pdfs(lines):
 def ask(owner, question):
     """Seconds, seconds of CPU, and the places that the brief cites."""
     from research.flow.options import Options
-    from research.handover.exports import stored_report
     from research.library.own_files import whole_library
+    from research.runs.results import stored_report
     from research.runs.submit import Submission, submit
     from research.workers.inline import run_inline
 

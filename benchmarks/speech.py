@@ -10,7 +10,8 @@ import time
 from pathlib import Path
 
 from research.publishing.speech.recording import seconds
-from research.publishing.speech.speaking import SpeechSettings, speak
+from research.publishing.speech.speaking import speak
+from research.publishing.speech.types import SpeechSettings
 from research.report.report import Line, Script
 
 LINES = [

@@ -4,32 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from research.checks.statement import Statement
+from research.text.assertions import DENIAL, NEGATION, QUALIFIER, TOKEN, tokens
 from research.text.quantities.numerals import half_width
-from research.text.words import UNSPACED, fold
+from research.text.words import fold
 
 QUOTED = re.compile(r'“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|(?<![A-Za-z\d])"([^\s"][^"]*)"(?![A-Za-z])')
 OMISSION = re.compile(r"\[[^\[\]]*\]|\.\.\.|\. \. \.|…")
-TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)*|[^\W_{UNSPACED}]+|[%$€£¥<>≤≥≠=+#?]|(?<!\w)[-−](?=\d)")
 # A clause that only adds something. Any other, like "the maker insists", may take back what stands before it.
 ADDITION = re.compile(r"[,;] (?=(?:and|which|after|including|making|where|und|y|et) )|[，；](?=并且?|其中|同时)")
-NEGATION = re.compile(
-    r"\b(?:no|not|never|none|neither|nor|nobody|nothing|cannot|without|nicht|nie|niemals|kein\w*|ohne|weder|nunca|"
-    r"ning[uú]n\w*|sin|ni|pas|jamais|aucun\w*|sans|não|niet|geen|не|нет)\b|n['’]t\b|[不没未无非勿]|ない|ません",
-    re.I,
-)
-# What makes the rest of a sentence less than an assertion.
-QUALIFIER = re.compile(
-    r"\b(?:if|unless|whether|when\w*|while|until|once|only|except\w*|provid\w+|assum\w+|suppos\w+|imagin\w+|"
-    r"as long as|subject to|depend\w*|but|however|(?:al)?though|yet|would|could|might|may|should|perhaps|claim\w*|"
-    r"alleg\w+|believ\w+|argu\w+|sa(?:y|ys|id)|according|th(?:ink|ought)\w*|wenn|falls|sofern|ob|nur|aber|laut|"
-    r"si|solo|pero|según|salvo|aunque|selon|mais)\b|[若如假但仅只称]|除非|认为|前提",
-    re.I,
-)
-DENIAL = re.compile(
-    r"\b(?:myths?|false\w*|untrue|not true|wrong\w*|incorrect\w*|misconception\w*|debunk\w*|hoax|rumou?r\w*|"
-    r"den(?:y|ie[sd])|disput\w+|refut\w+|retract\w+|mythos|falsch\w*|irrtum|mito|fals[oa]|faux)\b|谣|误区|不实|否认",
-    re.I,
-)
 
 
 def quotations(claim: str) -> Iterator[str]:
@@ -91,10 +73,6 @@ def _stands_alone(wanted: str, sentence: str) -> bool:
 
 def _words(text: str) -> str:
     return "".join(f"{token.casefold()} " for token in tokens(text))
-
-
-def tokens(text: str) -> list[str]:
-    return TOKEN.findall(half_width(re.sub(r"\[\d{1,3}\]", "", text)))
 
 
 def _letters(text: str) -> str:

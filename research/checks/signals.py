@@ -6,8 +6,8 @@ from itertools import takewhile
 from operator import eq
 
 from research.checks.quantities import RELATIVE_TIME, Fit, sightings
-from research.checks.quotations import NEGATION
 from research.checks.statement import MOST_CHECKED, Statement, is_quantity
+from research.text.assertions import NEGATION
 from research.text.codes import codes, neighbours
 from research.text.quantities.digits import Figure
 from research.text.words import terms

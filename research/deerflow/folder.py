@@ -9,12 +9,12 @@ from typing import Any
 
 from lxml import html as lxml_html
 
+from research.db.storable import storable
 from research.errors import ResearchError
 from research.publishing.text import printable
 from research.reading.parsers.charsets import decode
 from research.reading.text import clean, one_line
 from research.report.report import Line, Script
-from research.runs.journal import storable
 from research.runs.submit import checked_question
 
 MAX_FILE_MB = 10

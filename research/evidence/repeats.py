@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from research.checks.quotations import DENIAL, NEGATION, QUALIFIER, tokens
+from research.text.assertions import DENIAL, NEGATION, QUALIFIER, tokens
 
 _ARTICLES = frozenset(["a", "an", "the"])
 

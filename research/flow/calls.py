@@ -108,13 +108,13 @@ class Calls:
 
     async def window(self, role: Role) -> int:
         """What is known of it changes as a server is used, so it is a step."""
-        return await self.steps.once(f"window/{role}", lambda: self.models.usable_window(role), int)
+        return int(await self.steps.once(f"window/{role}", lambda: self.models.usable_window(role), int))
 
     async def complete(self, request: Request) -> Reply:
         whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)
         # The prompt is part of the key: a stored reply's [p12] must never be read against other passages.
         key = f"{KEY_PREFIX}{request.key}/{hashlib.sha256(whole.encode(errors='replace')).hexdigest()[:10]}"
-        outcome = await self.steps.once(key, lambda: self.attempt(request), Outcome)
+        outcome: Outcome = await self.steps.once(key, lambda: self.attempt(request), Outcome)
         for notice in outcome.notices:
             self.progress.notice(notice)
         if outcome.cause == "budget":

@@ -2,11 +2,12 @@
 
 from django.utils.translation import gettext as _
 
-from research.handover.exports import Export, stored_report
+from research.handover.exports import Export
 from research.models import Query
 from research.publishing.exports import artifact_csv, download_name
 from research.refusals import NotFound
 from research.report.report import Artifact
+from research.runs.results import stored_report
 
 
 def artifacts_of(query: Query) -> list[Artifact]:

@@ -5,12 +5,12 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from research.handover.exports import stored_report
 from research.models import Comment, Member, Query
 from research.reading.text import clean, one_line
 from research.refusals import Refused
 from research.runs.control import locked
 from research.runs.loans import is_withheld
+from research.runs.results import stored_report
 
 MAX_COMMENT_CHARACTERS = 4000
 

@@ -14,7 +14,6 @@ from research.citing.differences import from_first_change
 from research.citing.rewording import can_be_changed, cell_context, checked, other_citations, reworded
 from research.evidence.sources import Source
 from research.handover import later
-from research.handover.exports import stored_report
 from research.messages import msg
 from research.models import Job, Query
 from research.reading.text import one_line
@@ -26,6 +25,7 @@ from research.runs import jobs
 from research.runs.control import locked
 from research.runs.earlier import stored_sources
 from research.runs.publish import add_version, render
+from research.runs.results import stored_report
 
 MAX_CHARACTERS = 2000
 

@@ -9,9 +9,8 @@ from research.citing.excerpts import with_excerpts
 from research.models import Query
 from research.publishing import exports
 from research.refusals import Refused, WrongState
-from research.report.report import Report
 from research.runs.audience import Audience, podcast_for
-from research.runs.results import result_of
+from research.runs.results import result_of, stored_report
 
 FORMATS = (*exports.FORMATS, "json", "mp3")
 
@@ -41,9 +40,3 @@ def export_query(query: Query, format: str, audience: Audience = Audience.OWNER)
     # A document is made to be handed on, whoever exports it.
     report = with_excerpts(stored_report(query))
     return Export(exports.export(report, format, images), exports.FORMATS[format].content_type, name)
-
-
-def stored_report(query: Query) -> Report:
-    if query.report is None:
-        raise WrongState(_("This query has no report."))
-    return Report.model_validate(query.report.data)

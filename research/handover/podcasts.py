@@ -7,6 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from research.db.storable import storable
 from research.handover import later
 from research.messages import msg
 from research.models import Job, Podcast, Query
@@ -15,7 +16,6 @@ from research.report.report import Script
 from research.runs import jobs
 from research.runs.audience import Audience, podcast_for
 from research.runs.control import locked
-from research.runs.journal import storable
 
 
 @transaction.atomic

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from research.db.database import empty_write_ahead_log
+from research.db.storable import storable
 from research.library.documents import Upload, drop_unused, store_upload
 from research.library.file_names import free_name, longer_names, stored_name
 from research.messages import msg, series
@@ -18,7 +19,6 @@ from research.models import Document, Query
 from research.reading.text import one_line
 from research.reading.types import MAX_FILES
 from research.refusals import NotFound, Refused
-from research.runs.journal import storable
 from research.usage import quotas
 
 MOST_NAMED = 10

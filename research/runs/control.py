@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from research.config.configuration import load_configuration
 from research.db.database import empty_write_ahead_log
+from research.db.storable import storable
 from research.flow.options import Options
 from research.flow.review import Review
 from research.library.documents import drop_unused
@@ -13,7 +14,6 @@ from research.models import Job, Plan, Query, Status, Step
 from research.refusals import Refused, WrongState
 from research.runs import jobs, loans
 from research.runs.events import append_event
-from research.runs.journal import storable
 from research.usage.spending import allow_run
 
 

@@ -6,12 +6,12 @@ from django.contrib.auth.models import User
 
 from research.evidence.sources import Source, digest_in
 from research.flow.task import Earlier
-from research.handover.exports import stored_report
 from research.library.own_files import outdated_since
 from research.messages import msg, series
 from research.models import Query
 from research.report.report import Report, sentences_in
 from research.runs.loans import borrow, may_follow
+from research.runs.results import stored_report
 
 NOT_LENT = msg("Files that are no longer shared with you were not used.")
 

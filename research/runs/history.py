@@ -32,7 +32,7 @@ def matching_closely(queries: QuerySet[Query], search: str, user: User) -> Query
 
 def holding(words: str, user: User) -> Q:
     files = Document.objects.filter(has(words, "name"), owner=user, queries__isnull=False).values("queries")
-    return Q(pk__in=files) | Q(report__in=texts_with(words, user)) & ~withheld_from(user)
+    return Q(pk__in=files) | Q(~withheld_from(user), report__in=texts_with(words, user))
 
 
 def excerpts(ids: Sequence[UUID], search: str, user: User) -> dict[UUID, list[tuple[str, bool]]]:

@@ -8,10 +8,9 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from research.db.database import in_database
+from research.db.storable import storable
 from research.llm.types import CallRecord
-from research.messages import edited
 from research.models import Event, Job, Query, Step
-from research.reading.text import clean
 from research.runs.batches import Batch, write_batch, write_calls
 from research.runs.jobs import Lease
 
@@ -136,12 +135,3 @@ class DatabaseJournal:
 
 def fingerprint(type: str, data: Mapping[str, Any]) -> str:
     return json.dumps([type, {name: value for name, value in data.items() if name != "durationMs"}], sort_keys=True)
-
-
-def storable(value: Any) -> Any:
-    """PostgreSQL refuses NUL, and no database takes half of a surrogate pair."""
-    if isinstance(value, str):
-        return value if value.isprintable() else edited(value, clean)
-    if isinstance(value, Mapping):
-        return {name: storable(item) for name, item in value.items()}
-    return [storable(item) for item in value] if isinstance(value, list | tuple) else value

@@ -4,9 +4,11 @@ import json
 from typing import Any
 
 from django.db.models import Count, Sum
+from django.utils.translation import gettext as _
 
 from research.messages import unpacked
 from research.models import Plan, Query
+from research.refusals import WrongState
 from research.report.inline import plain
 from research.report.report import Report, Sentence, sentences_in
 from research.report.sections import sections_of
@@ -166,3 +168,9 @@ def log_of(query: Query) -> dict[str, Any]:
         "calls": list(query.calls.values(*fields)),
         "events": [event.as_json() for event in query.events.all()],
     }
+
+
+def stored_report(query: Query) -> Report:
+    if query.report is None:
+        raise WrongState(_("This query has no report."))
+    return Report.model_validate(query.report.data)

@@ -9,9 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from research.flow.options import ReportTemplate
 from research.library.templates import built_in
-from research.web.forms import DEPTH_NAMES
 
 register = template.Library()
+
+DEPTH_NAMES = {"quick": _("Quick"), "standard": _("Standard"), "deep": _("Deep")}
 
 ROLE_NAMES = {
     "planner": _("Planner"),

@@ -8,12 +8,12 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from research.config.configuration import configured_workflows
+from research.db.storable import storable
 from research.errors import ResearchError
 from research.flow.options import Options
 from research.library.own_files import FilesNow, files_now, library_of, whole_library
 from research.library.templates import find_template, templates_for
 from research.models import Document, Query
-from research.runs.journal import storable
 from research.search.types import Filters
 from research.templatetags.names import template_name
 from research.templatetags.wording import worded

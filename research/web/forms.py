@@ -15,9 +15,8 @@ from research.library.documents import Upload
 from research.models import Member
 from research.reading.files import refuse_file
 from research.reading.formats import HEAD_BYTES
+from research.templatetags.names import DEPTH_NAMES
 from research.templatetags.wording import worded
-
-DEPTH_NAMES = {"quick": _("Quick"), "standard": _("Standard"), "deep": _("Deep")}
 
 
 class Text(forms.CharField):

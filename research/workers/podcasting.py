@@ -18,7 +18,8 @@ from research.handover.later import step_key
 from research.handover.podcasts import store_script
 from research.messages import msg
 from research.models import Job, Podcast, Query
-from research.publishing.speech.speaking import SpeechSettings, speak
+from research.publishing.speech.speaking import speak
+from research.publishing.speech.types import SpeechSettings
 from research.publishing.speech.voices import REPOSITORY
 from research.reading.http.proxies import proxy_for
 from research.report.report import Report, Script

@@ -11,7 +11,6 @@ from research.db.database import in_database
 from research.errors import ResearchError
 from research.flow.run import Run
 from research.handover.editing import save_version, sources_of
-from research.handover.exports import stored_report
 from research.handover.later import step_key
 from research.llm.types import UnusableReply
 from research.messages import msg, series
@@ -20,6 +19,7 @@ from research.report.phrases import phrase
 from research.report.report import Report, Sentence
 from research.report.sections import sections_of, set_section
 from research.runs.publish import render
+from research.runs.results import stored_report
 
 
 async def revise_section(run: Run, job: Job) -> Callable[[], object]:
@@ -65,7 +65,7 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
 
 
 async def load_sources(run: Run, job: Job) -> None:
-    run.sources = await in_database(sources_of, job.query)
+    run.sources.update(await in_database(sources_of, job.query))
     await asyncio.to_thread(lambda: [run.sources.passages_of(source) for source in run.sources.values()])
 
 

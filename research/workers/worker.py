@@ -97,7 +97,7 @@ class Shift:
     def start(self, lease: jobs.Lease, keeper: LeaseKeeper) -> None:
         logger.info("Query %s: process %d takes up its %s.", lease.query_id, os.getpid(), lease.kind)
         run = asyncio.create_task(execute(lease, keeper), name=str(lease.query_id))
-        self.runs.add(run.sources)
+        self.runs.add(run)
         run.add_done_callback(self.ended)
 
     def ended(self, run: asyncio.Task[None]) -> None:

@@ -43,12 +43,14 @@ async def plan() -> list[str]:
     """The topics to research. A user who asked to review the plan does so here."""
     from research.agents.planner.planning import make_plan
     from research.agents.planner.reviewing import review_plan
+    from research.agents.researcher.files import given_sources
 
     with stage("plan") as session:
         if session.plan:
             session.refuse("plan() comes once, before research(). For further topics, ask agent().")
-        proposed = await make_plan(session.run)
-        session.plan = await review_plan(session.run, proposed) if session.run.options.review else proposed
+        given = await given_sources(session.run)
+        proposed = await make_plan(session.run, given)
+        session.plan = await review_plan(session.run, given, proposed) if session.run.options.review else proposed
         return [step.title for step in session.plan.steps]
 
 
@@ -70,6 +72,7 @@ async def begin(session: Session, titles: list[str]) -> list[tuple[str, "Finding
     from research.agents.common.plans import Plan
     from research.agents.planner.planning import own_plan
     from research.agents.planner.reviewing import edited, review_plan
+    from research.agents.researcher.files import given_sources
     from research.agents.researcher.investigation import investigate
 
     run, planned = session.run, session.plan
@@ -82,7 +85,9 @@ async def begin(session: Session, titles: list[str]) -> list[tuple[str, "Finding
         # As when a user edits the plan: a planned topic keeps its searches, and a new one is searched as it is.
         chosen = edited(chosen, [EditedStep(title=title) for title in titles])
         chosen.reply = ""
-    session.plan = chosen = await review_plan(run, chosen) if run.options.review and not planned else chosen
+    if run.options.review and not planned:
+        chosen = await review_plan(run, await given_sources(run), chosen)
+    session.plan = chosen
     if run.options.no_search:
         return []
     topics = {step.id: step.title for step in chosen.steps}

@@ -1,11 +1,12 @@
 import pytest
 
 from research.handover import editing, sharing
-from research.handover.exports import export_query, stored_report
+from research.handover.exports import export_query
 from research.models import Quota
 from research.refusals import OverQuota, Refused, WrongState
 from research.report.report import Grid, Section, Sentence
 from research.runs.publish import add_version, render
+from research.runs.results import stored_report
 from tests.doubles.analyst import id_of
 from tests.doubles.pages import QUESTION
 from tests.doubles.reports import sample_report

@@ -2,7 +2,7 @@ import io
 
 from PIL import Image
 
-from research.handover.exports import stored_report
+from research.runs.results import stored_report
 from tests.doubles.pages import PAGES, QUESTION
 from tests.doubles.server import Response
 

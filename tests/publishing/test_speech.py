@@ -7,7 +7,8 @@ import pytest
 
 from research.errors import ResearchError
 from research.publishing.speech import local, voices
-from research.publishing.speech.speaking import SpeechSettings, speak
+from research.publishing.speech.speaking import speak
+from research.publishing.speech.types import SpeechSettings
 from research.report.report import Line, Script
 from tests.doubles.server import Response, Server
 from tests.doubles.speech import SpeechServer, hum, speech_error

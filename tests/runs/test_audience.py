@@ -6,7 +6,8 @@ from django.urls import reverse
 
 from research.citing.excerpts import excerpt
 from research.handover import colleagues, editing, sharing
-from research.handover.exports import export_query, stored_report
+from research.handover.exports import export_query
+from research.runs.results import stored_report
 from research.web.watch import Watcher, look
 from tests.doubles.analyst import id_of
 from tests.doubles.reports import cite

@@ -11,7 +11,8 @@ from research.agents.researcher.files import given_sources
 from research.flow.budget import Budget
 from research.flow.options import DEPTHS, Options
 from research.flow.run import Run
-from research.flow.services import Earlier, Services
+from research.flow.services import Services
+from research.flow.task import Earlier
 from research.llm.types import ModelSettings
 from research.reading.http.fetch import close_connections
 from research.reading.types import Content, ReadingSettings

@@ -19,7 +19,8 @@ from lxml import html
 from research import models
 from research.evidence.scoring import score_source
 from research.evidence.sources import Source
-from research.publishing.speech.speaking import SpeechSettings, speak
+from research.publishing.speech.speaking import speak
+from research.publishing.speech.types import SpeechSettings
 from research.reading.files import read_file
 from research.reading.types import Content, Unreadable
 from research.report.phrases import phrase

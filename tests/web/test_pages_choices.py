@@ -94,7 +94,7 @@ def test_an_api_follow_up_keeps_the_files_and_filters_that_it_does_not_replace(c
         return query.documents.get().name, query.options["web"], filters["when"], filters["deny_domains"]
 
     parent = store_report(user, options={"web": True, "filters": {"when": "year", "deny_domains": ["a.com"]}})
-    parent.documents.create(owner=user, name="lease.txt", size=1, digest="not cited")
+    parent.documents.create(owner=user, name="lease.txt", size=1, sha256="not cited")
     other = user.documents.create(name="secret.txt", size=1)
     assert follow() == ("lease.txt", True, "year", ["a.com"])
     assert follow(web=False, deny_domains=[]) == ("lease.txt", False, "year", [])

@@ -65,10 +65,12 @@ def test_search_finds_and_shows_the_shown_text_its_quotes_and_files(client, user
         quote = Citation(source="file-1", start=0, end=9, quote="青湾电站的\n装机容量 <b>很大</b>")
         return {"title": "T", "summary": [{"sentences": [Sentence(text=text, citations=[quote]).model_dump()]}]}
 
-    def shown(search):
+    def shown(search, together=True):
         page = html.fromstring(client.get(reverse("history"), {"q": search}).text)
         lines = [line.text_content() for line in page.find_class("history-match")]
-        assert [item["match"] for item in client.get("/api/v1/queries", {"search": search}).json()["items"]] == lines
+        matches = [item["match"] for item in client.get("/api/v1/queries", {"search": search}).json()["items"]]
+        # A program is given a report only for words that stand together in it.
+        assert matches == (lines if together else [])
         return lines, page.xpath("//mark/text()")
 
     stranger = django_user_model.objects.create_user("stranger")
@@ -79,7 +81,8 @@ def test_search_finds_and_shows_the_shown_text_its_quotes_and_files(client, user
         query.save()
         query.documents.add(Document.objects.create(owner=owner, name="Übersicht.txt", size=1, data=b"a"))
 
-    assert shown("grosse SHUT why") == (["The Große Straße is shut."], ["Große", "shut"])
+    assert shown("strasse IS shut")[0] == ["The Große Straße is shut."]
+    assert shown("grosse SHUT why", together=False) == (["The Große Straße is shut."], ["Große", "shut"])
     assert shown("装机容量") == (["青湾电站的 装机容量 <b>很大</b>"], ["装机容量"])
     assert shown("übersicht") == (["Übersicht.txt"], ["Übersicht"])
     assert shown("deleted") == shown("unchecked") == ([], [])

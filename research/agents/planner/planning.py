@@ -21,7 +21,6 @@ from research.agents.common.plans import (
 from research.agents.common.privacy import hides_earlier_question, keeps_files_private
 from research.agents.common.prompting import QUESTION_SHARE, Shelf, prompt
 from research.brief.leads import first_queries
-from research.evidence.retrieval.question import understand
 from research.evidence.retrieval.ranking import openings
 from research.evidence.sources import Source
 from research.flow.calls import Request
@@ -133,7 +132,6 @@ def accept(run: Run, proposal: Proposal) -> Plan:
     for step in steps.values():
         if not (step.queries or run.options.no_search or run.services.files or run.earlier):
             step.queries = [step.title]
-    keep_subject(run, list(steps.values()))
     plan = Plan(
         title_on_subject(run, title),
         list(steps.values()),
@@ -145,17 +143,6 @@ def accept(run: Run, proposal: Proposal) -> Plan:
     if isinstance(proposal, ProposalForReview):
         plan.question, plan.choices = one_line(proposal.question)[:500], headings(proposal.choices, 6)
     return plan
-
-
-def keep_subject(run: Run, steps: list[PlanStep]) -> None:
-    """A small local model may search for "the oil embargo" when asked about 1973, or only in English."""
-    searching = [step for step in steps if step.queries]
-    if not (run.services.model.local and searching):
-        return
-    question = understand(run.question, run.language)
-    planned = set(terms(" ".join(query for step in searching for query in step.queries), run.language))
-    if planned.isdisjoint(question.anchors or question.terms):
-        searching[0].queries = [own_plan(run).steps[0].queries[0], *searching[0].queries]
 
 
 def title_on_subject(run: Run, title: str) -> str:

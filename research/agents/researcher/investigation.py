@@ -13,6 +13,7 @@ from research.agents.researcher.reader import best_passages
 from research.agents.researcher.researching import research_step
 from research.errors import ResearchError
 from research.evidence.passages import is_row
+from research.evidence.retrieval.question import understand
 from research.evidence.rows import compares_rows
 from research.evidence.sources import Source
 from research.flow.calls import KEY_PREFIX
@@ -23,6 +24,7 @@ from research.llm.types import ModelError
 from research.messages import counted, msg, series
 from research.search.addresses import addresses_in
 from research.search.types import Hit
+from research.text.words import terms
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +51,7 @@ async def investigate(run: Run, plan: Plan) -> Dossier:
         await run_steps(run, dossier, await fanned_out(run, dossier, ready), pages, run.depth.rounds)
     if run.options.depth == "deep" and run.has_model and dossier.sources() and await run.may_gather("replan"):
         await add_steps(run, dossier, await steps_for_gaps(run, dossier), share=0.5)
-    if not dossier.passages():
+    if missed_subject(run, dossier):
         await search_as_asked(run, dossier)
     if not dossier.passages():
         await fall_back_on_ranking(run, dossier)
@@ -140,6 +142,15 @@ async def read_addresses(run: Run) -> list[Source]:
     return [source for source in sources if source.status == "read"]
 
 
+def missed_subject(run: Run, dossier: Dossier) -> bool:
+    """A small local model may also search for "the oil embargo" when asked about 1973, or only in English."""
+    if not (dossier.passages() and run.services.model.local):
+        return not dossier.passages()
+    question = understand(run.question, run.language)
+    searched = terms(" ".join(query for finding in dossier.findings for query in finding.queries), run.language)
+    return set(searched).isdisjoint(question.anchors or question.terms)
+
+
 async def search_as_asked(run: Run, dossier: Dossier) -> None:
     """A weak planner's searches may miss what the question itself finds. A plan that the user approved stands."""
     if run.options.review or not any(finding.searched for finding in dossier.findings):
@@ -149,7 +160,7 @@ async def search_as_asked(run: Run, dossier: Dossier) -> None:
     step.queries = [query for query in step.queries if all(query not in done.queries for done in dossier.findings)]
     if run.has_model and step.queries:
         run.progress.notice(
-            msg("The plan's searches found nothing of use, so the question was searched as it was asked.")
+            msg("The plan's searches missed the subject, so the question was searched as it was asked.")
         )
         await add_steps(run, dossier, [step], share=0.5)
 

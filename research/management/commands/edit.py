@@ -5,12 +5,12 @@ from django.utils.timezone import localtime
 
 from research.errors import ResearchError, SettingsError
 from research.handover import editing
-from research.handover.exports import stored_report
 from research.management import base
 from research.management.later import finish_jobs
 from research.models import Query
 from research.report.report import sentences_in
 from research.report.sections import sections_of
+from research.runs.results import stored_report
 
 
 class Command(base.Command):

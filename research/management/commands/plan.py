@@ -19,7 +19,9 @@ class Command(stage.Command):
     def handle(self, *args: Any, **given: Any) -> None:
         question = checked_question(arguments.question_of(given))
         configuration, _ = arguments.configure(given, self.tell)
-        plan = self.run_alone(make_plan, configuration, question, depth=given["depth"], language=given["language"])
+        plan = self.run_alone(
+            lambda run: make_plan(run, []), configuration, question, depth=given["depth"], language=given["language"]
+        )
         if given["json"]:
             steps = [{name: getattr(step, name) for name in STEP_FIELDS} for step in plan.steps]
             self.print_json({"question": question, "title": plan.title, "steps": steps, "reply": plan.reply or None})

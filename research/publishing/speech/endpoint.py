@@ -11,7 +11,7 @@ from research.errors import ResearchError
 from research.llm.faults import fault_from
 from research.messages import msg
 from research.publishing.speech.recording import Clip
-from research.publishing.speech.speaking import SpeechSettings, Turn
+from research.publishing.speech.types import SpeechSettings, Turn
 
 DEFAULT_MODEL = "tts-1"
 DEFAULT_VOICES = ("nova", "onyx")

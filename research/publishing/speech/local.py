@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from research.errors import ResearchError
 from research.messages import msg
 from research.publishing.speech.recording import Clip
-from research.publishing.speech.speaking import SpeechSettings, Turn
+from research.publishing.speech.types import SpeechSettings, Turn
 from research.publishing.speech.voices import fetch_voice, voices_for
 
 PROGRAM = Path(__file__).with_name("piper_process.py")

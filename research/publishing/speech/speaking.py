@@ -4,41 +4,13 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass, field
-from pathlib import Path
 
 from research.errors import ResearchError
 from research.messages import msg
 from research.publishing.speech.recording import encode, seconds
+from research.publishing.speech.types import Audio, SpeechSettings, Turn
 from research.publishing.text import one_line
 from research.report.report import Script
-
-
-@dataclass(frozen=True, kw_only=True)
-class SpeechSettings:
-    """With `base_url`, an OpenAI-compatible endpoint speaks. Otherwise Piper does, with voices kept in `folder`."""
-
-    base_url: str = ""
-    api_key: str = field(default="", repr=False)
-    model: str = ""
-    voices: tuple[str, ...] = ()
-    folder: Path
-    proxy: str = field(default="", repr=False)
-
-
-@dataclass(frozen=True)
-class Audio:
-    mp3: bytes
-    # The second at which each line of the script starts.
-    starts: list[float]
-
-
-@dataclass(frozen=True)
-class Turn:
-    """What the first (0) or second (1) host says."""
-
-    host: int
-    text: str
 
 
 async def speak(script: Script, language: str, settings: SpeechSettings, on_progress: Callable[[str], None]) -> Audio:

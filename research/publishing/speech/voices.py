@@ -9,7 +9,7 @@ import httpx2
 
 from research.errors import ResearchError, SettingsError
 from research.messages import msg
-from research.publishing.speech.speaking import SpeechSettings
+from research.publishing.speech.types import SpeechSettings
 from research.report.phrases import base_language
 
 REPOSITORY = "https://huggingface.co/rhasspy/piper-voices"

@@ -10,12 +10,12 @@ from django.http import QueryDict
 from ninja import Header
 from ninja.errors import HttpError, ValidationError
 
+from research.db.storable import storable
 from research.flow.options import Options
 from research.library.own_files import whole_library
 from research.library.templates import find_template
 from research.models import Document, Query
 from research.runs.follow_ups import inheriting, repeating
-from research.runs.journal import storable
 from research.runs.submit import Submission, Submitted, submit
 from research.search.types import Filters
 from research.web.access import editable_query

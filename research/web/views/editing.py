@@ -15,12 +15,12 @@ from research.citing.differences import differences
 from research.citing.rewording import can_be_changed
 from research.errors import SettingsError
 from research.handover import editing, later
-from research.handover.exports import stored_report
 from research.models import Job, Query
 from research.refusals import NotFound, Refused
 from research.report.report import Report
 from research.report.sections import sections_of
 from research.runs.audience import Audience
+from research.runs.results import stored_report
 from research.web import access
 from research.web.forms import PassageForm, RevisionForm, SentenceForm, TitleForm, VersionForm
 from research.web.views.article import Article

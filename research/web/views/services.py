@@ -12,9 +12,9 @@ from research.flow.options import DEPTHS
 from research.llm.types import ModelSettings
 from research.models import Query, Status
 from research.search.providers.catalogue import provider_names
+from research.templatetags.names import DEPTH_NAMES
 from research.templatetags.wording import worded
 from research.usage.spending import Tokens, cost_ceiling, model_name, price_of
-from research.web.forms import DEPTH_NAMES
 
 PURPOSES = {
     "quick": _("A short answer from one round of searches."),

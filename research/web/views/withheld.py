@@ -3,9 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from research.handover.exports import stored_report
 from research.models import Query
-from research.runs.results import text_of
+from research.runs.results import stored_report, text_of
 from research.web import access
 
 
