@@ -7,12 +7,10 @@ from pathlib import Path
 
 from research.errors import SettingsError
 from research.messages import msg
-from research.reading.formats import ENDINGS, OTHER_DOCUMENTS, SUPPORTED, detect_format
+from research.reading.formats import ENDINGS, HIDDEN, OTHER_DOCUMENTS, SUPPORTED, TOO_LARGE_FILE, detect_format
 from research.reading.isolation import parse_safely
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Content, Unreadable
-
-HIDDEN = (".", "~$", "__MACOSX")
 
 
 async def read_file(name: str, data: bytes) -> Content:
@@ -24,10 +22,7 @@ async def read_file(name: str, data: bytes) -> Content:
 def refuse_file(name: str, size: int, head: bytes) -> str | None:
     """Why the file cannot be read, as far as its size and its first 1,024 bytes show."""
     if size > MAX_FILE_BYTES:
-        return msg(
-            "The file is larger than the limit of %(limit)s MB. Split it into smaller files.",
-            limit=MAX_FILE_BYTES // 2**20,
-        )
+        return TOO_LARGE_FILE
     try:
         detect_format(name, head)
     except Unreadable as error:

@@ -5,16 +5,24 @@ from pathlib import PurePath
 from typing import Literal
 
 from research.messages import msg
-from research.reading.types import Unreadable
+from research.reading.types import MAX_FILE_BYTES, Unreadable
 
-Format = Literal["pdf", "picture", "office", "html", "csv", "markdown", "text"]
+Format = Literal["pdf", "picture", "office", "mail", "html", "csv", "markdown", "text"]
 
 HEAD_BYTES = 1024
-SUPPORTED = msg("PDF, DOCX, XLSX, XLS, ODS, CSV, Markdown, HTML or text")
+SUPPORTED = msg("PDF, Word, PowerPoint, Excel, OpenDocument, RTF, EPUB, EML, ZIP, CSV, Markdown, HTML or text")
+TOO_LARGE_FILE = msg(
+    "The file is larger than the limit of %(limit)s MB. Split it into smaller files.", limit=MAX_FILE_BYTES // 2**20
+)
+# How the names of hidden files and lock files begin.
+HIDDEN = (".", "~$", "__MACOSX")
 ENDINGS: dict[str, Format] = {
     ".pdf": "pdf",
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"), "picture"),
-    **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".xls", ".ods"), "office"),
+    **dict.fromkeys((".docx", ".docm", ".dotx", ".doc", ".odt", ".rtf", ".epub", ".zip"), "office"),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx", ".ppt", ".pps", ".odp"), "office"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "office"),
+    **dict.fromkeys((".eml", ".mht", ".mhtml"), "mail"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     **dict.fromkeys((".md", ".markdown"), "markdown"),
@@ -23,12 +31,16 @@ ENDINGS: dict[str, Format] = {
 CONTENT_TYPES: dict[str, Format] = {
     "text/html": "html",
     "application/xhtml+xml": "html",
+    "message/rfc822": "mail",
     "text/csv": "csv",
     "text/tab-separated-values": "csv",
     "text/markdown": "markdown",
 }
-OTHER_DOCUMENTS = {".doc", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".key", ".epub", ".numbers"}
-ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OTHER_DOCUMENTS = {".pages", ".key", ".numbers", ".msg", ".7z", ".rar"}
+ZIP, COMPOUND_FILE, RTF = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0", b"{\\rtf"
+OFFICE = (*ZIP, COMPOUND_FILE, RTF)
+# Head lines, among them one that only programs write.
+MAIL = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version: 1|Message-ID:\s+<|Received: (?:from|by) )", re.I)
 PDF = re.compile(rb"(?:^|[\r\n])(?:\xef\xbb\xbf)?[ \t]*%PDF-\d")
 PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|GIF8[79]a", re.S)
 HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html)", re.I | re.S)
@@ -36,23 +48,25 @@ CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
 def is_document(head: bytes) -> bool:
-    return head.startswith((ZIP, COMPOUND_FILE)) or bool(PDF.search(head))
+    return head.startswith(OFFICE) or bool(PDF.search(head))
 
 
 def detect_format(name: str, head: bytes, content_type: str = "") -> Format:
     ending, head = PurePath(name).suffix.lower(), head[:HEAD_BYTES]
     if not head:
         raise Unreadable(msg("The file is empty."))
-    if head.startswith((ZIP, COMPOUND_FILE, b"{\\rtf")) and (ending in OTHER_DOCUMENTS or head.startswith(b"{")):
+    if ending in OTHER_DOCUMENTS and (head.startswith(OFFICE) or is_binary(head)):
         raise Unreadable(msg("This kind of document cannot be read. Save it as %(supported)s.", supported=SUPPORTED))
     if PICTURE.match(head):
         return "picture"
+    if MAIL.match(head):
+        return "mail"
     if is_document(head):
-        return "office" if head.startswith((ZIP, COMPOUND_FILE)) else "pdf"
+        return "office" if head.startswith(OFFICE) else "pdf"
     named = CONTENT_TYPES.get(content_type) or ENDINGS.get(ending, "text")
     if HTML.match(head):
         return "html"
-    if named in ("pdf", "picture", "office") and is_binary(head):
+    if named in ("pdf", "picture", "office", "mail") and is_binary(head):
         raise Unreadable(
             msg("The file is damaged, or is not what its ending %(ending)s says. Save it again.", ending=ending)
         )

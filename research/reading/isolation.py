@@ -14,7 +14,8 @@ from weakref import WeakKeyDictionary
 
 from research.messages import loads, msg
 from research.reading.formats import Format
-from research.reading.parse import MAX_MEMORY_BYTES, REFUSED, parse
+from research.reading.parse import REFUSED, parse
+from research.reading.parsers.failures import MAX_MEMORY_BYTES
 from research.reading.turns import Turns
 from research.reading.types import Content, Unreadable
 

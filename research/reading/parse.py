@@ -9,10 +9,10 @@ from contextlib import suppress
 
 from research.messages import dumps, msg
 from research.reading.formats import Format
+from research.reading.parsers.failures import MAX_MEMORY_BYTES, as_unreadable
 from research.reading.text import one_line
 from research.reading.types import MAX_CHARACTERS, Content, Unreadable
 
-MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_TITLE = 300
 REFUSED = 3
 
@@ -21,21 +21,8 @@ warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 
 
 def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content:
-    try:
+    with as_unreadable():
         content = parse_format(kind, data, name, url, charset)
-    except Unreadable:
-        raise
-    except MemoryError as error:
-        raise Unreadable(
-            msg("Reading it needs more than the limit of %(limit)s GB of memory.", limit=MAX_MEMORY_BYTES // 2**30)
-        ) from error
-    except RecursionError as error:
-        raise Unreadable(msg("Its parts are nested too deeply to be read.")) from error
-    except Exception as error:
-        # Parsers raise errors of every type on damaged input, and each must cost only this file.
-        raise Unreadable(
-            msg("The file is damaged and could not be read (%(kind)s).", kind=type(error).__name__)
-        ) from error
     if not content.text.strip():
         raise Unreadable(msg("It holds no text."))
     if len(content.text) > MAX_CHARACTERS:
@@ -60,10 +47,11 @@ def parse_format(kind: Format, data: bytes, name: str, url: str, charset: str) -
         from research.reading.parsers.pdf.document import read_picture
 
         return read_picture(data, name)
-    if kind == "office":
+    if kind in ("office", "mail"):
+        from research.reading.parsers.bundles import Bundle, is_bundle
         from research.reading.parsers.office import read_office
 
-        return read_office(data, name)
+        return Bundle(name, parse).read(kind, data) if is_bundle(kind, data) else read_office(data, name)
 
     from research.reading.parsers.charsets import decode, decode_html
 

@@ -45,6 +45,8 @@ class Place(BaseModel):
     start: int
     # A file inside the file: an archive's member, or an attachment.
     member: str = ""
+    # Of a PDF that is such a member.
+    page: int | None = None
     slide: int | None = None
     sheet: str = ""
     # Of the first line. Each further line is the next row.
