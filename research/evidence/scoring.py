@@ -16,7 +16,7 @@ from research.text.words import fold, terms
 
 # What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
 _KINDS = {
-    "own file": (msg("your own file"), 0.9),
+    "own file": (msg("an attached file"), 0.9),
     "first-hand": (msg("first-hand: the site of what you asked about"), 1.0),
     "government": (msg("a government site"), 0.9),
     "official": (msg("an official body's site"), 0.9),

@@ -5,12 +5,26 @@ from typing import Any
 from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from research.web.forms import Text
 
 Schema = dict[str, Any]
 # These are typed as text: a browser would refuse a bad number without a word while its part of the form is folded.
 SCALARS: dict[str, type[forms.Field]] = {"string": Text, "integer": forms.IntegerField, "number": forms.FloatField}
+# The built-in workflows are plain modules for users to copy, so their texts are marked for translation here.
+BUILT_IN_TEXTS = {
+    gettext_noop("Writes a cited blog post: an outline, then a draft and an edit of each section."),
+    gettext_noop("Audience"),
+    gettext_noop("Whom the post is for."),
+    gettext_noop("Words"),
+    gettext_noop("About how long it is."),
+    gettext_noop("Compares several things by the same criteria, in a table with a conclusion."),
+    gettext_noop("Items"),
+    gettext_noop("A thing to compare. Give 2 to 8, or none."),
+    gettext_noop("Criteria"),
+    gettext_noop("Something to compare them by. Give up to 6, or none."),
+}
 
 
 class Lines(Text):
@@ -26,10 +40,15 @@ def argument_fields(schema: Schema) -> dict[str, forms.Field]:
     fields = {}
     for name, declared in schema["properties"].items():
         field = fields[name] = field_for(resolved(declared, schema))
-        field.required, field.label = False, declared.get("title") or capfirst(name.replace("_", " "))
+        field.required, field.label = False, translated(declared.get("title") or capfirst(name.replace("_", " ")))
         needed = _("Required.") if name in schema.get("required", ()) else ""
-        field.help_text = " ".join(filter(None, map(str, (declared.get("description", ""), field.help_text, needed))))
+        described = translated(declared.get("description", ""))
+        field.help_text = " ".join(filter(None, map(str, (described, field.help_text, needed))))
     return fields
+
+
+def translated(text: str) -> str:
+    return _(text) if text in BUILT_IN_TEXTS else text
 
 
 def resolved(declared: Schema, schema: Schema) -> Schema:

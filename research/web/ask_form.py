@@ -17,7 +17,7 @@ from research.models import Document, Query
 from research.search.types import Filters
 from research.templatetags.names import template_name
 from research.templatetags.wording import worded
-from research.web.argument_fields import argument_fields
+from research.web.argument_fields import argument_fields, translated
 from research.web.forms import Files, Listed, QuestionForm
 from research.workflows.catalogue import installed
 
@@ -142,7 +142,7 @@ class AskForm(QuestionForm):
     def workflows(self) -> Iterator[dict[str, Any]]:
         for workflow in self.installed:
             fields = [self[argument_field(workflow.name, name)] for name in workflow.arguments["properties"]]
-            yield {"name": workflow.name, "description": workflow.description, "fields": fields}
+            yield {"name": workflow.name, "description": translated(workflow.description), "fields": fields}
 
     def has_options(self) -> bool:
         """Whether the folded part of the form holds anything that the user should see again."""

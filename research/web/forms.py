@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
 from research.library.documents import Upload
+from research.messages import msg
 from research.models import Member
 from research.reading.files import refuse_file
 from research.reading.formats import HEAD_BYTES
@@ -49,8 +50,8 @@ class Files(forms.Field):
 
     def clean(self, value: list[UploadedFile]) -> list[Upload]:
         causes = [(file.name, refuse_file(file.name or "", file.size or 0, file.read(HEAD_BYTES))) for file in value]
-        if refused := [f"{name}: {cause}" for name, cause in causes if cause]:
-            raise forms.ValidationError(refused)
+        if refused := [msg("%(name)s: %(cause)s", name=name, cause=cause) for name, cause in causes if cause]:
+            raise forms.ValidationError(worded(refused))
         return list(map(as_upload, value))
 
 

@@ -33,6 +33,10 @@ def sections(query):
         "The headings should be Scope, Costs and Next steps.",
         "In three sections: Scope, Costs, Next steps.",
         "请按“Scope”、“Costs”和“Next steps”三个标题来写。",
+        "Organize the report under Scope, Costs, and Next steps.",
+        "Covering these sections: Scope, Costs, Next steps",
+        "The report should have three sections: Scope, Costs, Next steps.",
+        "请分为Scope、Costs、Next steps三个部分。",
         "请使用以下标题：Scope、Costs、Next steps。",
     ],
 )
@@ -48,6 +52,7 @@ def test_headings_are_found_however_they_are_listed(asking):
         "Should I use headings in an essay, a memo and a letter?",
         "How do I use headers for caching and compression?",
         "How does the Act deal with sections on fraud and theft?",
+        "为什么大脑分为端脑、间脑、脑干三个部分？",
         "Which sections cover pay, leave and notice?",
         "Headings:\n \n ",
         "Is this right?\n# Pay\nIt rose.\n# Leave\nIt fell.",

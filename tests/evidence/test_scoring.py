@@ -90,4 +90,4 @@ def test_a_date_in_the_future_earns_nothing():
 def test_a_file_is_relevant_to_a_request_to_summarise_it():
     value, reasons = score("Bread rises.", question="Summarise this file", kind="file")
     assert value > 0.8
-    assert reasons == ["undated", "your own file"]
+    assert reasons == ["undated", "an attached file"]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 from django.utils import translation
@@ -92,6 +93,15 @@ def test_pages_follow_the_browsers_language_and_the_report_keeps_its_own(admin_c
     chinese = store_report(admin_user, language="zh")
     models.Podcast.objects.create(query=chinese, title="潮汐", lines=[{"speaker": "Host 2", "content": "你好。"}])
     assert page("query", chinese.pk).find_class("script")[0].findtext(".//bdi") == "主持人 2"
+
+
+def test_refused_files_and_the_built_in_workflows_are_in_chinese(admin_client):
+    sent = {"question": "为什么？", "depth": "quick", "files": [SimpleUploadedFile("甲.txt", b"")]}
+    page = html.fromstring(admin_client.post(reverse("ask"), sent, headers={"accept-language": "zh-CN"}).text)
+    refusal, workflows = page.get_element_by_id("id_files_errors"), page.find_class("workflow")
+    assert "甲.txt" in refusal.text_content()
+    assert len(workflows) >= 2
+    assert [word for part in (refusal, *workflows) for word in re.findall("[a-z]{4,}", part.text_content())] == []
 
 
 async def test_what_a_worker_stores_is_shown_in_chinese(tmp_path):

@@ -10,7 +10,8 @@ HEADINGS = (
 SECTIONS = r"sections|chapters|abschnitten?|kapiteln?|secciones|apartados|rubriques|sezioni|seções"
 USING = (
     r"(?<!deal )(?<!deals )(?<!comply )(?<!complies )with|use|using|into|include|including"
-    r"|have|having|want|need|add|contain|containing|mit|verwende|nutze|con|usa|utiliza|avec|utilise|utilisez|com"
+    r"|(?:(?:it|the report) (?:should|must) )?(?:have|contain)|covering(?= the)"
+    r"|having|want|need|add|containing|mit|verwende|nutze|con|usa|utiliza|avec|utilise|utilisez|com"
 )
 WHICH = (
     r"(?: (?:the|these|following|exactly|exact|only|separate|\d+|two|three|four|five|six|seven|eight|den|die|diese[nr]?"
@@ -30,7 +31,8 @@ CUE = re.compile(
     rf"|\b(?:the )?(?:{HEADINGS}|{SECTIONS}) (?:should|must) be(?::|(?= (?:{QUOTE}|(?-i:[A-Z]))))"
     r"|请?(?:使用|采用|用|按照?|以|分为|分成|包[括含])(?=(?:[“「][^”」\n]+[”」][、，和]?)+[^，。\n]{0,6}(?:标题|章节|部分))"
     rf"|{START}(?:{HEADINGS}|{SECTIONS}|outline|gliederung){IN_ORDER} ?:"
-    rf"|\b(?:structure|organi[sz]e) (?:it|the (?:report|answer)) (?:as follows:|as:?)"
+    rf"|\b(?:structure|organi[sz]e) (?:it|the (?:report|answer)) (?:as follows:|as:?|(?:under|into)(?= (?-i:[A-Z])))"
+    r"|(?:请|报告|(?<=[，。？]))分[为成](?=[^，。\n]+、[^，。\n]+[两三四五六七八九\d]个?(?:部分|章节|小节))"
     r"|请?(?:使用|采用|用|按照?|分为|分成|包[括含])(?:以下|下列|如下|这些|这)?[几两三四五六七八九\d]?个?"
     r"(?:小?标题|章节|小节)[^：:。\n]{0,8}[：:]"
     r"|请?分[为成](?:以下|下列|如下)[几两三四五六七八九\d]?个?部分[：:]"
@@ -45,6 +47,7 @@ QUOTED = r"\"([^\"\n]+)\"|[“„]([^“”\n]+)[”“]|«([^»\n]+)»|[「『]
 AND = r"(?:and|und|y|et|e)"
 QUOTED_LIST = re.compile(rf"(?:(?:{QUOTED})(?:[ ,;、，和]|{AND} )*)+")
 SENTENCE = re.compile(r"(?:[^.\n。!]|(?<=\b\d)\.|(?<=\b[A-Z])\.(?= [a-z]|\w)|(?<=\bvs)\.|\.(?=\w))+")
+AFTER_LIST = re.compile(r"(?i),? in (?:this|that) order$|[等这]?[两三四五六七八九\d]个?(?:部分|章节|小节)[来撰]?写?$")
 NUMBER = re.compile(r"(?:^|[ ,;]{1,3})\(?\d{1,2}[.)] ")
 CLAUSE = re.compile(r"§? ?\d{1,3}(?:\.\d+)*[A-Za-z]?(?:\(\w+\))*")
 LONGEST = 400
@@ -76,7 +79,7 @@ def listed(text: str, start: int) -> tuple[list[str], int]:
     if quoted := QUOTED_LIST.match(text, start):
         return ["".join(groups).rstrip(",") for groups in re.findall(QUOTED, quoted[0])], quoted.end()
     if sentence := SENTENCE.match(text, start):
-        items = items_of(re.sub(r"(?i),? in (?:this|that) order$", "", sentence[0].rstrip("?？ ")))
+        items = items_of(AFTER_LIST.sub("", sentence[0].rstrip("?？ ")))
         return (items if len(items) > 1 else []), sentence.end()
     return [], start
 

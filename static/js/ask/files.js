@@ -27,6 +27,7 @@ export function watchFiles(changed) {
     byId("chosen-files").replaceChildren(...chips);
     const options = byId("file-options");
     options.hidden = options.disabled = !chips.length && !("always" in options.dataset);
+    byId("who-reads").hidden = !chips.length;
   }
 
   function chip(name, remove) {

@@ -28,7 +28,8 @@ export class Meters {
   "workflow:start"(_, moment) { this.#since ??= moment; }
   "workflow:resume"(_, moment) { this.#since ??= moment; }
   "workflow:waiting"(event, moment) { this.#pause(event, moment); }
-  "workflow:error"(event, moment) { this.#pause(event, moment); }
+  // A cancel comes from outside the run, and knows its time only up to the last thing that it stored.
+  "workflow:error"(event, moment) { this.#pause(event.error?.name === "Cancelled" ? {} : event, moment); }
   "workflow:end"(event, moment) { this.#pause(event, moment); }
 
   source({ key, status, kind }) {
