@@ -167,15 +167,15 @@ def test_a_refusal_keeps_the_files_and_the_keyboard_reaches_the_evidence(visit, 
     files = {
         f"{number}.txt": f"Ledger {number} covers {topic}, as kept by the {topic} office. Harbour pilots: 31.".encode()
         for number, topic in enumerate(topics)
-    } | {"photo.png": bytes(range(256))}
+    } | {"photo.bin": bytes(range(256))}
     page = visit()
     page.keyboard.insert_text("x" * 10_001)
     expect(page.locator("#id_question_errors")).to_contain_text("the limit is 10,000")
     page.fill("#id_question", "How many pilots does the harbour employ?")
     page.set_input_files("#id_files", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#id_files_errors")).to_contain_text("photo.png: The file is not a document")
-    page.get_by_label("Remove photo.png").press("Enter")
+    expect(page.locator("#id_files_errors")).to_contain_text("photo.bin: The file is not a document")
+    page.get_by_label("Remove photo.bin").press("Enter")
     page.get_by_role("button", name="Research", exact=True).dblclick()
 
     chips = page.locator("#summary .cite:visible")

@@ -66,9 +66,9 @@ def test_line_breaks_count_once_against_the_limit(client):
 
 def test_every_unreadable_file_is_named_and_none_is_stored(client, monkeypatch):
     monkeypatch.setattr("research.reading.files.MAX_FILE_BYTES", 2**20)
-    files = {"good.txt": b"Fine.", "empty.txt": b"", "<b>.png": bytes(range(256)), "big.txt": b"a" * (2**20 + 1)}
+    files = {"good.txt": b"Fine.", "empty.txt": b"", "<b>.bin": bytes(range(256)), "big.txt": b"a" * (2**20 + 1)}
     errors = error_beside(send(client, files=[SimpleUploadedFile(*file) for file in files.items()]), "id_files")
-    for cause in ("empty.txt: The file is empty", "<b>.png: The file is not a document", "big.txt: The file is larger"):
+    for cause in ("empty.txt: The file is empty", "<b>.bin: The file is not a document", "big.txt: The file is larger"):
         assert cause in errors
     assert "good.txt" not in errors
     assert not Document.objects.exists()
