@@ -116,7 +116,8 @@ DATABASES: dict[str, dict[str, Any]] = {
         "NAME": DATA_DIR / "deertrail.sqlite3",
         "OPTIONS": {
             # With the defaults, several writers meet lock errors. Deleted research is overwritten, not just unlinked.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+            # Each commit reaches the disk, so that a power cut takes back no upload, edit or revoked link.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },
