@@ -1,6 +1,5 @@
 """The environment and `.env`, read once for `portal.settings`."""
 
-import io
 import os
 import secrets
 from pathlib import Path
@@ -22,9 +21,7 @@ def read_environment() -> dict[str, str]:
 def read_file(file: Path) -> dict[str, str | None]:
     import chardet
 
-    data = file.read_bytes()
-    text = data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
-    return dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+    return dotenv_values(file, encoding=chardet.detect(file.read_bytes())["encoding"], interpolate=False)
 
 
 def one_of(values: dict[str, str], name: str, *choices: str) -> str:

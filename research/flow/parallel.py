@@ -1,9 +1,9 @@
 """Work side by side. Results keep the order of the input, and one item's failure does not stop the others."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -25,17 +25,6 @@ async def parallel(work: Iterable[Awaitable[T]]) -> list[T | Failure]:
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(attempt(item)) for item in work]
     return [task.result() for task in tasks]
-
-
-async def pipeline(items: Iterable[Any], *stages: Callable[[Any], Awaitable[Any]]) -> list[Any]:
-    """Passes each item through the stages, without waiting for the other items between them."""
-
-    async def through(item: Any) -> Any:
-        for stage in stages:
-            item = await stage(item)
-        return item
-
-    return await parallel(through(item) for item in items)
 
 
 def results(outcomes: Iterable[T | Failure]) -> list[T]:
