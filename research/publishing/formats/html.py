@@ -25,28 +25,38 @@ from research.publishing.text import Run
 from research.report.report import Report
 
 
-def render_html(report: Report, *, image_url: Callable[[str], str] = lambda name: f"images/{name}") -> str:
+def stored_image(name: str) -> str:
+    return f"images/{name}"
+
+
+def render_html(report: Report, *, image_url: Callable[[str], str] = stored_image) -> str:
     return article(lay_out(report), image_url)
 
 
 def article(document: doc.Document, image_url: Callable[[str], str]) -> str:
-    lines = [f'<article class="report" lang="{document.language}" dir="{"rtl" if document.rtl else "ltr"}">']
-    lines.append(header(document))
-    for part in document.parts:
-        lines.append(f'<section id="{part.anchor}">')
-        if part.heading:
-            lines.append(f"<h2>{escape(part.heading)}</h2>")
-        lines += [*(block(node, image_url) for node in part.nodes), "</section>"]
-    return "\n".join([*lines, "</article>"])
+    start = f'<article class="report" lang="{document.language}" dir="{"rtl" if document.rtl else "ltr"}">'
+    header = f"<header>{head(document)}{cautions(document)}</header>"
+    return "\n".join([start, header, *(section(part, image_url) for part in document.parts), "</article>"])
 
 
-def header(document: doc.Document) -> str:
-    head = {"date": document.written, "label": document.label, "tally": document.tally}
-    html = "".join(f'<p class="report-{name}">{escape(text)}</p>' for name, text in head.items() if text)
+def head(document: doc.Document) -> str:
+    lines = {"date": document.written, "label": document.label, "tally": document.tally}
+    html = "".join(f'<p class="report-{name}">{escape(text)}</p>' for name, text in lines.items() if text)
+    return f"<h1>{escape(document.title)}</h1>{html}"
+
+
+def cautions(document: doc.Document) -> str:
+    html = ""
     for caution in document.cautions:
         reasons = "".join(f"<li>{escape(line)}</li>" for line in caution.lines)
         html += f'<div class="report-partial"><strong>{escape(caution.heading)}</strong><ul>{reasons}</ul></div>'
-    return f"<header><h1>{escape(document.title)}</h1>{html}</header>"
+    return html
+
+
+def section(part: doc.Part, image_url: Callable[[str], str] = stored_image) -> str:
+    heading = [f"<h2>{escape(part.heading)}</h2>"] if part.heading else []
+    blocks = (block(node, image_url) for node in part.nodes)
+    return "\n".join([f'<section id="{part.anchor}">', *heading, *blocks, "</section>"])
 
 
 def block(node: doc.Node, image_url: Callable[[str], str]) -> str:

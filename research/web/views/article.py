@@ -1,28 +1,30 @@
 """A stored report, prepared for the pages that show it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from html import unescape
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import Http404
 from django.urls import reverse
+from lxml.html import fromstring, tostring
 
 from research.evidence.sources import digest_in
 from research.models import Query, Source
-from research.publishing.formats.html import render_html
+from research.publishing.formats import html
+from research.publishing.layout import lay_out
 from research.publishing.text import web_address
 from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
 
-# Stored HTML escapes all text, so these match only what the renderer itself wrote.
-SECTION = re.compile(r'<section id="([\w-]+)">\s*(?:<h2>(.*?)</h2>)?')
-REFERENCES = re.compile(r'<section id="references">.*?</section>', re.DOTALL)
-PART = re.compile(r'(?=<section id=")')
 TALLY_ORDER = ("supported", "analysis", "unchecked", "unsupported")
+
+
+class Part(NamedTuple):
+    anchor: str
+    heading: str
+    html: str
 
 
 class Article:
@@ -35,24 +37,18 @@ class Article:
             raise Http404
         self.query_id, self.rows = query.pk, rows
         self.report, self.originals = report_for(audience, query), originals_for(audience, query)
-        # An import is stored with the other tool's formatting, in which no sentence can be picked.
-        html = render_html(self.report) if editing and self.report.kind == "imported" else query.report.html
-        # The page lists the references itself, with more about each, and adds to the header in two places.
-        head, end, body = REFERENCES.sub("", html).partition("</header>")
-        head, self.body = (head, body) if end else ("", head)
-        self.head, *shortfalls = head.partition('<div class="report-partial">')
-        self.head_end = "".join([*shortfalls, end])
-
-    def outline(self) -> list[tuple[str, str]]:
-        return [(anchor, unescape(heading)) for anchor, heading in SECTION.findall(self.body) if heading]
-
-    def parts(self) -> Iterator[dict[str, str]]:
-        """The body, cut around its sections. What lies between them has no anchor."""
-        for piece in PART.split(self.body):
-            if start := SECTION.match(piece):
-                html, end, piece = piece.rpartition("</section>")
-                yield {"html": html + end, "anchor": start[1], "heading": unescape(start[2] or "")}
-            yield {"html": piece, "anchor": ""}
+        self.document = lay_out(self.report)
+        self.head, self.cautions = html.head(self.document), html.cautions(self.document)
+        if self.report.kind == "imported" and not editing:
+            # Only the stored page has the other tool's formatting, in which no sentence can be picked.
+            sections = [
+                (part.get("id"), part.findtext("h2", ""), tostring(part, encoding="unicode"))
+                for part in fromstring(query.report.html).findall("section")
+            ]
+        else:
+            sections = [(part.anchor, part.heading, html.section(part)) for part in self.document.parts]
+        # The page lists the references itself, with more about each.
+        self.parts = [Part(*section) for section in sections if section[0] != "references"]
 
     def artifacts(self) -> list[str]:
         return [table.title or entry.title for entry in self.report.calculations for table in entry.artifacts]

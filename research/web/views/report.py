@@ -62,7 +62,7 @@ def discussion(request: HttpRequest, query: Query, article: Article) -> dict[str
     return {
         "all_comments": comments,
         "new_comments": take_new(query, access.signed_in(request.user), comments),
-        "parts": [{**part, "comments": threads.pop(part["anchor"], [])} for part in article.parts()],
+        "parts": [(part, threads.pop(part.anchor, [])) for part in article.parts],
         "stray": [comment for thread in threads.values() for comment in thread],
     }
 
