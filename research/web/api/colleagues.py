@@ -1,9 +1,9 @@
 """Who is invited to a query, and their comments."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from django.shortcuts import get_object_or_404
-from ninja import Path, Query, Router, Status
+from ninja import Query, Router, Status
 from pydantic import Field
 
 from research import models
@@ -11,14 +11,13 @@ from research.handover import colleagues
 from research.runs.results import summary_of
 from research.web.access import owned_query, readable_query, removable_members
 from research.web.api.auth import Request
-from research.web.api.inputs import MAX_ID, Input
+from research.web.api.inputs import Input, RowId
 from research.web.api.outputs import Output, Summary, Time
 from research.web.api.paging import Paging
 
 router = Router(tags=["Colleagues"])
 
 Role = Literal["reader", "editor"]
-RowId = Annotated[int, Path(ge=1, le=MAX_ID)]
 
 
 class Invitation(Input):

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from ninja import Path, Query, Router, Status
+from ninja import Query, Router, Status
 
 from research.library import own_files
 from research.library.documents import Upload
@@ -19,7 +19,7 @@ from research.reading.types import MAX_FILE_BYTES, MAX_FILES
 from research.refusals import Refused
 from research.web.api.auth import Request
 from research.web.api.errors import TooLarge, too_many_files
-from research.web.api.inputs import MAX_ID
+from research.web.api.inputs import RowId
 from research.web.api.outputs import StoredFile, StoredFiles
 from research.web.api.paging import Paging
 
@@ -31,7 +31,6 @@ FILES_SCHEMA = {
     "description": f"Up to {MAX_FILES} files of {MAX_FILE_BYTES // 2**20} MB each.",
 }
 FORM = {"type": "object", "properties": {"files": FILES_SCHEMA}, "required": ["files"]}
-FileId = Annotated[int, Path(ge=1, le=MAX_ID)]
 KeepBoth = Annotated[bool, Query(description="Use both files of one name, and put a number in this one's.")]
 
 
@@ -61,18 +60,18 @@ def list_files(request: Request, paging: Query[Paging]) -> dict[str, Any]:
 
 
 @router.delete("/files/{id}", response={204: None}, summary="Remove a file")
-def remove_file(request: Request, id: FileId) -> None:
+def remove_file(request: Request, id: RowId) -> None:
     """With its earlier versions; or one of those alone. Reports keep their passages, and new runs go without it."""
     own_files.remove_files(request.user, [kept_file(request.user, id).pk])
 
 
 @router.get("/files/{id}/versions", response=StoredFiles, summary="List a file's earlier versions")
-def list_versions(request: Request, id: FileId, paging: Query[Paging]) -> dict[str, Any]:
+def list_versions(request: Request, id: RowId, paging: Query[Paging]) -> dict[str, Any]:
     return paging.page(own_files.earlier_versions(request.user).filter(name=kept_file(request.user, id).name), describe)
 
 
 @router.post("/files/{id}/restore", response=StoredFile, summary="Use an earlier version again")
-def restore_version(request: Request, id: FileId, keep_both: KeepBoth = False) -> dict[str, Any]:
+def restore_version(request: Request, id: RowId, keep_both: KeepBoth = False) -> dict[str, Any]:
     """The version that was in use becomes an earlier one."""
     return describe_added((own_files.keep_both if keep_both else own_files.restore_version)(request.user, id))
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
+from ninja import Path
 from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema, field_validator, model_validator
 
 from research.flow.options import MAX_QUESTION_CHARACTERS, DepthName
@@ -15,6 +16,7 @@ MAX_ID = 2**63 - 1
 Line = Annotated[str, Field(max_length=200), AfterValidator(one_line)]
 Lines = Annotated[list[Line], Field(max_length=100)]
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+RowId = Annotated[int, Path(ge=1, le=MAX_ID)]
 Arguments = Annotated[dict[str, JsonValue], WithJsonSchema({"type": "object"})]
 Format = Literal["md", "html", "pdf", "docx", "json", "bib", "mp3"]
 

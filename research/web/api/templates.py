@@ -10,8 +10,7 @@ from research import models
 from research.library.own_templates import save_template
 from research.library.templates import as_template, templates_for
 from research.web.api.auth import Request
-from research.web.api.colleagues import RowId
-from research.web.api.inputs import Input
+from research.web.api.inputs import Input, RowId
 from research.web.api.outputs import Output
 
 router = Router(tags=["Templates"])
