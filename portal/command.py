@@ -31,6 +31,7 @@ Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
   library, templates    Keep files and report templates for any question
   invite, comments      Work on a query with colleagues
   create_workflow       Have the model draft a workflow module
+  download              Fetch the local models, to work offline
   worker                Start the workers alone
   token                 Print a new API token
   backup, restore       Keep the data folder in one archive

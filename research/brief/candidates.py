@@ -43,6 +43,7 @@ def candidates(trails: Trails) -> list[Candidate]:
     if asked := codes(trails.question.text):
         exact = {code for code in asked if any(code.is_in(_in_place(one.quote)) for one in rated)}
         rated = [one for one in rated if not _is_of_neighbours(_in_place(one.quote), asked, exact)]
+    rated = [one for one in rated if not _is_figure_of_another(one, rated, trails)]
     # Once a row is named, the others are about something else, however many column heads they share with it.
     named = {one.source for one in rated if one.named_row}
     # Which row has the most is a matter of arithmetic, and any row quoted would pass for the answer.
@@ -51,6 +52,15 @@ def candidates(trails: Trails) -> list[Candidate]:
     return [
         one for one in rated if one.fit and (one.named_row or one.source not in named or not is_row(one.quote.text))
     ]
+
+
+def _is_figure_of_another(one: Candidate, rated: list[Candidate], trails: Trails) -> bool:
+    """The printer's warranty is not the laptop's, though a sentence beside it speaks of laptops."""
+    question, passage = trails.question, one.quote.passage
+    if not (passage.in_file and question.wants_figure and question.is_answered_by(one.quote.text)):
+        return False
+    beside = (other for other in rated if other.quote.passage == passage and other.covered.isdisjoint(one.covered))
+    return any(trails.share(other.covered) > trails.share(one.covered) for other in beside)
 
 
 def _in_place(quote: Quote) -> str:

@@ -70,6 +70,11 @@ class Matches:
             find.named or (self.share(find.covered) >= enough and self._is_no_fluke(find)) for find in self.finds
         )
 
+    def knows_no_name(self) -> bool:
+        """Passages on Brooklyn and others on bridges say nothing of the Brooklyn Bridge."""
+        named = [[set(self.index.holders(term)) for term in terms(name, self.language)] for name in self.question.names]
+        return bool(named) and not any(set.intersection(*places) for places in named)
+
     def _is_no_fluke(self, find: Find) -> bool:
         """One ordinary word in common is a fluke, unless it is all that was asked."""
         shared = find.covered.intersection(self.question.terms)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from research.brief.candidates import QUOTABLE, Candidate, candidates
+from research.brief.clauses import Clauses
 from research.brief.matches import Find
 from research.brief.quotes import Quote
 from research.brief.readable import by_language
@@ -22,6 +23,7 @@ _MOST_ROWS = 4
 _MOST_IDLE = 2
 _MOST_LOOK_ALIKES = 3
 _MOST_FOREIGN = 4
+_MOST_LISTED = 200
 _ANSWER_SIZE = 3
 _SECTION_SIZE = 8
 _OVERVIEW = re.compile(r"abstract|summary|overview|conclusion|zusammenfassung|fazit|resumen|摘要|概述|结论", re.I)
@@ -33,12 +35,13 @@ _LEAST_GAIN = 0.13
 _ENOUGH, _ENOUGH_WITHOUT_ANCHOR = 0.55, 0.7
 
 
-def select(question: Question, passages: Sequence[Passage], size: int) -> "Selection":
+def select(question: Question, passages: Sequence[Passage], size: int, *, every: bool = False) -> "Selection":
     """In the question's language. Failing that, a few sentences in the one other language that matches best."""
     if not question.terms:
         return Selection(Trails(question, Index(passages, question.language)), size)
     own, others = by_language(passages, question.language)
-    selection = Selection(Trails(question, Index(own, question.language)), size)
+    selection = Selection(Trails(question, Index(own, question.language)), size, every=every)
+    selection.foreign = [passage for other in others for passage in other]
     if selection.answer:
         return selection
     indexes = [Index(other, question.language) for other in others]
@@ -47,14 +50,18 @@ def select(question: Question, passages: Sequence[Passage], size: int) -> "Selec
     for index in sorted(indexes, key=lambda index: -sum(bool(index.holders(term)) for term in question.terms)):
         asked = question.narrowed_to({term for term in question.terms if index.holders(term)})
         if (foreign := Selection(Trails(asked, index), min(size, _MOST_FOREIGN))).answer:
+            foreign.foreign = [passage for other in indexes if other is not index for passage in other.passages]
             return foreign
     return selection
 
 
 class Selection:
-    """`answer` and `further` together hold at most `size` sentences, none of which repeats another."""
+    """`answer` and `further` together hold at most `size` sentences, and their exceptions. None repeats another.
 
-    def __init__(self, trails: Trails, size: int) -> None:
+    With `every`, the answer is each sentence that matches as well as the best.
+    """
+
+    def __init__(self, trails: Trails, size: int, *, every: bool = False) -> None:
         self.trails, self.size = trails, size
         self.answer: list[Quote] = []
         self.further: list[Quote] = []
@@ -62,12 +69,43 @@ class Selection:
         self.misses = False
         # The files that have a sentence like the answer's, for which there was no room.
         self.left_out: list[str] = []
+        # The passages that were not searched, since they are in another language.
+        self.foreign: list[Passage] = []
         self._idle = 0
         if not trails.question.terms:
             self._take_overview()
+        elif every and trails.is_on_topic():
+            self._take_every_match()
         elif trails.is_on_topic():
             each = [Trails(part, trails.index) for part in parts(trails.question)]
             self._take_for([part for part in each if part.is_on_topic()] or [trails])
+        self._complete_clauses()
+
+    def _complete_clauses(self) -> None:
+        clauses = Clauses([one for one in self.trails.index.passages if one.in_file], self.trails.language)
+        for quotes in (self.answer, self.further):
+            for quote in [one for one in quotes if one.passage.in_file]:
+                parts = [part for part in clauses.around(quote) if not self._is_said(part)]
+                place = quotes.index(quote)
+                quotes[place : place + 1] = sorted([quote, *parts], key=lambda part: part.start)
+
+    def _take_every_match(self) -> None:
+        trails, question = self.trails, self.trails.question
+        if not (found := candidates(trails)):
+            return
+        best = max(found, key=lambda one: (trails.share(one.covered), one.fit))
+        wanted, said = best.covered.intersection(question.terms), trails.covered(best.quote.text)
+        files: dict[str, list[Quote]] = {}
+        for place in sorted(set.intersection(*(set(trails.index.holders(term)) for term in said & wanted or wanted))):
+            passage = trails.index.passages[place]
+            for quote in trails.quotes(passage):
+                if trails.covered(quote.text) | trails.implied(passage) >= wanted:
+                    files.setdefault(passage.source, []).append(quote)
+        for quotes in files.values():
+            room = max(_MOST_LISTED // len(files), _ANSWER_SIZE)
+            self.answer += dict.fromkeys(part for quote in quotes[:room] for part in quote.with_context())
+            self.left_out += [file_name(quote.passage) for quote in quotes[room : room + 1]]
+        self.misses = self._leaves_much_out()
 
     def _take_for(self, asked: list[Trails]) -> None:
         """Every part of the question gets its answer before any gets further evidence."""
@@ -90,7 +128,8 @@ class Selection:
         for place, (trails, found) in enumerate(rated):
             room = (self.size - len(self.answer + self.further)) // (len(rated) - place)
             self._take_further(trails, found, room if len(rated) == 1 else min(room, _ANSWER_SIZE))
-        self.misses = bool(picked) and (all(map(self._misses, picked)) or self._leaves_much_out())
+        is_short = bool(picked) and (all(map(self._misses, picked)) or self._leaves_much_out())
+        self.misses = is_short or (bool(picked) and self.trails.knows_no_name())
 
     def _met(self, quotes: list[Quote], trails: Trails) -> set[str]:
         return {term for quote in quotes for term in trails.covered(quote.text) | trails.implied(quote.passage)}
@@ -200,8 +239,8 @@ class Selection:
                 self._take(quote, self.further if place or len(self.answer) >= _ANSWER_SIZE else self.answer)
 
     def _is_said(self, quote: Quote) -> bool:
-        place = quote.passage.source, quote.start
-        return any((said.passage.source, said.start) == place for said in self.answer + self.further)
+        same = (said for said in self.answer + self.further if said.passage.source == quote.passage.source)
+        return any(said.start < quote.end and quote.start < said.end for said in same)
 
     def _take(self, quote: Quote, into: list[Quote]) -> bool:
         """Adds the quote with what it leans on, unless that repeats something, dangles or does not fit."""

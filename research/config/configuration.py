@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,7 +13,15 @@ from django.conf import settings
 from research.config.vault import read_saved
 from research.errors import SettingsError
 from research.flow.options import DEPTHS, Ceilings, DepthName
-from research.llm.types import OPENAI_URL, ROLES, ModelSettings, Role, RoleSettings
+from research.llm.types import (
+    DEFAULT_EMBEDDING_MODEL,
+    OPENAI_URL,
+    ROLES,
+    EmbeddingSettings,
+    ModelSettings,
+    Role,
+    RoleSettings,
+)
 from research.messages import msg
 from research.reading.http import guard
 from research.reading.http.proxies import proxy_for
@@ -28,6 +37,7 @@ KEY_SAVED_FOR = "OPENAI_API_KEY_SAVED_FOR"
 @dataclass(frozen=True)
 class Configuration:
     model: ModelSettings
+    embedding: EmbeddingSettings
     search: SearchSettings
     reading: ReadingSettings
     workers: int
@@ -185,6 +195,7 @@ def parse(values: Values, lost: frozenset[str] = frozenset()) -> Configuration:
     }
     return Configuration(
         model=model_settings(values, proxy_for(values.address("OPENAI_BASE_URL"), proxy, values.text("NO_PROXY"))),
+        embedding=EmbeddingSettings(embedding_model(values), proxy),
         search=search,
         reading=reading,
         workers=values.whole("RESEARCH_WORKERS") or 8,
@@ -218,6 +229,14 @@ def model_settings(values: Values, proxy: str) -> ModelSettings:
         reasoning=values.choice("RESEARCH_REASONING", "none", "minimal", "low", "medium", "high", "default"),
         proxy=proxy,
     )
+
+
+def embedding_model(values: Values) -> str:
+    name = values.text("RESEARCH_EMBEDDING_MODEL").strip() or DEFAULT_EMBEDDING_MODEL
+    if name.lower() == "none":
+        return ""
+    folder = Path(name).expanduser()
+    return str(folder.resolve()) if name.startswith(("~", ".")) or folder.is_dir() else name
 
 
 def endpoint_name(model: ModelSettings) -> str:

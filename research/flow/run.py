@@ -2,7 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, overload
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from research.flow.budget import Budget, Spend, describe
 from research.flow.calls import Calls
@@ -14,6 +15,9 @@ from research.flow.steps import Steps
 from research.flow.task import Task
 from research.messages import Wording
 from research.report.report import Script
+
+if TYPE_CHECKING:
+    from research.flow.meaning import Meaning
 
 T = TypeVar("T")
 
@@ -42,6 +46,15 @@ class Run(Task):
         self.sources = Sources(self.language)
         self.progress = Progress(self.journal, self.language)
         self.calls = Calls(self, self.services.model, self.steps, self.budget, self.progress)
+
+    @cached_property
+    def meaning(self) -> "Meaning | None":
+        """None where it is turned off. Ask only about files, so that a web run never imports it."""
+        if not self.services.embedding.model:
+            return None
+        from research.flow.meaning import Meaning
+
+        return Meaning(self.services, self.sources, self.steps, self.progress)
 
     @overload
     async def step(self, key: str, work: Callable[[], Awaitable[T] | T], returns: type[T]) -> T: ...

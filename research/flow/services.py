@@ -3,16 +3,23 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from research.evidence.sources import Source
-from research.llm.types import ModelSettings
+from research.llm.types import EmbeddingSettings, ModelSettings
 from research.reading.types import ReadingSettings
 from research.search.types import Pacer, SearchSettings
 
 if TYPE_CHECKING:
     from research.reading.http.fetch import Fetcher
     from research.search.searcher import Searcher
+
+
+class VectorStore(Protocol):
+    """Keeps a file's vectors from one run to the next. `tag` stands for the model and the passages."""
+
+    async def load(self, source: str, tag: str) -> bytes | None: ...
+    async def save(self, source: str, tag: str, data: bytes) -> None: ...
 
 
 @dataclass
@@ -23,6 +30,8 @@ class Services:
     pacer: Pacer
     # Each reads one of the user's files. A file that cannot be read gives a failed source.
     files: Sequence[Callable[[], Awaitable[Source]]] = ()
+    embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
+    vectors: VectorStore | None = None
     # How these differ from what the query before this one had, for the user.
     changes: Sequence[str] = ()
     # Re-encoded pictures by name, to be stored with the report.

@@ -22,5 +22,5 @@ class Sources(dict[str, Source]):
             passage
             for citation in sentence.citations
             for passage in self.passages_of(self[citation.source])
-            if passage.start == citation.start
+            if passage.start <= citation.start < passage.end
         ]

@@ -13,6 +13,8 @@ class Earlier(BaseModel):
     """The report that a follow-up question starts from."""
 
     question: str
+    # The questions that led to it, the first one first.
+    before: list[str] = []
     # It was asked of files alone, so its words have never gone to a search.
     private: bool = False
     summary: str = ""

@@ -131,12 +131,14 @@ class Endpoint:
             raise Fault(Kind.UNREACHABLE, msg("no answer in %(limit)s s", limit=LISTING_SECONDS)) from None
 
     async def fetch_models(self) -> dict[str, dict[str, Any]]:
+        return {entry["id"]: entry for entry in await self.all_models() if "embed" not in entry["id"].lower()}
+
+    async def all_models(self) -> list[dict[str, Any]]:
         document = await self.get("/models")
         entries = document.get("data", document) if isinstance(document, dict) else document
         if not isinstance(entries, list | None):
             raise Fault(Kind.ADDRESS, msg("the reply is not a list of models"))
-        named = [entry for entry in objects_in(entries) if isinstance(entry.get("id"), str)]
-        return {entry["id"]: entry for entry in named if "embed" not in entry["id"].lower()}
+        return [entry for entry in objects_in(entries) if isinstance(entry.get("id"), str)]
 
     async def get(self, path: str) -> Any:
         try:

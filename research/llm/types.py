@@ -13,6 +13,7 @@ Role = Literal["planner", "reader", "coder", "reporter", "critic", "podcaster"]
 ROLES: tuple[Role, ...] = get_args(Role)
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_DEFAULT_MODEL = "gpt-5.4-mini"
+DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
 class Message(TypedDict):
@@ -31,6 +32,14 @@ class RoleSettings:
     model: str = ""
     temperature: float | None = None
     max_output_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings:
+    # A hub name, an absolute folder, or a model at the endpoint. Empty: no search by meaning.
+    model: str = ""
+    # For the hub.
+    proxy: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,10 @@ class CallRecord:
 
 class ModelError(ResearchError):
     """The endpoint gave no answer: waiting cannot cure it, or the deadline passed while we waited."""
+
+
+class EmbeddingError(ResearchError):
+    """Texts could not be turned into vectors."""
 
 
 class UnusableReply(ResearchError):

@@ -1,5 +1,5 @@
 from research.models.colleagues import Comment, Loan, Member
-from research.models.documents import Document, Reading
+from research.models.documents import Document, Reading, Vectors
 from research.models.operation import Job, Pace, Quota, Setting, Usage, Worker
 from research.models.queries import Plan, Query, RequestKey, Status
 from research.models.reports import Image, Podcast, Report, SearchText, Source
@@ -31,6 +31,7 @@ __all__ = [
     "Step",
     "Template",
     "Usage",
+    "Vectors",
     "Visit",
     "Worker",
 ]

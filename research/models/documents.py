@@ -50,3 +50,15 @@ class Reading(models.Model):
 
     def __str__(self) -> str:
         return self.version
+
+
+class Vectors(models.Model):
+    """For meaning search: a row of 16-bit floats for each of a file's passages."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="vectors")
+    # A digest of the model's name and the passages.
+    tag = models.CharField(max_length=32)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.tag

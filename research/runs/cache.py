@@ -46,6 +46,7 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
         sorted([document.name, document.sha256] for document in documents),
         query.whole_library,
         parser_version(),
+        configuration.embedding.model,
         [query.follows, query.earlier_question, parent and [str(parent.pk), parent.report_id]],
         sorted(legacy_of(origin_of(parent, query.repeats), query.owner).keys),
         model.configured and [model.base_url, model.model, roles, model.context_tokens],

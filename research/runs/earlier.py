@@ -13,6 +13,7 @@ from research.report.report import Report, sentences_in
 from research.runs.loans import borrow, may_follow
 from research.runs.results import stored_report
 
+LONGEST_CHAIN = 20
 NOT_LENT = msg("Files that are no longer shared with you were not used.")
 
 
@@ -75,11 +76,26 @@ def earlier_question(query: Query) -> str:
     return query.earlier_question or (parent.question if parent and may_follow(query.owner, parent) else "")
 
 
+def questions_before(query: Query) -> list[str]:
+    """Those before the one that it follows, as far as its owner may see them and their words may go as far."""
+    found: list[str] = []
+    link = query.parent
+    while link and link.follows and len(found) < LONGEST_CHAIN and may_follow(query.owner, link):
+        is_kept_back = link.follows == Query.Follows.FILES and query.follows != Query.Follows.FILES
+        is_open = link.owner_id == query.owner_id or bool(link.parent and may_follow(query.owner, link.parent))
+        if is_kept_back or not is_open:
+            break
+        found.insert(0, earlier_question(link))
+        link = link.parent
+    return found
+
+
 def earlier_report(query: Query, *, with_sources: bool) -> tuple[Earlier | None, list[str]]:
     """With what to tell the user. Taking someone else's sources is noted as a loan."""
     if not query.follows:
         return None, []
     earlier = Earlier(question=earlier_question(query), private=query.follows == Query.Follows.FILES)
+    earlier.before = questions_before(query)
     if not with_sources:
         return earlier, []
     origin = origin_of(query.parent, query.repeats)

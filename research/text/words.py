@@ -26,6 +26,7 @@ _DATES = [
     re.compile(rf"(?<![^\W_])(?<!\d[.,]){date}(?![^\W_]|[.,]\d)")
     for date in (rf"{_YEAR}(?P<mark>[-_./]?){_MONTH}(?P=mark){_DAY}", rf"{_DAY}\.{_MONTH}\.{_YEAR}")
 ]
+_FISCAL_YEAR = re.compile(r"(?<![^\W_])(?<!\w-)FY['’-]?(?:20)?(\d\d)(?![^\W_])", re.IGNORECASE)
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}")
 # Hiragana mostly spells endings and particles.
 _GLUE = re.compile(f"{CHINESE_STOP_WORDS}|[\u3041-\u309f]+")
@@ -88,6 +89,7 @@ class _Lexicon(dict[str, tuple[str, ...]]):
             text = date.sub(
                 lambda at: f" {int(at['day'])} {month_name(int(at['month']), self.language)} {at['year']} ", text
             )
+        text = _FISCAL_YEAR.sub(lambda year: f" 20{year[1]} ", text)
         whole = []
         for code in codes(text):
             # Its parts find the rest of its series. Those of H2O or Q3 are too short to mean anything.

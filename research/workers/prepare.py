@@ -9,6 +9,7 @@ from research.flow.options import Ceilings, Options
 from research.flow.run import Run
 from research.flow.services import Services
 from research.library.documents import readers_of
+from research.library.vectors import StoredVectors
 from research.messages import msg
 from research.models import Job
 from research.runs.earlier import earlier_report
@@ -36,6 +37,8 @@ def prepare_run(
         reading=configuration.reading,
         pacer=take_turn,
         files=readers_of(query, today),
+        embedding=configuration.embedding,
+        vectors=StoredVectors(query),
         changes=[*query.changes, *changes],
         from_command=job.inline,
     )

@@ -54,7 +54,11 @@ class Portal:
         outer = {
             name: value for name, value in os.environ.items() if not (name.startswith(OWN) or name.upper() in ALSO_OWN)
         }
-        own = {"PORTAL_DATA_DIR": data_dir, "PORTAL_ENV_FILE": os.devnull, **settings}
+        own = {
+            "PORTAL_DATA_DIR": data_dir,
+            "PORTAL_ENV_FILE": os.devnull,
+            "RESEARCH_EMBEDDING_MODEL": "none",
+        } | settings
         self.env = outer | {name: str(value) for name, value in own.items()}
         self.log = tempfile.TemporaryFile("a+b")  # noqa: SIM115  It outlives the processes, for `output`.
         self.process = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from research.brief.quotes import Quote
-from research.brief.selection import select
+from research.brief.selection import Selection, select
 from research.brief.sides import file_name
 from research.brief.trails import Trails
 from research.evidence.passages import TITLE_JOINT, is_row
@@ -23,28 +23,32 @@ _MOST_MISSING = 6
 _KEY_POINTS = 3
 # When the answer seems to be missing, more of what only comes close is padding.
 _NEAR_MISSES = 3
-_PLAIN_WORD = re.compile(r"\b(?:[a-zA-ZÀ-ɏА-я]{4,}|\d{4})\b")
 _LONGEST_HEADING = 70
 _FILE_NAME = re.compile(r".+\.(?:pdf|docx|xlsx|csv|tsv|md|markdown|txt|html?)", re.IGNORECASE)
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d+)*\.? |[A-Z](?:\.\d+)+ |[\d一二三四五六七八九十]+、|第.{1,3}[节章] ?)")
 
 
 def write_brief(question: str, passages: Sequence[Passage], language: str, *, size: int) -> Report:
-    """At most `size` sentences, the answer first. It has none when no passage bears on the question."""
-    asked = understand(respelt(question, passages, language), language)
-    selection = select(asked, passages, size)
-    trails = selection.trails
+    """About `size` sentences, the answer first. It has none when no passage bears on the question."""
+    return as_brief(question, select(understood(question, passages, language), passages, size), passages)
+
+
+def understood(question: str, passages: Sequence[Passage], language: str) -> Question:
+    return understand(respelt(question, passages, language), language)
+
+
+def as_brief(question: str, selection: Selection, passages: Sequence[Passage]) -> Report:
+    trails, language = selection.trails, selection.trails.language
     further = selection.further[: _NEAR_MISSES if selection.misses else None]
     points = _key_points(further, trails)
-    missing = _not_mentioned(asked, passages, trails)
-    gaps = [phrase(language, "gap_not_mentioned", words=", ".join(missing))] if missing else []
+    gaps = unknown_names(trails, passages)
     if left_out := list(dict.fromkeys(selection.left_out)):
         gaps.append(phrase(language, "gap_more_files", files=", ".join(left_out)))
     doubt = Sentence(text=phrase(language, "may_not_answer"), label=True)
     warning = [Paragraph(sentences=[doubt])] if selection.misses else []
     return Report(
         kind="brief",
-        title=_title(question),
+        title=title_for(question),
         language=language,
         summary=[*warning, *_unheaded(selection.answer, trails)],
         key_points=[[_sentence(quote, trails)] for quote in points],
@@ -55,11 +59,11 @@ def write_brief(question: str, passages: Sequence[Passage], language: str, *, si
 
 def quote_section(topic: str, passages: Sequence[Passage], language: str, size: int) -> list[Block]:
     """The same choice of sentences, as the body of one section."""
-    selection = select(understand(respelt(topic, passages, language), language), passages, size)
+    selection = select(understood(topic, passages, language), passages, size)
     return _unheaded(selection.answer + selection.further, selection.trails)
 
 
-def _title(question: str) -> str:
+def title_for(question: str) -> str:
     title = " ".join(question.split())
     return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
@@ -177,15 +181,10 @@ def quoted(quote: Quote, text: str, language: str) -> Sentence:
     return Sentence(text=text, citations=[citation], verdict="supported", reason=reason, quoted=True)
 
 
-def _not_mentioned(question: Question, passages: Sequence[Passage], trails: Trails) -> list[str]:
-    """Names that no source has. Other words count only when much is missing, since a source may use a synonym."""
-    absent = {term for term in question.terms if not trails.index.holders(term)}
-    if absent and len(trails.index.passages) < len(passages):
-        everything = Index(passages, question.language)
-        absent = {term for term in absent if not everything.holders(term)}
-    words = _PLAIN_WORD.findall(question.text) if trails.share(absent) > 0.4 else []
-    missing: list[str] = []
-    for word in [*question.names, *words]:
-        if absent.intersection(terms(word, question.language)) and not any(word in name for name in missing):
-            missing.append(word)
-    return missing[:_MOST_MISSING]
+def unknown_names(trails: Trails, passages: Sequence[Passage]) -> list[str]:
+    """A gap for the names that no source has. Other words say nothing by their absence: a source may use its own."""
+    language, index = trails.language, trails.index
+    if len(index.passages) < len(passages) and trails.question.names:
+        index = Index(passages, language)
+    unknown = [name for name in trails.question.names if not all(map(index.holders, terms(name, language)))]
+    return [phrase(language, "gap_not_mentioned", words=", ".join(unknown[:_MOST_MISSING]))] if unknown else []

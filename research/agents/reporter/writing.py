@@ -4,7 +4,8 @@ import asyncio
 
 from research.agents.common.dossier import Dossier
 from research.agents.common.drafts import say_once
-from research.agents.reporter.brief import quote_section, write_brief
+from research.agents.reporter.answering import answer
+from research.agents.reporter.brief import quote_section
 from research.agents.reporter.filling import close_gaps
 from research.agents.reporter.outliner import make_outline
 from research.agents.reporter.quoted_headings import quote_under_headings
@@ -37,12 +38,7 @@ async def write_report(run: Run, dossier: Dossier) -> Report:
 async def quote_sources(run: Run, dossier: Dossier) -> Report:
     """The evidence brief."""
     passages = dossier.everything(run.sources)
-    question = " ".join([run.question, *run.remarks])
-    report = await asyncio.to_thread(write_brief, question, passages, run.language, size=run.depth.brief_sentences)
-    if not report.claims() and (earlier := run.earlier):
-        asked = f"{question} {earlier.question}"
-        report = write_brief(asked, passages, run.language, size=run.depth.brief_sentences)
-        report.title = dossier.plan.title
+    report = await answer(run, passages)
     await asyncio.to_thread(quote_under_headings, run, report, passages)
     # A step that the user wrote may be about something that the question's words do not cover.
     for finding in dossier.findings:

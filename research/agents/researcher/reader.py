@@ -105,12 +105,14 @@ async def read_sources(
 
 
 async def best_passages(run: Run, queries: Sequence[str], sources: Sequence[Source], most: int) -> list[Passage]:
-    """By their words first; among those that match about as well, from the newer and more trusted source."""
+    """By their words and, in files, their meaning; of those about as good, from the newer and more trusted source."""
     passages = [passage for source in sources for passage in run.sources.passages_of(source)]
+    has_files = any(source.kind == "file" for source in sources)
+    likeness = await run.meaning.likeness(queries, passages) if has_files and run.meaning else ()
     if len(passages) > MANY_PASSAGES:
-        ranked = await asyncio.to_thread(choose, queries, passages, run.language, most * 2)
+        ranked = await asyncio.to_thread(choose, queries, passages, run.language, most * 2, likeness)
     else:
-        ranked = choose(queries, passages, run.language, most * 2)
+        ranked = choose(queries, passages, run.language, most * 2, likeness)
     merit = {
         passage: (1 + score(run, run.sources[passage.source])) / (1 + place / most)
         for place, passage in enumerate(ranked)

@@ -10,7 +10,7 @@ from research.text.stopwords import REQUEST_WORDS
 from research.text.words import terms
 
 _ADDRESS = re.compile(r"https?://\S+")
-_NUMBER = (
+NUMBER = (
     r"(?<![\d.,])(?!(?:1[5-9]|20)\d\d(?![\d%]| ?[a-z]*,\d))\d|[一二两三四五六七八九十百千万]+[个次名位种座家条倍分年]"
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|dozen|hundred|thousand|million|half"
     r"|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwölf|hundert|tausend|hälfte"
@@ -62,7 +62,7 @@ _ANSWERS = [
             r"|\bwie ?(?:viel\w*|lange?|alt|hoch|groß|oft|weit)\b|\bprozent"
             r"|\bcuánt|\bporcentaje|\bcombien|\bquant[oaie]s?\b"
             r"|сколько|多少|多久|多大|多长|几[个次名位种岁]|比例|いくら|いくつ",
-            _NUMBER,
+            NUMBER,
         ),
         (
             r"(?:^|[.?,] )when\b|\bwhen\W*$|\b(?:what|which) (?:year|date|day|month|century|decade)\b|\bbirthday\b"
@@ -126,7 +126,7 @@ class Question:
     @property
     def wants_figure(self) -> str:
         """The kind of figure that it asks for, if it does."""
-        return {_PRICE: "price", _NUMBER: "number", _DATE: "date"}.get(self.answer.pattern, "") if self.answer else ""
+        return {_PRICE: "price", NUMBER: "number", _DATE: "date"}.get(self.answer.pattern, "") if self.answer else ""
 
     def is_answered_by(self, sentence: str) -> bool:
         """Whether the sentence holds the kind of thing asked for: a date for "when", a number for "how many"."""

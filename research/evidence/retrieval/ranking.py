@@ -1,14 +1,15 @@
-"""Ranks passages by the words that they share with a query (BM25, with titles and word order)."""
+"""Ranks passages by the words that they share with a query (BM25, with titles and word order), and by meaning."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import chain, pairwise, zip_longest
 
 from research.evidence.boilerplate import substance
 from research.evidence.repeats import repeats
+from research.evidence.retrieval.question import understand
 from research.evidence.rows import captions, named_cells
 from research.evidence.sources import Passage
 from research.text.words import terms
@@ -21,6 +22,11 @@ _PAIR_WEIGHT = 0.4
 _SAME_SOURCE = 0.85
 # Among so many of the best passages, rows are looked through for a cell that the query names.
 _ROWS_READ = 60
+# What is added to a likeness: for the best match of words, for having all the words, and all the names and figures.
+_BEST_WORDS, _ALL_WORDS, _ALL_ANCHORS = 0.08, 0.4, 1.0
+
+# How close in meaning passages are to one query, up to 1.
+Likeness = Mapping[Passage, float]
 
 
 class Index:
@@ -59,6 +65,33 @@ class Index:
     def rank(self, query: str) -> list[tuple[float, Passage]]:
         return self.rank_terms(terms(query, self.language))
 
+    def fuse(self, query: str, likeness: Likeness) -> list[tuple[float, Passage]]:
+        """By words and meaning. A stray word counts for little, and an exact code, name or figure beats a likeness."""
+        ranked = self.rank(query)
+        if not likeness:
+            return ranked
+        by_words = {passage: score / ranked[0][0] for score, passage in ranked if score}
+        question, closest = understand(query, self.language), max(likeness.values())
+        words, anchors = self._shares(question.terms), self._shares(sorted(filter(self.holders, question.anchors)))
+        fused = []
+        for place, passage in enumerate(self.passages):
+            if passage in likeness or passage in by_words:
+                share = by_words.get(passage, 0)
+                # What has no vector is taken to be as close as its words suggest.
+                close = likeness.get(passage, closest * share)
+                exact = _ALL_WORDS * words[place] ** 3 + _ALL_ANCHORS * anchors[place]
+                fused.append((max(close, 0) + _BEST_WORDS * share + exact, passage))
+        return sorted((match for match in fused if match[0]), key=lambda match: -match[0])
+
+    def _shares(self, wanted: Sequence[str]) -> defaultdict[int, float]:
+        """How much of these terms each passage has, from 0 to 1, by its place."""
+        shares, whole = defaultdict[int, float](float), sum(map(self.rarity, wanted))
+        for term in wanted:
+            weight = self.rarity(term) / whole
+            for place in self.holders(term):
+                shares[place] += weight
+        return shares
+
     def rank_terms(self, wanted: Sequence[str]) -> list[tuple[float, Passage]]:
         scores: dict[int, float] = {}
         for term in dict.fromkeys(wanted):
@@ -83,12 +116,14 @@ def rank(query: str, passages: Sequence[Passage], language: str) -> list[tuple[f
     return Index(passages, language).rank(query)
 
 
-def choose(queries: Sequence[str], passages: Sequence[Passage], language: str, limit: int) -> list[Passage]:
-    """The best for all the queries together, without repeats. When no word matches, how each source begins."""
+def choose(
+    queries: Sequence[str], passages: Sequence[Passage], language: str, limit: int, likeness: Sequence[Likeness] = ()
+) -> list[Passage]:
+    """The best for all the queries together, without repeats. When nothing matches, how each source begins."""
     index = Index(passages, language)
     shares: dict[Passage, list[float]] = {}
-    for query in queries:
-        ranked = index.rank(query)
+    for query, close in zip(queries, likeness or [{}] * len(queries), strict=True):
+        ranked = index.fuse(query, close)
         for score, passage in ranked:
             shares.setdefault(passage, []).append(score / ranked[0][0])
     # The best passage for any one query comes before one that is middling for several.
