@@ -1,11 +1,13 @@
 """Single sign-on by OpenID Connect."""
 
+import hashlib
 import logging
 from typing import Any
 
 from allauth.account.utils import filter_users_by_email
 from allauth.core.exceptions import ImmediateHttpResponse, SignupClosedException
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialAccount
 from allauth.socialaccount.providers.openid_connect import views
 from django.conf import settings
 from django.db import transaction
@@ -21,6 +23,11 @@ logger = logging.getLogger(__name__)
 
 
 class SignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def populate_user(self, request: HttpRequest, sociallogin: Any, data: dict[str, Any]) -> Any:
+        # The last hook before allauth looks the account up.
+        sociallogin.account.uid = identifier_of(sociallogin.account)
+        return super().populate_user(request, sociallogin, data)
+
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
         # Addresses here are not verified, so a matching one is no proof that the account is this person's.
         if any(filter_users_by_email(address.email) for address in sociallogin.email_addresses):
@@ -45,6 +52,20 @@ class SignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
     ) -> None:
         advice = " Check OIDC_CLIENT_SECRET and OIDC_TOKEN_AUTH_METHOD." if "invalid_client" in str(exception) else ""
         logger.warning("Single sign-on failed: %s%s", exception or error, advice)
+
+
+def identifier_of(account: Any) -> str:
+    """A subject is one person only at its issuer: another provider's "1" is someone else."""
+    issuer = issuer_of(account)
+    # The first release stored the subject alone.
+    earlier = SocialAccount.objects.filter(provider=account.provider, uid=account.uid).first()
+    if earlier and issuer_of(earlier) == issuer:
+        return str(account.uid)
+    return hashlib.sha256(f"{issuer} {account.uid}".encode()).hexdigest()
+
+
+def issuer_of(account: Any) -> str:
+    return str(account.extra_data.get("id_token", {}).get("iss", ""))
 
 
 def start(request: HttpRequest, provider_id: str) -> HttpResponse:

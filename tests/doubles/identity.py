@@ -17,6 +17,7 @@ class Identity(Server):
     def __init__(self):
         super().__init__()
         self.person = {"sub": "1", "preferred_username": "colleague", "email": "colleague@example.org"}
+        self.issuer = self.url
         self.refusal = None
         self.claims = {}
         # Like Authelia, it offers both methods, and holds each client to the one that it was registered with.
@@ -36,7 +37,7 @@ class Identity(Server):
                     f"{name}_endpoint": f"{self.url}/{name}" for name in ("authorization", "token", "userinfo")
                 }
                 endpoints["token_endpoint_auth_methods_supported"] = ["client_secret_basic", "client_secret_post"]
-                return Response({"issuer": self.url, "jwks_uri": f"{self.url}/keys", **endpoints})
+                return Response({"issuer": self.issuer, "jwks_uri": f"{self.url}/keys", **endpoints})
             case "/authorization":
                 return self.authorize(request.params)
             case "/token":
@@ -64,6 +65,6 @@ class Identity(Server):
         if (proof, form["redirect_uri"], form["client_secret"]) != expected:
             return Response({"error": "invalid_grant"}, 400)
         now = int(time.time())
-        claims = {"iss": self.url, "aud": "portal", "iat": now, "exp": now + 60, "sub": self.person["sub"]}
+        claims = {"iss": self.issuer, "aud": "portal", "iat": now, "exp": now + 60, "sub": self.person["sub"]}
         id_token = jwt.encode(claims | self.claims, secret)
         return Response({"access_token": "access", "token_type": "Bearer", "id_token": id_token})

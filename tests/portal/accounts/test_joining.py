@@ -32,6 +32,11 @@ def test_the_setup_link_makes_one_administrator_and_signs_them_in(settings, join
     assert setup_link("http://testserver") is None
 
 
+def test_an_invitation_to_one_address_cannot_take_another(invite, join):
+    join(invite(email="newcomer@example.org"), email="director@example.org")
+    assert User.objects.get(username="newcomer").email == "newcomer@example.org"
+
+
 def test_an_empty_portal_cannot_be_taken_without_the_link(settings, client, join):
     settings.PORTAL_SIGNUP = "open"
     command_line_owner()

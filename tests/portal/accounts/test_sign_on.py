@@ -1,6 +1,7 @@
 from http.client import HTTPConnection
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from allauth.socialaccount.providers import registry
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from django.contrib.auth import get_user
@@ -61,6 +62,23 @@ def test_by_default_a_newcomer_needs_an_invitation_once(client, sign_on, invite)
 
     assert get_user(client).username == "colleague"
     assert not Invitation.objects.exists()
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+def test_another_issuers_subject_is_another_person(client, settings, sign_on, identity, admin_user, first_release):
+    settings.PORTAL_SIGNUP = "open"
+    sign_on()
+    if first_release:
+        SocialAccount.objects.update(uid=identity.person["sub"])
+    client.logout()
+    sign_on()
+    assert get_user(client).username == "colleague"
+
+    client.logout()
+    identity.issuer = "https://other.example.org"
+    identity.person |= {"preferred_username": "stranger", "email": "stranger@example.org"}
+    sign_on()
+    assert get_user(client).username == "stranger"
 
 
 def test_only_the_setup_link_lets_sign_on_take_an_empty_portal(client, settings, sign_on):
