@@ -58,7 +58,7 @@ def entries_of(user: User) -> Iterator[Entry]:
             yield from ((f"{folder}/{name}", content) for name, content in entries)
     for document_id in user.documents.values_list("pk", flat=True):
         # A file that was refused has no bytes.
-        if (document := user.documents.defer("content").filter(pk=document_id).first()) and document.data:
+        if (document := user.documents.filter(pk=document_id).first()) and document.data:
             yield f"files/{document.pk}-{safe_name(document.name)}", bytes(document.data)
     if templates := list(user.templates.values("name", "outline", "tone", "words")):
         yield "templates.json", as_json(templates)

@@ -99,6 +99,7 @@ def test_an_account_is_never_taken_over_by_its_address_but_can_be_connected(clie
 
     client.force_login(user)
     assert sign_on(process="connect").url == "/account/"
+    assert "Connect again" in client.get("/account/").text
     client.logout()
     sign_on()
     assert get_user(client) == user
