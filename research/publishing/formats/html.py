@@ -16,6 +16,7 @@ It holds its text, one a.cite[data-sentence][data-source] per source, then span.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape
 
 from research.publishing import document as doc
@@ -23,6 +24,9 @@ from research.publishing.layout import lay_out
 from research.publishing.sanitize import LINK_REL, sanitize
 from research.publishing.text import Run
 from research.report.report import Report
+
+# A page is rendered at every view, and sanitizing is most of that work.
+sanitized = lru_cache(maxsize=2000)(sanitize)
 
 
 def stored_image(name: str) -> str:
@@ -99,7 +103,7 @@ def sentence(span: doc.Span) -> str:
     html = "".join(map(run, span.runs))
     if "<" in html:
         # Markup that a model chose gets a second defence. On the whole fragment it would cost ten times as much.
-        html = sanitize(html)
+        html = sanitized(html)
     if span.foreign:
         html = f'<bdi dir="ltr">{html}</bdi>'
     if span.number is None:
