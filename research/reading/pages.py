@@ -6,7 +6,8 @@ from urllib.parse import unquote, urlsplit
 from research.messages import msg
 from research.reading.formats import detect_format
 from research.reading.http.connections import ssl_context
-from research.reading.http.fetch import Fetcher, SiteFilter
+from research.reading.http.fetch import MAX_REDIRECTS, TOO_MANY_REDIRECTS, Fetcher, SiteFilter
+from research.reading.http.refresh import refresh_target
 from research.reading.http.responses import NOT_TEXT
 from research.reading.isolation import parse_safely
 from research.reading.text import one_line
@@ -15,8 +16,17 @@ from research.reading.types import Content, Download, Unreadable
 
 async def read_page(fetcher: Fetcher, url: str, allows: SiteFilter | None = None) -> tuple[str, Content]:
     """The address after redirects, and what it holds."""
-    download = await fetcher.get(url, allows)
+    download = await arrive(fetcher, url, allows)
     return download.url, await read_download(download)
+
+
+async def arrive(fetcher: Fetcher, url: str, allows: SiteFilter | None) -> Download:
+    """Follows the redirects that pages make themselves, too."""
+    for _ in range(MAX_REDIRECTS + 1):
+        download = await fetcher.get(url, allows)
+        if (url := refresh_target(download)) == download.url:
+            return download
+    raise Unreadable(TOO_MANY_REDIRECTS)
 
 
 async def read_download(download: Download) -> Content:

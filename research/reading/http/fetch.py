@@ -20,6 +20,7 @@ from research.reading.types import Download, ReadingSettings, Unreadable
 
 MAX_SECONDS = 15
 MAX_REDIRECTS = 5
+TOO_MANY_REDIRECTS = msg("The page redirects more often than the limit of %(limit)s times.", limit=MAX_REDIRECTS)
 REQUESTS_PER_HOST = 4
 # How long one of a host's several addresses may take to answer before the next is tried.
 CONNECT_SECONDS = 3
@@ -114,7 +115,7 @@ class Fetcher:
                 if not response.has_redirect_location:
                     return await read_download(response, target)
                 target = redirect_target(response, target)
-        raise Unreadable(msg("The page redirects more often than the limit of %(limit)s times.", limit=MAX_REDIRECTS))
+        raise Unreadable(TOO_MANY_REDIRECTS)
 
     async def check_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> None:
         site, file = (self.settings, allows, url.scheme, url.netloc), url.copy_with(raw_path=b"/robots.txt")

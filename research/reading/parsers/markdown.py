@@ -1,27 +1,31 @@
-"""Markdown as plain lines."""
+"""Markdown, read as the page that it is shown as."""
 
 import html
 import re
-from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from markdown_it.rules_inline import StateInline
 
 from research.reading.parsers.builder import Builder
+from research.reading.parsers.html.lines import BLOCKS, lines_of
+from research.reading.parsers.webpage import parse_html, show
 from research.reading.tables.dates import sure_date
-from research.reading.tables.grids import Row
-from research.reading.text import clean, code_lines, join_wrapped
+from research.reading.text import clean
 from research.reading.types import Content
+from research.text.formulas import BETWEEN_DOLLARS, is_formula
 
 FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\w[\w-]* ?[:=].*?)\n\1[ \t]*\n", re.S)
 FIELD = re.compile(r"^(\w+) ?[:=] *(.+)$", re.M)
-HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.S | re.I)
-# Only HTML's own tags: in "List<Item>" the brackets are text.
-TAG = re.compile(
-    r"</?(?:a|b|i|u|s|p|em|strong|span|div|br|hr|img|su[bp]|kbd|code|pre|details|summary|center|h[1-6]|[uo]l|li|table"
-    r"|t[rdh]|thead|tbody|picture|source|small|mark|del|ins|font|figure|figcaption|blockquote)\b[^<>]*>",
-    re.I,
-)
+TAG = re.compile(r"</?([a-zA-Z][\w-]*)[^<>]*>")
+TAGS = BLOCKS - {"html", "body", "textarea"} | {
+    *("a", "b", "i", "u", "s", "em", "strong", "span", "img", "sub", "sup", "kbd", "code", "small", "mark", "del"),
+    *("ins", "strike", "font", "thead", "tbody", "tfoot", "colgroup", "col", "picture", "source", "input", "abbr"),
+    *("script", "style", "svg", "path", "iframe", "video", "tt", "cite", "time", "var", "samp", "q", "label"),
+    *("math", "mi", "mn", "mo", "mrow", "msup", "msub", "msubsup", "mfrac", "msqrt", "mroot", "mtext"),
+}
+TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
+# Markdown would take the signs in these for emphasis or escapes: a displayed formula, 2*3*4, a footnote's mark.
+LITERAL = re.compile(r"\$\$[^$]{1,1000}\$\$|(?<=[0-9A-Za-z)])\*(?=\d)|(?<=\d)\*(?=[A-Za-z(])|\[\^\w{1,20}\]")
 
 
 def read_markdown(text: str, name: str) -> Content:
@@ -29,55 +33,33 @@ def read_markdown(text: str, name: str) -> Content:
     if front := FRONT_MATTER.match(text):
         fields = {key.lower(): value.strip("\"' ") for key, value in FIELD.findall(front[2])}
         text = text[front.end() :]
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
-    builder = Builder(name)
-    add_blocks(builder, iter(tokens))
-    heading = next((inline_text(tokens[index + 1]) for index, token in enumerate(tokens) if token.tag == "h1"), "")
-    content = builder.content(fields.get("title") or heading)
+    tree, builder = parse_html(f"<body>{as_html(text)}"), Builder(name)
+    show(tree, builder)
+    lines = lines_of(tree)
+    builder.lines = [text for line in lines for text in line.written()]
+    content = builder.content(fields.get("title") or next((line.text for line in lines if line.block.tag == "h1"), ""))
     content.published = sure_date(fields.get("date", ""))
+    content.authors = [author] if (author := fields.get("author", "").strip("[]\"' ")) else []
     return content
 
 
-def add_blocks(builder: Builder, tokens: Iterator[Token]) -> None:
-    prefix = ""
-    for token in tokens:
-        if token.type == "heading_open":
-            prefix = "# "
-        elif token.type == "inline":
-            builder.add(inline_text(token), prefix)
-            prefix = ""
-        elif token.type in ("fence", "code_block"):
-            builder.lines += code_lines(token.content)
-        elif token.type == "html_block":
-            builder.add(html.unescape(without_tags(token.content)))
-        elif token.type == "table_open":
-            builder.add_table(table_rows(tokens))
+def as_html(text: str) -> str:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("escape", "literal", keep_literal)
+    markup = TAG.sub(only_html_tags, parser.render(text))
+    return TASK.sub(lambda task: task[1] + ("☐ " if task[2] == " " else "☑ "), markup)
 
 
-def table_rows(tokens: Iterator[Token]) -> list[Row]:
-    rows: list[Row] = []
-    while (token := next(tokens)).type != "table_close":
-        if token.type == "tr_open":
-            rows.append([])
-        elif token.type == "inline":
-            rows[-1].append(inline_text(token))
-    return rows
+def only_html_tags(tag: re.Match[str]) -> str:
+    """In "List<Item>" the brackets are text."""
+    return tag[0] if tag[1].lower() in TAGS and (len(tag[1]) > 1 or tag[1].islower()) else html.escape(tag[0])
 
 
-def inline_text(token: Token) -> str:
-    parts, struck = [], 0
-    for child in token.children or []:
-        if child.tag == "s":
-            # What the author struck out is no longer their claim.
-            struck += child.nesting
-        elif child.type in ("softbreak", "hardbreak"):
-            parts.append("\n")
-        elif child.type == "html_inline":
-            parts.append(without_tags(child.content))
-        elif child.type != "image" and not struck:
-            parts.append(child.content)
-    return join_wrapped("".join(parts).split("\n"))
-
-
-def without_tags(markup: str) -> str:
-    return TAG.sub(" ", HIDDEN.sub("", markup))
+def keep_literal(state: StateInline, silent: bool) -> bool:
+    match = BETWEEN_DOLLARS.match(state.src, state.pos, state.posMax)
+    if not (match and is_formula(match[1])):
+        match = LITERAL.match(state.src, state.pos, state.posMax)
+    if match:
+        state.pending += "" if silent else match[0]
+        state.pos = match.end()
+    return bool(match)

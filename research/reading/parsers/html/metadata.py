@@ -25,6 +25,9 @@ MARKED_DATES = etree.XPath(
     "//*[@itemprop='datePublished']/@content | //time[@itemprop='datePublished' or @pubdate]/@datetime"
     " | //time[contains(@class, 'publish')]/@datetime | //article//header//time/@datetime"
 )
+MARKED_AUTHORS = etree.XPath(
+    "//a[@rel='author'] | //@itemprop[.='author']/..//*[@itemprop='name'] | //@itemprop[.='author']/parent::*[not(*)]"
+)
 SITE_SUFFIX = re.compile(r" [-|–—·:»]+ |[|_]")
 DECORATION = re.compile(r"logo|icon|avatar|sprite|pixel|badge|banner|placeholder|default|blank|\.(svg|gif)\b", re.I)
 MAX_AUTHORS = 20
@@ -43,6 +46,9 @@ class Metadata:
 
     def values(self, names: str) -> list[str]:
         return [value for name in names.split() for value in self.tags.get(name, [])]
+
+    def types(self) -> str:
+        return " ".join([*(str(record.get("@type")) for record in self.records), *self.tree.xpath("//@itemtype")])
 
     def title(self) -> str:
         stated = [*self.values("citation_title og:title"), one_line(self.tree.findtext("head/title") or "")]
@@ -68,6 +74,9 @@ class Metadata:
         people = [person for record in self.records for person in as_list(record.get("author"))]
         linked = [person.get("name") if isinstance(person, dict) else person for person in people]
         sources: list[list[Any]] = [linked, *map(self.values, AUTHOR_NAMES.split())]
+        # Several different names belong to a list of articles, or to a thread.
+        if len(marked := {one_line(element.text_content()) for element in MARKED_AUTHORS(self.tree)}) == 1:
+            sources.append(list(marked))
         for found in sources:
             names = [one_line(html.unescape(name)).removeprefix("By ") for name in found if isinstance(name, str)]
             if names := [name for name in names if 1 < len(name) < 100 and "/" not in name and "@" not in name]:

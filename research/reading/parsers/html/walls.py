@@ -1,6 +1,7 @@
 """Pages that answer 200 and are no evidence: errors, bot checks, logins and empty shells for scripts."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from research.messages import msg
@@ -8,10 +9,13 @@ from research.reading.types import Content, Unreadable
 
 # A real article may be about any of these, so only pages with little text are suspected.
 SHORT = 600
+BARE = 200
 NEEDS_SCRIPTS = msg("The page needs JavaScript to show its text.")
 BOT_CHECK = msg("The site shows a check for bots instead of the page.")
 # Anubis's challenge and its denial are long and come in many languages, but always hold this.
 BOT_CHECK_ELEMENT = ".//script[@id='anubis_challenge']"
+CAPTCHAS = ("g-recaptcha", "h-captcha", "cf-turnstile", "px-captcha", "captcha-delivery", "_Incapsula_", "awswaf")
+CAPTCHAS += ("challenges.cloudflare", "challenge-platform/h/", "challenge-running")
 # The cause; the whole of a title, or of one of its parts; words that such a page addresses to its visitor.
 WALLS = [
     (
@@ -20,7 +24,10 @@ WALLS = [
         r"|pardon our interruption|安全验证|访问验证",
         r"(verify|verifying|confirm|prove) (that )?you( a|')re (a |not a )?(human|robot|bot)|checking your browser"
         r"|unusual (traffic|activity) from your|complete the (security check|captcha)"
-        r"|you have been blocked|请完成.{0,4}验证",
+        r"|you have been blocked|请完成.{0,4}验证|(^|\n|# )are you (a )?(human|robot)\?|i('m| am) not a robot"
+        r"|press (&|and) hold|solve (the|this) (captcha|puzzle)|(characters|letters) (that )?you see"
+        r"|making sure you|if the site connection is secure|kein roboter|ein mensch sind|no eres un robot"
+        r"|que eres (un )?humano|pas un robot|êtes (un )?humain|人机验证",
     ),
     (
         msg("The site shows an error page: the page was not found."),
@@ -53,7 +60,7 @@ WALLS = [
     (
         NEEDS_SCRIPTS,
         r"loading|javascript (is )?(required|disabled)",
-        r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)|^loading\W*$"
+        r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)|^loading\b.{0,30}$"
         r"|javascript (is|must be) (required|disabled|enabled|not available)"
         r"|(site|page|app) (requires|needs) javascript"
         r"|without javascript enabled|aktivieren sie javascript|(启用|开启) ?javascript",
@@ -61,9 +68,33 @@ WALLS = [
 ]
 
 
-def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
-    if tree.find(BOT_CHECK_ELEMENT) is not None:
+@dataclass(frozen=True)
+class Signs:
+    """What tells of a wall in the parts of a page that are not its text."""
+
+    challenge: bool
+    captcha: bool
+    password: bool
+    scripts: bool
+
+    @classmethod
+    def of(cls, tree: Any) -> "Signs":
+        sources = " ".join(tree.xpath("//script/@src | //iframe/@src | //div/@class | //div/@id", smart_strings=False))
+        return cls(
+            challenge=tree.find(BOT_CHECK_ELEMENT) is not None,
+            captcha=any(name in sources for name in CAPTCHAS),
+            password=bool(tree.xpath("//input[@type='password']") and not tree.xpath("//article")),
+            scripts=bool(tree.xpath("//script[not(contains(@type, 'json'))] | //noscript")),
+        )
+
+
+def check_real_page(tree: Any, content: Content, signs: Signs, *, from_web: bool) -> None:
+    if signs.challenge:
         raise Unreadable(BOT_CHECK)
+    if not from_web:
+        if signs.scripts and not content.text:
+            raise Unreadable(NEEDS_SCRIPTS)
+        return
     if len(content.text) > SHORT:
         return
     text = content.text.lower().replace("’", "'")
@@ -71,13 +102,15 @@ def check_real_page(tree: Any, content: Content, *, from_web: bool) -> None:
     if re.match(rf"{re.escape(names[0])}\W* (is|was) an? ", text):
         # An entry about something that has such a name.
         names = []
-    for cause, title, words in WALLS if from_web else WALLS[-1:]:
+    if signs.captcha and len(text) < BARE:
+        raise Unreadable(BOT_CHECK)
+    for cause, title, words in WALLS:
         if re.search(words, text) or any(re.fullmatch(title, name.strip("# .!?…")) for name in names):
             raise Unreadable(cause)
-    if from_web and len(text) < 200 and tree.xpath("//input[@type='password']") and not tree.xpath("//article"):
+    if signs.password and len(text) < BARE:
         raise Unreadable(msg("The page needs a login or a subscription."))
     if is_only_links(tree, content.text):
-        raise Unreadable(NEEDS_SCRIPTS if tree.find(".//script") is not None else msg("The page holds no text."))
+        raise Unreadable(NEEDS_SCRIPTS if signs.scripts else msg("The page holds no text."))
 
 
 def is_only_links(tree: Any, text: str) -> bool:

@@ -1,0 +1,202 @@
+"""Which of a page's lines are its main text.
+
+trafilatura finds where the text is, but drops lists, standfirsts, questions and posts. So it only marks lines, and
+we take those and all else in that part of the page which is not furniture.
+"""
+
+import re
+from collections import Counter
+from functools import cache
+from typing import Any
+
+import trafilatura
+from trafilatura.settings import Extractor
+
+from research.reading.parsers.html.lines import HEADINGS, Line
+from research.reading.parsers.html.tables import FLAT
+
+MIN_TEXT = 30
+# A text this short with comments below it is a question with answers.
+SHORT_POST = 700
+# Past this size a text is an article, and loose labels around it are taken for furniture.
+ARTICLE = 1200
+DATELINE = re.compile(r"\d:\d\d|^(published|updated|posted|by|source|photo)\b", re.I)
+POINTER = re.compile(r"(related|read (more|also|next)|also read|see also|more|watch|photos?|video)[\w ]{0,12}:", re.I)
+APPEAL = re.compile(r"\b(follow|subscribe|sign up|join|newsletter|click here|e-?mail|twitter|facebook)\b", re.I)
+MARK = re.compile("⟬([0-9]+)⟭")
+FURNITURE_TAGS = {"nav", "aside", "footer", "dialog", "figcaption", "textarea"}
+FURNITURE_ROLES = {"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu", "toolbar"}
+FURNITURE = re.compile(
+    r"\b(ads?|advert\w*|sponsor\w*|promo\w*|shar(e|ing)\w*|social(?! embed)|related\w*|recommend\w*|newsletter|subscri\w+|signup"
+    r"|sidebar|widget|breadcrumbs?|nav\w*|menu|pagination|tags|cookies?|consent|modal|popup|footer|caption|cutline|credits?"
+    r"|gallery|slideshow|video|player|byline|meta|author|bio|date|timestamp|teaser|trending|popular|toolbar|respond)\b"
+)
+COMMENTS = re.compile(r"comment(?!ary)|disqus|\brepl(y|ies)\b")
+POST = re.compile(r"comment(?!ary)|comtr|\b(post|reply|answer|message|review)(\b|cell|container|bit)")
+AUTHOR = re.compile(r"author|user ?(name|details)?\b|poster|byline|creator|\bfn\b")
+THREAD_TYPE = re.compile(r"DiscussionForumPosting|QAPage")
+THREAD_ADDRESS = re.compile(r"forum|discuss|community|viewtopic|[/.](show)?threads?\b|/(t|questions|comments|issues)/")
+
+
+def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> list[Line]:
+    found = marked_by_trafilatura(tree, lines)
+    core = holder(found or lines, tree)
+    page = Page(core)
+    size = sum(len(line.text) for line in found)
+    scope = page.scope(is_article=size > ARTICLE)
+    is_thread = (
+        THREAD_TYPE.search(declared_types)
+        or THREAD_ADDRESS.search(url)
+        or size < SHORT_POST
+        or any(len(like_siblings(part)) > 1 and POST.search(names_of(part)) for part in page.spine)
+    )
+    posts = Page(core, find_posts(tree)) if is_thread else None
+    kept = {*found, *standfirst(lines, found, page)}
+    for line in lines:
+        if posts and posts.is_in_post(line):
+            kept.add(line)
+        elif line not in kept and page.is_inside(line.block, scope) and page.is_text(line):
+            kept.update([line] if size <= ARTICLE or is_part_of_article(line) else [])
+    chosen = [line for line in lines if line in kept]
+    if size > ARTICLE and not posts:
+        chosen = without_appeals(chosen, page)
+    while len(chosen) > 1 and chosen[-1].block.tag in HEADINGS:
+        chosen.pop()
+    return chosen
+
+
+def marked_by_trafilatura(tree: Any, lines: list[Line]) -> list[Line]:
+    for number, line in enumerate(lines):
+        _, element, side = max(line.pieces, key=lambda piece: len(piece[0].strip()))
+        setattr(element, side, f"{(getattr(element, side) or '').replace('⟬', '')}⟬{number}⟭")
+    options = Extractor(output_format="python", fast=True, comments=False)
+    # Below this size trafilatura falls back on the whole page's text, menus included.
+    options.min_extracted_size = MIN_TEXT
+    document: Any = trafilatura.bare_extraction(tree, options=options)
+    numbers = set(MARK.findall("".join(document.body.itertext()))) if document else set()
+    for line in lines:
+        for text, element, side in line.pieces:
+            setattr(element, side, text)
+    return [line for number, line in enumerate(lines) if str(number) in numbers]
+
+
+def holder(lines: list[Line], tree: Any) -> Any:
+    """The innermost element that holds nearly all of the lines' text."""
+    sizes: Counter[Any] = Counter()
+    for line in lines:
+        sizes[line.block] += len(line.text)
+    total = sizes.total()
+    for element in reversed(list(tree.iter())):
+        if size := sizes.get(element):
+            if size >= 0.9 * total and element.tag not in ("p", "li", "td", "tr", "table", "ul", "ol", "pre"):
+                return element
+            sizes[element.getparent()] += size
+    return tree
+
+
+def names_of(element: Any) -> str:
+    names = f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}"
+    return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
+
+
+def like_siblings(element: Any) -> list[Any]:
+    parent, kind = element.getparent(), element.get("class", "").split()[:1]
+    siblings = [] if parent is None else parent.findall(element.tag)
+    return [sibling for sibling in siblings if sibling.get("class", "").split()[:1] == kind]
+
+
+def find_posts(tree: Any) -> set[Any]:
+    parts = tree.iter("article", "div", "li", "tr", "section")
+    return {part for part in parts if part.tag == "article" or POST.search(names_of(part))}
+
+
+class Page:
+    def __init__(self, core: Any, posts: set[Any] | None = None) -> None:
+        self.core = core
+        self.spine = [core, *core.iterancestors()]
+        self.posts = posts or set()
+        self.is_furniture = cache(self.looks_like_furniture)
+
+    def scope(self, *, is_article: bool) -> set[Any]:
+        """The element with the main text, and its like: further articles, sections or cards."""
+        scope = {self.core}
+        for part in self.spine:
+            if part.tag in ("article", "section") and part.find(".//h1") is None:
+                scope.update(like for like in like_siblings(part) if like.find(".//h1") is None)
+            if part.tag == "main" or part.get("role") == "main":
+                return scope | {part} if not is_article else scope
+        return scope
+
+    def is_inside(self, block: Any, parts: set[Any]) -> bool:
+        return block in parts or not parts.isdisjoint(block.iterancestors())
+
+    def is_text(self, line: Line) -> bool:
+        is_link = line.linked > 0.6 * len(line.text) and not is_folded_question(line)
+        return not is_link and not is_button(line) and not self.is_beside(line.block)
+
+    def is_in_post(self, line: Line) -> bool:
+        if not self.is_inside(line.block, self.posts) or self.is_beside(line.block):
+            return False
+        named = (f"{names_of(part)} {names_of(part.getparent())}" for _, part, _ in line.pieces)
+        return self.is_text(line) or any(map(AUTHOR.search, named))
+
+    def is_beside(self, block: Any) -> bool:
+        return any(map(self.is_furniture, [block, *block.iterancestors()]))
+
+    def looks_like_furniture(self, element: Any) -> bool:
+        if element in self.spine or element.get(FLAT) is not None:
+            return False
+        names = names_of(element)
+        if self.posts and (AUTHOR.search(names) or re.search("meta|date", names)) and element.tag != "nav":
+            return not self.is_inside(element, self.posts)
+        if element.tag == "figcaption":
+            return element.getparent().find(".//table") is None
+        if element.tag in ("aside", "footer") and (
+            element.getparent().tag == "blockquote" or re.search(r"note|warning|callout|admonition|fact", names)
+        ):
+            return False
+        is_named = FURNITURE.search(names) or (not self.posts and COMMENTS.search(names))
+        return bool(element.tag in FURNITURE_TAGS or element.get("role") in FURNITURE_ROLES or is_named)
+
+
+def without_appeals(lines: list[Line], page: Page) -> list[Line]:
+    """Sites put their own business among an article's paragraphs: other articles, newsletters, date lines."""
+    edges = {*lines[:2], *lines[-4:]}
+    return [
+        line
+        for line in lines
+        if not (line.linked and POINTER.match(line.text))
+        and not (line in edges and len(line.text) < 300 and line.linked and APPEAL.search(line.text))
+        and not (line in edges and len(line.text) < 80 and page.is_beside(line.block))
+    ]
+
+
+def is_part_of_article(line: Line) -> bool:
+    if line.block.tag in HEADINGS | {"li", "td", "th", "dt", "dd", "pre", "summary", "blockquote", "figcaption"}:
+        return True
+    is_sentence = line.text.rstrip("\"'”’)")[-1:] in tuple(".!?:。！？：")
+    return is_sentence or (bool(re.search(r"[$€£¥%✓✗☑☐]", line.text)) and not DATELINE.search(line.text))
+
+
+def is_folded_question(line: Line) -> bool:
+    return all(part.get("href", "#").startswith("#") for part in line.block.iter("a")) and line.text[-1] in "?？"
+
+
+def is_button(line: Line) -> bool:
+    buttons = [part for text, part, side in line.pieces if side == "text" and part.tag == "button"]
+    if len(buttons) < sum(bool(text.strip()) for text, _, _ in line.pieces):
+        return False
+    return line.block.tag not in HEADINGS and not buttons[0].get("aria-expanded") and line.text[-1] not in "?？"
+
+
+def standfirst(lines: list[Line], found: list[Line], page: Page) -> list[Line]:
+    """The sentences between the headline and the text."""
+    body = next((line for line in found if line.block.tag != "h1"), None)
+    above = lines[: lines.index(body)][-20:] if body else []
+    start = max((index for index, line in enumerate(above) if line.block.tag == "h1"), default=len(above))
+    return [line for line in above[start + 1 :] if is_lead(line) and page.is_text(line)]
+
+
+def is_lead(line: Line) -> bool:
+    is_caption = line.block.xpath("../img and not(../h1)")
+    return len(line.text) > MIN_TEXT and not is_caption and not DATELINE.search(line.text[:40])
