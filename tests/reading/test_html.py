@@ -95,13 +95,17 @@ def test_notation_keeps_its_meaning(markup, text):
             "ol {list-style: none} li::before {content: counters(item, '.')}",
             ["1. Pay", "1.1. now"],
         ),
-        ("<ul><li class=a>Tea<li><i class='fa fa-xmark'></i>Milk</ul>", r".a:before {content: '\2713'}", ["✓ Tea", "✗ Milk"]),
+        (
+            "<li class=a>Tea<li><i class='fa fa-xmark'></i>Milk</li>",
+            r".a:before {content: '\2713'}",
+            ["✓ Tea", "✗ Milk"],
+        ),
         ("<details><summary>Dogs?</summary>Yes.</details>", "", ["Dogs?", "Yes."]),
         ("<button aria-controls=a>Dogs?</button><div id=a hidden>Yes.</div>", "", ["Dogs?", "Yes."]),
         ("<h3>Dogs?</h3><div class=a>Yes.</div>", ".a {display: none}", ["# Dogs?", "Yes."]),
         ("<aside class=note><p>Not in winter.</p></aside><aside><p>Buy our book.</p></aside>", "", ["Not in winter."]),
     ],
-)  # fmt: skip
+)
 def test_lists_notes_and_folded_answers_are_kept(markup, css, expected):
     assert within_article(markup, css) == expected
 
@@ -119,7 +123,9 @@ def test_lists_notes_and_folded_answers_are_kept(markup, css, expected):
     ],
 )
 def test_a_cell_reads_as_it_is_shown(cell, text):
-    assert within_article(f"<table><tr><th>Plan<th>Login<tr><td>Free<td>{cell}</table>") == [f"Plan: Free | Login: {text}"]
+    assert within_article(f"<table><tr><th>Plan<th>Login<tr><td>Free<td>{cell}</table>") == [
+        f"Plan: Free | Login: {text}"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +138,8 @@ def test_a_cell_reads_as_it_is_shown(cell, text):
         ),
         (
             "<table><tr><td><td colspan=3><b>2024</b><td colspan=3><b>2023</b>"
-            "<tr><td>Sales<td>$<td>120<td><td>$<td>(95<td>)<tr><td>Costs<td colspan=2>80<td><td colspan=2>70<td></table>",
+            "<tr><td>Sales<td>$<td>120<td><td>$<td>(95<td>)"
+            "<tr><td>Costs<td colspan=2>80<td><td colspan=2>70<td></table>",
             ["Sales | 2024: $120 | 2023: $(95)", "Costs | 2024: 80 | 2023: 70"],
         ),
         (
@@ -145,7 +152,8 @@ def test_a_cell_reads_as_it_is_shown(cell, text):
             ["Rope: Hemp | 10: 4 | 20: 9", "Rope: Steel | 10: 7 | 20: 15"],
         ),
         (
-            "<table><tr><th>Port<th hidden>Key<th>Ships<tr><td>Brest<td hidden>x<td>12<tr hidden><td>Kiel<td><td>3</table>",
+            "<table><tr><th>Port<th hidden>Key<th>Ships<tr><td>Brest<td hidden>x<td>12"
+            "<tr hidden><td>Kiel<td><td>3</table>",
             ["Port: Brest | Ships: 12"],
         ),
     ],
@@ -161,7 +169,8 @@ def test_a_page_keeps_its_standfirst_and_every_article():
 
 
 def posts(kind):
-    post = "<div class={0}><div class=meta><a class=username href=/u>user{1}</a></div><div>{2}</div><a href=/r>Reply</a></div>"
+    author = "<div class=meta><a class=username href=/u>user{1}</a></div>"
+    post = "<div class={0}>" + author + "<div>{2}</div><a href=/r>Reply</a></div>"
     return "".join(post.format(kind, *pair) for pair in enumerate(["Hold the button.", "No, pull it."]))
 
 

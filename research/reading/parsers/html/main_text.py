@@ -27,8 +27,10 @@ MARK = re.compile("⟬([0-9]+)⟭")
 FURNITURE_TAGS = {"nav", "aside", "footer", "dialog", "figcaption", "textarea"}
 FURNITURE_ROLES = {"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu", "toolbar"}
 FURNITURE = re.compile(
-    r"\b(ads?|advert\w*|sponsor\w*|promo\w*|shar(e|ing)\w*|social(?! embed)|related\w*|recommend\w*|newsletter|subscri\w+|signup"
-    r"|sidebar|widget|breadcrumbs?|nav\w*|menu|pagination|tags|cookies?|consent|modal|popup|footer|caption|cutline|credits?"
+    r"\b(ads?|advert\w*|sponsor\w*"
+    r"|promo\w*|shar(e|ing)\w*|social(?! embed)|related\w*|recommend\w*|newsletter|subscri\w+|signup"
+    r"|sidebar|widget|breadcrumbs?|nav\w*|menu|pagination|tags|cookies?|consent|modal|popup|footer|caption"
+    r"|cutline|credits?"
     r"|gallery|slideshow|video|player|byline|meta|author|bio|date|timestamp|teaser|trending|popular|toolbar|respond)\b"
 )
 COMMENTS = re.compile(r"comment(?!ary)|disqus|\brepl(y|ies)\b")

@@ -32,7 +32,9 @@ def write_notation(tree: Any, styles: dict[Any, Style]) -> None:
         replace(element, shifted(element))
     for field in list(tree.iter("input", "select")):
         replace(field, f" {value} " if (value := value_of(field)) else "")
-    for icon in tree.xpath("(//td | //th | //li | //dd)/descendant::*[self::img or self::svg or self::i or self::span]"):
+    for icon in tree.xpath(
+        "(//td | //th | //li | //dd)/descendant::*[self::img or self::svg or self::i or self::span]"
+    ):
         if sign_text := meaning(icon):
             replace(icon, f" {sign_text} ")
     for items in tree.iter("ol"):

@@ -17,6 +17,10 @@ LAYOUT = etree.XPath(
     " or self::form or self::pre])"
 )
 ROWS = etree.XPath("tr | *[not(self::table)]/tr")
+STRAY_TEXT = etree.XPath(
+    "boolean((. | */self::*[tr] | tr | */tr)/*[not(self::td or self::th or self::tr or self::caption or tr)]"
+    "[normalize-space()])"
+)
 ROLES = {"table": "table", "grid": "table", "row": "tr", "columnheader": "th", "rowheader": "th"}
 ROLES |= {"cell": "td", "gridcell": "td"}
 
@@ -24,18 +28,21 @@ ROLES |= {"cell": "td", "gridcell": "td"}
 def flatten_tables(tree: Any, builder: Builder | None) -> None:
     for element in tree.xpath("//@role/.."):
         element.tag = ROLES.get(element.get("role"), element.tag)
+    found = []
     # From the inside out, so that a table in a cell becomes that cell's text.
     for table in reversed(list(tree.iter("table"))):
         if LAYOUT(table) or not is_data(table):
             continue
         rows = with_signs_joined(table_rows(table))
-        if builder:
-            builder.add_table(rows)
+        found.append(rows)
         lines = [cell_text(caption) for caption in table.findall("caption")] + table_lines(table, rows)
         del table[:]
         table.set(FLAT, "")
         for line in filter(None, lines):
             etree.SubElement(etree.SubElement(table, "tr"), "td").text = line
+    if builder:
+        for rows in reversed(found):
+            builder.add_table(rows)
 
 
 def is_data(table: Any) -> bool:
@@ -44,6 +51,8 @@ def is_data(table: Any) -> bool:
     if not rows or max(map(len, rows)) < 2:
         return False
     sizes = [len(cell.text_content().strip()) for row in rows for cell in row]
+    if STRAY_TEXT(table):
+        return False
     linked = sum(len(link.text_content()) for link in table.iter("a"))
     has_heads = len(rows) > 1 and table.find(".//th") is not None
     return has_heads or (linked < 0.8 * sum(sizes) and max(sizes) < 500)
@@ -60,7 +69,11 @@ def table_lines(table: Any, rows: list[Row]) -> list[str]:
         return [": ".join(pair) for pair in pairs]
     if not marked and not has_figures_below_words(rows) and not looks_like_heads(wide[0]):
         return [plain_line(row) for row in rows if row]
-    return [line for grid in split_tables(rows) for line in grid.lines()]
+    grids = list(split_tables(rows))
+    if marked and grids and not any(grids[0].heads) and len(grids[0].body) > 1:
+        # Heads that are figures, such as sizes, are known only by their markup.
+        grids[0].heads = [str(head) for head in grids[0].body.pop(0)]
+    return [line for grid in grids for line in grid.lines()]
 
 
 def looks_like_heads(cells: list[Any]) -> bool:

@@ -25,7 +25,7 @@ def drop_unseen(tree: Any, styles: dict[Any, Style]) -> None:
     for element in [element for element in tree.iterdescendants() if element in styles and element.tag != "body"]:
         style = styles[element]
         if "line-through" in style.get("text-decoration", "") or is_unreadable(element, style, on_white):
-            drop(element)
+            element.clear(keep_tail=True)
         elif is_hidden(style):
             if not is_folded(element, opened) and not awaits_script(element):
                 drop(element)
@@ -37,10 +37,9 @@ def drop_unseen(tree: Any, styles: dict[Any, Style]) -> None:
 
 
 def drop(element: Any) -> None:
-    """Emptied in place: a cell must keep its column, and lxml would join texts at a cost that grows with them."""
+    """Emptied in place, since lxml would join texts at a cost that grows with them."""
     element.clear(keep_tail=True)
-    if element.tag not in ("td", "th"):
-        element.tag = "span"
+    element.tag = "span"
 
 
 def is_hidden(style: Style) -> bool:

@@ -60,7 +60,8 @@ WALLS = [
     (
         NEEDS_SCRIPTS,
         r"loading|javascript (is )?(required|disabled)",
-        r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)|^loading\b.{0,30}$"
+        r"(please|need to|must) (enable|turn on|activate) (javascript|js)|enable javascript (and|to|in)"
+        r"|^loading\b.{0,30}$"
         r"|javascript (is|must be) (required|disabled|enabled|not available)"
         r"|(site|page|app) (requires|needs) javascript"
         r"|without javascript enabled|aktivieren sie javascript|(启用|开启) ?javascript",
