@@ -2,7 +2,9 @@
 
 import io
 import posixpath
+import re
 import zipfile
+from html.entities import html5
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,6 +12,8 @@ from lxml import etree
 
 # An element of lxml, which has no type stubs.
 Element = Any
+# Books use those of HTML, which XML does not know.
+ENTITY = re.compile(rb"&(\w+;)")
 
 
 class Package:
@@ -23,8 +27,8 @@ class Package:
         if name not in self.names:
             return etree.Element("missing")
         if name not in self.trees:
-            parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True)
-            self.trees[name] = etree.fromstring(self.archive.read(name), parser)
+            parser = etree.XMLParser(resolve_entities="internal", huge_tree=True, remove_comments=True, remove_pis=True)
+            self.trees[name] = etree.fromstring(ENTITY.sub(as_numbers, self.archive.read(name)), parser)
         return self.trees[name]
 
     def related(self, name: str, kind: str) -> dict[str, str]:
@@ -46,6 +50,10 @@ class Package:
                 is_changed = name in self.trees
                 archive.writestr(name, etree.tostring(self.trees[name]) if is_changed else self.archive.read(name))
         return buffer.getvalue()
+
+
+def as_numbers(entity: re.Match[bytes]) -> bytes:
+    return b"".join(b"&#%d;" % ord(letter) for letter in html5.get(entity[1].decode(), "")) or entity[0]
 
 
 def local(name: str) -> str:

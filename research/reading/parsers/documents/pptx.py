@@ -6,10 +6,12 @@ from datetime import date, timedelta
 
 from lxml import etree
 
+from research.messages import msg
 from research.reading.parsers.documents.marks import SLIDE, Look, aside, between, comment, script_of
 from research.reading.parsers.documents.package import Element, Package, attribute, local, sibling_tag
 from research.reading.parsers.documents.writer import joined
 from research.reading.parsers.symbols import shown, symbol_font
+from research.reading.types import Unreadable
 
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 SHAPES = ("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}pic")
@@ -22,6 +24,8 @@ def prepare_pptx(package: Package) -> list[int]:
     size = package.part(main).find("{*}sldSz")
     people = [one for kind in ("commentAuthors", "authors") for one in package.part(package.first(main, kind))]
     authors = {person.get("id"): person.get("name") for person in people}
+    if not names:
+        raise Unreadable(msg("It holds no text."))
     for number, entry in enumerate(package.part(main).findall("{*}sldIdLst/{*}sldId"), 1):
         name = next(names[link] for key, link in entry.items() if key.endswith("}id"))
         slide, notes = package.part(name), package.part(package.first(name, "notesSlide"))
@@ -65,6 +69,8 @@ def show_values(chart: Element) -> None:
                     point.text = f"{float(point.text) * 100:.10g}%"
                 elif "yy" in code:
                     point.text = str(date(1899, 12, 30) + timedelta(float(point.text)))
+                else:
+                    point.text = f"{float(point.text):.15g}"
 
 
 def show_runs(part: Element) -> None:
