@@ -14,6 +14,7 @@ from research.evidence.retrieval.question import Question, understand
 from research.evidence.retrieval.ranking import Index, spelt
 from research.evidence.rows import shortened
 from research.evidence.sources import Passage
+from research.reading.formats import ENDINGS
 from research.report.phrases import phrase
 from research.report.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
 from research.text.words import terms
@@ -24,7 +25,7 @@ _KEY_POINTS = 3
 # When the answer seems to be missing, more of what only comes close is padding.
 _NEAR_MISSES = 3
 _LONGEST_HEADING = 70
-_FILE_NAME = re.compile(r".+\.(?:pdf|docx|xlsx|csv|tsv|md|markdown|txt|html?)", re.IGNORECASE)
+_FILE_NAME = re.compile(f".+(?:{'|'.join(map(re.escape, ENDINGS))})", re.IGNORECASE)
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d+)*\.? |[A-Z](?:\.\d+)+ |[\d一二三四五六七八九十]+、|第.{1,3}[节章] ?)")
 
 

@@ -17,7 +17,7 @@ from research.reading.tables.grids import Merged, Row
 
 SLIDE_ATOM, SLIDE_ENTRY, SHOW_INFO, SLIDE_LIST, FOOTERS, COMMENT = 0x3EF, 0x3F3, 0x3F9, 0xFF0, 0xFD9, 0x2EE0
 OUTLINE_REFERENCE, TEXT_HEAD, WIDE_TEXT, TEXT_STYLE, NARROW_TEXT = 0xF9E, 0xF9F, 0xFA0, 0xFA1, 0xFA8
-FONT, STRING, TAG_DATA = 0xFB7, 0xFBA, 0x138B
+FONT, STRING, EMBEDDED, TAG_DATA = 0xFB7, 0xFBA, 0xFCC, 0x138B
 GROUP, SHAPE, TEXT_BOX, CELL_ANCHOR, MORE_OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF122
 TITLES, LOCKED, IS_TABLE = (0, 6), 0xF3D1C4DF, b"\x9f\x03"
 # The bytes that each bit of a style's mask announces, in the order in which they follow it.
@@ -114,7 +114,9 @@ class Ppt:
             if page := notes.get(number(slide.first(SLIDE_ATOM), 16)):
                 self.add_shapes(*page, "[Speaker notes] ")
         pictures = records(self.ole.openstream("Pictures").read() if self.ole.exists("Pictures") else b"")
-        if count := sum(len(picture.body) > PICTURE_BYTES for picture in pictures):
+        count = sum(len(picture.body) > PICTURE_BYTES for picture in pictures)
+        # Each object has a picture of itself, which may be among them.
+        if count := max(count, len(list(self.document.all(EMBEDDED)))):
             self.writer.builder.warnings.append(unread_pictures(self.writer.builder.name, count))
         return hidden
 
