@@ -1,6 +1,5 @@
 """Write out the blocks that anydoc finds. Only `to_document` is called, which never leaves the machine."""
 
-import re
 from collections.abc import Iterator
 
 import anydoc
@@ -8,6 +7,7 @@ import anydoc
 from research.messages import counted
 from research.reading.parsers.documents.marks import aside, box
 from research.reading.parsers.documents.writer import Writer, joined
+from research.reading.parsers.html.equations import written
 from research.reading.parsers.notation import numeral
 from research.reading.tables.grids import Merged, Row
 
@@ -69,7 +69,7 @@ class Blocks:
         elif block.table:
             yield from (self.text(cell.blocks) for cell in cells(block.table))
         elif block.kind == "math":
-            yield formula(block.text or "")
+            yield written(block.text or "")
         else:
             yield self.text(block.blocks) if block.blocks else block.text or self.inline(block.content or [])
 
@@ -83,7 +83,7 @@ class Blocks:
             case "link":
                 return self.inline(piece.content or [])
             case "math":
-                return formula(piece.text or "")
+                return written(piece.text or "")
             case "checkbox":
                 return box(bool(piece.checked))
             case "line_break":
@@ -107,11 +107,6 @@ def unread_pictures(name: str, count: int) -> str:
         count,
         name=name,
     )
-
-
-def formula(tex: str) -> str:
-    plain = tex.replace("\\%", "%")
-    return f"${tex.strip()}$" if re.search(r"[\\^_{]", plain) else plain
 
 
 def cells(table: anydoc.Table) -> list[anydoc.Cell]:

@@ -101,11 +101,14 @@ class Writer:
 
 
 def scripted(found: re.Match[str]) -> str:
-    before = found.string[max(found.start() - 1, 0) : found.start()]
+    before, after = (
+        found.string[max(found.start() - 20, 0) : found.start()],
+        found.string[found.end() : found.end() + 1],
+    )
     # Whole phrases are shifted only to line them up.
     if not 0 < len(text := found[2].strip()) < 20:
         return found[2]
-    return found[2].replace(text, raised(before, text) if found[1] == RAISED else lowered(text))
+    return found[2].replace(text, raised(before, text, after) if found[1] == RAISED else lowered(before, text))
 
 
 def styled_number(found: re.Match[str]) -> str:

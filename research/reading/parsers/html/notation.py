@@ -5,12 +5,9 @@ from typing import Any
 
 from research.reading.parsers.html.equations import replace
 from research.reading.parsers.html.styles import Style
+from research.reading.parsers.notation import lowered, numeral, raised
 from research.reading.text import one_line
 
-RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
-PRICE = re.compile(r"[$€£¥] ?\d[\d,]*\.?$")
-ON_THE_LINE = re.compile(r"st|nd|rd|th|er|re|ème|[\W_]+|\[.*\]")
 SIGNS = {
     "✗": re.compile(r"\b(cross|times|xmark|x-mark|x-circle|(icon|bi|lucide)-x|close|cancel|clear|remove|no)\b"),
     "✓": re.compile(r"\b(check|checkmark|tick|done|yes|ok)\b"),
@@ -18,7 +15,6 @@ SIGNS = {
 SAYS_YES_OR_NO = re.compile(r"yes|no|(not |un)?(included|available|supported)|[^\w\s]{1,3}", re.I)
 NUMERALS = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A", "decimal": "1"}
 NUMERALS |= {"lower-roman": "i", "upper-roman": "I", "none": "", "disc": ""}
-ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
 
 def write_notation(tree: Any, styles: dict[Any, Style]) -> None:
@@ -42,24 +38,11 @@ def write_notation(tree: Any, styles: dict[Any, Style]) -> None:
 
 
 def shifted(element: Any) -> str:
-    text, before = one_line(element.text_content()), text_before(element)
-    is_figure = re.fullmatch(r"[-−+]?\d+|\d*[-−+]", text)
     if element.xpath(".//a[contains(@href, '#')] | parent::a[starts-with(@href, '#')]"):
         # A footnote's number would pass for a figure.
         return ""
-    if element.tag == "sub":
-        if before.endswith(("⁄", "/")) or not text:
-            return text
-        return text.translate(LOWERED) if is_figure else f"_{text}"
-    if (element.tail or "").startswith(("⁄", "/")) and text.isdigit() and not before[-1:].isalpha():
-        return f" {text}"
-    if PRICE.search(before) and re.fullmatch(r"\.?\d\d", text):
-        return text if "." in before[-1] + text else f".{text}"
-    if not text or (ON_THE_LINE.fullmatch(text) and not is_figure):
-        return text
-    if is_figure and not re.search(r"(?<![\d.,$€£])\d\d?$", before):
-        return text.translate(RAISED)
-    return f"^{text}" if re.fullmatch(r"[-−]?[\w.]+", text) else f"^({text.strip('()')})"
+    text, before = one_line(element.text_content()), text_before(element)
+    return lowered(before, text) if element.tag == "sub" else raised(before, text, element.tail or "")
 
 
 def text_before(element: Any) -> str:
@@ -126,15 +109,3 @@ def number_items(items: Any, styles: dict[Any, Style]) -> None:
 
 def integer(text: str | None, default: int) -> int:
     return int(text) if text and re.fullmatch(r"-?[0-9]{1,9}", text) else default
-
-
-def numeral(number: int, kind: str) -> str:
-    if kind in ("a", "A") and 0 < number <= 26:
-        return chr(ord(kind) + number - 1)
-    if kind not in ("i", "I") or not 0 < number < 400:
-        return str(number)
-    letters = ""
-    for letter, value in ROMAN:
-        count, number = divmod(number, value)
-        letters += letter * count
-    return letters if kind == "i" else letters.upper()
