@@ -30,6 +30,8 @@ class Table(BaseModel):
     name: str
     columns: list[str]
     rows: list[list[Cell]]
+    # The lines above and below it, such as "in thousands".
+    notes: list[str] = []
     # What whoever calculates with it must know, such as an ambiguous column or a row of totals.
     warnings: list[Wording] = []
 

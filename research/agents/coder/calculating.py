@@ -183,7 +183,7 @@ def describe(name: str, table: Table) -> str:
         kinds = " and ".join(sorted({"text" if isinstance(value, str) else "numbers" for value in values}))
         sample = as_data(", ".join(repr(value)[:60] for value in shown))
         lines.append(f"- {json.dumps(column, ensure_ascii=False)} ({kinds}; {cells.count(None)} empty): {sample}")
-    return "\n".join([*lines, *(f"Mind: {as_data(warning)}" for warning in table.warnings)])
+    return "\n".join([*lines, *(f"Mind: {as_data(warning)}" for warning in [*table.notes, *table.warnings])])
 
 
 def as_source(task: Task, calculation: Calculation) -> Source:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from research.messages import msg
 from research.reading.tables.cells import type_table
-from research.reading.tables.grids import Grid, Row, split_tables
+from research.reading.tables.grids import Grid, Row
+from research.reading.tables.splitting import split_tables
 from research.reading.text import one_line
 from research.reading.types import Content, Table
 
@@ -35,10 +36,10 @@ class Builder:
         if line := one_line(text):
             self.lines.append(prefix + line)
 
-    def add_table(self, rows: Iterable[Row], name: str = "", *, comma_separated: bool = False) -> None:
+    def add_table(self, rows: Iterable[Row], name: str = "") -> None:
         for grid in split_tables(rows):
             self.lines += grid.lines()
-            self.keep_table(grid, name, comma_separated=comma_separated)
+            self.keep_table(grid, name)
 
     def keep_table(self, grid: Grid, name: str = "", *, comma_separated: bool = False) -> None:
         rows = len(grid.records())
@@ -53,11 +54,6 @@ class Builder:
     def unused(self, name: str) -> str:
         self.names[name] += 1
         return name if self.names[name] == 1 else f"{name}, table {self.names[name]}"
-
-    def spreadsheet(self) -> Content:
-        """Whoever gives a spreadsheet is told of doubts about its tables. Among prose they matter only to the coder."""
-        self.warnings += [warning for table in self.tables for warning in table.warnings]
-        return self.content()
 
     def content(self, title: str = "") -> Content:
         return Content(title=title, text="\n".join(self.lines), tables=self.tables, warnings=self.warnings)

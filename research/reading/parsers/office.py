@@ -20,7 +20,7 @@ def read_office(data: bytes, name: str) -> Content:
         raise Unreadable(LOCKED)
     kind = anydoc.format_from_bytes(data)
     if kind in ("xlsx", "ods"):
-        from research.reading.parsers.sheets import read_sheets
+        from research.reading.parsers.sheets.workbook import read_sheets
 
         return read_sheets(data, name)
     if kind is None:

@@ -5,10 +5,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from research.messages import msg
 from research.reading.parsers.builder import Builder
+from research.reading.parsers.sheets.builder import SheetBuilder
 from research.reading.tables.grids import Row
 from research.reading.text import UNSPACED, clean, join_wrapped
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
@@ -33,20 +35,22 @@ def read_csv(text: str, name: str) -> Content:
         # One column of numbers with decimal commas, below a head without a comma.
         if regularity(text, separator) == 0 or re.fullmatch(r"[^,\n]+(\n+-?[\d.]+(,\d+)?)+\n*", text):
             separator = "\t"
-    builder = Builder(name)
-    builder.add_table(split_rows(text, separator), comma_separated=separator == ",")
-    return builder.spreadsheet()
+    builder = SheetBuilder(name)
+    builder.add_sheet(enumerate(split_rows(text, separator), 1), comma_separated=separator == ",")
+    return builder.content()
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
     # A quotation mark that is never closed swallows all later rows, and this last one with them.
     lines = chain((line[0] for line in re.finditer(r".+\n?|\n", text)), ["\x01"])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    # Cells repeat, and equal ones then share their memory.
+    tidy = lru_cache(50_000)(lambda cell: " ".join(cell.split()))
     start = following = 1
     for row in reader:
         if row == ["\x01"]:
             return
-        yield list(row)
+        yield list(map(tidy, row))
         start, following = following, reader.line_num + 1
     raise Unreadable(msg('A quotation mark (") in line %(line)s is never closed. Close or remove it.', line=start))
 

@@ -4,18 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from research.messages import msg
+from research.messages import counted, msg
 from research.reading.tables.dates import read_date
-from research.reading.tables.grids import Grid, Value
-from research.reading.tables.numbers import read_number
+from research.reading.tables.grids import Grid, Shown, Value, plain_line
+from research.reading.tables.groups import totals_in
+from research.reading.tables.numbers import CURRENCY, read_number
 from research.reading.types import Cell, Table
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 # Among words these may mean something; among figures they do not.
 NO_FIGURE = MISSING | {"-", "--", "–", "—", "−", ".", "..", "...", "…", "?", "none", "n.a.", "k.a.", "k. a.", "\\n"}
-CODE = re.compile(r"0\d+|\d{16,}")
+CODE = re.compile(r"0\d+|\d{16,}|\+\d[\d ]{9,}")
+# Under such a head, 3.10 is not 3.1.
+NUMBERING_HEAD = re.compile(r"(.* )?(version|ver\.?|release|firmware|build|clause|section)( no\.?)?|.*版本号?", re.I)
+DOTTED = re.compile(r"\d+\.\d+")
+UNIT = re.compile(rf"{CURRENCY}|%")
 DATE_HEAD = re.compile(r"\b(date|datum|fecha)\b|日期", re.I)
-TOTAL = re.compile(r"(grand |sub)?totals?|sum|summe|gesamt|insgesamt|合计|总计", re.I)
+MAX_NAMED = 12
 
 # A value's two readings: with a decimal point and a decimal comma, or with the day and the month first.
 Readings = tuple[Cell, Cell]
@@ -24,16 +29,32 @@ Readings = tuple[Cell, Cell]
 class Column:
     def __init__(self, name: str, cells: Sequence[Value]) -> None:
         self.name, self.cells = name, cells
-        self.values = [cell for cell in dict.fromkeys(cells) if str(cell).lower() not in NO_FIGURE]
+        self.shown_units: list[Cell] = []
+        self.problem = ""
+        is_numbering = bool(NUMBERING_HEAD.fullmatch(name)) and any(DOTTED.fullmatch(str(cell)) for cell in cells)
+        if not is_numbering and Shown in set(map(type, cells)):
+            self.take_values()
+        self.values = [cell for cell in dict.fromkeys(self.cells) if str(cell).lower() not in NO_FIGURE]
         self.kind = "text"
         self.readings: dict[Value, Readings] = {}
         self.units: set[str] = set()
-        self.problem = ""
-        if not any(isinstance(cell, str) and CODE.fullmatch(cell) for cell in self.values):
+        if not is_numbering and not any(isinstance(cell, str) and CODE.fullmatch(cell) for cell in self.values):
             self.try_kind("number")
         if self.kind == "text":
             self.try_kind("date")
         self.possible = {way for way in (0, 1) if all(both[way] is not None for both in self.readings.values())}
+
+    def take_values(self) -> None:
+        """A spreadsheet's true values. Their currency goes into the name, or if it varies into `shown_units`."""
+        units: list[Cell] = [unit_of(cell) for cell in self.cells]
+        if len(used := set(units) - {None}) > 1:
+            self.shown_units = units
+            self.problem = msg("mixes %(units)s, which must not be added up.", units=", ".join(sorted(map(str, used))))
+        elif (unit := next(iter(used - {"%"}), None)) and str(unit) not in self.name:
+            self.name += f" ({unit})"
+        self.cells = [
+            cell.value if isinstance(cell, Shown) and not CODE.fullmatch(cell) else cell for cell in self.cells
+        ]
 
     def try_kind(self, kind: str) -> None:
         readings, misses = {}, 0
@@ -103,6 +124,10 @@ class Column:
         return [None if str(cell).lower() in missing else str(cell) for cell in self.cells]
 
 
+def unit_of(cell: Value) -> str | None:
+    return found[0] if isinstance(cell, Shown) and (found := UNIT.search(cell)) else None
+
+
 def ambiguous(cell: Value, kind: str) -> str:
     if kind == "date":
         return msg('"%(cell)s" may have the day or the month first. Write dates like 2024-02-01', cell=cell)
@@ -123,16 +148,21 @@ def type_table(name: str, grid: Grid, comma_separated: bool) -> Table:
         for column in columns
         if column.problem
     ]
-    if len(records) > 2 and TOTAL.fullmatch(label := str(records[-1][0]).rstrip(":")):
+    mixed = [column for column in columns if column.shown_units]
+    names = [column.name for column in columns] + [f"{column.name} (unit)" for column in mixed]
+    rows = [list(row) for row in zip(*cells, *(column.shown_units for column in mixed), strict=True)]
+    if totals := totals_in(rows):
         warnings.append(
-            msg(
-                'In %(name)s, the last row ("%(label)s") is a total; leave it out of sums and averages.',
+            counted(
+                "In %(name)s, the row %(labels)s is a total; leave it out of sums and averages.",
+                "In %(name)s, rows such as %(labels)s are totals; leave them out of sums and averages.",
+                len(totals),
                 name=name,
-                label=label,
+                labels=", ".join(f'"{label[:60]}"' for label in totals[:MAX_NAMED]),
             )
         )
-    rows = [list(row) for row in zip(*cells, strict=True)]
-    return Table.model_construct(name=name, columns=[column.name for column in columns], rows=rows, warnings=warnings)
+    notes = [plain_line(row)[:200] for row in [*grid.titles, *grid.notes()][:MAX_NAMED]]
+    return Table.model_construct(name=name, columns=names, rows=rows, notes=notes, warnings=warnings)
 
 
 def usual_ways(columns: list[Column], kind: str) -> set[int]:

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from research.messages import msg
-from research.reading.text import one_line
+from research.reading.tables.dates import read_date
 from research.reading.types import Unreadable
 
 # Spreadsheets know their numbers; every other format gives text. An empty cell is "".
@@ -23,9 +22,30 @@ NOTE = re.compile(r"^[*#†(©]|[:：]|.{40}|^(source|note|quelle|fuente|generat
 UNIT = re.compile(r"(?!n/?a$|nan$|null$|[-–.?]+$)\D{1,12}", re.I)
 PERIOD = re.compile(r"(19|20)\d\d([-/–]\d{1,4}){0,2}|\d\d?[./]\d\d?[./](19|20)\d\d|\d+ ?[-–] ?\d+")
 
+YEAR = re.compile(r"(?:FY ?)?((?:19|20)\d\d)[AEF年]?")
+# What a column of values is called, where the other column names them.
+VALUE_HEAD = re.compile(
+    r"\b(values?|details?|descriptions?|amounts?|price|costs?|results?|answers?|name|number|notes?|status|terms?"
+    r"|meaning|definition|wert|betrag|valeur|valor)\b|值|内容|说明|金额",
+    re.I,
+)
+MAX_FACTS = 40
+
 
 class Merged(str):
     """The text of a cell that spans several columns. It stands in each of them."""
+
+
+class Shown(str):
+    """A number or date as its cell displays it. `value` is what to calculate with; a date's is ISO text."""
+
+    __slots__ = ("value",)
+    value: Value
+
+    def __new__(cls, text: str, value: Value) -> "Shown":
+        shown = super().__new__(cls, text)
+        shown.value = value
+        return shown
 
 
 @dataclass
@@ -33,15 +53,23 @@ class Grid:
     titles: list[Row]
     heads: list[str]
     body: list[Row]
+    # Which row of its sheet each of the lines is, where that is known.
+    numbers: list[int] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         notes = self.notes()
         body = [self.line(row) for row in self.body[: len(self.body) - len(notes)]]
         return [
             *map(plain_line, self.titles),
-            *(body or filter(None, [" | ".join(self.heads)])),
+            *([plain_line([*self.heads])] if self.has_idle_head() else []),
+            *body,
             *map(plain_line, notes),
         ]
+
+    def has_idle_head(self) -> bool:
+        """One with nothing below it, as in an empty form. No row repeats it, so the heads get a line of their own."""
+        used = {head for column, head in enumerate(self.heads) if any(row[column] != "" for row in self.body)}
+        return not used.issuperset(filter(None, self.heads))
 
     def line(self, row: Row) -> str:
         if not self.heads or is_banner(row) or (len(row) > 2 and is_remark(row)):
@@ -70,7 +98,7 @@ def filled(row: Row) -> int:
 
 
 def is_figure(cell: Value) -> bool:
-    return not isinstance(cell, str) or bool(FIGURE.fullmatch(cell))
+    return not isinstance(cell, str) or isinstance(cell, Shown) or bool(FIGURE.fullmatch(cell))
 
 
 def is_banner(row: Row) -> bool:
@@ -85,52 +113,32 @@ def is_remark(row: Row) -> bool:
 
 
 def is_labels(row: Row) -> bool:
-    return not any(is_figure(cell) and not PERIOD.fullmatch(str(cell)) for cell in row)
+    return not any(is_figure(cell) and not is_period(cell) for cell in row)
 
 
-def split_tables(rows: Iterable[Row]) -> Iterator[Grid]:
-    """A sheet may hold several tables, one below the other."""
-    blocks: list[list[Row]] = [[]]
-    # Cells repeat, and equal ones then share their memory.
-    tidy = lru_cache(50_000, typed=True)(tidy_cell)
-    for raw in rows:
-        row = list(map(tidy, raw))
-        if row.count("") < len(row):
-            blocks[-1].append(row)
-        elif blocks[-1]:
-            blocks.append([])
-    table: list[Row] = []
-    for block in blocks:
-        if len(table) > 1 and filled(table[-1]) > 1 and not is_labels(table[-1]) and opens_table(block, table):
-            yield find_heads(table)
-            table = []
-        table += block
-    if table:
-        yield find_heads(table)
+def is_period(cell: Value) -> bool:
+    return bool(PERIOD.fullmatch(cell.value if isinstance(cell, Shown) and isinstance(cell.value, str) else str(cell)))
 
 
-def tidy_cell(cell: Value) -> Value:
-    return type(cell)(one_line(cell)) if isinstance(cell, str) else cell
+def is_years(row: Row) -> bool:
+    """Heads, since figures that merely look like years do not follow one another."""
+    years = [int(found[1]) for cell in row[1:] if (found := YEAR.fullmatch(str(cell)))]
+    return {later - year for year, later in pairwise(years)} in ({1}, {-1}) and is_labels(row)
 
 
-def opens_table(block: list[Row], above: list[Row]) -> bool:
-    wide = [row for row in block[:MAX_TITLE_ROWS] if filled(row) > 1]
-    if len(wide) < 2 or wide[0] in above[:MAX_TITLE_ROWS] or any(map(is_figure, wide[0])):
-        return False
-    pairs = [(head, cell) for head, cell in zip(wide[0], wide[1], strict=False) if is_figure(cell)]
-    # Words such as "NA" above figures are missing values, not heads.
-    return bool(pairs) and all(len(str(head)) > 3 for head, _ in pairs)
-
-
-def find_heads(rows: list[Row]) -> Grid:
+def find_heads(rows: list[Row], numbers: Sequence[int] = ()) -> Grid:
+    """`numbers` says which row of its sheet each is."""
     rows = square(rows)
     start = head_row(rows)
+    if start and (groups := groups_over(rows[start - 1], rows[start])):
+        start -= 1
+        rows = [*rows[:start], groups, *rows[start + 1 :]]
     titles, rows = rows[:start], square(rows[start:])
     if len(rows[0]) == 1 and len(rows) < 5 and not any(is_figure(row[0]) for row in rows[1:]):
         # A cover sheet or a boxed remark.
-        return Grid(titles + rows, [], [])
-    if not has_heads(rows):
-        return Grid(titles, [""] * len(rows[0]), rows)
+        return Grid(titles + rows, [], [], list(numbers))
+    if not has_heads(rows) or is_fact_box(rows):
+        return Grid(titles, [""] * len(rows[0]), rows, list(numbers))
     depth = 1
     while depth < min(3, len(rows) - 1) and has_spans(rows[depth - 1]) and is_labels(rows[depth]):
         depth += 1
@@ -141,7 +149,21 @@ def find_heads(rows: list[Row]) -> Grid:
         depth += 1
     # Heads come again on each page of a printed table.
     repeated = rows[:depth] if len(heads) > 1 else []
-    return Grid(titles, heads, [row for row in rows[depth:] if row not in repeated])
+    kept = [index for index in range(depth, len(rows)) if rows[index] not in repeated]
+    grid = Grid(titles, heads, [rows[index] for index in kept])
+    if numbers:
+        grid.numbers = [*numbers[: start + grid.has_idle_head()], *(numbers[start + index] for index in kept)]
+    return grid
+
+
+def groups_over(above: Row, heads: Row) -> Row:
+    """Where heads repeat, each cell above them names a group, even if it is not merged across it, as in a CSV."""
+    if len(set(heads) - {""}) == filled(heads) or filled(above[1:]) < 2 or not (is_labels(above) and is_labels(heads)):
+        return []
+    groups = above[:1]
+    for cell in above[1:]:
+        groups.append(Merged(cell if cell != "" or len(groups) == 1 else groups[-1]))
+    return groups
 
 
 def square(rows: list[Row]) -> list[Row]:
@@ -173,6 +195,21 @@ def has_heads(rows: list[Row]) -> bool:
     if is_labels(rows[0]) or rows[0][0] == "":
         return True
     return len(rows) > 1 and any(is_figure(b) and a != "" and not is_figure(a) for a, b in zip(*rows[:2], strict=True))
+
+
+def is_fact_box(rows: list[Row]) -> bool:
+    """Two columns without heads: each row is a name and its value, and the values are of all kinds."""
+    if len(rows[0]) != 2 or not 1 < len(rows) <= MAX_FACTS or rows[0][1] == "":
+        return False
+    if any(name == "" or is_figure(name) for name, _ in rows):
+        return False
+    if all(str(name).endswith((":", "：")) for name, _ in rows):
+        return True
+    first, *values = (str(value) for _, value in rows if value != "")
+    figures = sum(is_figure(value) or bool(read_date(value)[0]) for value in values)
+    if VALUE_HEAD.search(first) or len({row[0] for row in rows}) < len(rows) or 2 * figures > len(values):
+        return False
+    return figures > 0 or len(first.split()) > 2
 
 
 def are_units(row: Row, below: Row) -> bool:

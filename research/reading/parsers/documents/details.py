@@ -15,7 +15,9 @@ from research.reading.types import Content
 
 # Left by programs and templates.
 PLACEHOLDER_TITLE = re.compile(r"(word document|powerpoint.*|presentation\d*|untitled.*|slide \d+|.*\.\w{3,4})", re.I)
-PLACEHOLDER_AUTHOR = re.compile(r"python-\w+|.*\b(unknown|admin(istrator)?|user|owner|author)|.*用户", re.I)
+PLACEHOLDER_AUTHOR = re.compile(
+    r"python-\w+|openpyxl|apache poi|.*\b(unknown|admin(istrator)?|user|owner|author)|.*用户", re.I
+)
 TEMPLATE_DATES = ("2013-12-23T23:15:00", "2013-01-27T09:1")
 
 

@@ -6,7 +6,8 @@ from lxml import etree
 
 from research.reading.parsers.builder import Builder
 from research.reading.parsers.html.lines import lines_of
-from research.reading.tables.grids import Merged, Row, is_figure, is_labels, plain_line, split_tables
+from research.reading.tables.grids import Merged, Row, is_figure, is_labels, plain_line
+from research.reading.tables.splitting import split_tables
 from research.reading.text import one_line
 
 MAX_SPAN = 50

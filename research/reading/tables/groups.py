@@ -1,0 +1,66 @@
+"""Rows that are grouped and summed, as in a pivot table."""
+
+import math
+import re
+
+from research.reading.tables.grids import Grid, Row, is_figure
+from research.reading.types import Cell
+
+WORDS = r"(grand |sub-? ?)?totals?|sum|(zwischen|gesamt)?summe|gesamt(ergebnis)?|insgesamt|ergebnis|合计|总计|小计|汇总"
+TOTAL = re.compile(rf"({WORDS})[:：]?", re.I)
+SUBTOTAL = re.compile(rf"^({WORDS})\b|(\b|(?<![a-z]))({WORDS})[:：]?$", re.I)
+MAX_LEVELS = 3
+
+
+def fill_groups(grid: Grid) -> None:
+    """Where only a group's first row names it, each of its rows gets the name."""
+    for column in range(min(MAX_LEVELS, len(grid.heads) - 2)):
+        if not is_grouped(grid.body, column):
+            return
+        above: Row = [""] * len(grid.heads)
+        for row in grid.body:
+            continues = row[column] == "" and row[:column] == above[:column] and not SUBTOTAL.search(str(above[column]))
+            if continues and is_named(row[column + 1 : MAX_LEVELS + 1]) and not any(map(is_total, row[:MAX_LEVELS])):
+                row[column] = above[column]
+            above = row
+
+
+def is_grouped(rows: list[Row], column: int) -> bool:
+    """Unlike a column with missing values, it names each group once, and the groups have totals or like members."""
+    if not rows or rows[0][column] == "" or all(row[column] != "" for row in rows):
+        return False
+    names = [tuple(row[: column + 1]) for row in rows if row[column] != ""]
+    members = [row[column + 1] for row in rows if row[column + 1] != ""]
+    if len(set(names)) < len(names) or not is_named(members):
+        return False
+    has_subtotals = any(SUBTOTAL.search(str(cell)) for row in rows[:-1] for cell in row[: column + 2])
+    return has_subtotals or (3 * len(names) <= 2 * len(rows) and len(set(members)) < len(members))
+
+
+def is_named(cells: Row) -> bool:
+    return any(cell != "" and not is_figure(cell) for cell in cells)
+
+
+def is_total(cell: object) -> bool:
+    return isinstance(cell, str) and bool(TOTAL.fullmatch(cell))
+
+
+def totals_in(rows: list[list[Cell]]) -> list[str]:
+    """Their labels. "North Total" must add up the rows above it, since "Total Energies" is a company."""
+    labels, start = [], 0
+    for index, row in enumerate(rows):
+        for cell in row[:MAX_LEVELS]:
+            if isinstance(cell, str) and SUBTOTAL.search(cell) and index:
+                if (is_total(cell) and index > 1) or adds_up(rows[max(start, index - 1000) : index], row):
+                    labels.append(cell.rstrip(":"))
+                    start = index + 1
+                break
+    return list(dict.fromkeys(labels))
+
+
+def adds_up(parts: list[list[Cell]], total: list[Cell]) -> bool:
+    return any(
+        math.isclose(whole, sum(cell for cell in column if isinstance(cell, int | float)), rel_tol=1e-3)
+        for whole, *column in zip(total, *parts, strict=True)
+        if isinstance(whole, int | float) and whole
+    )
