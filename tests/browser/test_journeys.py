@@ -46,6 +46,7 @@ def test_ask_watch_reload_cite_share_revoke_and_replay_from_the_admin(visit, hol
     expect(page.locator("#draft")).not_to_contain_text("[p")
     watched = shown_events(page)
     assert watched == sorted(set(watched))
+    expect(page.locator("#activity li", has_text="Read Marrow Bay tidal station")).to_have_count(1)
     page.reload()
     wait_for_drafts(page)
     assert shown_events(page) == watched
@@ -264,6 +265,7 @@ def test_a_colleague_watches_live_is_cut_off_on_removal_and_comments(visit, hold
         opened.value.wait_for_event("close")
     colleague.unroute("**/progress/*")
     expect(colleague.get_by_text("no longer shared with you")).to_be_visible()
+    expect(colleague.locator("#status")).to_have_text("No longer available")
 
     invite()
     summary()

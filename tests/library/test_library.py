@@ -1,12 +1,15 @@
 import json
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
 from django.urls import reverse
 
 from research.library import documents, own_files, readings
 from research.models import Document
 from research.refusals import Refused
+from research.runs import control
 from tests.doubles.files import make_pdf
 from tests.doubles.pages import PAGES, QUESTION
 
@@ -31,6 +34,21 @@ def test_a_file_is_read_once_and_cited_by_name_and_page(transactional_db, user, 
     assert Document.objects.filter(name="wind.txt").exists()
     with pytest.raises(CommandError, match="library is empty"):
         command("research", QUESTION, "--library")
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's files.")
+def test_a_removed_file_leaves_no_text_in_the_database_or_its_log(transactional_db, user, command):
+    def on_disk():
+        database = Path(connection.settings_dict["NAME"])
+        return any(b"Quillfeather" in file.read_bytes() for file in database.parent.glob(f"{database.name}*"))
+
+    text = b"The vault is kept by Quillfeather in the cellar."
+    added = own_files.add_file(user, documents.Upload("vault.txt", len(text), lambda: text))
+    command("research", "Where is the vault kept?", "--user", "owner", "--library")
+    control.delete(user.queries.get())
+    assert on_disk()
+    own_files.remove_files(user, [added.file.pk])
+    assert not on_disk()
 
 
 def test_an_unreadable_file_and_too_many_files_are_refused(db, user):
