@@ -1,8 +1,8 @@
 """What every report gets, whichever workflow wrote it: references, source scores and an account of what went wrong."""
 
 from research.agents.extras import add_extras
+from research.agents.researcher.coverage import measure_coverage, unread_lines
 from research.agents.researcher.reader import score
-from research.agents.researcher.unread import unread_lines
 from research.flow.run import Run
 from research.messages import msg, series
 from research.report.blocks import number_references
@@ -34,6 +34,6 @@ async def finish(run: Run, report: Report) -> Report:
             )
         )
     report.written, report.shortfalls = run.today, run.progress.shortfalls
-    report.unread = unread_lines(run)
+    report.unread, report.coverage = unread_lines(run), await measure_coverage(run, report)
     await add_extras(run, report)
     return report

@@ -21,6 +21,8 @@ class Source(BaseModel):
     reason: Wording | None = None
     retrieved: date | None = None
     content: Content = Content(title="", text="")
+    # The share of its text that a model was shown.
+    seen: float | None = None
     score: float | None = None
     score_reasons: list[Wording] = []
 

@@ -46,6 +46,13 @@ class Budget:
     def charge(self, call: CallRecord) -> None:
         self.charged.add(Spend(1, call.prompt_tokens + call.completion_tokens, call.cost_usd or 0))
 
+    def left_to_gather(self, token_price: float) -> Spend:
+        """Its tokens are those that the money left would pay for too."""
+        calls = int(self.ceilings.calls * GATHERING_SHARE) - self.charged.calls
+        tokens = self.ceilings.tokens * GATHERING_SHARE - self.charged.tokens
+        cost = self.ceilings.cost_usd * GATHERING_SHARE - self.charged.cost_usd
+        return Spend(max(0, calls), max(0, int(min(tokens, cost / token_price) if token_price else tokens)), cost)
+
     def obstacle(self, wanted: Spend, *, gathering: bool) -> str:
         """Names the ceiling that this spend would pass, or is empty."""
         share = GATHERING_SHARE if gathering else 1

@@ -16,7 +16,7 @@ from research.flow.steps import Steps
 from research.flow.task import Task
 from research.llm.allowance import BudgetSpent
 from research.llm.schemas import bounded
-from research.llm.types import CallRecord, ModelError, ModelSettings, Prompt, Reply, Role, UnusableReply
+from research.llm.types import CallRecord, Message, ModelError, ModelSettings, Prompt, Reply, Role, UnusableReply
 from research.messages import Wording, msg
 
 if TYPE_CHECKING:
@@ -34,6 +34,17 @@ WHOLE_PROMPT = 10**9
 
 class NoReply(UnusableReply):
     """The endpoint failed in a way that the request tolerates. Asking for a repair would only fail again."""
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A prompt that is told what of it was sent, once the reply has proved to be of use."""
+
+    build: Prompt
+    on_read: Callable[[list[Message]], None]
+
+    def __call__(self, room: int) -> list[Message]:
+        return self.build(room)
 
 
 @dataclass(frozen=True)
@@ -84,15 +95,23 @@ class Calls:
             )
         if not self.task.has_model:
             raise ResearchError(msg("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."))
+
+        def accept(reply: Reply, prompt: Prompt) -> T:
+            value = parse(reply)
+            if isinstance(request.prompt, Showing):
+                request.prompt.on_read(prompt(WHOLE_PROMPT if reply.room is None else reply.room))
+            return value
+
         reply = Reply(text="")
         try:
-            return parse(reply := await self.complete(request))
+            return accept(reply := await self.complete(request), request.prompt)
         except (BudgetSpent, NoReply):
             raise
         except UnusableReply as problem:
             prompt = repair_prompt(request.prompt, reply, str(problem))
         room = request.max_tokens * (2 if reply.cut_short else 1)
-        return parse(await self.complete(replace(request, key=f"{request.key}/repair", prompt=prompt, max_tokens=room)))
+        again = replace(request, key=f"{request.key}/repair", prompt=prompt, max_tokens=room)
+        return accept(await self.complete(again), prompt)
 
     async def decide(self, request: Request, schema: type[M], vet: Callable[[M], None] | None = None) -> M:
         """A model's judgement. `vet` raises `UnusableReply` for a fault that no schema can state."""
@@ -109,6 +128,13 @@ class Calls:
     async def window(self, role: Role) -> int:
         """What is known of it changes as a server is used, so it is a step."""
         return int(await self.steps.once(f"window/{role}", lambda: self.models.usable_window(role), int))
+
+    async def token_price(self, role: Role) -> float:
+        """Of one token in a prompt, and 0 where it is unknown."""
+        from research.llm.prices import cost_of
+
+        model, tokens = await self.models.model_for(role), 10_000
+        return (cost_of(model, self.settings.base_url, tokens, 0, hosted=not self.settings.local) or 0) / tokens
 
     async def complete(self, request: Request) -> Reply:
         whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)

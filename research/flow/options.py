@@ -33,6 +33,11 @@ class Depth:
     brief_sentences: int
     ceilings: Ceilings
 
+    @property
+    def repeated_tokens(self) -> int:
+        """What may be spent on giving every writer all the files. Past it, one writer has them."""
+        return self.ceilings.tokens // 10
+
 
 DEPTHS: dict[DepthName, Depth] = {
     "quick": Depth(4, 1, 20, 600, 0, 6, 8, Ceilings(calls=30, tokens=100_000, cost_usd=0.5, minutes=30)),
@@ -62,6 +67,8 @@ class Options(BaseModel, frozen=True):
     web: bool = False
     search_with_file_text: bool = False
     no_search: bool = False
+    # How often the user has asked for the rest of the files to be read.
+    further_reads: int = Field(0, ge=0)
     # Quote the sources although a model is configured.
     no_model: bool = False
     review: bool = False

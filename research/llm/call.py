@@ -57,7 +57,7 @@ class Call:
         """Raises the last Fault when nothing more can be tried."""
         while True:
             messages, cap = self.fitting.pack()
-            answer = Answer()
+            answer, room = Answer(), self.fitting.room
             self.live.follow(answer, hold_back=self.dialect.starts_in_thought)
             paid_for = await self.admit(messages, cap, clock)
             body = self.dialect.request(messages, self.schema, self.temperature, paid_for, self.left_out)
@@ -69,7 +69,7 @@ class Call:
             else:
                 if reply:
                     self.remember(messages, answer)
-                    return reply
+                    return reply.model_copy(update={"room": room})
 
     async def admit(self, messages: list[Message], cap: int, clock: asyncio.Timeout) -> int:
         """Like the wait for a turn, the wait for other calls to give back what they hold is off the clock."""

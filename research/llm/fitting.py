@@ -25,13 +25,15 @@ class Fitting:
     ceiling: int | None = None
     shrinks: int = 0
     trims: int = 0
+    room: int = 0
 
     def pack(self) -> tuple[list[Message], int]:
         """The messages, and the cap on the reply."""
         wanted = self.wanted_output()
         for_reply = self.window * 3 // 5 if self.dialect.reasons_at_length else self.window // 3
         room = int((self.window * USABLE - min(wanted, for_reply)) / self.density)
-        messages = [encodable(message) for message in self.prompt(min(room, self.ceiling or room))]
+        self.room = min(room, self.ceiling or room)
+        messages = [encodable(message) for message in self.prompt(self.room)]
         # Some servers reject a request whose prompt and cap together exceed the window.
         left = int(self.window * USABLE - estimate_messages(messages) * self.density)
         return messages, min(wanted, max(left, self.window // 8, SMALLEST_CAP))

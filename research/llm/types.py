@@ -73,6 +73,8 @@ class Reply(BaseModel):
 
     text: str
     cut_short: bool = False
+    # What the prompt was packed to, which tells how much of it the model saw.
+    room: int | None = None
 
 
 @dataclass(frozen=True)

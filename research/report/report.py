@@ -117,6 +117,22 @@ class Reference(BaseModel):
     retrieved: date | None = None
 
 
+class Coverage(BaseModel):
+    """How much of what was given and found a model was shown. Shares are of the text."""
+
+    # Those that the user gave, readable or not, and how many of them were read to the last word.
+    files: int = 0
+    whole_files: int = 0
+    files_seen: float = 0
+    pages: int = 0
+    pages_seen: float = 0
+    # What a sweep of the files' unread text would take.
+    rest_tokens: int = 0
+    rest_cost_usd: float | None = None
+    # Files that a model read whole and found nothing in.
+    absent: list[str] = []
+
+
 class Report(BaseModel):
     # A brief quotes its sources, since no model wrote it. An unsourced report is a model's own knowledge.
     # An imported one was written by another tool, and nothing in it was checked.
@@ -135,6 +151,7 @@ class Report(BaseModel):
     shortfalls: list[str] = []
     # What the user gave that was not read, and why, a line each. It stands at the top in every format.
     unread: list[str] = []
+    coverage: Coverage | None = None
     references: list[Reference] = []
 
     def sentences(self) -> Iterator[Sentence]:

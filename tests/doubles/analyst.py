@@ -11,6 +11,7 @@ TASKS = {
     "The first plan has been carried out": "replan",
     "which search results": "select",
     "You read for an analyst": "read",
+    "You go through a part": "sweep",
     "You calculate": "code",
     "You outline": "outline",
     "You write one section": "section",
@@ -100,6 +101,9 @@ class Analyst:
 
     def read(self, prompt):
         return {"passages": list(passages(prompt))[:6], "missing": "", "queries": []}
+
+    def sweep(self, prompt):
+        return {"passages": list(passages(prompt))[:6]}
 
     def code(self, prompt):
         return {"code": ""}

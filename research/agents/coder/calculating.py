@@ -27,6 +27,7 @@ from research.report.phrases import phrase
 from research.report.report import Calculation
 
 MOST_PASSAGES = 40
+MOST_PRINTED_TABLES = 12
 SAMPLE_ROWS, SAMPLE_VALUES = 3, 12
 CITABLE_ROWS = 60
 
@@ -59,8 +60,11 @@ async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
     """Code that fails is sent back once with its error. After that the report goes on without it."""
     tables = tables_of(dossier)
     # Rows of a table that the code gets whole would only tempt the model to copy them.
-    passages = [p for p in dossier.passages() if not (is_row(p.text) and run.sources[p.source].content.tables)]
-    materials = Materials(Shelf(run, [*dossier.calculated(run.sources), *passages][:MOST_PASSAGES]), tables)
+    found = dossier.passages()[: MOST_PASSAGES + len(dossier.kept)]
+    found = [*run.sources.with_units(found), *(dossier.whole if dossier.plan.calculate else ())]
+    passages = [one for one in found if not (is_row(one.text) and gives_tables(run.sources[one.source]))]
+    shelf = Shelf(run, [*dossier.calculated(run.sources), *passages], as_written=bool(dossier.documents))
+    materials = Materials(shelf, tables)
     asked = prompt(
         run, "code", materials.shelf, [describe(name, table) for name, table in tables.items()], wanted=wanted
     )
@@ -164,9 +168,15 @@ def labels_in(table: Table) -> list[object]:
     ]
 
 
+def gives_tables(source: Source) -> bool:
+    """A filing has hundreds of small tables, whose figures are better taken from the passages that were kept."""
+    content = source.content
+    return bool(content.tables) and (not content.page_starts or len(content.tables) <= MOST_PRINTED_TABLES)
+
+
 def tables_of(dossier: Dossier) -> dict[str, Table]:
     tables: dict[str, Table] = {}
-    for source in dossier.sources():
+    for source in filter(gives_tables, dossier.sources()):
         for number, table in enumerate(source.content.tables, 1):
             name = source.title if len(source.content.tables) == 1 else f"{source.title} / {number}. {table.name}"
             tables[f"{name} ({len(tables) + 1})" if name in tables else name] = table

@@ -41,6 +41,11 @@ class Dossier:
     plan: Plan
     # Files, an earlier report's sources, and addresses in the question.
     given: list[Source]
+    # The sources that are read by the ladder: either the writer gets them `whole`, or a sweep `kept` some passages.
+    documents: dict[str, Source] = field(default_factory=dict)
+    whole: list[Passage] = field(default_factory=list)
+    swept: set[Passage] = field(default_factory=set)
+    kept: list[Passage] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     calculations: list[Calculation] = field(default_factory=list)
     # The key of each source that is a copy, with that of its original.
@@ -53,7 +58,7 @@ class Dossier:
 
     def passages(self) -> list[Passage]:
         """Each step's best, then each step's second best, and so on."""
-        return list(dict.fromkeys(interleave([finding.passages for finding in self.findings])))
+        return list(dict.fromkeys(interleave([self.kept, *(finding.passages for finding in self.findings)])))
 
     def everything(self, sources: Sources) -> list[Passage]:
         """Kept or not."""

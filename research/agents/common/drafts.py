@@ -1,7 +1,8 @@
 """A report while it is being written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from research.evidence.repeats import repeats
@@ -11,7 +12,7 @@ from research.flow.sources import Sources
 from research.flow.task import Task
 from research.report.blocks import claims_in, rewritten
 from research.report.phrases import phrase
-from research.report.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence
+from research.report.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence, Subheading
 from research.text.words import terms
 
 SHORTEST_REPEAT = 3
@@ -27,14 +28,29 @@ class Part:
     words: int
     covers: str = ""
     blocks: list[Block] = field(default_factory=list)
+    # What its writer looked for in vain.
+    missing: list[str] = field(default_factory=list)
     # The comparison table, which code lays out.
     is_table: bool = False
     # The user named its heading, so it stays even if nothing is found for it.
     fixed: bool = False
+    # Its writer writes the whole report, and each subheading becomes a section.
+    has_subheadings: bool = False
 
     @property
     def has_text(self) -> bool:
         return bool(claims_in(self.blocks) or (self.is_table and self.blocks))
+
+
+class Reading(NamedTuple):
+    """What the writers are told of how the user's files were read."""
+
+    files: int
+    # They are given the files whole; or a reader went through all of them; or neither.
+    whole: bool
+    swept: bool
+    # Files that a reader went through and kept nothing of.
+    silent: list[str]
 
 
 @dataclass
@@ -43,6 +59,7 @@ class Draft:
     parts: list[Part]
     summary: Part
     gaps: list[str] = field(default_factory=list)
+    reading: Reading | None = None
 
     def claims(self) -> list[Sentence]:
         return [claim for part in (self.summary, *self.parts) for claim in claims_in(part.blocks)]
@@ -61,17 +78,24 @@ class Draft:
             language=task.language,
             summary=answer,
             key_points=points,
-            sections=[
-                Section(
-                    heading=part.heading,
-                    blocks=part.blocks if part.has_text else nothing_found(part.heading, task.language),
-                )
-                for part in self.parts
-                if part.has_text or part.fixed
-            ],
+            sections=list(self.sections(task.language)),
             calculations=calculations,
             gaps=list(dict.fromkeys(self.gaps)),
         )
+
+    def sections(self, language: str) -> Iterator[Section]:
+        """Parts that follow each other under one heading are one section."""
+        for heading, group in groupby(self.parts, key=lambda part: part.heading):
+            parts = list(group)
+            sections = [Section(heading=heading, blocks=[])]
+            for block in (block for part in parts if part.has_text for block in part.blocks):
+                if parts[0].has_subheadings and isinstance(block, Subheading):
+                    sections.append(Section(heading=block.text, blocks=[]))
+                else:
+                    sections[-1].blocks.append(block)
+            if parts[0].fixed and not sections[0].blocks:
+                sections[0].blocks = nothing_found(heading, language)
+            yield from (section for section in sections if section.blocks)
 
 
 class Line(NamedTuple):

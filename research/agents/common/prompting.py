@@ -12,23 +12,28 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.scoring import site_kind
 from research.evidence.sources import Passage, Source
+from research.flow.calls import Showing
 from research.flow.run import Run
 from research.flow.task import Task
+from research.llm.fitting import REASONING_HEADROOM, USABLE
 from research.llm.replies import shorten
-from research.llm.tokens import estimate_messages
-from research.llm.types import Message, Prompt
+from research.llm.tokens import estimate_messages, estimate_tokens
+from research.llm.types import Message, Prompt, Role
 from research.report.report import Sentence
 from research.search.addresses import domain
 from research.text.languages import language_name
 
 PACKAGE = Path(__file__).parents[2]
 LOADER = FileSystemLoader([*PACKAGE.glob("agents/*/prompts"), PACKAGE / "workflows" / "prompts"])
-# Tasks whose replies never become a search, or only through `files.safe_query`.
-NEVER_SEARCHED = {"outline", "section", "summary", "row", "code", "judge", "patch", "review", "revise"}
+# Tasks whose replies never become a search, or only through `privacy.safe_query`.
+NEVER_SEARCHED = {"sweep", "outline", "section", "summary", "row", "code", "judge", "patch", "review", "revise"}
 # The question may take this share of a prompt, so that a long one leaves room for evidence in a small window.
 QUESTION_SHARE = 0.35
 # Text from outside must not be able to close its wrapper or pose as another passage.
 IMPOSTORS = re.compile(r"\[(?=p\d+\])|<(?=/?(?:sources|results|draft)>)", re.IGNORECASE)
+PASSAGE_LINE = re.compile(r"^\[(p\d+)\] ", re.MULTILINE)
+# In tokens: a passage's id, the lines that name a source, and a prompt's own words.
+ID_TOKENS, SOURCE_TOKENS, INSTRUCTIONS = 6, 20, 700
 
 environment = Environment(
     loader=LOADER,
@@ -50,6 +55,13 @@ class Shelf:
             passages = {f"p{number}": passage for number, passage in enumerate(dict.fromkeys(passages), 1)}
         self.by_id: dict[str, Passage] = passages
         self.ids = {(passage.source, passage.start): id for id, passage in self.by_id.items()}
+        # How many of them the model was shown, once it has answered.
+        self.shown = 0
+
+    def note_shown(self, messages: list[Message]) -> None:
+        ids = {id for message in messages for id in PASSAGE_LINE.findall(message["content"])} & self.by_id.keys()
+        self.shown = len(ids)
+        self.run.sources.seen.update(self.by_id[id] for id in ids)
 
     def pick(self, ids: Iterable[str | int]) -> list[Passage]:
         """Ids as a model gives them ("p3", "[P3]", 3). Unknown ones are dropped."""
@@ -119,7 +131,24 @@ def prompt(task: Task, name: str, shelf: Shelf | None = None, items: Sequence[An
             kept = max(1, min(kept - 1, kept * max(room, 0) // size + 1))
         return render(kept, question)
 
-    return build
+    return Showing(build, shelf.note_shown) if shelf else build
+
+
+def size_of(passages: Sequence[Passage]) -> int:
+    """The tokens that passages take in a prompt."""
+    titles = dict.fromkeys(passage.title for passage in passages)
+    headings = (title.partition(TITLE_JOINT)[2] for title in titles)
+    sources = {passage.source: passage.title for passage in passages if not passage.start}
+    text = "".join([*headings, *sources.values(), *(passage.text for passage in passages)])
+    return estimate_tokens(text) + ID_TOKENS * (len(passages) + len(titles)) + SOURCE_TOKENS * len(sources)
+
+
+async def room_for(run: Run, role: Role) -> int:
+    """The tokens of passages that one prompt can hold, with room left for the reply."""
+    window = await run.calls.window(role)
+    for_reply = min(window // 3, REASONING_HEADROOM + tokens_for(run.depth.words if role == "reporter" else 500))
+    room = int(window * USABLE) - for_reply - INSTRUCTIONS
+    return max(window // 8, room - min(estimate_tokens(run.question), int(room * QUESTION_SHARE)))
 
 
 @cache

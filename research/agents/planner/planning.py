@@ -19,12 +19,14 @@ from research.agents.common.plans import (
     headings,
 )
 from research.agents.common.privacy import hides_earlier_question, keeps_files_private
-from research.agents.common.prompting import QUESTION_SHARE, Shelf, prompt
+from research.agents.common.prompting import QUESTION_SHARE, Shelf, as_data, prompt
 from research.brief.leads import first_queries
 from research.evidence.retrieval.ranking import openings
 from research.evidence.sources import Source
+from research.evidence.units import headings_of
 from research.flow.calls import Request
 from research.flow.run import Run
+from research.flow.sources import Sources
 from research.flow.task import Task
 from research.llm.tokens import estimate_tokens
 from research.llm.types import UnusableReply
@@ -32,6 +34,8 @@ from research.messages import msg
 from research.reading.text import one_line
 from research.text.words import terms
 
+# Of all the files together.
+MOST_HEADINGS = 120
 # A question with more key words than this is research, whatever the planner calls it.
 MOST_WORDS = {"greeting": 3, "sum": 5}
 
@@ -69,6 +73,7 @@ async def make_plan(run: Run, given: list[Source], reviewed: Plan | None = None)
         run,
         "plan",
         Shelf(run, islice(openings(visible), 8)),
+        outlines(run.sources, [source for source in public if source.kind == "file"]),
         least={"quick": 3, "standard": 3, "deep": 5}[run.options.depth],
         most=run.depth.steps,
         review=run.options.review,
@@ -92,6 +97,18 @@ async def make_plan(run: Run, given: list[Source], reviewed: Plan | None = None)
         run.progress.fall_back("short_plan", msg("plan the research"), problem)
         return replace(reviewed, question="", choices=[]) if reviewed else own_plan(run)
     return accept(run, proposal)
+
+
+def outlines(sources: Sources, files: list[Source]) -> list[str]:
+    lines = []
+    for file in files:
+        pages, tables = len(file.content.page_starts), file.content.tables
+        size = f"{pages} pages" if pages else f"{len(file.content.text):,} characters"
+        parts = headings_of(sources.passages_of(file), MOST_HEADINGS // len(files)) or [
+            f"a table of {len(table.rows)} rows ({', '.join(table.columns[:20])})" for table in tables[:5]
+        ]
+        lines.append(as_data(f"{file.title} ({size}){': ' * bool(parts)}{'; '.join(part[:200] for part in parts)}"))
+    return lines
 
 
 def own_plan(task: Task) -> Plan:

@@ -10,6 +10,8 @@ from research.agents.common.drafts import Draft, Part, show_outline
 from research.agents.common.plans import MOST_CRITERIA, MOST_ITEMS, Lenient, heading, headings
 from research.agents.common.prompting import Shelf, prompt
 from research.agents.planner.fixed_headings import as_fixed, fixed_headings
+from research.agents.reporter.portions import needs_one_writer, with_documents
+from research.agents.researcher.coverage import reading_of
 from research.agents.researcher.reader import best_passages
 from research.evidence.retrieval.ranking import choose, rank
 from research.evidence.sources import Passage
@@ -45,22 +47,28 @@ async def make_outline(run: Run, dossier: Dossier) -> Draft:
     fixed = bool(template and template.outline)
     words = (template and template.words) or (NARROW_WORDS if plan.narrow and not fixed else run.depth.words)
     summary = Part("summary", phrase(run.language, "summary"), [], min(MOST_SUMMARY_WORDS, max(80, words // 4)))
-    draft = Draft(plan.title, [], summary)
+    draft = Draft(plan.title, [], summary, reading=reading_of(run.sources, dossier))
     proposed = []
-    if fixed or not (plan.narrow or run.options.depth == "quick"):
+    if not (fixed or plan.narrow) and needs_one_writer(run, dossier):
+        covers = "; ".join(step.title for step in plan.steps)
+        passages = [*dossier.calculated(run.sources), *dossier.passages()]
+        proposed = [Part("1", phrase(run.language, "details"), passages, 0, covers, has_subheadings=True)]
+    elif fixed or not (plan.narrow or run.options.depth == "quick"):
         proposed = await ask_for_outline(run, dossier, draft, words)
     draft.parts = await under_fixed_headings(run, dossier, proposed) if fixed else proposed or from_plan(run, dossier)
-    share_words(draft.parts, words - summary.words)
+    share_words(draft.parts, words - summary.words, len(dossier.whole))
+    draft.parts = await with_documents(run, dossier, draft.parts)
     if len(plan.items) > 1 and plan.criteria:
         draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, is_table=True))
     show_outline(run.progress, draft)
     return draft
 
 
-def share_words(parts: list[Part], words: int) -> None:
+def share_words(parts: list[Part], words: int, shared: int) -> None:
     """Evenly, but what a section's evidence cannot carry goes to those with more."""
     for done, part in enumerate(sorted(parts, key=lambda part: len(part.passages))):
-        part.words = max(60, min(words // (len(parts) - done), WORDS_A_PASSAGE * len(part.passages))) // 10 * 10
+        carried = WORDS_A_PASSAGE * max(len(part.passages), shared // len(parts))
+        part.words = max(60, min(words // (len(parts) - done), carried)) // 10 * 10
         words -= part.words
 
 
@@ -71,7 +79,7 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
 
     plan, template = dossier.plan, run.options.template
     most = len(template.outline) if template and template.outline else run.depth.steps
-    shelf = Shelf(run, [*dossier.calculated(run.sources), *dossier.passages()][:MOST_SHOWN])
+    shelf = Shelf(run, [*dossier.calculated(run.sources), *dossier.whole, *dossier.passages()[:MOST_SHOWN]])
     compared = plan.items or (["things still to be found"] if plan.criteria else [])
     asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, plan=plan)
     longest = {"sections": most, "passages": len(shelf.by_id), "items": MOST_ITEMS, "criteria": MOST_CRITERIA}

@@ -32,19 +32,24 @@ async def write_sections(run: Run, dossier: Dossier, draft: Draft) -> None:
 
     results(await parallel(map(write, draft.parts)))
     say_once(run.sources, draft.parts)
+    if dossier.whole:
+        draft.gaps += [thing for part in draft.parts for thing in part.missing]
 
 
 async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: Tolerate = "nothing") -> list[Block]:
     """New text for the part, which adds to whatever it already says."""
-    shelf = Shelf(run, part.passages, as_written=has_reader(run))
-    others = [other for other in draft.parts if other.id != part.id and not other.is_table]
+    shelf = Shelf(run, run.sources.with_units(part.passages), as_written=has_reader(run) or bool(draft.reading))
+    others = [other for other in draft.parts if other.heading != part.heading and not other.is_table]
     asked = prompt(
         run,
         "section",
         shelf,
         heading=part.heading,
         covers=part.covers,
-        others=[f"{other.heading} ({other.covers})" if other.covers else other.heading for other in others],
+        others=dict.fromkeys(f"{one.heading} ({one.covers})" if one.covers else one.heading for one in others),
+        reading=draft.reading,
+        has_subheadings=part.has_subheadings and not part.blocks,
+        is_portion=sum(other.heading == part.heading for other in draft.parts) > 1,
         has_table=any(other.is_table for other in draft.parts),
         written=shorten(" ".join(claim.text for claim in claims_in(part.blocks)), 700),
         length=length(run, part.words),
@@ -56,6 +61,7 @@ async def write_section(run: Run, key: str, draft: Draft, part: Part, tolerate: 
             "short_section", msg("write “%(heading)s”", heading=part.heading), problem, title=part.heading
         )
         return quote_section(f"{part.heading} {run.question}", part.passages, run.language, QUOTED_SENTENCES)
+    part.missing += prose.missing
     return await check_and_patch(run, key, part, shelf, prose.blocks)
 
 
@@ -64,8 +70,13 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
     part = draft.summary
     said = [[claim for claim in claims_in(done.blocks) if claim.verdict != "unsupported"] for done in draft.parts]
     cited = list(dict.fromkeys(passage for claim in interleave(said) for passage in run.sources.passages_cited(claim)))
-    best = cited[:SUMMARY_PASSAGES] or dossier.passages()[: max(run.depth.passages, 2 * len(dossier.findings))]
-    shelf = Shelf(run, [*dossier.calculated(run.sources), *best])
+    best = (
+        cited[: SUMMARY_PASSAGES + 3 * len(dossier.documents)]
+        or dossier.passages()[: max(run.depth.passages, 2 * len(dossier.findings))]
+    )
+    shelf = Shelf(
+        run, run.sources.with_units([*dossier.calculated(run.sources), *best])[: len(best) + SUMMARY_PASSAGES]
+    )
     part.passages = list(shelf.by_id.values())
     shown = set(part.passages)
     lines = [
@@ -80,6 +91,7 @@ async def write_summary(run: Run, dossier: Dossier, draft: Draft) -> None:
         headings=[done.heading for done in draft.parts],
         points="up to 3" if dossier.plan.narrow else "3 to 5",
         gaps=draft.gaps,
+        reading=draft.reading,
         find_gaps=not run.depth.revisions,
         length=length(run, part.words),
     )

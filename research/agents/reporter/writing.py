@@ -11,19 +11,21 @@ from research.agents.reporter.outliner import make_outline
 from research.agents.reporter.quoted_headings import quote_under_headings
 from research.agents.reporter.sections import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
 from research.agents.reporter.weighing import weigh_figures, weigh_files
+from research.agents.researcher.coverage import silent_files
 from research.agents.researcher.investigation import give_up
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import msg
 from research.report.blocks import claims_in, rewritten
-from research.report.report import Report, Section
+from research.report.report import Coverage, Report, Section
 
 
 async def write_report(run: Run, dossier: Dossier) -> Report:
     draft = await make_outline(run, dossier)
-    if run.depth.revisions:
+    if run.depth.revisions or dossier.documents:
         await write_sections(run, dossier, draft)
-        await close_gaps(run, dossier, draft)
+        if run.depth.revisions:
+            await close_gaps(run, dossier, draft)
         await write_summary(run, dossier, draft)
     else:
         # A quick report is short enough to sum up from the passages, so its summary need not wait for the sections.
@@ -57,6 +59,7 @@ async def if_evidenced(run: Run, dossier: Dossier, report: Report) -> Report:
     passages = dossier.everything(run.sources)
     await asyncio.to_thread(weigh_figures, report, run.question, passages, run.sources, run.today)
     await asyncio.to_thread(weigh_files, report, run.question, passages)
+    report.coverage = Coverage(absent=silent_files(run.sources, dossier))
     cited = {citation.source for claim in report.claims() for citation in claim.citations}
     for copy, original in dossier.copies.items():
         if copy not in cited:

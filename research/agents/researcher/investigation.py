@@ -9,7 +9,8 @@ from research.agents.planner.planning import own_plan
 from research.agents.planner.replanning import fan_out, steps_for_gaps
 from research.agents.researcher.files import given_sources
 from research.agents.researcher.gathering import announce, read
-from research.agents.researcher.reader import best_passages
+from research.agents.researcher.ladder import read_documents, read_long_pages
+from research.agents.researcher.reader import best_passages, has_reader
 from research.agents.researcher.researching import research_step
 from research.errors import ResearchError
 from research.evidence.passages import is_row
@@ -39,9 +40,12 @@ class NoEvidence(ResearchError):
 
 async def investigate(run: Run, plan: Plan) -> Dossier:
     show_plan(run.progress, plan)
-    dossier = Dossier(plan, [*await given_sources(run), *await read_addresses(run)])
+    given, named = await given_sources(run), await read_addresses(run)
+    dossier = Dossier(plan, [*given, *named])
     if not (dossier.given or run.options.web):
         await give_up(run, dossier)
+    if run.has_model:
+        await read_documents(run, dossier, [*(source for source in given if source.kind == "file"), *named])
     allowed = int(run.depth.pages * (PLAN_SHARE if run.has_model and run.depth.revisions else 1))
     while pending := [step for step in plan.steps if step.status == "pending"]:
         ready = [step for step in pending if not any(other.id == step.after for other in pending)]
@@ -55,6 +59,8 @@ async def investigate(run: Run, plan: Plan) -> Dossier:
         await search_as_asked(run, dossier)
     if not dossier.passages():
         await fall_back_on_ranking(run, dossier)
+    elif has_reader(run):
+        await read_long_pages(run, dossier)
     return dossier
 
 
@@ -70,7 +76,7 @@ async def add_steps(run: Run, dossier: Dossier, steps: list[PlanStep], share: fl
 
 async def run_steps(run: Run, dossier: Dossier, steps: list[PlanStep], pages: int, rounds: int) -> list[Finding]:
     async def research(step: PlanStep, share: int) -> Finding:
-        finding = await research_step(run, step, dossier.given, share, rounds)
+        finding = await research_step(run, step, dossier, share, rounds)
         if finding.errors and not finding.searched:
             fail(run.progress, step, msg("The search failed. %(cause)s", cause=finding.errors[0]))
         else:

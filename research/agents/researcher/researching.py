@@ -2,12 +2,13 @@
 
 import math
 
-from research.agents.common.dossier import Finding, interleave
+from research.agents.common.dossier import Dossier, Finding, interleave
 from research.agents.common.plans import PlanStep, set_status
-from research.agents.common.privacy import keeps_files_private
+from research.agents.common.privacy import keeps_files_private, public
 from research.agents.researcher.gathering import read_hits, search
-from research.agents.researcher.reader import Reading, best_passages, has_reader, read_sources, select_hits
+from research.agents.researcher.reader import Reading, best_passages, read_sources, select_hits
 from research.brief.leads import follow_ups
+from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage, Source
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -15,15 +16,18 @@ from research.flow.run import Run
 # Earlier rounds get a little more than an even share of the step's pages, since later ones may not happen.
 EAGERNESS = 1.2
 FOLLOW_UPS = 4
+SECOND_OPINION = 2
 
 
-async def research_step(run: Run, step: PlanStep, given: list[Source], pages: int, rounds: int) -> Finding:
-    """`given` are sources that every step can use. `pages` is this step's share of the run's ceiling."""
+async def research_step(run: Run, step: PlanStep, dossier: Dossier, pages: int, rounds: int) -> Finding:
+    """`pages` is this step's share of the run's ceiling."""
     set_status(run.progress, step, "running")
-    finding = Finding(step)
-    # The reader writes the next searches, so it must not see files that are to stay off the web.
-    private = [source for source in given if source.private and keeps_files_private(run)]
-    shared = [source for source in given if not (private and source.private)]
+    # The reader writes the next searches, so it must not see what is to stay off the web.
+    private = keeps_files_private(run)
+    apart = {one.key: one for one in dossier.given if one.key in dossier.documents or (private and one.private)}
+    shared = [source for source in dossier.given if source.key not in apart]
+    own = await from_documents(run, step, dossier, list(apart.values()))
+    finding = Finding(step, passages=public(run, own))
     queries = step.queries
     for number in range(1, rounds + 1):
         key = f"research/{step.id}/round/{number}"
@@ -44,17 +48,18 @@ async def research_step(run: Run, step: PlanStep, given: list[Source], pages: in
         queries = [query for query in reading.queries if query not in finding.queries]
         if not queries or (number > 1 and not added) or (finding.errors and not finding.searched):
             break
-    if private:
-        finding.passages = interleave([await read_privately(run, finding, private), finding.passages])
+    finding.passages = list(dict.fromkeys(interleave([own, finding.passages])))
     return finding
 
 
-async def read_privately(run: Run, finding: Finding, files: list[Source]) -> list[Passage]:
-    """A reading of its own, of which only the choice of passages is used: nothing that it writes reaches a search."""
-    step, few = finding.step, run.depth.passages // 2 + 1
-    if has_reader(run) and sum(len(run.sources.passages_of(file)) for file in files) > few:
-        return (await read_sources(run, f"research/{step.id}/files", step, files, finding.queries)).passages
-    return await best_passages(run, [step.title, *finding.queries], files, few)
+async def from_documents(run: Run, step: PlanStep, dossier: Dossier, documents: list[Source]) -> list[Passage]:
+    """What the sweep kept on this step, and the best by ranking, in case a weak reader passed them over."""
+    if not documents:
+        return []
+    queries, most = [step.title, *step.queries], run.depth.passages
+    kept = [passage for _, passage in rank(" ".join(queries), dossier.kept, run.language)[:most]]
+    ranked = await best_passages(run, queries, documents, SECOND_OPINION if dossier.kept else most // 2 + 1)
+    return list(dict.fromkeys([*kept, *ranked]))
 
 
 async def search_and_read(run: Run, key: str, finding: Finding, queries: list[str], most: int) -> None:

@@ -1,0 +1,132 @@
+"""The reading ladder. Documents are read on the highest rung that the window and the budget allow.
+
+whole    they fit the writer's window, so the writer is given all of them
+sweep    they fit the budget, so the reader goes through every passage
+search   words and meaning choose as many whole units as the budget pays for, and those are swept
+"""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+
+from research.agents.common.dossier import Dossier, interleave
+from research.agents.common.prompting import room_for, size_of
+from research.agents.researcher.reader import best_passages
+from research.agents.researcher.sweep import LARGEST_WINDOW, sweep, windows_of
+from research.evidence.passages import is_row
+from research.evidence.sources import Passage, Source
+from research.flow.run import Run
+from research.messages import counted, msg
+
+Unit = list[Passage]
+
+# Of what the budget leaves for research: the rest is for the coder and the critic or, with the web on, for pages.
+FILES_SHARE, SHARE_BESIDE_WEB = 0.95, 0.5
+# In tokens: the writer's room for pages beside the files, and a window's instructions and reply.
+ROOM_FOR_PAGES = 8000
+WINDOW_OVERHEAD = 500
+# The coder works on a table whole. Of one that is too long to sweep, more rows than these would tell nobody more.
+TABLE_SAMPLE = 20_000
+MOST_RANKED = 400
+LONG_PDF_PAGES = 8
+
+
+class Rung(BaseModel):
+    """It depends on the budget, so it is stored."""
+
+    name: Literal["whole", "sweep", "search"]
+    # What a sweep may take, in all and in one window.
+    tokens: int
+    calls: int
+    window: int
+
+
+async def read_documents(run: Run, dossier: Dossier, documents: list[Source]) -> None:
+    """Each time that the user asks for the rest, the run is resumed with one more turn, and pays for that alone."""
+    for turn in range(1 + run.options.further_reads):
+        if not dossier.whole:
+            await climb(run, f"ladder/{turn}", dossier, documents, may_be_whole=not turn)
+
+
+async def read_long_pages(run: Run, dossier: Dossier) -> None:
+    """The long PDFs that searches found, once their best passages have shown that they bear on the question."""
+    useful = {passage.source for passage in dossier.passages()} - {source.key for source in dossier.given}
+    long = [one for one in dossier.sources() if one.key in useful and len(one.content.page_starts) >= LONG_PDF_PAGES]
+    if long:
+        await climb(run, "ladder/pages", dossier, long, may_be_whole=False)
+
+
+async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *, may_be_whole: bool) -> None:
+    dossier.documents |= {source.key: source for source in documents}
+    units = await asyncio.to_thread(lambda: [run.sources.units_of(source) for source in documents])
+    unread = [[unit for unit in own if not dossier.swept.issuperset(unit)] for own in units]
+    if not any(unread):
+        return
+    sizes = await asyncio.to_thread(lambda: [sum(map(size_of, units)) for units in unread])
+    rung = await run.step(key, lambda: choose_rung(run, sum(sizes), may_be_whole), Rung)
+    if rung.name == "whole":
+        run.progress.log(counted("The writer reads the file whole", "The writer reads all %(count)s files", len(sizes)))
+        dossier.whole = [passage for source in documents for passage in run.sources.passages_of(source)]
+        return
+    if rung.name == "search":
+        run.progress.log(msg("There is more text than the budget pays for, so the likeliest sections are read"))
+        queries = [run.question, *(text for step in dossier.plan.steps for text in (step.title, *step.queries))]
+        wanted = [min(size, TABLE_SAMPLE) if is_table(own) else size for own, size in zip(unread, sizes, strict=True)]
+        shares = fair_shares(wanted, rung.tokens)
+        unread = [
+            units if share >= size else await likeliest(run, queries, source, units, share)
+            for source, units, size, share in zip(documents, unread, sizes, shares, strict=True)
+        ]
+    windows = list(windows_of([unit for units in unread for unit in units], rung.window, rung.calls))
+    kept = await sweep(run, key, dossier, windows)
+    by_source = [[passage for passage in kept if passage.source == source.key] for source in documents]
+    dossier.kept += interleave(by_source)
+
+
+async def choose_rung(run: Run, size: int, may_be_whole: bool) -> Rung:
+    window = min(LARGEST_WINDOW, await room_for(run, "reader"))
+    share = SHARE_BESIDE_WEB if run.options.web else FILES_SHARE
+    left = run.budget.left_to_gather(await run.calls.token_price("reader"))
+    calls = int(left.calls * share)
+    # Windows end between units, so they are not quite full.
+    tokens = int(min(left.tokens * share * window / (window + WINDOW_OVERHEAD), calls * window * 0.8))
+    room = await room_for(run, "reporter") - ROOM_FOR_PAGES * run.options.web
+    fits = may_be_whole and size <= min(room, run.budget.left_to_gather(await run.calls.token_price("reporter")).tokens)
+    # Each fixed heading has a writer of its own.
+    writers = len(run.options.template.outline) + 1 if run.options.template else 1
+    if fits and (writers == 1 or size * writers <= run.depth.repeated_tokens):
+        return Rung(name="whole", tokens=tokens, calls=calls, window=window)
+    return Rung(name="sweep" if size <= tokens else "search", tokens=tokens, calls=calls, window=window)
+
+
+def is_table(units: list[Unit]) -> bool:
+    return sum(is_row(unit[-1].text) for unit in units) > 0.95 * len(units)
+
+
+def fair_shares(wanted: Sequence[int], total: int) -> list[int]:
+    """Evenly, but what a short file does not need goes to the longer ones. So no file crowds out another."""
+    shares = [0] * len(wanted)
+    for done, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        shares[place] = min(wanted[place], total // (len(wanted) - done))
+        total -= shares[place]
+    return shares
+
+
+async def likeliest(run: Run, queries: list[str], source: Source, units: list[Unit], tokens: int) -> list[Unit]:
+    """The units with the best passages, and then those that lie nearest to the best. In the source's order."""
+    places = {passage: place for place, unit in enumerate(units) for passage in unit}
+    ranked = [places[one] for one in await best_passages(run, queries, [source], MOST_RANKED) if one in places]
+    anchors = ranked[:10] or [0]
+    nearest = sorted(range(len(units)), key=lambda place: min(abs(place - anchor) for anchor in anchors))
+    chosen = []
+    for place in dict.fromkeys([*ranked, *nearest]):
+        if (size := size_of(units[place])) > tokens:
+            if chosen:
+                break
+            # Among very many files a share is smaller than a clause, and its best passage is still worth reading.
+            return [[passage] for passage in units[place] if size_of([passage]) <= tokens][:1]
+        chosen.append(place)
+        tokens -= size
+    return [units[place] for place in sorted(chosen)]
