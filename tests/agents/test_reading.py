@@ -52,19 +52,21 @@ def chapters():
     return "\n\n".join([*filler, "The harbour budget for Zephyrine is 4,000 euros. " * 3]).encode()
 
 
-def test_private_files_get_a_reader_whose_searches_go_nowhere(ask, web, model):
+def test_private_files_get_a_reader_whose_searches_go_nowhere(ask, web, model, configure):
+    configure(RESEARCH_CONTEXT_TOKENS=4096)
+
     def read(prompt):
         if "Zephyrine" in prompt:
             return {"passages": [id_of(prompt, "Zephyrine")], "missing": "Zephyrine", "queries": ["Zephyrine"]}
-        return None
+        return {"passages": []}
 
     model.on("plan", plan_of("tidal harbour budget"))
-    model.on("read", read)
+    model.on("sweep", read)
 
     query = ask(QUESTION, depth="deep", files={"log.txt": chapters()}, web=True)
 
     assert "4,000 euros" in query.report.markdown
-    assert "berth" not in model.prompts("outline")[0]
+    assert not any("berth" in prompt for prompt in model.prompts("read"))
     assert web.searches == ["tidal harbour budget"]
     assert "Zephyrine" not in model.prompts("replan")[0]
 
@@ -77,7 +79,7 @@ def test_a_writer_reads_a_sources_passages_in_the_sources_order(ask, model):
 
     shown = list(passages(model.prompts("section")[0]).items())
     assert len(shown) > 2
-    assert (shown[-1][0], "Zephyrine" in shown[-1][1]) == ("p1", True)
+    assert ("Entry 00" in shown[0][1], "Zephyrine" in shown[-1][1]) == (True, True)
 
 
 def test_a_heading_is_shown_once_above_its_passages(ask, model):
@@ -85,7 +87,7 @@ def test_a_heading_is_shown_once_above_its_passages(ask, model):
 
     ask("What about the harbour?", files={"log.md": b"# Log\n\nIt is kept daily.\n\n## Tides\n\n" + chapters()})
 
-    prompt = model.prompts("read")[0]
+    prompt = model.prompts("section")[0]
     assert len(passages(prompt)) > 2
     assert len(re.findall(r"^Under: .*Tides", prompt, re.MULTILINE)) == 1
 

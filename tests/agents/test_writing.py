@@ -50,7 +50,7 @@ def test_the_table_has_a_corner_head_and_keeps_what_the_outline_drops(ask, web, 
 def test_words_that_a_thin_section_cannot_carry_go_to_the_others():
     parts = [Part(str(count), "", [None] * count, 0) for count in (30, 1, 20)]
 
-    share_words(parts, 3090)
+    share_words(parts, 3090, shared=0)
 
     assert [part.words for part in parts] == [1500, 90, 1500]
 

@@ -9,6 +9,7 @@ from research.agents.reporter import illustrator
 from research.agents.researcher import gathering
 from research.agents.researcher.files import given_sources
 from research.flow.budget import Budget
+from research.flow.journal import PassingJournal
 from research.flow.options import DEPTHS, Options
 from research.flow.run import Run
 from research.flow.services import Services
@@ -17,7 +18,6 @@ from research.llm.types import ModelSettings
 from research.reading.http.fetch import close_connections
 from research.reading.types import Content, ReadingSettings
 from research.search.types import Filters, Hit, SearchSettings
-from research.workers.stages import PassingJournal
 from tests.doubles.search import Web
 from tests.doubles.search_services import Item, Wikipedia
 from tests.doubles.server import Response

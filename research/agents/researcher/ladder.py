@@ -18,7 +18,7 @@ from research.agents.researcher.sweep import LARGEST_WINDOW, sweep, windows_of
 from research.evidence.passages import is_row
 from research.evidence.sources import Passage, Source
 from research.flow.run import Run
-from research.messages import counted, msg
+from research.messages import msg
 
 Unit = list[Passage]
 
@@ -67,7 +67,7 @@ async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *
     sizes = await asyncio.to_thread(lambda: [sum(map(size_of, units)) for units in unread])
     rung = await run.step(key, lambda: choose_rung(run, sum(sizes), may_be_whole), Rung)
     if rung.name == "whole":
-        run.progress.log(counted("The writer reads the file whole", "The writer reads all %(count)s files", len(sizes)))
+        run.progress.log(msg("The writer reads the files whole"))
         dossier.whole = [passage for source in documents for passage in run.sources.passages_of(source)]
         return
     if rung.name == "search":

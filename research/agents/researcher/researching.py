@@ -1,5 +1,6 @@
 """One researcher works on one plan step: search, select, read, and search again for what is missing."""
 
+import asyncio
 import math
 
 from research.agents.common.dossier import Dossier, Finding, interleave
@@ -8,7 +9,7 @@ from research.agents.common.privacy import keeps_files_private, public
 from research.agents.researcher.gathering import read_hits, search
 from research.agents.researcher.reader import Reading, best_passages, read_sources, select_hits
 from research.brief.leads import follow_ups
-from research.evidence.retrieval.ranking import rank
+from research.evidence.retrieval.ranking import choose, rank
 from research.evidence.sources import Passage, Source
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -53,12 +54,13 @@ async def research_step(run: Run, step: PlanStep, dossier: Dossier, pages: int, 
 
 
 async def from_documents(run: Run, step: PlanStep, dossier: Dossier, documents: list[Source]) -> list[Passage]:
-    """What the sweep kept on this step, and the best by ranking, in case a weak reader passed them over."""
-    if not documents:
-        return []
+    """What the sweep kept on this step, and the best by their words, in case a weak reader passed them over."""
     queries, most = [step.title, *step.queries], run.depth.passages
+    if not dossier.documents:
+        return await best_passages(run, queries, documents, most // 2 + 1) if documents else []
+    passages = [passage for source in documents for passage in run.sources.passages_of(source)]
     kept = [passage for _, passage in rank(" ".join(queries), dossier.kept, run.language)[:most]]
-    ranked = await best_passages(run, queries, documents, SECOND_OPINION if dossier.kept else most // 2 + 1)
+    ranked = await asyncio.to_thread(choose, queries, passages, run.language, SECOND_OPINION if dossier.kept else most)
     return list(dict.fromkeys([*kept, *ranked]))
 
 
