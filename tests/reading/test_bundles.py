@@ -3,7 +3,6 @@ from email.message import EmailMessage
 
 import pytest
 
-from research.reading.files import read_file
 from research.reading.formats import detect_format
 from research.reading.parse import parse
 from research.reading.parsers import bundles
@@ -33,7 +32,7 @@ def with_entry_changed(data, offset, value):
     return data[:at] + value + data[at + len(value) :]
 
 
-async def test_an_archive_gives_its_members_with_their_pages_and_names_the_unread():
+def test_an_archive_gives_its_members_with_their_pages_and_names_the_unread():
     files = {
         "b/one.pdf": make_pdf(["Tides rise."], ["Tides fall."]),
         "b/two.pdf": make_pdf(["Ships come."], ["Ships go."]),
@@ -43,7 +42,7 @@ async def test_an_archive_gives_its_members_with_their_pages_and_names_the_unrea
         "__MACOSX/._a.docx": b"\0" * 99,
         "b/Thumbs.db": b"\0" * 99,
     }
-    content = await read_file("All.ZIP", make_zip(files))
+    content = read(make_zip(files), "All.ZIP")
     assert content.text.startswith("# File: a.docx\nRent is due.")
     assert [place_of(content, words) for words in ("Rent", "Tides fall", "Ships come", "Deep")] == [
         ("a.docx", None),

@@ -2,17 +2,21 @@
 
 import io
 import lzma
+import re
+import zipfile
 from datetime import date
 from pathlib import Path
 
 import docx
 import pytest
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 
 from research.reading.formats import detect_format
 from research.reading.parse import parse
 from research.reading.types import Unreadable
-from tests.doubles.files import make_docx, make_zip, saved
+from tests.doubles.files import RELATIONS, make_docx, make_zip, saved
 
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
@@ -93,6 +97,24 @@ def test_a_list_has_the_numbers_that_word_shows(kind, label, shown):
     numbering.insert(0, parse_xml(f'<w:abstractNum {SPACES} w:abstractNumId="50">{level}</w:abstractNum>'))
     document.paragraphs[0]._p.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = numbering.add_num(50).numId
     assert read(saved(document)).text == f"{shown} Rent"
+
+
+def test_a_watermark_and_wrapped_html_are_read():
+    document = docx.Document()
+    watermark = '<w:pict><v:textpath xmlns:v="urn:schemas-microsoft-com:vml" string="DRAFT"/></w:pict>'
+    document.sections[0].header.paragraphs[0]._p.append(parse_xml(f"<w:r {SPACES}>{watermark}</w:r>"))
+    page = Part(PackURI("/word/page.html"), "text/html", b"<p>Rent is <s>5</s> 7.</p>", document.part.package)
+    link = document.part.relate_to(page, f"{RELATIONS}/aFChunk")
+    document.element.body.insert(0, parse_xml(f'<w:altChunk {SPACES} xmlns:r="{RELATIONS}" r:id="{link}"/>'))
+    assert read(saved(document)).text == "[Header] DRAFT\nRent is 7."
+
+
+@pytest.mark.parametrize("name", ["lease.docx", "talk.pptx"])
+def test_strict_ooxml_reads_the_same(name):
+    archive = zipfile.ZipFile(io.BytesIO(stored(name)))
+    spaces = re.compile(rb"schemas.openxmlformats.org/(wordprocessingml|presentationml|drawingml|officeDocument)/2006")
+    parts = {part: spaces.sub(rb"purl.oclc.org/ooxml/\1", archive.read(part)) for part in archive.namelist()}
+    assert read(make_zip(parts)).text == read(stored(name)).text
 
 
 def test_a_form_in_rtf_has_its_values():

@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from research.reading.parsers.charsets import decode_html
 from research.reading.parsers.documents.docx_styles import Styles, is_on, show_numbers, value
 from research.reading.parsers.documents.marks import (
     FILLED,
@@ -16,6 +17,7 @@ from research.reading.parsers.documents.marks import (
 from research.reading.parsers.documents.package import Element, Package, attribute, local, sibling_tag
 from research.reading.parsers.documents.pptx import show_values
 from research.reading.parsers.documents.writer import joined
+from research.reading.parsers.mail import Mail
 
 SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 KEEP_SPACE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
@@ -39,6 +41,11 @@ def prepare_docx(package: Package) -> None:
     show_numbers(package.part(package.first(main, "numbering")))
     for chart in package.related(main, "chart").values():
         show_values(package.part(chart))
+    chunks = package.related(main, "aFChunk")
+    for chunk in list(document.iter("{*}altChunk")):
+        for line in chunk_text(package, chunks[attribute(chunk, "id")]).split("\n"):
+            chunk.addprevious(new_paragraph(chunk, line))
+        chunk.getparent().remove(chunk)
     body = document.find("{*}body")
     body[:0] = margins(package, main, "header", styles)
     body.extend(margins(package, main, "footer", styles))
@@ -54,6 +61,25 @@ def new_run(beside: Element, text: str) -> Element:
     run = etree.Element(sibling_tag(beside, "r"))
     run.append(text_element(beside, text))
     return run
+
+
+def new_paragraph(beside: Element, text: str) -> Element:
+    paragraph = etree.Element(sibling_tag(beside, "p"))
+    paragraph.append(new_run(beside, text))
+    return paragraph
+
+
+def chunk_text(package: Package, name: str) -> str:
+    """Web applications export a DOCX that only wraps their HTML, and leave it to Word to convert."""
+    data = package.archive.read(name)
+    if name.endswith((".mht", ".mhtml")):
+        return Mail(data).letter(name).text
+    if name.endswith((".docx", ".rtf")):
+        return "[Embedded document, not read]"
+
+    from research.reading.parsers.webpage import read_html
+
+    return read_html(decode_html(data), name).text
 
 
 def show_runs(part: Element, styles: Styles) -> None:
@@ -134,8 +160,7 @@ def margins(package: Package, main: str, kind: str, styles: Styles) -> list[Elem
     paragraphs = []
     for name in dict.fromkeys(names.get(attribute(reference, "id"), "") for reference in references):
         show_runs(part := package.part(name), styles)
-        paragraphs.append(etree.Element(sibling_tag(document, "p")))
-        paragraphs[-1].append(new_run(document, aside(kind.title(), text_of(part))))
+        paragraphs.append(new_paragraph(document, aside(kind.title(), text_of(part))))
     return paragraphs
 
 
@@ -148,5 +173,8 @@ def lines_of(element: Element) -> str:
     # A text box is stored twice.
     if name == "Fallback":
         return ""
+    # A watermark, such as "Draft".
+    if name == "textpath":
+        return f"\n{attribute(element, 'string')}\n"
     inner = element.text or "" if name == "t" else "".join(map(lines_of, element))
     return f"\n{inner}\n" if name in ("p", "br", "cr") else inner
