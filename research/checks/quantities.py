@@ -72,6 +72,30 @@ def figure_fit(figure: Figure, evidence: Sequence[Statement]) -> Fit:
     return Fit.DOUBTFUL if any(_could_follow(figure, item) for item in evidence) else best
 
 
+def is_copied(figure: Figure, evidence: Sequence[Statement]) -> bool:
+    """Whether the evidence has the same figure in the same unit."""
+    others = (other for item in evidence for other in item.undated_figures if other.unit == figure.unit)
+    return any(reading.value == figure.value for other in others for reading in other.readings)
+
+
+def may_be_count(figure: Figure) -> bool:
+    """A small number in words is mostly the writer's own count of things that the passage names."""
+    return figure.form == "words" and figure.value <= 10 and not figure.unit
+
+
+def rounds_to(figure: Figure, result: float) -> bool:
+    """Whether the figure is a fair way to write a result that is in its own unit."""
+    mine = figure.readings[0]
+    if not mine.value:
+        return not result
+    if (
+        figure.hedge not in ("over", "under")
+        and abs(result - mine.value) <= min(mine.step / 2, mine.value / 4) * 1.000001
+    ):
+        return True
+    return _rounding_fit(figure, mine, result) >= Fit.ROUNDED
+
+
 def _is_named_from_page_date(year: Figure, item: Statement) -> bool:
     """On a page whose title line dates it to 2019, "next year" is 2020."""
     dated = PAGE_DATE.match(item.text)
@@ -128,7 +152,7 @@ def _sign_fit(figure: Figure, other: Figure) -> Fit:
     if figure.negative == other.negative:
         return Fit.EXACT
     unsigned = other if figure.negative else figure
-    if FALL.search(unsigned.before + unsigned.after):
+    if unsigned.bracketed or FALL.search(unsigned.before + unsigned.after):
         return Fit.EXACT
     unit = figure.unit
     plainly = figure.negative or RISE.search(figure.before) or (unit and unit.kind in ("celsius", "fahrenheit"))

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from research.checks.quantities import Fit, date_fit, figure_fit
+from research.checks.arithmetic import Working, work_out
+from research.checks.counts import count
+from research.checks.operands import is_amount
+from research.checks.quantities import Fit, date_fit, figure_fit, is_copied, may_be_count
 from research.checks.quotations import is_quoted, is_verbatim, quotations
 from research.checks.signals import flips_negation, misplaced, missing_name, shares_little
 from research.checks.statement import MOST_CHECKED, Statement, read_evidence
@@ -21,6 +24,7 @@ from research.text.words import base_language
 # "4. Turn it on", but not the German "4. Mai".
 LIST_NUMBER = re.compile(rf"^\s*\(?\d{{1,2}}[.)] (?=[A-Z])(?!(?i:{'|'.join(MONTHS)})\b)")
 SHORTLIST = 8
+MOST_WORKED_OUT = 6
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Finding:
     verdict: Verdict
     reason: str
     final: bool
+    # The arithmetic by which its figures follow from the evidence.
+    working: str = ""
 
 
 def check_claim(
@@ -42,15 +48,21 @@ def check_claim(
     if not cited and not analysis:
         return Finding("unsupported", phrase(language, "reason_no_source"), final=True)
     asked = [read_evidence(given, code)] if given else []
-    faults = list(_faults(stated, cited, asked, language))
+    workings = _workings(stated, cited)
+    faults = [*_figure_faults(stated, cited, asked, workings, language), *_faults(stated, cited, asked, language)]
     if faults:
         fit, reason = min(faults, key=lambda fault: fault[0])
         return Finding("unsupported", reason, final=fit == Fit.MISSING)
+    working = "; ".join(one.text for one in workings.values() if one.holds)
     if not analysis:
         if any(is_verbatim(stated, item) for item in cited):
             return Finding("supported", phrase(language, "reason_verbatim"), final=True)
-        if _same_language(stated, cited) and (doubt := _doubt(stated, cited, asked, language)):
+        if working and _is_all_worked_out(stated, workings):
+            return Finding("supported", phrase(language, "reason_worked_out", working=working), True, working)
+        if _same_language(stated, cited) and (doubt := _doubt(stated, cited, asked, workings, language)):
             return Finding("unsupported", doubt, final=False)
+    if working:
+        return Finding("unchecked", phrase(language, "reason_working_not_judged", working=working), False, working)
     return Finding("unchecked", phrase(language, "reason_not_judged"), final=False)
 
 
@@ -78,15 +90,41 @@ def best_passages(claim: str, passages: Sequence[Passage], language: str) -> lis
     return [first] if translated and covered.issuperset(figure.start for figure in figures) else []
 
 
-def _faults(
-    claim: Statement, cited: list[Statement], asked: list[Statement], language: str
+def _workings(claim: Statement, cited: list[Statement]) -> dict[int, Working]:
+    """By the place of each figure that the claim has not simply copied."""
+    derived = [figure for figure in claim.quantities if not is_copied(figure, cited)][:MOST_WORKED_OUT]
+    found = {figure.start: work_out(figure, claim, cited) or count(figure, claim, cited) for figure in derived}
+    return {place: working for place, working in found.items() if working}
+
+
+def _is_all_worked_out(claim: Statement, workings: dict[int, Working]) -> bool:
+    """Whether each of its figures is a certain result, or an operand of one."""
+    used = {reading.value for one in workings.values() for figure in one.used for reading in figure.readings}
+    rest = [figure for figure in claim.quantities if figure.start not in workings and is_amount(figure)]
+    return all(figure.value in used for figure in rest) and all(one.holds and one.certain for one in workings.values())
+
+
+def _figure_faults(
+    claim: Statement, cited: list[Statement], asked: list[Statement], workings: dict[int, Working], language: str
 ) -> Iterator[tuple[Fit, str]]:
     for date in claim.dates[:MOST_CHECKED]:
         if (fit := date_fit(date, cited)) < Fit.ROUNDED and date_fit(date, asked) < Fit.EXACT:
             yield fit, phrase(language, "reason_date", date=date.text)
     for figure in claim.quantities:
-        if (fit := figure_fit(figure, cited)) < Fit.ROUNDED and figure_fit(figure, asked) < Fit.EXACT:
+        working = workings.get(figure.start)
+        if (working and working.holds) or (fit := figure_fit(figure, cited)) >= Fit.ROUNDED:
+            continue
+        if figure_fit(figure, asked) == Fit.EXACT:
+            continue
+        if working:
+            yield fit, phrase(language, "reason_miscalculated", figure=figure.text, working=working.text)
+        elif not (fit == Fit.DOUBTFUL and may_be_count(figure)):
             yield fit, phrase(language, "reason_figure", figure=figure.text)
+
+
+def _faults(
+    claim: Statement, cited: list[Statement], asked: list[Statement], language: str
+) -> Iterator[tuple[Fit, str]]:
     for code in codes(claim.text)[:MOST_CHECKED]:
         # The question is no excuse here: the code asked about is just the one that a neighbour's figure is given to.
         others = neighbours(code, "\n".join(item.text for item in cited))
@@ -105,11 +143,15 @@ def _same_language(claim: Statement, cited: list[Statement]) -> bool:
     return all(item.written_in == claim.language for item in cited)
 
 
-def _doubt(claim: Statement, cited: list[Statement], asked: list[Statement], language: str) -> str:
+def _doubt(
+    claim: Statement, cited: list[Statement], asked: list[Statement], workings: dict[int, Working], language: str
+) -> str:
     if flips_negation(claim, cited):
         return phrase(language, "reason_negation")
     if name := missing_name(claim, cited, asked):
         return phrase(language, "reason_name", name=name)
+    if workings:  # Arithmetic brings words of its own, and has already placed its figures.
+        return ""
     if shares_little(claim, cited):
         return phrase(language, "reason_little_overlap")
     for figure in claim.quantities:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from math import log
 from operator import eq
 
-from research.checks.quantities import RELATIVE_TIME, Fit, sightings
+from research.checks.quantities import Fit, may_be_count, sightings
 from research.checks.statement import MOST_CHECKED, Statement, is_quantity
 from research.text.assertions import NEGATION
 from research.text.codes import codes, neighbours
@@ -20,20 +21,26 @@ NO_DENIAL = re.compile(
 )
 # Negations in other words: "did not sign" and "refused to sign" agree.
 IMPLICIT_DENIAL = re.compile(r"\b(?:fail|refus|declin|reject|lack|un[a-z]{4}|impossible|rarely|yet to|free)", re.I)
-# A sentence with fewer of the claim's words than this is about something else.
-LOOSE = 2
+# Words that begin with as many of the same letters are one: "philosopher" and "philosophy".
+STEM = 5
 # In sentences.
 LONG = 25
 
 
 def shares_little(claim: Statement, evidence: Sequence[Statement]) -> bool:
-    """Whether most of the claim's words are missing. Short claims get leeway, since one synonym is much of them."""
-    words = _words(claim)
-    missing = words.difference(*(item.terms for item in evidence))
+    """Whether more of the claim's words are missing than a paraphrase explains.
+
+    A line leaves much unsaid, while a long page holds most words by chance: the longer, the fewer may be missing.
+    Short claims get leeway, since one synonym is much of them.
+    """
+    words, known = _words(claim), frozenset().union(*(item.terms for item in evidence))
+    stems = {term[:STEM] for term in known}
+    missing = sum(word[:STEM] not in stems for word in words)
     if claim.language in ("zh", "ja", "ko"):
         # Their terms are pairs of characters, of which a new word order alone changes many.
-        return len(missing) > 0.75 * (len(words) + 2)
-    return len(missing) > 0.56 * (len(words) + 2) or (len(missing) == len(words) > 1)
+        return missing > 0.75 * (len(words) + 2)
+    allowed = max(0.96 - 0.1 * log(len(known) + 1), 0.3)
+    return missing > allowed * (len(words) + 2) or missing == len(words) > 2
 
 
 def missing_name(claim: Statement, evidence: Sequence[Statement], asked: Sequence[Statement]) -> str:
@@ -58,7 +65,7 @@ def missing_name(claim: Statement, evidence: Sequence[Statement], asked: Sequenc
 def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> bool:
     """Whether the evidence has the figure only where it speaks of something else."""
     seen = [(item, other) for item, other, fit in sightings(figure, evidence) if fit >= Fit.ROUNDED]
-    if not seen:
+    if not seen or may_be_count(figure):
         return False
     if figure.form != "name" and all(_is_of_neighbour(other, item, claim) for item, other in seen):
         return True
@@ -74,18 +81,13 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
     echo = max(_echo(figure, other) for _, other in seen)
     if any(_echo(figure, rival) >= echo + 2 for others in rivals.values() for rival in others):
         return True
-    if echo >= 2:
+    if shared or echo >= 2:
         return False
     # A long page holds most small numbers somewhere. Its year may date all that it says, though.
-    if not shared and figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
+    if figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
         return True
-    for item, index in _closest(claim, evidence, 0.25):
-        start, end = item.sentences[index]
-        there = [rival for rival in rivals[item] if start <= rival.start < end]
-        better = len(words & item.sentence_terms[index]) >= shared + 2
-        if better and any(shared < LOOSE or figure.unit or _echo(figure, rival) for rival in there):
-            return not (figure.form == "year" and RELATIVE_TIME.search(item.sentence(index)))
-    return False
+    closest = _closest(claim, evidence, 0.5)
+    return any(item.sentence_at(rival.start) == index for item, index in closest for rival in rivals[item])
 
 
 def flips_negation(claim: Statement, evidence: Sequence[Statement]) -> bool:

@@ -9,6 +9,7 @@ from research.text.quantities.dates import Date, find_dates
 from research.text.quantities.digits import Figure, Reading
 from research.text.quantities.figures import find_figures
 from research.text.quantities.numerals import DECIMAL_POINT, SCALE, lower
+from research.text.quantities.scripts import plain_scripts
 from research.text.quantities.units import Unit, units_named
 from research.text.sentences import spans
 from research.text.words import terms
@@ -22,7 +23,7 @@ class Statement:
     """A text, read for a report in `language`. A claim is taken to be in that language; evidence may be in any."""
 
     def __init__(self, text: str, language: str, *, claim: bool = False) -> None:
-        self.text = text
+        self.text = plain_scripts(text)
         self.language = language
         self.claim = claim
 

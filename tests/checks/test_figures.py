@@ -176,7 +176,6 @@ def test_a_changed_figure_is_final_and_named(claimed, cited, named):
 @pytest.mark.parametrize(
     ("claimed", "cited"),
     [
-        ("three vendors", "Acme, Bolt and Core sell it"),
         ("in 2018", "2019-03-05. It opened last year"),
         ("on March 4, 2019", "2019-03-05. It opened yesterday"),
         ("45%", "45.7%"),

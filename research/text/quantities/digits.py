@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from research.text.quantities.numerals import HAN_DIGITS, HAN_SCALES, SCALE, digit_values, han_value
+from research.text.quantities.scripts import LEVEL, RAISED
 from research.text.quantities.units import SHARE, Unit, unit_after, unit_before
 
 
@@ -30,6 +31,8 @@ class Figure:
     # "about", "over" or "under"
     hedge: str | None = None
     scale: float = 1
+    # That of its table's head, such as "in millions".
+    head_scale: float = 1
     # The symbol of its unit, in the case that it was written in.
     symbol: str = ""
     # The text on either side, in lower case.
@@ -43,6 +46,11 @@ class Figure:
     @property
     def unit(self) -> Unit | None:
         return self.readings[0].unit
+
+    @property
+    def bracketed(self) -> bool:
+        """As accounts write a negative amount."""
+        return self.before.endswith(("(", "( ")) and self.after.startswith((")", " )"))
 
 
 DIGITS = re.compile(
@@ -62,8 +70,8 @@ YEAR = re.compile(r"1\d{3}|20\d\d|2100")
 SCALE_WORD = re.compile(rf"[ -]?({'|'.join(sorted(SCALE, key=len, reverse=True))})(?![^\W\d_])")
 SCALE_LETTER = re.compile(r" ?(k|mm|m|b|t|bil)(?![^\W_]|[-'’/]\w)")
 LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "bil": 1e9, "t": 1e12}
-EXPONENT = re.compile(r"e([-+]?\d\d?)(?!\w)| ?[x×*] ?10(?:\^|\*\*)([-−]?\d\d?)| ?[x×] ?10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
-SUPERSCRIPTS = str.maketrans("⁻−⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
+POWER = re.compile(f"⁻?[{RAISED}]{{1,2}}")
+EXPONENT = re.compile(rf"e([-+]?\d\d?)(?!\w)| ?[x×*] ?10\*\*([-−]?\d\d?)| *[x×*] *10({POWER.pattern})")
 
 _DIGIT = f"[{''.join(HAN_DIGITS)}]"
 # The 千 of 千米 belongs to the unit.
@@ -114,9 +122,12 @@ def digit_figures(text: str, cased: str, marks: str) -> Iterator[Figure]:
 
 
 def _read_scale(figure: Figure, text: str, cased: str) -> None:
+    if 0 < figure.value <= 10 and (match := POWER.match(text, figure.end)):
+        power = figure.value ** int(match[0].translate(LEVEL))
+        figure.readings, figure.end = [Reading(power, min(power, 1))], match.end()
     bare = figure.readings
     if match := EXPONENT.match(text, figure.end):
-        figure.scale, figure.end = 10.0 ** int(match[match.lastindex or 1].translate(SUPERSCRIPTS)), match.end()
+        figure.scale, figure.end = 10.0 ** int(match[match.lastindex or 1].translate(LEVEL)), match.end()
     ambiguous = False
     for _ in range(2):  # mil millones
         if match := SCALE_WORD.match(text, figure.end):

@@ -29,7 +29,7 @@ HEDGE_BEFORE = re.compile(
 )
 # A table's head gives the scale of all its figures: "in millions", "(USD bn)", "单位：万元".
 HEAD_SCALES = {
-    re.compile(rf"(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur)? ?|单位[:：] ?)(?:{names})(?![a-z])"): scale
+    re.compile(rf"(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur|dollars)? ?|单位[:：] ?)(?:{names})(?![a-z])"): scale
     for names, scale in {
         "thousands|tsd|['’]000|千(?=元|美元)": 1e3,
         "万(?=[元美人吨辆台)])": 1e4,
@@ -120,6 +120,7 @@ def _read_head_scales(figures: list[Figure], text: str) -> None:
     bare = [f for f in figures if f.scale == 1 and f.form in ("digits", "year") and f.unit != SHARE]
     scales = [scale for pattern, scale in HEAD_SCALES.items() if bare and pattern.search(text)]
     for figure in bare:
+        figure.head_scale = scales[0] if len(scales) == 1 else 1
         figure.readings += [Reading(r.value * s, r.step * s, r.unit) for s in scales for r in figure.readings]
 
 

@@ -1,0 +1,56 @@
+"""Counts what a claim counts: the items of a list, or the sentences that each say it of one thing."""
+
+import re
+from collections.abc import Sequence
+
+from research.checks.arithmetic import UNCERTAIN, Working
+from research.checks.derivation import unsigned_words
+from research.checks.operands import blanked, is_amount
+from research.text.assertions import NEGATION, QUALIFIER
+from research.checks.statement import Statement
+from research.text.quantities.digits import Figure
+
+ITEM = r"[^\s,;:.，、：。]+(?: [^\s,;:.]+){0,3}?"
+NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
+LIST = re.compile(
+    rf"\b{NAME}(?:, {NAME}){{0,30}},? and {NAME}|(?<=: ){ITEM}(?:, {ITEM}){{1,30}},? and {ITEM}(?=\.?$)"
+    r"|(?:[^，、：。在有括是为]{1,8}、){1,30}[^，、。]{1,16}"
+)
+BETWEEN_ITEMS = re.compile(r",? and |, |[、和及与]")
+OPEN_ENDED = re.compile(r"\b(?:includ\w+|such as|among|others?|etc|e\.g|like)\b|等|例如", re.I)
+# The thing counted, which the passages need not name: "two of the three vendors".
+COUNTED = re.compile(r"\0+(?: (?:out )?of(?: the)?(?: \0+)?)?(?: [a-z]+|[个家名位项份座][\u4e00-\u9fff]{2})?")
+MOST_COUNTED = 50
+
+
+def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Working | None:
+    if figure.unit or figure.hedge or not is_amount(figure) or not 1 < figure.value <= MOST_COUNTED:
+        return None
+    text = blanked(claim, list(filter(is_amount, claim.undated_figures)))
+    said = set(unsigned_words(COUNTED.sub(" ", text), claim.language))
+    if not said or NEGATION.search(text) or UNCERTAIN.search(text):
+        return None
+    near = dict.fromkeys(
+        item.sentence(index)
+        for item in evidence
+        for index, terms in enumerate(item.sentence_terms)
+        if not claim.terms.isdisjoint(terms)
+    )
+    words = {sentence: set(unsigned_words(sentence, claim.language)) for sentence in near}
+    saying = [sentence for sentence in near if said <= words[sentence] and not NEGATION.search(sentence)]
+    if re.search(r"\0 (?:out )?of (?:the )?$", text[: figure.start]):
+        saying = [sentence for sentence in near if said & words[sentence]]
+    if len(saying) == 1 and len(lists := LIST.findall(saying[0])) == 1:
+        items = BETWEEN_ITEMS.split(lists[0])
+        # Only the passage can say what kind of thing its list holds.
+        certain = set(unsigned_words(text, claim.language)) <= words[saying[0]]
+        if OPEN_ENDED.search(saying[0]):
+            return None
+    else:
+        items = [name[0] for sentence in saying if (name := re.match(rf"{NAME}|[\u4e00-\u9fff]{{2,4}}", sentence))]
+        # The cited passages may not be all that there are.
+        certain = False
+        if len(items) < 2 or not len(saying) == len(items) == len(set(items)):
+            return None
+    certain &= not any(map(QUALIFIER.search, saying))
+    return Working(f"{' + '.join(items)} = {len(items)}", len(items) == figure.value, certain)
