@@ -13,8 +13,8 @@ from research.checks.derivation import Derivation
 from research.checks.formulas import Formula, of_all, of_one, of_two
 from research.checks.operands import Operand, is_amount, operands
 from research.checks.quantities import rounds_to
-from research.text.assertions import DENIAL, NEGATION
 from research.checks.statement import Statement
+from research.text.assertions import DENIAL, NEGATION
 from research.text.quantities.digits import Figure
 from research.text.quantities.units import SHARE
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from research.checks.arithmetic import UNCERTAIN, Working
 from research.checks.derivation import unsigned_words
 from research.checks.operands import blanked, is_amount
-from research.text.assertions import NEGATION, QUALIFIER
 from research.checks.statement import Statement
+from research.text.assertions import NEGATION, QUALIFIER
 from research.text.quantities.digits import Figure
 
 ITEM = r"[^\s,;:.，、：。]+(?: [^\s,;:.]+){0,3}?"

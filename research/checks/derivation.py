@@ -22,13 +22,15 @@ from research.text.quantities.units import CURRENCIES
 CUES = {
     name: re.compile(pattern, re.I)
     for name, pattern in {
-        "up": r"\b(?:r[io]s(?:e[sn]?|ing)|gr[eo]w(?:n|s|th|ing)?|increas\w+|gain(?:ed)?|climb\w+|jump\w*|(?<!made )(?<!make )(?<!makes )up|more|higher|"
+        "up": r"\b(?:r[io]s(?:e[sn]?|ing)|gr[eo]w(?:n|s|th|ing)?|increas\w+|gain(?:ed)?|climb\w+|jump\w*|more|higher|"
+        r"(?<!made )(?<!make )(?<!makes )up|"
         r"greater|larger|bigger|longer|above|exceed\w*|added|widen\w+|improv\w+|expensive)\b"
         r"|增[长加幅]?|上[涨升]|提[高升]|[高多]出?|贵",
         "down": r"\b(?:f[ae]ll(?:s|en|ing)?|drop\w*|declin\w+|decreas\w+|shr[aiu]nk\w*|reduc\w+|down|less|fewer|lower|"
         r"smaller|shorter|below|cheaper|narrow\w+|sav(?:es?|ings?))\b|下[降跌滑]|减少|降[低幅]|[低少]|便宜",
         "change": r"\b(?:chang\w+|differ\w*|gap|apart|year[- ]o(?:n|ver)[- ]year|yoy)\b|相差|差[额距]|变[化动]|同比",
-        "than": r"\b(?:than|above|below|exceed\w*|as (?:much|many|large|high) as)\b|(?<![同环占])比(?![例率重])|[高低多少]于",
+        "than": r"\b(?:than|above|below|exceed\w*|as (?:much|many|large|high) as)\b"
+        r"|(?<![同环占])比(?![例率重])|[高低多少]于",
         "sum": r"\b(?:total\w*|together|combined|sum|altogether|in all|both|plus|overall)\b|合计|总[计共和]|一?共",
         "mean": r"\b(?:averag\w+|mean)\b|平均",
         "compound": r"\b(?:cagr|compound\w*|annuali[sz]ed)\b|复合",

@@ -11,6 +11,7 @@ from research.text.quantities.units import CURRENCIES, SHARE, UNITS
 POINTS = re.compile(r"point|pp|bps|百分点|基点", re.I)
 # In these a bracket is a minus. In costs and losses it only marks money that goes out.
 SIGNED = re.compile(r"income|profit|earning|cash flow|margin|result|利润", re.I)
+SINCE = re.compile(r"\b(?:since|from|than|over|compared)\b|较|(?<!同)比")
 DEGREES = {
     ("celsius", "fahrenheit"): ("{} × 9/5 + 32", 1.8, 32),
     ("fahrenheit", "celsius"): ("({} − 32) × 5/9", 5 / 9, -160 / 9),
@@ -99,9 +100,10 @@ def _changes(said: Derivation, one: Operand, other: Operand) -> Iterator[Formula
         named = [said.text.find(str(operand.year)) for operand in (one, other)]
         if "than" in said.cues and min(named) >= 0 and named[0] != named[1]:
             order = 1 if named[0] < named[1] else -1
-        elif len(said.years) == 1 and not re.search(r"since|from|than|over|compared|较|比", said.text):
-            if max(one.when, other.when)[0] not in said.years:
-                return
+        elif said.years == {min(one.year or 0, other.year or 0)} != {one.year, other.year} and not SINCE.search(
+            said.text
+        ):
+            return  # "Grew in 2023" is not the growth from 2023.
         certain = one.words & said.words == other.words & said.words or one.when[1] != other.when[1]
         certain &= len(said.years) > 1 or abs(one.when[0] - other.when[0]) <= 1
     elif earlier := bool(EARLIER.search(other.label)) - bool(EARLIER.search(one.label)):

@@ -15,9 +15,10 @@ YEAR = re.compile(r"(?<![\d$€£¥.])(?<!\d,)(?:FY ?)?((?:19|20)\d\d)(?!\d|[.,]
 QUARTER = re.compile(r"\bq([1-4])\b", re.I)
 # Words that say that something has a figure, and nothing about what.
 FILLER = re.compile(
-    r"\b(?:is|was|were|are|ha[sd]|have|be(?:en)?|report(?:ed|s)|post(?:ed|s)|record(?:ed|s)|reach(?:ed|es)|stood|came|"
+    r"\b(?:is|was|were|are|ha[sd]|have|be(?:en)?|report(?:ed|s)|post(?:ed|s)|record(?:ed|s)|reach(?:ed|es)|stood|"
     r"amount(?:ed|s)|ma[dk]es?(?: up)?|generat\w+|account(?:ed|s)|represent\w*|went|total\w*|fiscal|years?|respectively|"
-    r"compared?|versus|vs|about|around|roughly|approximately|nearly|almost|just|some|millions?|thousands?|billions?)\b"
+    r"compared?|versus|vs|about|around|roughly|approximately|nearly|almost|just|some|millions?|thousands?|"
+    r"billions?|came)\b"
     r"|['’]s\b|达到?|实现|[为是了的约有]|分别|公司|总额?",
     re.I,
 )

@@ -66,8 +66,9 @@ def figure_fit(figure: Figure, evidence: Sequence[Statement]) -> Fit:
         return Fit.ROUNDED
     for item in evidence if figure.form in ("digits", "words") else ():
         for pattern, readings in IMPLIED.items():
-            fits = (_reading_fit(figure, mine, theirs) for mine in figure.readings for theirs in readings)
-            if max(fits) >= Fit.ROUNDED and pattern.search(item.text):
+            # "Half" is 50%, but not 50 of anything.
+            pairs = ((mine, theirs) for mine in figure.readings for theirs in readings if mine.unit or not theirs.unit)
+            if any(_reading_fit(figure, *pair) >= Fit.ROUNDED for pair in pairs) and pattern.search(item.text):
                 return Fit.ROUNDED
     return Fit.DOUBTFUL if any(_could_follow(figure, item) for item in evidence) else best
 
@@ -122,6 +123,8 @@ def _pair_fit(figure: Figure, other: Figure, item: Statement) -> Fit:
     # A bare number can take its unit from a column's head, but "45 people" is not 45%.
     bare = bool(figure.unit) and not any(reading.unit for reading in other.readings)
     heads = [unit for unit in item.units if figure.unit and unit.kind == figure.unit.kind] if bare else []
+    # Any long text names some span of time, which need not be a column's.
+    heads = [unit for unit in heads if unit.kind != "time" or unit == figure.unit]
     readings = other.readings
     if heads and not _counts_something(other, item):
         readings = readings + [reading._replace(unit=unit) for reading in readings for unit in heads]

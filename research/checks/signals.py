@@ -86,7 +86,7 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
     # A long page holds most small numbers somewhere. Its year may date all that it says, though.
     if figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
         return True
-    closest = _closest(claim, evidence, 0.5)
+    closest = _closest(claim, evidence, 0.3)
     return any(item.sentence_at(rival.start) == index for item, index in closest for rival in rivals[item])
 
 

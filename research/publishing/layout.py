@@ -126,7 +126,8 @@ class Layout:
         exception = self.tally["unchecked"] < self.tally["supported"]
         if exception and "unchecked" in span.states and sentence.kind == "fact":
             remarks.insert(0, "unchecked")
-        span.remark = ", ".join(self.say(f"mark_{remark}") for remark in remarks)
+        marks = [self.say(f"mark_{remark}") for remark in remarks]
+        span.remark = ", ".join(filter(None, [*marks, one_line(sentence.working)]))
         if "unsupported" in span.states:
             reason = one_line(sentence.reason)
             span.warning = self.say("mark_reason", reason=reason) if reason else self.say("mark_unsupported")

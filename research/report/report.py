@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from research.messages import Wording
+from research.messages import Message, Wording
 from research.reading.types import Cell
 
 Verdict = Literal["supported", "unsupported", "unchecked"]
@@ -36,6 +36,12 @@ class Sentence(BaseModel):
     # What a table cell is about ("Basic plan, Price"). With the text it makes the claim.
     context: str = ""
     edited: bool = False
+
+    @property
+    def working(self) -> str:
+        """The arithmetic by which its figures follow from those that it cites. The reason holds it."""
+        values = self.reason.values if isinstance(self.reason, Message) and self.verdict != "unsupported" else {}
+        return str(values.get("working", ""))
 
 
 class Paragraph(BaseModel):

@@ -170,3 +170,13 @@ def test_copied_sources_are_sent_back_and_copied_dots_are_not_searched(ask, web,
     assert web.searches == ["tidal station"]
     assert "not a copy of the sources" in model.prompts("summary")[1]
     assert (query.status, "Source:" in query.report.markdown) == ("done", False)
+
+
+def test_arithmetic_is_shown_to_the_judge_and_the_reader(summarise, model):
+    result = summarise("The output of the Marrow Bay tidal station peaks at 0.24 GW {station}.")
+
+    claim, working = result["claims"][0], "240 megawatts = 0.24 GW"
+    assert (claim["verdict"], claim["reason"]) == ("supported", f"It follows from the cited figures: {working}.")
+    assert working in str(model.prompts("judge"))
+    assert working in result["report"]["markdown"]
+    assert working in result["report"]["html"]

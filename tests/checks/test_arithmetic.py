@@ -19,6 +19,10 @@ GRID = (
     "| $ in thousands | FY2022 | FY2023 |\n|---|---|---|\n| Services | 300 | 450 |\n| Total revenue | 1,500 | 1,800 |"
 )
 STAFF = "Acme has 120 employees. Borealis has 80 employees. Cirrus has 40 employees. Acme has 7 offices."
+MARGINS = "The margin was 12% in 2023 and 15% in 2024."
+DEPOT = "The depot is 100 km from the port."
+CITIES = "Acme has offices in the cities of Paris, Rome and Oslo."
+VENDORS = "Acme requires arbitration.\nBolt requires arbitration.\nCore does not require arbitration."
 CHINESE = "公司2023年营收为8000万元，2024年营收为1亿元。2024年净利润为2000万元。"
 
 
@@ -52,18 +56,18 @@ def check(claim, evidence):
         ("Total revenue rose by {} in 2023.", "$300,000", "$150,000", GRID, "1,800 − 1,500"),
         ("Acme and Borealis together have {} employees.", "200", "240", STAFF, "120 + 80 = 200"),
         ("They have {} employees in total.", "240", "247", STAFF, "120 + 80 + 40 = 240"),
-        ("The margin rose by {} in 2024.", "3 percentage points", "4 percentage points", "The margin was 12% in 2023 and 15% in 2024.", "15% − 12%"),
+        ("The margin rose by {} in 2024.", "3 percentage points", "4 pp", MARGINS, "15% − 12%"),
         ("Sales fell {}.", "20%", "25%", "Sales went from 500 to 400.", "= −20%"),
         ("Sales grew {} in 2024.", "25%", "20%", "Sales were $100 and $80 in 2024 and 2023, respectively.", "= 25%"),
-        ("The depot is about {} from the port.", "62 miles", "70 miles", "The depot is 100 km from the port.", "100 km = 62.1 miles"),
+        ("The depot is about {} from the port.", "62 miles", "70 miles", DEPOT, "100 km = 62.1 miles"),
         ("The store is kept at {}.", "68 °F", "60 °F", "The store is kept at 20 °C.", "× 9/5 + 32"),
         ("The flat has {}.", "538 square feet", "164 square feet", "The flat has 50 m².", "50 m² = 538.2"),
-        ("Acme has offices in {} cities.", "3", "4", "Acme has offices in the cities of Paris, Rome and Oslo.", "Paris + Rome + Oslo = 3"),
+        ("Acme has offices in {} cities.", "3", "4", CITIES, "Paris + Rome + Oslo = 3"),
         ("公司2024年营收同比增长{}。", "25%", "30%", CHINESE, "(1亿元 − 8000万元) ÷ 8000万元 = 25%"),
         ("2024年净利润占营收的{}。", "20%", "25%", CHINESE, "2000万元 ÷ 1亿元"),
         ("甲公司的员工比乙公司多{}人。", "40", "50", "甲公司有员工120人，乙公司有员工80人。", "120 − 80"),
     ],
-)  # fmt: skip
+)
 def test_right_arithmetic_is_supported_with_its_working_and_wrong_is_caught(claim, right, wrong, evidence, working):
     finding = check(claim.format(right), evidence)
     assert finding.verdict == "supported", finding.reason
@@ -109,7 +113,7 @@ def test_another_direction_year_or_subject_is_caught(claim, evidence):
         ("Acme and Dyno together have 200 employees.", STAFF),
         ("Acme, Borealis and Cirrus together have 200 employees.", STAFF),
         ("The Pro plan costs $360 a year.", "The Team plan costs $30 a month."),
-        ("The port is about 62 miles from the airport.", "The depot is 100 km from the port."),
+        ("The port is about 62 miles from the airport.", DEPOT),
         ("Acme pays the greater of six months of fees or $100.", "Acme pays the lower of 0.5 years of fees or $100."),
     ],
 )
@@ -124,9 +128,9 @@ def test_right_arithmetic_alone_supports_nothing(claim, evidence):
         ("Revenue rose by $1,108 million in 2018.", "Revenue | 2018: 32,765 | 2017: 31,657", "32,765 − 31,657"),
         ("The seats cost $300.", "A seat costs $30 each. The team has 10 seats.", "$30 × 10"),
         ("The deposit is $100.", "The price is $500. The deposit is 20% of the price.", "$500 × 20%"),
-        ("2 of the 3 vendors require arbitration.", "Acme requires arbitration.\nBolt requires arbitration.\nCore does not require arbitration.", "Acme + Bolt = 2"),
+        ("2 of the 3 vendors require arbitration.", VENDORS, "Acme + Bolt = 2"),
     ],
-)  # fmt: skip
+)
 def test_where_the_words_leave_a_doubt_the_working_goes_to_the_judge(claim, evidence, working):
     finding = check(claim, evidence)
     assert (finding.verdict, finding.final) == ("unchecked", False)

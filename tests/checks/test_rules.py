@@ -200,6 +200,7 @@ def test_exact_figures_that_share_a_sentence_are_not_taken_for_misplaced(claim):
         ("100 MB/s", "100 Mb/s", "unsupported"),
         ("100 MBps", "100 Mbps", "unsupported"),
         ("3 MV", "3 mV", "unsupported"),
+        ("5 mM", "5 mm", "unsupported"),
         ("22 Nm", "22 nm", "unsupported"),
         ("no CO", "no Co", "unchecked"),
         ("5 MW", "5,000 kW", "supported"),

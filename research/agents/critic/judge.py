@@ -1,7 +1,7 @@
 """The check on every sentence: rules first, then one model call for those that the rules leave open."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import BaseModel
@@ -33,6 +33,8 @@ class Claim:
     evidence: tuple[str, ...]
     language: str
     analysis: bool = False
+    # Arithmetic that the rules have confirmed.
+    working: str = ""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ async def check_claims(run: Run, key: str, claims: Sequence[Claim]) -> list[Find
         check_claim(claim.text, claim.evidence, claim.language, analysis=claim.analysis, given=run.question)
         for claim in claims
     ]
+    claims = [replace(claim, working=finding.working) for claim, finding in zip(claims, findings, strict=True)]
     open_ = [place for place, claim in enumerate(claims) if claim.evidence and not findings[place].final]
     if not (open_ and run.has_model):
         return findings
@@ -139,7 +142,10 @@ async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | No
 def listed(claim: Claim, ids: dict[str, str]) -> Listed:
     kind, marks = "(conclusion) " if claim.analysis else "", "".join(f"[{ids[text]}]" for text in claim.evidence)
     evidence = {ids[text]: as_data(text.replace("\n", " ¶ ")) for text in claim.evidence}
-    return Listed(f"{kind}{as_data(plain(claim.text))} {marks}", evidence)
+    worked = f" (the arithmetic is right, if these are the figures meant: {as_data(claim.working)})" * bool(
+        claim.working
+    )
+    return Listed(f"{kind}{as_data(plain(claim.text))} {marks}{worked}", evidence)
 
 
 def evidence_shown(claims: list[Listed]) -> list[tuple[str, str]]:
@@ -154,4 +160,6 @@ def combined(rules: Finding, ruling: bool | str | None, language: str) -> Findin
     if rules.verdict == "unsupported":
         # They disagree, and either may be wrong: a paraphrase shares few words, and a weak judge accepts anything.
         return Finding("unchecked", rules.reason, final=True)
+    if rules.working:
+        return Finding("supported", phrase(language, "reason_worked_out", working=rules.working), final=True)
     return Finding("supported", phrase(language, "reason_judged"), final=True)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from research.text.quantities.numerals import HAN_DIGITS, HAN_SCALES, SCALE, digit_values, han_value
 from research.text.quantities.scripts import LEVEL, RAISED
-from research.text.quantities.units import SHARE, Unit, unit_after, unit_before
+from research.text.quantities.units import SHARE, Unit, symbol_after, unit_after, unit_before
 
 
 class Reading(NamedTuple):
@@ -137,6 +137,7 @@ def _read_scale(figure: Figure, text: str, cased: str) -> None:
     figure.readings = _times(bare, figure.scale) + (_times(bare, figure.scale * 1000) if ambiguous else [])
     if figure.scale == 1 and (match := SCALE_LETTER.match(text, figure.end)):
         figure.readings = _times(bare, LETTERS[match[1]])
+        figure.symbol = symbol_after(cased, figure.end)
         # Without a currency, 5m may be metres and "5 B" anything.
         unit = unit_after(text, figure.end, cased)[0]
         if not unit_before(text, figure.start)[0] and (unit or match[0] in (" b", " k", " t", "t")):

@@ -98,7 +98,9 @@ def _read_sign_and_unit(figure: Figure, text: str, cased: str) -> None:
         figure.readings.append(Reading(figure.value + 12))
     front, start = unit_before(text, figure.start)
     back, end = unit_after(text, figure.end, cased)
-    figure.symbol = symbol_after(cased, figure.end)
+    if symbol := symbol_after(cased, figure.end):
+        figure.symbol = symbol
+        figure.end += 0 if back else len(symbol) + (cased[figure.end] in " -")
     # "In 2019 days were warm" is no span of time.
     if unit := front or (None if figure.form == "year" and back and back.kind == "time" else back):
         figure.readings = [reading._replace(unit=reading.unit or unit) for reading in figure.readings]

@@ -87,7 +87,7 @@ SHARE = Unit("share")
 CURRENCIES = {"dollar", "euro", "pound", "yen", "rupee", "franc"}
 
 _ANY = "|".join(
-    re.escape(name) + ("(?![a-zà-ÿ])" if name[-1].isascii() and name[-1].isalpha() else "")
+    re.escape(name) + ("(?![a-zà-ÿω])" if name[-1].isascii() and name[-1].isalpha() else "")
     for name in sorted(UNITS, key=len, reverse=True)
 )
 AFTER = re.compile(rf"[多余+]?[ -]?(?:de )?({_ANY})")
