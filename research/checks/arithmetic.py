@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from research.checks.derivation import Derivation
-from research.checks.formulas import Formula, of_all, of_one, of_two
-from research.checks.operands import Operand, is_amount, operands
+from research.checks.formulas import Formula, of_all, of_factor, of_one, of_two
+from research.checks.operands import Operand, is_amount, operands, subject_words, times_a_year
 from research.checks.quantities import rounds_to
 from research.checks.statement import Statement
 from research.text.assertions import DENIAL, NEGATION
@@ -44,18 +44,31 @@ def work_out(figure: Figure, claim: Statement, evidence: Sequence[Statement]) ->
     if not is_amount(figure):
         return None
     said = Derivation(figure, claim)
-    if not (said.cues or figure.unit):
+    if not (said.cues or said.unit):
         return None
     found = {(o.label, o.value, o.year): o for item in evidence for o in operands(item)}.values()
     marks = {operand: said.marks(operand) for operand in found}
+    marks |= {premise: frozenset() for premise in said.others}
     workings = [working for ways in _choices(said, marks) for working in _compared(said, ways)]
     usable = (working for working in workings if working.holds or working.certain)
     return max(usable, key=lambda working: (working.certain, working.holds), default=None)
 
 
+def is_borrowed(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> bool:
+    """Whether a change or a rate is in the evidence only for something else, or for another span of time."""
+    if not figure.unit or not ((said := Derivation(figure, claim)).direction or times_a_year(said.text)):
+        return False
+    same = [one for item in evidence for one in operands(item) if one.figure.value == figure.value]
+    spans = {times_a_year(one.label) for one in same}
+    return all(said.words.isdisjoint(subject_words(one.setting, claim.language)) for one in same) or (
+        spans.isdisjoint({None, times_a_year(said.text)})
+    )
+
+
 def _choices(said: Derivation, marks: dict[Operand, frozenset[object]]) -> Iterator[list[Formula]]:
-    """For one operand, for two and for many: the formulas that fit the claim's words best."""
-    likely = sorted(marks, key=lambda one: (-len(marks[one] - said.years), -len(marks[one]), len(one.words)))
+    """For each number of operands, the formulas that fit the claim's words best."""
+    cited = {operand: found for operand, found in marks.items() if not operand.item.claim}
+    likely = sorted(cited, key=lambda one: (-len(marks[one] - said.years), -len(marks[one]), len(one.words)))
     likely = likely[:MOST_OPERANDS]
     most = max((len(marks[operand] & said.words) for operand in likely), default=0)
 
@@ -70,7 +83,15 @@ def _choices(said: Derivation, marks: dict[Operand, frozenset[object]]) -> Itera
     for formulas in (
         [formula for operand in likely for formula in of_one(said, operand)],
         [formula for pair in combinations(likely, 2) for formula in of_two(said, *pair)],
-        list(of_all(said, marks)),
+        list(of_all(said, cited)),
+        # The claim may bring a factor of its own: "over three years", "for ten seats".
+        [
+            formula
+            for one in likely
+            for own in said.others
+            if own.kind != "share"
+            for formula in of_factor(said, one, own)
+        ],
     ):
         best = max(map(fit, formulas), default=None)
         # Another figure that has more of the claim's words is the one that it speaks of.

@@ -1,14 +1,15 @@
-"""Counts what a claim counts: the items of a list, or the sentences that each say it of one thing."""
+"""Counts what a claim counts: a list's items, the sentences that each say it of one thing, or years."""
 
 import re
 from collections.abc import Sequence
 
 from research.checks.arithmetic import UNCERTAIN, Working
 from research.checks.derivation import unsigned_words
-from research.checks.operands import blanked, is_amount
+from research.checks.operands import blanked, is_amount, years_in
 from research.checks.statement import Statement
 from research.text.assertions import NEGATION, QUALIFIER
 from research.text.quantities.digits import Figure
+from research.text.quantities.units import UNITS
 
 ITEM = r"[^\s,;:.，、：。]+(?: [^\s,;:.]+){0,3}?"
 NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
@@ -24,6 +25,8 @@ MOST_COUNTED = 50
 
 
 def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Working | None:
+    if figure.unit == UNITS["years"]:
+        return _years_between(figure, [claim, *evidence])
     if figure.unit or figure.hedge or not is_amount(figure) or not 1 < figure.value <= MOST_COUNTED:
         return None
     text = blanked(claim, list(filter(is_amount, claim.undated_figures)))
@@ -54,3 +57,11 @@ def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Wo
             return None
     certain &= not any(map(QUALIFIER.search, saying))
     return Working(f"{' + '.join(items)} = {len(items)}", len(items) == figure.value, certain)
+
+
+def _years_between(figure: Figure, texts: Sequence[Statement]) -> Working | None:
+    """Only where two years are named, since among more some pair is that far apart."""
+    years = sorted({year for one in texts for year in years_in(one.text)})
+    if len(years) != 2 or years[1] - years[0] != figure.value:
+        return None
+    return Working(f"{years[1]} − {years[0]} = {figure.text}", holds=True, certain=False)

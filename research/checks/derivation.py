@@ -8,6 +8,7 @@ from research.checks.operands import (
     EARLIER,
     PER,
     PHRASE_END,
+    QUARTER,
     Operand,
     blanked,
     is_amount,
@@ -17,20 +18,22 @@ from research.checks.operands import (
 )
 from research.checks.statement import Statement
 from research.text.quantities.digits import Figure
-from research.text.quantities.units import CURRENCIES
+from research.text.quantities.units import CURRENCIES, SHARE, UNITS
 
 CUES = {
     name: re.compile(pattern, re.I)
     for name, pattern in {
         "up": r"\b(?:r[io]s(?:e[sn]?|ing)|gr[eo]w(?:n|s|th|ing)?|increas\w+|gain(?:ed)?|climb\w+|jump\w*|more|higher|"
         r"(?<!made )(?<!make )(?<!makes )up|"
-        r"greater|larger|bigger|longer|above|exceed\w*|added|widen\w+|improv\w+|expensive)\b"
+        r"greater|larger|bigger|longer|above|exceed\w*|added|widen\w+|improv\w+|expensive|stieg|wuchs)\b"
         r"|增[长加幅]?|上[涨升]|提[高升]|[高多]出?|贵",
         "down": r"\b(?:f[ae]ll(?:s|en|ing)?|drop\w*|declin\w+|decreas\w+|shr[aiu]nk\w*|reduc\w+|down|less|fewer|lower|"
-        r"smaller|shorter|below|cheaper|narrow\w+|sav(?:es?|ings?))\b|下[降跌滑]|减少|降[低幅]|[低少]|便宜",
+        r"smaller|shorter|below|cheaper|sank|fiel|narrow\w+|sav(?:es?|ings?))\b|下[降跌滑]|减少|降[低幅]|[低少]|便宜",
         "change": r"\b(?:chang\w+|differ\w*|gap|apart|year[- ]o(?:n|ver)[- ]year|yoy)\b|相差|差[额距]|变[化动]|同比",
         "than": r"\b(?:than|above|below|exceed\w*|as (?:much|many|large|high) as)\b"
         r"|(?<![同环占])比(?![例率重])|[高低多少]于",
+        # These also name a subject.
+        "rest": r"\b(?:remain\w*|left|rest|profit|surplus|shortfall)\b|剩|其余|利润(?!率)",
         "sum": r"\b(?:total\w*|together|combined|sum|altogether|in all|both|plus|overall)\b|合计|总[计共和]|一?共",
         "mean": r"\b(?:averag\w+|mean)\b|平均",
         "compound": r"\b(?:cagr|compound\w*|annuali[sz]ed)\b|复合",
@@ -39,13 +42,15 @@ CUES = {
         "each": r"\b(?:per|each|apiece)\b|每|人均",
     }.items()
 }
-ANY_CUE = re.compile("|".join(cue.pattern for cue in CUES.values()), re.I)
+ANY_CUE = re.compile("|".join(cue.pattern for name, cue in CUES.items() if name != "rest"), re.I)
 HEDGE = re.compile(r"(?:(?:no )?(?:more|less|fewer) than|up to|at (?:most|least)|over|under|超过|不到) ?(?=\0)", re.I)
 CLAUSE_END = re.compile(r"[;；]|,? (?:while|whereas|but) |[,，]| and ")
 NAME = re.compile(r"\b[A-Z][a-z]+\b(?!['’]s)")
+# These mean other things too, so they are units only where the operands are of their kind.
+LOOSE_UNITS = {" point": SHARE, " pound": UNITS["lb"]}
 # A margin is a share of sales, though it does not say so.
 MARGIN = re.compile(r"\bmargin|利润?率", re.I)
-MARGIN_WORDS = "revenue sales income profit 营业收入 利润"
+SALES, PROFIT = "net revenue sales turnover 营业收入", "income profit 利润"
 
 
 class Derivation:
@@ -62,10 +67,12 @@ class Derivation:
         self.words = frozenset(self.sequence)
         self.cues = {name for name, cue in CUES.items() if cue.search(self.text)}
         self.years = set(years_in(self.text) or years_in(whole))
+        loose = (unit for word, unit in LOOSE_UNITS.items() if figure.after.startswith(word))
+        self.unit = figure.unit or next(loose, None)
 
     @cached_property
     def implied(self) -> frozenset[str]:
-        return frozenset(subject_words(MARGIN_WORDS, self.language) if MARGIN.search(self.text) else ())
+        return frozenset(subject_words(f"{SALES} {PROFIT}", self.language) if MARGIN.search(self.text) else ())
 
     @property
     def direction(self) -> int:
@@ -74,10 +81,14 @@ class Derivation:
     def marks(self, operand: Operand) -> frozenset[object]:
         """What the claim says that points to this operand: its words, its year and its very figure."""
         stated = [one for one in self.others if _repeats(one, operand)]
-        return frozenset([*operand.words & (self.words | self.implied), *self.years & {operand.year}, *stated])
+        marks: set[object] = {*operand.words & self.words, *self.years & {operand.year}, *stated}
+        if self.implied and operand.words:
+            sales, profit = (set(subject_words(words, self.language)) for words in (SALES, PROFIT))
+            marks |= {SALES} if operand.words <= sales else {PROFIT} if operand.words & profit else set()
+        return frozenset(marks)
 
     def unmentioned(self, operand: Operand) -> frozenset[str]:
-        return frozenset(unsigned_words(operand.label, self.language)) - self.words - self.implied
+        return frozenset(unsigned_words(QUARTER.sub(" ", operand.label), self.language)) - self.words - self.implied
 
     def is_about(self, used: Sequence[Operand]) -> bool:
         """Whether it says nothing of them that the passage does not, and names them in full."""
@@ -99,7 +110,9 @@ class Derivation:
     def names_in_full(self, operand: Operand) -> bool:
         """The cost of revenue is not named by "revenue"."""
         known = self.words | self.implied
-        phrases = (set(unsigned_words(phrase, self.language)) for phrase in PHRASE_END.split(operand.label))
+        phrases = (
+            set(unsigned_words(QUARTER.sub(" ", phrase), self.language)) for phrase in PHRASE_END.split(operand.label)
+        )
         return all(words <= known or words.isdisjoint(self.words) for words in phrases)
 
     def order(self, one: Operand, other: Operand) -> int:

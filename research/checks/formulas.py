@@ -32,7 +32,7 @@ class Formula:
 
 def of_one(said: Derivation, one: Operand) -> Iterator[Formula]:
     """Another unit, or a rate over another time."""
-    unit, sign = said.figure.unit, -1 if said.figure.negative else 1
+    unit, sign = said.unit, -1 if said.figure.negative else 1
     if not (unit and one.unit) or (said.direction and not said.figure.negative):
         return
     theirs, mine = times_a_year(one.label), times_a_year(said.text)
@@ -45,7 +45,9 @@ def of_one(said: Derivation, one: Operand) -> Iterator[Formula]:
         step = f"÷ {mine // theirs}" if mine % theirs == 0 else step
         yield Formula(f"{one.text} {step}", one.value * theirs / mine / unit.size, (one,), sign)
     elif one.unit != unit:
-        yield Formula(one.text, one.value / unit.size, (one,), sign, theirs == mine)
+        # In a contract, 90 days are not three months.
+        value = one.value / unit.size
+        yield Formula(one.text, value, (one,), sign, theirs == mine and (unit.kind != "time" or value % 0.25 == 0))
 
 
 def of_two(said: Derivation, one: Operand, other: Operand) -> Iterator[Formula]:
@@ -53,11 +55,15 @@ def of_two(said: Derivation, one: Operand, other: Operand) -> Iterator[Formula]:
     if said.cues & {"up", "down", "change", "compound"} and "ratio" not in said.cues:
         if alike:
             yield from _changes(said, one, other)
-    elif said.figure.unit == SHARE or "ratio" in said.cues:
+    elif said.unit == SHARE or "ratio" in said.cues:
         if alike and (one.kind != SHARE.kind or "ratio" in said.cues):
             yield from _ratios(said, one, other)
     else:
-        yield from (*_products(said, one, other), *_products(said, other, one))
+        yield from (*of_factor(said, one, other), *of_factor(said, other, one))
+        if "rest" in said.cues and alike and one.when == other.when and _suits(said, one):
+            less, more = sorted((one, other), key=lambda operand: operand.value)
+            rest = (more.value - less.value) / _size(said, one)
+            yield Formula(f"{more.text} − {less.text}", rest, (more, less), 1, certain=False)
 
 
 def of_all(said: Derivation, marks: Mapping[Operand, frozenset[object]]) -> Iterator[Formula]:
@@ -114,7 +120,7 @@ def _changes(said: Derivation, one: Operand, other: Operand) -> Iterator[Formula
         order = said.order(one, other) if "than" in said.cues else 0
         certain = bool(said.order(one, other) and (order or not said.direction))
     certain &= said.unmentioned(one) == said.unmentioned(other) and times_a_year(one.label) == times_a_year(other.label)
-    if not order and not said.direction and said.figure.unit != SHARE:
+    if not order and not said.direction and said.unit != SHARE:
         order = 1 if one.value > other.value else -1
     for new, old in [(one, other), (other, one)][order < 0 : 2 - (order > 0)]:
         yield from _change(said, new, old, certain)
@@ -124,8 +130,8 @@ def _change(said: Derivation, new: Operand, old: Operand, certain: bool) -> Iter
     outgoing = new.is_negative and old.is_negative and (not SIGNED.search(said.about) or "loss" in said.about)
     after, before = (-new.value, -old.value) if outgoing else (new.value, old.value)
     later, earlier = (one.figure.text.lstrip("-−–") if outgoing else one.text for one in (new, old))
-    in_points = POINTS.search(said.figure.text)
-    if said.figure.unit != SHARE or in_points:
+    in_points = POINTS.search(said.figure.text + said.figure.after[:6])
+    if said.unit != SHARE or in_points:
         if _suits(said, new):
             theirs, mine = times_a_year(new.label), times_a_year(said.text)
             times = theirs / mine if theirs and mine else 1
@@ -142,7 +148,7 @@ def _change(said: Derivation, new: Operand, old: Operand, certain: bool) -> Iter
 
 
 def _ratios(said: Derivation, one: Operand, other: Operand) -> Iterator[Formula]:
-    is_share = said.figure.unit == SHARE
+    is_share = said.unit == SHARE
     if one.year and other.year and one.year != other.year and len(said.years) < 2:
         return
     order = said.order(one, other) or (one.words == other.words) * ((one.when > other.when) - (one.when < other.when))
@@ -161,19 +167,21 @@ def _ratios(said: Derivation, one: Operand, other: Operand) -> Iterator[Formula]
             yield Formula(f"{top.text} ÷ {bottom.text}", value, (top, bottom), sign, sure, True)
 
 
-def _products(said: Derivation, amount: Operand, factor: Operand) -> Iterator[Formula]:
+def of_factor(said: Derivation, amount: Operand, factor: Operand) -> Iterator[Formula]:
     """A share of an amount, a rate over a time, a price for so many, or an amount for each."""
     if not _suits(said, amount) or amount.kind == SHARE.kind or not factor.value:
         return
     value, used = amount.value / _size(said, amount), (amount, factor)
     text, per_year = f"{amount.text} × {factor.text}", times_a_year(amount.label)
     # Whether a share is taken or taken off, and what a price is for, is more than its words show.
+    if factor.kind == SHARE.kind and re.search(r"discount|\boff\b|折扣|优惠", factor.label, re.I):
+        yield Formula(f"{amount.text} × (1 − {factor.text})", value * (1 - factor.value / 100), used, 1, certain=False)
     if factor.kind == SHARE.kind:
         yield Formula(text, value * factor.value / 100, used, 1, certain=False)
     elif factor.kind == "time" and per_year:
         periods = factor.value / UNITS["years"].size * per_year
         yield Formula(f"{amount.text} × {periods:.4g}", value * periods, used, 1, certain=False)
-    elif not factor.unit and amount.unit and re.search(r"\b(?:per|each|an?)\b|[每/]", amount.label):
+    elif not factor.unit and amount.unit and re.search(r"\b(?:per|each|an?)\b|[每/]", amount.label, re.I):
         yield Formula(text, value * factor.value, used, 1, certain=False)
     elif not factor.unit and said.cues & {"each", "mean"}:
         yield Formula(f"{amount.text} ÷ {factor.text}", value / factor.value, used, 1, certain=False)
@@ -181,7 +189,7 @@ def _products(said: Derivation, amount: Operand, factor: Operand) -> Iterator[Fo
 
 def _suits(said: Derivation, operand: Operand) -> bool:
     """Whether the claim's figure is of its kind. A table's figure has the unit that the table names, if any."""
-    kind = said.figure.unit.kind if said.figure.unit else ""
+    kind = said.unit.kind if said.unit else ""
     if operand.unit or not operand.in_table or not kind:
         return kind == operand.kind
     named = {unit.kind for unit in operand.item.units}
@@ -190,7 +198,7 @@ def _suits(said: Derivation, operand: Operand) -> bool:
 
 def _size(said: Derivation, operand: Operand) -> float:
     """What to divide by for the claim's unit."""
-    unit = said.figure.unit
+    unit = said.unit
     if not unit:
         return 1
     named = [one.size for one in operand.item.units if one.kind == unit.kind and not operand.unit]

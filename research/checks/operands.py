@@ -12,21 +12,22 @@ from research.text.quantities.units import Unit
 from research.text.words import UNSPACED_RUN, terms
 
 YEAR = re.compile(r"(?<![\d$€£¥.])(?<!\d,)(?:FY ?)?((?:19|20)\d\d)(?!\d|[.,]\d|%)(?: ?财?年度?)?|\bFY ?(\d\d)\b")
+TITLE = re.compile(r"(?![^\n]*: ?\d)[^\n|]*[^\n|.。](?=\n)")
 QUARTER = re.compile(r"\bq([1-4])\b", re.I)
 # Words that say that something has a figure, and nothing about what.
 FILLER = re.compile(
-    r"\b(?:is|was|were|are|ha[sd]|have|be(?:en)?|report(?:ed|s)|post(?:ed|s)|record(?:ed|s)|reach(?:ed|es)|stood|"
-    r"amount(?:ed|s)|ma[dk]es?(?: up)?|generat\w+|account(?:ed|s)|represent\w*|went|total\w*|fiscal|years?|respectively|"
-    r"compared?|versus|vs|about|around|roughly|approximately|nearly|almost|just|some|millions?|thousands?|"
-    r"billions?|came)\b"
-    r"|['’]s\b|达到?|实现|[为是了的约有]|分别|公司|总额?",
+    r"\b(?:is|was|were|are|ha[sd]|have|be(?:en)?|(?:report|post|record|amount|account)(?:ed|s)|reach(?:ed|es)|stood|"
+    r"came|went|ma[dk]es?(?: up)?|generat\w+|represent\w*|total\w*|fiscal|(?:last |previous |prior )?years?|earlier|"
+    r"respectively|compared?|versus|vs|about|around|roughly|approximately|nearly|almost|just|some|"
+    r"(?:million|thousand|billion)s?)\b|['’]s\b|达到?|实现|[为是了的约有]|分别|公司|总额?",
     re.I,
 )
 BOUNDARY = re.compile(r"[,;，；、]| (?:and|while|but|whereas|to|from|against|versus|vs\.?|compared) |[至到和而]")
-PHRASE_END = re.compile(rf"{FILLER.pattern}|{BOUNDARY.pattern}|[:：|()]| (?:for|at|by|with) ", re.I)
+PHRASE_END = re.compile(rf"{FILLER.pattern}|{BOUNDARY.pattern}|[:：|()]| (?:for|at|by|with|costs?(?= \0)) ", re.I)
 PER = re.compile(
-    r"(?:\b(?:an?|per|each|every) |/ ?|每个?)(hour|day|week|mo(?:nth)?|quarter|y(?:ea)?r|小时|[天日周月年])(?![a-z])"
-    r"|\b(hour|dai|week|month|quarter|year|annual)(?:ly)?(?<=ly|al)\b|([月年])(?=[费租薪])",
+    r"(?:\b(?:an?|per|each|every) |/ ?|每个?)(hour|day|week|mo(?:nth)?|quarter|y(?:ea)?r|小时|[天日周月年])"
+    r"(?![a-z]| (?:ago|earlier|before|later))|\b(hour|dai|week|month|quarter|year|annual)(?:ly)?(?<=ly|al)\b"
+    r"|([月年])(?=[费租薪])",
     re.I,
 )
 EARLIER = re.compile(r"\bfrom \0|\b(?:last|previous|prior) year|year (?:ago|earlier|before)|[从由]\0|[去上]年", re.I)
@@ -118,9 +119,11 @@ def clauses(text: str, start: int, end: int, figures: list[Figure]) -> list[str]
 @lru_cache(maxsize=32)
 def operands(item: Statement) -> tuple[Operand, ...]:
     figures = sorted(filter(is_amount, item.undated_figures), key=lambda figure: figure.start)[:MOST_FIGURES]
+    # The numbers of a title, as in "3M 10-K", are names.
+    title = match[0] if not item.claim and (match := TITLE.match(item.text)) else ""
+    figures = [figure for figure in figures if figure.start >= len(title) or figure.unit]
     text = blanked(item, figures)
-    first_line = text.partition("\n")[0]
-    title = "" if "\0" in first_line else first_line
+    title = "" if "\0" in text[: len(title)] else title
     found: list[Operand] = []
     head = ""
     for start, end in _stretches(item):

@@ -37,6 +37,7 @@ YEARS_AWAY = {
     1: re.compile(r"\bnext year\b|明年|nächste[ns] jahr|próximo año", re.I),
     -1: re.compile(r"\blast year\b|去年|(?:letzte|vergangene)[ns] jahr|año pasado", re.I),
 }
+ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 PAGE_DATE = re.compile(r"[^\n]* \((\d{4})-\d\d-\d\d\)\n")
 # Words that give a figure without a numeral.
 IMPLIED = {
@@ -64,7 +65,7 @@ def figure_fit(figure: Figure, evidence: Sequence[Statement]) -> Fit:
         return best
     if figure.form == "year" and any(_is_named_from_page_date(figure, item) for item in evidence):
         return Fit.ROUNDED
-    for item in evidence if figure.form in ("digits", "words") else ():
+    for item in evidence if figure.form in ("digits", "words") and not ORDINAL.match(figure.after) else ():
         for pattern, readings in IMPLIED.items():
             # "Half" is 50%, but not 50 of anything.
             pairs = ((mine, theirs) for mine in figure.readings for theirs in readings if mine.unit or not theirs.unit)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from research.checks.arithmetic import Working, work_out
+from research.checks.arithmetic import Working, is_borrowed, work_out
 from research.checks.counts import count
 from research.checks.operands import is_amount
 from research.checks.quantities import Fit, date_fit, figure_fit, is_copied, may_be_count
@@ -92,7 +92,9 @@ def best_passages(claim: str, passages: Sequence[Passage], language: str) -> lis
 
 def _workings(claim: Statement, cited: list[Statement]) -> dict[int, Working]:
     """By the place of each figure that the claim has not simply copied."""
-    derived = [figure for figure in claim.quantities if not is_copied(figure, cited)][:MOST_WORKED_OUT]
+    derived = [
+        figure for figure in claim.quantities if not is_copied(figure, cited) or is_borrowed(figure, claim, cited)
+    ][:MOST_WORKED_OUT]
     found = {figure.start: work_out(figure, claim, cited) or count(figure, claim, cited) for figure in derived}
     return {place: working for place, working in found.items() if working}
 
@@ -100,6 +102,7 @@ def _workings(claim: Statement, cited: list[Statement]) -> dict[int, Working]:
 def _is_all_worked_out(claim: Statement, workings: dict[int, Working]) -> bool:
     """Whether each of its figures is a certain result, or an operand of one."""
     used = {reading.value for one in workings.values() for figure in one.used for reading in figure.readings}
+    used |= {len(one.used) for one in workings.values() if len(one.used) > 1}  # "The two plans"
     rest = [figure for figure in claim.quantities if figure.start not in workings and is_amount(figure)]
     return all(figure.value in used for figure in rest) and all(one.holds and one.certain for one in workings.values())
 
@@ -110,9 +113,14 @@ def _figure_faults(
     for date in claim.dates[:MOST_CHECKED]:
         if (fit := date_fit(date, cited)) < Fit.ROUNDED and date_fit(date, asked) < Fit.EXACT:
             yield fit, phrase(language, "reason_date", date=date.text)
+    premises = [figure for one in workings.values() if one.holds for figure in one.used]
     for figure in claim.quantities:
         working = workings.get(figure.start)
-        if (working and working.holds) or (fit := figure_fit(figure, cited)) >= Fit.ROUNDED:
+        if (working and working.holds) or any(figure is premise for premise in premises):
+            continue
+        if (fit := figure_fit(figure, cited)) >= Fit.ROUNDED:
+            if working and is_copied(figure, cited):
+                yield Fit.DOUBTFUL, phrase(language, "reason_figure_elsewhere", figure=figure.text)
             continue
         if figure_fit(figure, asked) == Fit.EXACT:
             continue
@@ -150,7 +158,9 @@ def _doubt(
         return phrase(language, "reason_negation")
     if name := missing_name(claim, cited, asked):
         return phrase(language, "reason_name", name=name)
-    if workings:  # Arithmetic brings words of its own, and has already placed its figures.
+    if any(
+        one.holds for one in workings.values()
+    ):  # Arithmetic brings words of its own, and has already placed its figures.
         return ""
     if shares_little(claim, cited):
         return phrase(language, "reason_little_overlap")

@@ -81,12 +81,12 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
     echo = max(_echo(figure, other) for _, other in seen)
     if any(_echo(figure, rival) >= echo + 2 for others in rivals.values() for rival in others):
         return True
-    if shared or echo >= 2:
+    if shared > bool(figure.unit or figure.form == "year") or echo >= 2:
         return False
     # A long page holds most small numbers somewhere. Its year may date all that it says, though.
-    if figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
+    if not shared and figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
         return True
-    closest = _closest(claim, evidence, 0.3)
+    closest = _closest(claim, evidence, max(0.25, (shared + 2) / (len(words) or 1)))
     return any(item.sentence_at(rival.start) == index for item, index in closest for rival in rivals[item])
 
 
