@@ -179,6 +179,7 @@ def parse(values: Values, lost: frozenset[str] = frozenset()) -> Configuration:
     )
     reading = ReadingSettings(
         allow_private=values.list("RESEARCH_ALLOW_PRIVATE"),
+        browser=values.text("RESEARCH_BROWSER"),
         contact=contact,
         proxy=proxy,
         no_proxy=values.text("NO_PROXY"),

@@ -10,6 +10,7 @@ from research.reading.http.fetch import MAX_REDIRECTS, TOO_MANY_REDIRECTS, Fetch
 from research.reading.http.refresh import refresh_target
 from research.reading.http.responses import NOT_TEXT
 from research.reading.isolation import parse_safely
+from research.reading.parsers.html.walls import NEEDS_SCRIPTS
 from research.reading.text import one_line
 from research.reading.types import Content, Download, Unreadable
 
@@ -17,6 +18,14 @@ from research.reading.types import Content, Download, Unreadable
 async def read_page(fetcher: Fetcher, url: str, allows: SiteFilter | None = None) -> tuple[str, Content]:
     """The address after redirects, and what it holds."""
     download = await arrive(fetcher, url, allows)
+    try:
+        return download.url, await read_download(download)
+    except Unreadable as error:
+        if not fetcher.settings.browser or str(error) != NEEDS_SCRIPTS:
+            raise
+    from research.reading.browser.rendering import render
+
+    download = await render(fetcher, download, allows)
     return download.url, await read_download(download)
 
 

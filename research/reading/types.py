@@ -24,6 +24,8 @@ class ReadingSettings:
     proxy: str = field(default="", repr=False)
     # Hosts that are reached without the proxy, as NO_PROXY lists them.
     no_proxy: str = ""
+    # A Chromium program or a DevTools address, which may hold a token.
+    browser: str = field(default="", repr=False)
 
 
 class Table(BaseModel):
@@ -100,3 +102,5 @@ class Download:
     content_type: str
     charset: str
     body: bytes = field(repr=False)
+    # The origin whose scripts may read it.
+    shared_with: str = ""

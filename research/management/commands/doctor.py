@@ -12,6 +12,8 @@ from research.errors import ResearchError
 from research.flow.run import Run
 from research.management import base, stage
 from research.models import Query
+from research.reading.browser.rendering import browser_works
+from research.reading.types import ReadingSettings
 from research.workers import health
 
 LOW_DISK_BYTES = 500 * 10**6
@@ -65,6 +67,16 @@ class Command(stage.Command):
                 self.say("FIX", "model", str(error))
         for name, problem in await run.services.searcher.check():
             self.say("FIX" if problem else "ok", "search", f"{name}: {problem or 'answered.'}")
+        await self.check_browser(run.services.reading)
+
+    async def check_browser(self, reading: ReadingSettings) -> None:
+        if not reading.browser:
+            self.say("note", "browser", "None is set (RESEARCH_BROWSER), so pages that need JavaScript are not read.")
+        elif await browser_works(reading):
+            self.say("ok", "browser", "It ran a page's script.")
+        else:
+            advice = "Name a Chromium program that can start its sandbox, or the DevTools address of a running one."
+            self.say("FIX", "browser", f"RESEARCH_BROWSER did not run a page's script. {advice}")
 
     def check_workers(self) -> None:
         overview = health.overview()

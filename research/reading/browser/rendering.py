@@ -110,10 +110,14 @@ class Visit:
         await self.call("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
         await self.call("Page.enable")
         await self.call("Page.addScriptToEvaluateOnNewDocument", source=WITHOUT_PEERS)
-        await self.call("Emulation.setDeviceMetricsOverride", width=1280, height=4000, deviceScaleFactor=1, mobile=False)
+        await self.call(
+            "Emulation.setDeviceMetricsOverride", width=1280, height=4000, deviceScaleFactor=1, mobile=False
+        )
         await self.call("Fetch.enable")
         await self.call("Page.navigate", url=self.url)
-        await self.call("Emulation.setVirtualTimePolicy", policy="pauseIfNetworkFetchesPending", budget=PAGE_MILLISECONDS)
+        await self.call(
+            "Emulation.setVirtualTimePolicy", policy="pauseIfNetworkFetchesPending", budget=PAGE_MILLISECONDS
+        )
 
     async def call(self, method: str, **params: object) -> Message:
         return await self.tools.call(method, self.session, **params)

@@ -57,7 +57,8 @@ async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
         body += chunk
         if len(body) >= HEAD_BYTES:
             check_size(max(announced, len(body)), bytes(body[:HEAD_BYTES]))
-    return Download(str(url), content_type, response.charset_encoding or "", bytes(body))
+    shared_with = response.headers.get("Access-Control-Allow-Origin", "")
+    return Download(str(url), content_type, response.charset_encoding or "", bytes(body), shared_with)
 
 
 async def wants_contact(response: httpx2.Response, url: httpx2.URL) -> bool:

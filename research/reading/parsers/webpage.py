@@ -15,10 +15,10 @@ from research.reading.parsers.html.styles import styles_of
 from research.reading.parsers.html.tables import flatten_tables
 from research.reading.parsers.html.unseen import drop, drop_unseen
 from research.reading.parsers.html.walls import Signs, check_real_page
-from research.reading.text import clean
 from research.reading.types import Content
 
-# lxml reads these references, but refuses to store a text that holds what they stand for.
+# lxml reads these characters, but refuses to store a text that holds them.
+CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\f\r"))
 CONTROL = re.compile(
     r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?", re.I
 )
@@ -55,7 +55,8 @@ def parse_html(markup: str) -> Any:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # lxml would otherwise call into Python for every element, to tell forms from the rest.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
-    return etree.fromstring(CONTROL.sub("", clean(markup)).encode() + b" ", parser)
+    data = CONTROL.sub("", markup).encode(errors="ignore").translate(None, CONTROL_BYTES)
+    return etree.fromstring(re.sub(rb"\xef\xbf[\xbe\xbf]", b"", data).replace(b"\f", b"\n") + b" ", parser)
 
 
 def show(tree: Any, tables: Builder | None) -> None:

@@ -18,11 +18,19 @@ from research.reading.parsers.html.tables import FLAT
 MIN_TEXT = 30
 # A text this short with comments below it is a question with answers.
 SHORT_POST = 700
+# Of a notice shorter than this, every line counts.
+MIN_ARTICLE = 400
 # Past this size a text is an article, and loose labels around it are taken for furniture.
 ARTICLE = 1200
-DATELINE = re.compile(r"\d:\d\d|^(published|updated|posted|by|source|photo)\b", re.I)
-POINTER = re.compile(r"(related|read (more|also|next)|also read|see also|more|watch|photos?|video)[\w ]{0,12}:", re.I)
-APPEAL = re.compile(r"\b(follow|subscribe|sign up|join|newsletter|click here|e-?mail|twitter|facebook)\b", re.I)
+DATELINE = re.compile(r"(?i:(first )?published|updated|posted|written by|copyright|https?:)|By [A-Z]")
+POINTER = re.compile(
+    r"(related|read (more|also|next)|also read|see (also|more)|you m\w+ also like|don.t miss)[\w ]{0,12}(:|\W*$)"
+    r"|(more|watch|photos?|video):",
+    re.I,
+)
+APPEAL = re.compile(
+    r"\b(follow [\w @]{1,30} on|subscribe|sign up|join our|newsletter|click(ing)? here|reached at)\b", re.I
+)
 MARK = re.compile("⟬([0-9]+)⟭")
 FURNITURE_TAGS = {"nav", "aside", "footer", "dialog", "figcaption", "textarea"}
 FURNITURE_ROLES = {"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu", "toolbar"}
@@ -49,7 +57,7 @@ def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> l
     is_thread = (
         THREAD_TYPE.search(declared_types)
         or THREAD_ADDRESS.search(url)
-        or size < SHORT_POST
+        or (size < SHORT_POST and len(find_posts(tree)) > 1)
         or any(len(like_siblings(part)) > 1 and POST.search(names_of(part)) for part in page.spine)
     )
     posts = Page(core, find_posts(tree)) if is_thread else None
@@ -59,12 +67,12 @@ def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> l
             kept.add(line)
         elif line not in kept and page.is_inside(line.block, scope) and page.is_text(line):
             kept.update([line] if size <= ARTICLE or is_part_of_article(line) else [])
+    for index in reversed(range(len(lines))):
+        # A heading above links or a widget.
+        if lines[index].block.tag in HEADINGS and kept.isdisjoint(lines[index + 1 : index + 4]):
+            kept.discard(lines[index])
     chosen = [line for line in lines if line in kept]
-    if size > ARTICLE and not posts:
-        chosen = without_appeals(chosen, page)
-    while len(chosen) > 1 and chosen[-1].block.tag in HEADINGS:
-        chosen.pop()
-    return chosen
+    return chosen if posts or size < MIN_ARTICLE else without_appeals(chosen, page)
 
 
 def marked_by_trafilatura(tree: Any, lines: list[Line]) -> list[Line]:
@@ -163,21 +171,29 @@ class Page:
 
 def without_appeals(lines: list[Line], page: Page) -> list[Line]:
     """Sites put their own business among an article's paragraphs: other articles, newsletters, date lines."""
-    edges = {*lines[:2], *lines[-4:]}
-    return [
-        line
-        for line in lines
-        if not (line.linked and POINTER.match(line.text))
-        and not (line in edges and len(line.text) < 300 and line.linked and APPEAL.search(line.text))
-        and not (line in edges and len(line.text) < 80 and page.is_beside(line.block))
-    ]
+    edges = {*lines[:4], *lines[-5:]}
+    kept, pointing = [], False
+    for line in lines:
+        size = len(line.text)
+        is_link = line.linked > 0.9 * size
+        points = POINTER.match(line.text) and (line.linked or size < 25)
+        pointing = bool(points or (is_link and (pointing or line.text.isupper())))
+        appeals = size < 300 and line.linked and APPEAL.search(line.text)
+        is_label = size < 80 and (page.is_beside(line.block) or is_dateline(line))
+        if not pointing and not (line in edges and (appeals or is_label)):
+            kept.append(line)
+    return kept
 
 
 def is_part_of_article(line: Line) -> bool:
     if line.block.tag in HEADINGS | {"li", "td", "th", "dt", "dd", "pre", "summary", "blockquote", "figcaption"}:
         return True
     is_sentence = line.text.rstrip("\"'”’)")[-1:] in tuple(".!?:。！？：")
-    return is_sentence or (bool(re.search(r"[$€£¥%✓✗☑☐]", line.text)) and not DATELINE.search(line.text))
+    return is_sentence or bool(re.search(r"[$€£¥%✓✗☑☐]", line.text))
+
+
+def is_dateline(line: Line) -> bool:
+    return bool(DATELINE.match(line.text)) and not re.search(r"[a-z]{2}\.$|\d\.$", line.text)
 
 
 def is_folded_question(line: Line) -> bool:
@@ -200,5 +216,5 @@ def standfirst(lines: list[Line], found: list[Line], page: Page) -> list[Line]:
 
 
 def is_lead(line: Line) -> bool:
-    is_caption = line.block.xpath("../img and not(../h1)")
-    return len(line.text) > MIN_TEXT and not is_caption and not DATELINE.search(line.text[:40])
+    is_caption = line.block.xpath("(ancestor::figure or ../img) and not(../h1)")
+    return len(line.text) > MIN_TEXT and not is_caption and not is_dateline(line)

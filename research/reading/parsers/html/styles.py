@@ -24,17 +24,19 @@ COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
 RELEVANT = re.compile(r"display|visib|text-deco|list-style|clip|vertical-a|opacity|font-size|content|color|:\s*[-0]")
 # A rule that hides, strikes, raises, numbers or ticks.
 TELLING = re.compile(
-    r"line-through|list-style|counter|[✓✔✗✘✕]|\\271[3-8]|(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|clip"
+    r"line-through|list-style[^;]*(?:alpha|latin|roman)|counter|[✓✔✗✘✕]|\\271[3-8]|(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|clip"
     r"|vertical-align\s*:\s*su|(?:opacity|font-size|(?:max-)?height)\s*:\s*0(?!\.)|(?:left|top|text-indent)\s*:\s*-\d{3}"
-    r"|color\s*:\s*(?:transparent|white|#fff))",
+    r"|color\s*:\s*transparent|^\s*color\s*:\s*(?:white|#fff))",
     re.I,
 )
+OVERRULING = re.compile(r"display|visibility|text-decoration|list-style|opacity", re.I)
 NAMES = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
 # What these names mean in the common frameworks, whose rules are in other files.
 CLASSES = {
     name: style
     for names, style in (
         ("hidden hide d-none is-hidden u-hidden display-none", {"display": "none"}),
+        ("tooltiptext tooltip-text tooltip-content popover hovercard rollover-block", {"display": "none"}),
         ("invisible", {"visibility": "hidden"}),
         ("sr-only visually-hidden visuallyhidden screen-reader-text a-offscreen", {"clip": "rect(0)"}),
         ("list-none list-unstyled list-inline", {"list-style": "none"}),
@@ -96,12 +98,12 @@ def matched_rules(tree: Any) -> Iterator[tuple[Any, list[tuple[str, str]]]]:
         for selector in selectors.split(",")
         if all(name in by_name for name in NAMES.findall(selector.partition(":not(")[0])) and is_simple(selector)
     ]
-    subjects = {subject(selector) for selector, block in usable if TELLING.search(block)}
+    subjects = {"ol", *(subject(selector) for selector, block in usable if TELLING.search(block))}
     wanted = {element for name in subjects for element in by_name[name]}
     subjects = {name for element in wanted for name in names_of(element)}
     matcher = Matcher()
     for selector, block in usable:
-        if subject(selector) in subjects:
+        if subject(selector) in subjects and (OVERRULING.search(block) or TELLING.search(block)):
             with suppress(SelectorError):
                 matcher.add_selector(compile_selector_list(selector)[0], declarations(block))
     for wrapper in wrapped(tree, wanted):
