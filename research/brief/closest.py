@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from research.brief.clauses import Clauses, sentences_of
 from research.brief.quotes import Quote
 from research.brief.sides import file_name, is_of_other_day
+from research.evidence.passages import LONGEST
 from research.evidence.retrieval.question import Question
 from research.evidence.retrieval.ranking import Index, Likeness
 from research.evidence.sources import Passage
@@ -14,9 +15,9 @@ from research.text.words import terms
 # In characters, shared among the files.
 ROOM = 2400
 # The passages whose sentences are compared, shared among the files, and the fewest for each.
-_SHORTLIST, _FEWEST = 12, 3
+_SHORTLIST, _FEWEST = 16, 3
 # A likeness below this is that of unrelated texts, and what is this far behind the best is about something else.
-_UNRELATED, _BEHIND = 0.13, 0.3
+_UNRELATED, _BEHIND = 0.15, 0.3
 # In characters. A title or a signature line is close to everything.
 _SHORTEST = 30
 
@@ -37,7 +38,8 @@ class Closest:
             self._draw_up(index.fuse(question.text, likeness), most_files)
 
     def compare(self, likeness: Likeness) -> None:
-        fused = Index(list(self.shortlist), self.question.language).fuse(self.question.text, likeness)
+        # Names and figures have chosen the passages, and seldom stand in the very sentence.
+        fused = Index(list(self.shortlist), self.question.language).fuse(self.question.text, likeness, exact=False)
         scored = [((score + self.shortlist[sentence]) / 2, sentence) for score, sentence in fused]
         if likeness and max(likeness.values()) >= _UNRELATED:
             self.ranked = sorted(scored, key=lambda match: -match[0])
@@ -67,6 +69,9 @@ class Closest:
                 break
             if not any(sentence in clause for clause in taken):
                 whole = self.clauses.whole(sentence)
+                # The items of a long list compete by themselves, and bring its opening along.
+                if taken and sentence.text.endswith(":") and whole[-1].end - sentence.end > LONGEST:
+                    continue
                 # Items of one list stand together, under its opening.
                 if same := next((clause for clause in taken if not set(clause).isdisjoint(whole)), None):
                     whole = [part for part in whole if part not in same]

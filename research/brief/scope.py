@@ -1,4 +1,4 @@
-"""What a question of files is really about: every file, a count, or the subject of the questions before it."""
+"""What a question of files is about: every file, one page, a count, or the subject of the questions before it."""
 
 import re
 from collections.abc import Sequence
@@ -33,11 +33,22 @@ _COUNTS_FILES = re.compile(
     r"|¿?(?:wie viele|cuántos|combien de) (?:dateien|dokumente|archivos|documentos|fichiers)(?: \S+){0,4}$",
     re.IGNORECASE,
 )
+_PAGE = re.compile(
+    r"\b(?:page|p\.|seite|página|pagina) ?((?:[a-z]-)?\d+|[ivxl]+)\b(?![.,]\d)|第 ?(\d+) ?页(?:[说讲写]了?的?)?",
+    re.IGNORECASE,
+)
 _ELLIPSIS = re.compile(r"(?:and|what about|how about|und|was ist mit|¿?y|et)\b|那|.*呢\W*$", re.IGNORECASE)
 
 
 def counts_files(question: str) -> bool:
     return bool(_COUNTS_FILES.match(question.strip()))
+
+
+def of_page(question: str) -> tuple[str, str]:
+    """The number of the one page that it asks about, if any, and the question without it."""
+    if len(found := _PAGE.findall(question)) != 1:
+        return "", question
+    return "".join(found[0]).lower(), _PAGE.sub(" ", question)
 
 
 def of_everything(question: str, passages: Sequence[Passage], language: str) -> str | None:

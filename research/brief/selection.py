@@ -200,6 +200,7 @@ class Selection:
         subjects = {trails.subject(quote.passage) for quote in self.answer + self.further}
         most = len(self.further) + room
         look_alikes: set[str] = set()
+        anchors, asked = trails.question.anchors, set(trails.question.terms)
 
         def discounted(place: int) -> float:
             return worth[place] * (1 - 0.15 * min(taken[found[place].source], 2))
@@ -210,6 +211,9 @@ class Selection:
                 return
             del worth[place]
             best = found[place]
+            # In a file on the Plover, every price is the Plover's.
+            if best.quote.passage.in_file and best.covered <= anchors < asked and not trails.question.is_open:
+                continue
             subject = trails.subject(best.quote.passage)
             pads = best.idle and (trails.question.is_open or subject in subjects)
             # Only the sentence that opens a passage is likely to make sense with nothing asked of it.

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy
 from pydantic import BaseModel
@@ -59,7 +60,11 @@ class Meaning:
         if not passages:
             return [{} for _ in queries]
         texts = list(map(wording, passages))
-        await self.embed(texts)
+        try:
+            await self.embed(texts)
+        except EmbeddingError as error:
+            self.by_words(str(error))
+            return [{} for _ in queries]
         matrix = numpy.array([self.vectors[text] for text in texts], numpy.float32)
         return [
             {} if vector is None else dict(zip(passages, (matrix @ vector).tolist(), strict=True))
@@ -68,15 +73,15 @@ class Meaning:
 
     async def index(self) -> set[Passage]:
         if self.indexed is None:
-            files = self.files()
-            outcome = await self.steps.once("meaning", lambda: self.attempt(files), Outcome)
+            outcome = await self.steps.once("meaning", self.attempt, Outcome)
             if outcome.problem:
                 self.by_words(outcome.problem)
             else:
-                await self.load(files)
-            self.indexed = set() if outcome.problem else {one for _, passages in files for one in passages}
+                await self.load()
+            self.indexed = set() if outcome.problem else {one for _, passages in self.files for one in passages}
         return self.indexed
 
+    @cached_property
     def files(self) -> list[tuple[Source, list[Passage]]]:
         """The shortest first, as far as there is room."""
         room = MOST_CHARACTERS
@@ -106,16 +111,16 @@ class Meaning:
             )
         return files
 
-    async def attempt(self, files: list[tuple[Source, list[Passage]]]) -> Outcome:
+    async def attempt(self) -> Outcome:
         try:
-            await self.load(files)
+            await self.load()
         except EmbeddingError as error:
             return Outcome(problem=str(error))
         return Outcome()
 
-    async def load(self, files: list[tuple[Source, list[Passage]]]) -> None:
+    async def load(self) -> None:
         store, announced = self.store, False
-        for source, passages in files:
+        for source, passages in self.files:
             texts = list(map(wording, passages))
             if all(text in self.vectors for text in texts):
                 continue

@@ -7,7 +7,7 @@ from research.agents.reporter.brief import as_brief, quoted, title_for, understo
 from research.agents.researcher.investigation import NoEvidence
 from research.brief.closest import Closest
 from research.brief.quotes import Quote
-from research.brief.scope import counts_files, needs_counting, of_everything, with_subject
+from research.brief.scope import counts_files, needs_counting, of_everything, of_page, with_subject
 from research.brief.selection import Selection, select
 from research.brief.sides import file_name
 from research.evidence.repeats import wording
@@ -49,6 +49,7 @@ async def attempt(run: Run, question: str, passages: Sequence[Passage]) -> tuple
     files = {passage.source: file_name(passage) for passage in passages if passage.in_file}
     sought = None
     if files and all(passage.in_file for passage in passages):
+        question, passages = on_page(run, question, passages)
         if counts_files(question):
             return await asyncio.to_thread(count_files, run, passages), True
         if await asyncio.to_thread(needs_counting, question, passages, language):
@@ -93,6 +94,17 @@ async def closest_to(run: Run, question: Question, passages: Sequence[Passage], 
     (likeness,) = await run.meaning.compare([question.text], list(closest.shortlist))
     closest.compare(likeness)
     return closest
+
+
+def on_page(run: Run, question: str, passages: Sequence[Passage]) -> tuple[str, Sequence[Passage]]:
+    """For a question about one page: by its printed number or, where no page has that, by its place."""
+    number, rest = of_page(question)
+    if not (number and any(passage.page for passage in passages)):
+        return question, passages
+    printed = [one for one in passages if run.sources[one.source].content.printed_number(one.page).lower() == number]
+    if found := printed or [passage for passage in passages if str(passage.page) == number]:
+        return rest, found
+    raise NoEvidence(msg("No text was read on a page with the number %(number)s.", number=number))
 
 
 def count_files(run: Run, passages: Sequence[Passage]) -> Report:

@@ -86,6 +86,8 @@ _WANTS_DEFINITION = re.compile(
     r"|什么是([^？?，]{1,15})|([^？?，]{1,15})是(?:什么|谁)[？?]?$",
     re.IGNORECASE,
 )
+# They say what kind of figure is wanted, and the answer seldom has them.
+_MEASURE = re.compile(r"(?<=\bhow )(?:long|often|fast|soon|quickly)\b", re.IGNORECASE)
 _WORKS = re.compile(r"\bwork(?=\W*$)")
 _OF_SOMETHING = re.compile(r"\b(?:of|in|on|for|by|that|de[lrs]?|von|en)\b|['’]s\b|的|\w+est\b")
 _WANTS_LIST = re.compile(r"(?:what|which) (?:\w+ )?([a-z]{3,}[^su\W])s (?:do|does|did|are|were|have)\b", re.IGNORECASE)
@@ -188,7 +190,7 @@ def understand(text: str, language: str) -> Question:
     found = [_without_predicate(name, text) for name in names(text, language)]
     name_terms = frozenset(term for name in found for term in terms(name, language))
     explain = _EXPLAIN.findall(text) + (_WORKS.findall(text) if text.lower().startswith("how do") else [])
-    request = _request_terms(language).union(terms(" ".join(explain), language)) - name_terms
+    request = _request_terms(language).union(terms(" ".join(explain + _MEASURE.findall(text)), language)) - name_terms
     subject = text if text.isascii() else _unspaced_request().sub(" ", text)
     every = dict.fromkeys(terms(subject, language))
     answer = next((given for asked, given in _ANSWERS if asked.search(text)), None)

@@ -65,23 +65,33 @@ class Index:
     def rank(self, query: str) -> list[tuple[float, Passage]]:
         return self.rank_terms(terms(query, self.language))
 
-    def fuse(self, query: str, likeness: Likeness) -> list[tuple[float, Passage]]:
-        """By words and meaning. A stray word counts for little, and an exact code, name or figure beats a likeness."""
+    def fuse(self, query: str, likeness: Likeness, *, exact: bool = True) -> list[tuple[float, Passage]]:
+        """By words and meaning. A stray word counts for little, and an `exact` code, name or figure beats a likeness."""
         ranked = self.rank(query)
         if not likeness:
             return ranked
         by_words = {passage: score / ranked[0][0] for score, passage in ranked if score}
         question, closest = understand(query, self.language), max(likeness.values())
-        words, anchors = self._shares(question.terms), self._shares(sorted(filter(self.holders, question.anchors)))
+        # To have all of one word is no more than a stray match.
+        words = self._shares(question.terms if len(question.terms) > 1 else ())
+        anchors = {term: self._reach(term) for term in sorted(question.anchors) if exact and self.holders(term)}
         fused = []
         for place, passage in enumerate(self.passages):
             if passage in likeness or passage in by_words:
                 share = by_words.get(passage, 0)
                 # What has no vector is taken to be as close as its words suggest.
                 close = likeness.get(passage, closest * share)
-                exact = _ALL_WORDS * words[place] ** 3 + _ALL_ANCHORS * anchors[place]
-                fused.append((max(close, 0) + _BEST_WORDS * share + exact, passage))
+                held = sum(place in places for places in anchors.values()) / max(len(anchors), 1)
+                bonus = _BEST_WORDS * share + _ALL_WORDS * words[place] ** 3 + _ALL_ANCHORS * held
+                fused.append((max(close, 0) + bonus, passage))
         return sorted((match for match in fused if match[0]), key=lambda match: -match[0])
+
+    def _reach(self, term: str) -> set[int]:
+        """The passages that have it. A contract names its parties once, at the top, and all of it is about them."""
+        places = set(self.holders(term))
+        firsts = {one.source: place for place, one in reversed(list(enumerate(self.passages))) if one.in_file}
+        files = {source for source, place in firsts.items() if place in places and term.isalpha()}
+        return places | {place for place, passage in enumerate(self.passages) if passage.source in files}
 
     def _shares(self, wanted: Sequence[str]) -> defaultdict[int, float]:
         """How much of these terms each passage has, from 0 to 1, by its place."""
