@@ -17,9 +17,21 @@ ROOM = 2400
 # The passages whose sentences are compared, shared among the files, and the fewest for each.
 _SHORTLIST, _FEWEST = 16, 3
 # A likeness below this is that of unrelated texts, and what is this far behind the best is about something else.
-_UNRELATED, _BEHIND = 0.15, 0.3
+_UNRELATED, _BEHIND = 0.13, 0.3
 # In characters. A title or a signature line is close to everything.
 _SHORTEST = 30
+_OPENING = 300
+
+
+def without_parties(question: Question, passages: Sequence[Passage]) -> str:
+    """A name that a whole file is about picks the file. Left in, it would make the file's opening the closest."""
+    firsts = {passage.source: passage for passage in reversed(passages) if passage.in_file}
+    openings = "\n".join(f"{passage.title}\n{passage.text[:_OPENING]}" for passage in firsts.values()).casefold()
+    text = question.text
+    for name in question.names:
+        if name.casefold() in openings and not question.anchors.issuperset(question.terms):
+            text = text.replace(name, "they" if question.language == "en" else "")
+    return text
 
 
 class Closest:

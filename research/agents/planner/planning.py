@@ -21,6 +21,7 @@ from research.agents.common.plans import (
 from research.agents.common.privacy import hides_earlier_question, keeps_files_private
 from research.agents.common.prompting import QUESTION_SHARE, Shelf, as_data, prompt
 from research.brief.leads import first_queries
+from research.brief.scope import with_subject
 from research.evidence.retrieval.ranking import openings
 from research.evidence.sources import Source
 from research.evidence.units import headings_of
@@ -118,7 +119,8 @@ def own_plan(task: Task) -> Plan:
     queries = first_queries(asked, task.language)
     if earlier and earlier.question and not hides_earlier_question(task):
         # "And its cost?" finds nothing without the subject that it refers to.
-        queries = [f"{queries[0]} {first_queries(earlier.question, task.language)[0]}", *queries[1:]]
+        last = with_subject(earlier.question, earlier.before, [], task.language)
+        queries = [f"{queries[0]} {first_queries(last, task.language)[0]}", *queries[1:]]
     title = question if len(question) <= 200 else f"{question[:199]}…"
     return Plan(title, [PlanStep("1", title, queries)], narrow=True)
 

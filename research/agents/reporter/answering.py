@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from research.agents.reporter.brief import as_brief, quoted, title_for, understood, unknown_names
 from research.agents.researcher.investigation import NoEvidence
-from research.brief.closest import Closest
+from research.brief.closest import Closest, without_parties
 from research.brief.quotes import Quote
 from research.brief.scope import counts_files, needs_counting, of_everything, of_page, with_subject
 from research.brief.selection import Selection, select
@@ -89,9 +89,10 @@ async def closest_to(run: Run, question: Question, passages: Sequence[Passage], 
     """It is empty where there is no search by meaning."""
     if not (question.terms and run.meaning):
         return Closest(question, [], {}, most_files)
-    (likeness,) = await run.meaning.likeness([question.text], passages)
+    meant = without_parties(question, passages)
+    (likeness,) = await run.meaning.likeness([meant], passages)
     closest = await asyncio.to_thread(Closest, question, passages, likeness, most_files)
-    (likeness,) = await run.meaning.compare([question.text], list(closest.shortlist))
+    (likeness,) = await run.meaning.compare([meant], list(closest.shortlist))
     closest.compare(likeness)
     return closest
 

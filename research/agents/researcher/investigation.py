@@ -219,6 +219,12 @@ def why_nothing(run: Run, dossier: Dossier) -> str:
                 "No sentence in the %(count)s sources answers this, and comparing a table's rows takes a model.",
                 count,
             )
+        if not run.has_model:
+            return counted(
+                "No wording in the %(count)s source comes close to the question. Try other words, or a model.",
+                "No wording in the %(count)s sources comes close to the question. Try other words, or a model.",
+                count,
+            )
         return counted(
             "Nothing in the %(count)s source that was read bears on the question. Try other words for it.",
             "Nothing in the %(count)s sources that were read bears on the question. Try other words for it.",

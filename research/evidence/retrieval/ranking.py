@@ -66,7 +66,7 @@ class Index:
         return self.rank_terms(terms(query, self.language))
 
     def fuse(self, query: str, likeness: Likeness, *, exact: bool = True) -> list[tuple[float, Passage]]:
-        """By words and meaning. A stray word counts for little, and an `exact` code, name or figure beats a likeness."""
+        """By words and meaning. A stray word counts for little; an `exact` code, name or figure beats a likeness."""
         ranked = self.rank(query)
         if not likeness:
             return ranked
