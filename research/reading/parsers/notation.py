@@ -11,7 +11,7 @@ SLASHES = ("⁄", "/")
 ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
 
-def raised(before: str, text: str, after: str) -> str:
+def raised(before: str, text: str, after: str = "") -> str:
     """An exponent, or else the top of a fraction, a price's cents or the ending of an ordinal."""
     if after.startswith(SLASHES) and text.isdigit() and not before[-1:].isalpha():
         return f" {text}"

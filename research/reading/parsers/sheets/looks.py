@@ -43,7 +43,7 @@ class Looks:
             if font.is_struck:
                 has_struck |= bool(words.strip())
             elif font.height and words:
-                text += raised(text, words) if font.height > 0 else lowered(words)
+                text += raised(text, words) if font.height > 0 else lowered(text, words)
             else:
                 text += words
         self.texts[spot[0]][spot[1]] = one_line(text)
