@@ -41,7 +41,7 @@ class Depth:
 
 DEPTHS: dict[DepthName, Depth] = {
     "quick": Depth(4, 1, 20, 600, 0, 6, 8, Ceilings(calls=30, tokens=100_000, cost_usd=0.5, minutes=30)),
-    "standard": Depth(6, 2, 50, 1500, 1, 10, 14, Ceilings(calls=150, tokens=600_000, cost_usd=3, minutes=90)),
+    "standard": Depth(6, 2, 50, 1500, 1, 10, 14, Ceilings(calls=150, tokens=1_000_000, cost_usd=3, minutes=90)),
     "deep": Depth(10, 4, 200, 3500, 3, 12, 24, Ceilings(calls=500, tokens=3_000_000, cost_usd=12, minutes=240)),
 }
 

@@ -56,6 +56,7 @@ class Source(models.Model):
     title = models.TextField()
     status = models.CharField(max_length=10)
     reason = MessageField(blank=True)
+    seen = models.FloatField(null=True, blank=True)
     score = models.FloatField(null=True, blank=True)
     score_reasons = MessagesField(default=list, blank=True)
     published = models.DateField(null=True, blank=True)

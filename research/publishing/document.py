@@ -151,6 +151,8 @@ class Document:
     rtl: bool
     written: str
     label: str
+    # How much was read.
+    coverage: str
     tally: str
     cautions: list[Caution]
     parts: list[Part]

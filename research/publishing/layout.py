@@ -1,7 +1,8 @@
 """Lays a report out as a document: which parts it has, in what order and words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import count, pairwise, zip_longest
 
 from research.publishing.appendices import Appendices
@@ -24,6 +25,7 @@ from research.publishing.document import (
 )
 from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
 from research.reading.types import Cell
+from research.report.coverage import coverage_lines, gaps_of, left_files_unread
 from research.report.phrases import phrase
 from research.report.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
 from research.text.languages import is_rtl
@@ -56,6 +58,7 @@ class Layout:
             rtl=self.rtl,
             written=str(report.written or ""),
             label="" if report.kind == "report" else self.say(f"label_{report.kind}"),
+            coverage=joined(coverage_lines(report)),
             tally=self.tally_line(),
             cautions=[
                 Caution(self.say(key), [one_line(line) for line in lines])
@@ -72,8 +75,7 @@ class Layout:
         line = self.say("tally", **{verdict: tally[verdict] for verdict in ("supported", "unsupported", "unchecked")})
         if not tally["analysis"]:
             return line
-        analysis = self.say("tally_analysis", count=tally["analysis"])
-        return line + space_between(line, analysis) + analysis
+        return joined([line, self.say("tally_analysis", count=tally["analysis"])])
 
     def parts(self) -> Iterator[Part]:
         report = self.report
@@ -83,7 +85,10 @@ class Layout:
             yield Part(f"section-{index}", plain(section.heading), self.blocks(section.blocks))
         yield Part("calculations", self.say("calculations"), list(self.calculations()))
         yield Part("images", self.say("images"), [figure(image) for image in report.images])
-        yield Part("gaps", self.say("gaps"), [bullets(report.gaps)] if report.gaps else [])
+        gaps = gaps_of(report)
+        yield Part(
+            "gaps", self.say("gaps_unread" if left_files_unread(report) else "gaps"), [bullets(gaps)] if gaps else []
+        )
         yield Part("references", self.say("references"), self.appendices.references())
         yield Part("passages", self.say("passages"), self.appendices.passages())
 
@@ -112,6 +117,8 @@ class Layout:
 
     def span(self, sentence: Sentence) -> Span:
         runs = [Run(one_line(sentence.text))] if sentence.quoted else styled(sentence.text)
+        if sentence.label and left_files_unread(self.report) and sentence.text == self.say("not_found"):
+            runs = [Run(self.say("not_found_unread"))]
         span = Span(runs, next(self.numbers))
         span.foreign = self.rtl and not RTL_LETTER.search(span.text)
         span.cites = self.appendices.cites(sentence)
@@ -202,3 +209,7 @@ def figure(image: Image) -> Figure:
     url = web_address(image.page_url)
     credit = Run(url.split("/")[2] if url else "", link=url)
     return Figure(image.name, one_line(image.caption), credit, image.width, image.height)
+
+
+def joined(sentences: Iterable[str]) -> str:
+    return reduce(lambda line, more: line + space_between(line, more) + more if line else more, sentences, "")

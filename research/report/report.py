@@ -132,6 +132,8 @@ class Coverage(BaseModel):
     files_seen: float = 0
     pages: int = 0
     pages_seen: float = 0
+    # The files and pages that gave text.
+    searched: int = 0
     # What a sweep of the files' unread text would take.
     rest_tokens: int = 0
     rest_cost_usd: float | None = None

@@ -52,6 +52,7 @@ def store_sources(query: models.Query, sources: Iterable[Source], cited: set[str
             title=source.title,
             status=source.status,
             reason=source.reason or "",
+            seen=source.seen,
             score=source.score,
             score_reasons=source.score_reasons,
             published=source.content.published,

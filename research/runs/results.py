@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from research.messages import unpacked
 from research.models import Plan, Query
 from research.refusals import WrongState
+from research.report.coverage import gaps_of
 from research.report.inline import plain
 from research.report.report import Report, Sentence, sentences_in
 from research.report.sections import sections_of
@@ -49,7 +50,8 @@ def result_of(query: Query, *, cached: bool = False, audience: Audience = Audien
             "html": version.html,
             "key_points": [" ".join(map(text_of, point)) for point in report.key_points],
             "sections": [{"id": name, "heading": plain(part.heading)} for name, part in sections_of(report).items()],
-            "gaps": report.gaps,
+            "gaps": gaps_of(report),
+            "coverage": report.coverage and report.coverage.model_dump(),
             "unread": report.unread,
         },
         "claims": claims_of(report),
@@ -110,6 +112,7 @@ def sources_of(query: Query, numbers: dict[str, int]) -> list[dict[str, Any]]:
             "status": row.status,
             "reason": row.reason or None,
             "published": row.published and row.published.isoformat(),
+            "seen": row.seen,
             "score": row.score,
             "score_reasons": row.score_reasons,
         }

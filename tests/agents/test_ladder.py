@@ -5,8 +5,10 @@ import re
 import pytest
 
 from research.agents.researcher.ladder import fair_shares
+from research.handover.exports import export_query
 from research.llm.tokens import estimate_tokens
 from research.report.report import Report
+from research.runs.results import result_of
 from tests.doubles.analyst import passages, plan_of
 from tests.doubles.files import make_pdf
 from tests.doubles.server import Response
@@ -63,6 +65,8 @@ def test_files_that_fit_go_to_the_writer_whole_and_are_paid_for_once(ask, lawyer
     assert written.count("in good order") == 14 * 11
     assert lawyer.prompts("sweep") == lawyer.prompts("outline") == []
     assert bans_in(query) == set(range(14))
+    assert "*Read all 14 files.*" in query.report.markdown
+    assert [source["seen"] for source in result_of(query)["sources"]] == [1] * 14
     assert "## Bans" in query.report.markdown
     assert (coverage(query).whole_files, coverage(query).rest_tokens) == (14, 0)
     assert all(f"- firm-{number}.txt (" in lawyer.prompts("plan")[0] for number in range(14))
@@ -81,6 +85,7 @@ def test_files_that_do_not_fit_are_swept_once_and_every_find_is_written(ask, law
     assert estimate_tokens(swept) < 1.3 * estimate_tokens(b"".join(files.values()).decode())
     assert bans_in(query) == set(range(14))
     assert (coverage(query).whole_files, coverage(query).absent) == (15, ["silent.txt"])
+    assert "Read to the end, with nothing on this: silent.txt." in query.report.markdown
 
 
 def test_a_window_that_failed_is_unread_and_never_absent(ask, lawyer, configure):
@@ -96,6 +101,7 @@ def test_a_window_that_failed_is_unread_and_never_absent(ask, lawyer, configure)
 
 def test_past_the_budget_a_long_file_does_not_crowd_out_the_others(ask, lawyer, configure):
     configure(RESEARCH_CONTEXT_TOKENS=8192, RESEARCH_MAX_TOKENS=60_000)
+    lawyer.on("review", {"gaps": [{"missing": "Xylophones"}]})
     words = "\n".join(f"hire staff word{number} " * 20 for number in range(500)).encode()
 
     query = ask(QUESTION, files={"a-list.txt": words} | agreements(4))
@@ -105,7 +111,9 @@ def test_past_the_budget_a_long_file_does_not_crowd_out_the_others(ask, lawyer, 
     assert (read.files, read.whole_files, read.absent) == (5, 4, [])
     assert 0.1 < read.files_seen < 0.6
     assert read.rest_tokens > 30_000
-    assert read.rest_cost_usd > 0
+    line = r"Read \d+% of the text given. Files read to the end: 4 of 5. The rest would cost about \\?\$0.0[1-9]"
+    assert all(re.search(line, export_query(query, format).data.decode()) for format in ("md", "html"))
+    assert "## Not in the part that was read" in query.report.markdown
 
 
 def test_the_writer_gets_a_kept_clause_with_its_exception(ask, lawyer, configure):

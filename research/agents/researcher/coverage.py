@@ -56,6 +56,7 @@ async def measure_coverage(run: Run, report: Report) -> Coverage:
         files_seen=share_seen(files),
         pages=len(pages),
         pages_seen=share_seen(pages),
+        searched=sum(source.status == "read" for source in met),
         rest_tokens=rest_tokens,
         rest_cost_usd=price * rest_tokens or None,
         absent=[name for name in silent if all(name != cited.title for cited in report.references)],

@@ -4,6 +4,7 @@ import re
 from hashlib import sha256
 
 from research.publishing.text import one_line, web_address
+from research.report.coverage import coverage_lines
 from research.report.phrases import phrase
 from research.report.report import Reference, Report
 
@@ -28,7 +29,8 @@ def bibtex_file(report: Report) -> str:
     unread = [
         f"% {phrase(report.language, 'unread')}: {one_line(line).replace('@', '(at)')}\n" for line in report.unread
     ]
-    return "\n".join([*unread, *(entries or ["% This report cites no page or file.\n"])])
+    read = [f"% {line}\n" for line in coverage_lines(report)]
+    return "\n".join([*read, *unread, *(entries or ["% This report cites no page or file.\n"])])
 
 
 def entry(reference: Reference) -> str:

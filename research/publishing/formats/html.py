@@ -1,7 +1,8 @@
 """A report as an HTML fragment with no inline style or script. All text is escaped as it is put in.
 
     article.report[lang][dir]
-      header: h1, p.report-date, p.report-label, p.report-tally, a div.report-partial (strong, ul) for each caution
+      header: h1, p.report-date, p.report-label, p.report-coverage, p.report-tally,
+        a div.report-partial (strong, ul) for each caution
       section#summary, #key-points, #section-0 …, #calculations, #images, #gaps, #references: h2, then
         p, ul, ol, h3 (a calculation's is #calculation-0 …), pre > code, p.report-caption, p.report-note
         div.table-scroll > table, with th.number and td.number in columns of numbers
@@ -44,7 +45,7 @@ def article(document: doc.Document, image_url: Callable[[str], str]) -> str:
 
 
 def head(document: doc.Document) -> str:
-    lines = {"date": document.written, "label": document.label, "tally": document.tally}
+    lines = {"date": document.written, "label": document.label, "coverage": document.coverage, "tally": document.tally}
     html = "".join(f'<p class="report-{name}">{escape(text)}</p>' for name, text in lines.items() if text)
     return f"<h1>{escape(document.title)}</h1>{html}"
 

@@ -34,7 +34,11 @@ class Writer:
 
     def write(self, document: doc.Document) -> str:
         blocks = [heading(1, document.title)]
-        blocks += [f"*{escape(line)}*" for line in (document.written, document.label, document.tally) if line]
+        blocks += [
+            f"*{escape(line)}*"
+            for line in (document.written, document.label, document.coverage, document.tally)
+            if line
+        ]
         for caution in document.cautions:
             reasons = (f"> - {block_text(escape(line))}" for line in caution.lines)
             blocks.append("\n".join([f"> **{caution.heading}**", ">", *reasons]))

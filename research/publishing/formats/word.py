@@ -57,7 +57,7 @@ class Writer:
     def head(self) -> None:
         document = self.document
         self.paragraph("Title", document.title)
-        if facts := "  ·  ".join(filter(None, (document.written, document.tally))):
+        if facts := "  ·  ".join(filter(None, (document.written, document.coverage, document.tally))):
             self.paragraph("Note", facts)
         if document.label:
             self.paragraph("Notice", document.label)

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from research.report.report import Artifact, Image, Script, Verdict
+from research.report.report import Artifact, Coverage, Image, Script, Verdict
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"})]
@@ -42,6 +42,7 @@ class Report(Output):
     key_points: list[str]
     sections: list[Section]
     unread: list[str] = Field(description="What you gave that was not read, and why.")
+    coverage: Coverage | None
     gaps: list[str] = Field(description="What was asked for and could not be found.")
 
 
@@ -74,6 +75,7 @@ class Source(Output):
     status: str = Field(description="read, failed or skipped")
     reason: str | None
     published: Day | None
+    seen: float | None = Field(description="The share of its text that a model was shown.")
     score: float | None
     score_reasons: list[str]
 

@@ -125,7 +125,7 @@
 )
 
 #title(report.title)
-#let facts = (report.written, report.tally).filter(fact => fact != "")
+#let facts = (report.written, report.coverage, report.tally).filter(fact => fact != "")
 #if facts != () { par(text(9pt, muted, facts.map(isolated).join("  ·  "))) }
 #line(length: 100%, stroke: 1.2pt + accent)
 #if report.label != "" { panel(text(9.5pt, report.label)) }
