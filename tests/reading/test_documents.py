@@ -15,6 +15,7 @@ from docx.oxml import parse_xml
 
 from research.reading.formats import detect_format
 from research.reading.parse import parse
+from research.reading.parsers.documents.order import in_reading_order
 from research.reading.types import Unreadable
 from tests.doubles.files import RELATIONS, make_docx, make_zip, saved
 
@@ -39,7 +40,7 @@ def test_a_document_reads_as_it_shows_in_every_format(ending):
     content = read(stored(f"lease.{ending}"))
     lines = content.text.split("\n")
     assert {"[Header] Norrby Stoneworks", "[Footer] Valid until June.", "[Text box] Boxed warning"} < set(lines)
-    assert {"Fee 4,200 and gone.", SIGNS, ROW} < set(lines)
+    assert {"Fee 4,200 and gone.", SIGNS, ROW, "Tenant | Birch Ltd"} < set(lines)
     assert "Notice 60 days[1]. Rest.\n[Footnote 1] Working days only.\n[Comment" in content.text
     assert "] Ask for 90.\n1. Payment\n1.1 Due in 30 days\n1.2 Late payment\n(a) interest\n(c) costs" in content.text
     assert ending == "rtf" or "Insured ☒ Plan [Filled in: Gold]" in content.text
@@ -115,6 +116,12 @@ def test_strict_ooxml_reads_the_same(name):
     spaces = re.compile(rb"schemas.openxmlformats.org/(wordprocessingml|presentationml|drawingml|officeDocument)/2006")
     parts = {part: spaces.sub(rb"purl.oclc.org/ooxml/\1", archive.read(part)) for part in archive.namelist()}
     assert read(make_zip(parts)).text == read(stored(name)).text
+
+
+def test_shapes_are_read_by_their_places():
+    boxes = {"B2": (60, 22, 90, 40), "A1": (0, 10, 30, 20), "B1": (60, 10, 90, 20), "A2": (0, 19, 30, 40)}
+    boxes |= {"Below": (0, 50, 90, 60), "Title": None}
+    assert in_reading_order(list(boxes), boxes.get) == ["Title", "A1", "A2", "B1", "B2", "Below"]
 
 
 def test_a_form_in_rtf_has_its_values():

@@ -68,7 +68,8 @@ class Grid:
 
     def has_idle_head(self) -> bool:
         """One with nothing below it, as in an empty form. No row repeats it, so the heads get a line of their own."""
-        used = {head for column, head in enumerate(self.heads) if any(row[column] != "" for row in self.body)}
+        records = self.records()
+        used = {head for column, head in enumerate(self.heads) if any(row[column] != "" for row in records)}
         return not used.issuperset(filter(None, self.heads))
 
     def line(self, row: Row) -> str:

@@ -1,5 +1,6 @@
 """Write out the blocks that anydoc finds. Only `to_document` is called, which never leaves the machine."""
 
+import re
 from collections.abc import Iterator
 
 import anydoc
@@ -9,10 +10,11 @@ from research.reading.parsers.documents.marks import aside, box
 from research.reading.parsers.documents.writer import Writer, joined
 from research.reading.parsers.html.equations import written
 from research.reading.parsers.notation import numeral
-from research.reading.tables.grids import Merged, Row
+from research.reading.tables.grids import VALUE_HEAD, Merged, Row, is_figure
 
 # Smaller ones are logos and ornaments.
 PICTURE_BYTES = 30_000
+PROPER_NAME = re.compile(r"[A-Z][\w.&'-]*+(?: [A-Z&][\w.&'-]*+)++")
 NUMERALS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 
 
@@ -37,6 +39,9 @@ class Blocks:
                     self.add(item.blocks, label, marker)
             elif block.table and is_layout(block.table):
                 self.add([inner for cell in cells(block.table) for inner in cell.blocks], label)
+            elif block.table and is_fact_box(block.table):
+                for row in self.rows(block.table):
+                    self.writer.paragraph(" | ".join(str(cell) for cell in row if cell))
             elif block.table:
                 self.writer.table(self.rows(block.table))
                 self.add([inner for cell in cells(block.table) for inner in cell.blocks if inner.table], label)
@@ -111,6 +116,27 @@ def unread_pictures(name: str, count: int) -> str:
 
 def cells(table: anydoc.Table) -> list[anydoc.Cell]:
     return [slot.cell for row in table.grid for slot in row if slot.cell]
+
+
+def pieces(cell: anydoc.Cell) -> list[anydoc.Inline]:
+    return [piece for block in cell.blocks for piece in block.content or [] if piece.text]
+
+
+def is_bold(cell: anydoc.Cell) -> bool:
+    return any(piece.style and piece.style.bold for piece in pieces(cell))
+
+
+def is_fact_box(table: anydoc.Table) -> bool:
+    """Names and their values, without heads: only the names are bold, or the first value is a proper name."""
+    found = cells(table)
+    if len(found) < 4 or any(len(row) != 2 for row in table.grid) or len(found) != 2 * len(table.grid):
+        return False
+    if any(block.table for cell in found for block in cell.blocks) or is_bold(found[1]):
+        return False
+    words = "".join(piece.text or "" for piece in pieces(found[1]))
+    is_name = PROPER_NAME.fullmatch(words) and not VALUE_HEAD.search(words)
+    has_figures = any(is_figure(piece.text or "") for piece in pieces(found[3]))
+    return bool((is_name and not has_figures) or (words and is_bold(found[0]) and is_bold(found[2])))
 
 
 def is_layout(table: anydoc.Table) -> bool:

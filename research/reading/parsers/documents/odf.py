@@ -1,5 +1,7 @@
 """Rewrite an ODT or ODP so that anydoc reads what LibreOffice shows."""
 
+import re
+
 from lxml import etree
 
 from research.reading.parsers.documents.marks import (
@@ -13,6 +15,7 @@ from research.reading.parsers.documents.marks import (
     comment,
     script_of,
 )
+from research.reading.parsers.documents.order import Box, in_reading_order
 from research.reading.parsers.documents.package import (
     Element,
     Package,
@@ -26,6 +29,8 @@ from research.reading.parsers.documents.writer import joined
 
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 RUNS = {TEXT + name for name in ("p", "h", "span", "a")}
+POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
+LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt)")
 HEIGHTS = {"super": "1", "sub": "-1"}
 
 
@@ -135,12 +140,23 @@ def number_slides(body: Element, styles: Styles) -> list[int]:
             hidden.append(number)
             body.remove(page)
             continue
+        page[:] = in_reading_order(list(page), box_of)
         if styles.of(page).get("display-footer") != "false":
             page.append(text_frame(page, aside("Footer", footers.get(attribute(page, "use-footer-name"), ""))))
         # As a title, since anydoc puts titles first.
         page.insert(0, frame := text_frame(page, between(SLIDE, str(number))))
         frame.set("{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}class", "title")
     return hidden
+
+
+def box_of(shape: Element) -> Box | None:
+    own = attributes(shape)
+    lengths = [LENGTH.fullmatch(own.get(name, "")) for name in ("x", "y", "width", "height")]
+    sizes = [float(length[1]) * POINTS[length[2]] for length in lengths if length]
+    if len(sizes) < 4 or not "".join(shape.itertext()).strip():
+        return None
+    left, top, width, height = sizes
+    return left, top, left + width, top + height
 
 
 def text_of(element: Element) -> str:

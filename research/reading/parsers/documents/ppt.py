@@ -12,13 +12,14 @@ from olefile import OleFileIO
 
 from research.reading.parsers.documents.blocks import PICTURE_BYTES, unread_pictures
 from research.reading.parsers.documents.marks import Look, aside, comment, script_of
+from research.reading.parsers.documents.order import Box, in_reading_order
 from research.reading.parsers.documents.writer import Writer, joined
 from research.reading.tables.grids import Merged, Row
 
 SLIDE_ATOM, SLIDE_ENTRY, SHOW_INFO, SLIDE_LIST, FOOTERS, COMMENT = 0x3EF, 0x3F3, 0x3F9, 0xFF0, 0xFD9, 0x2EE0
 OUTLINE_REFERENCE, TEXT_HEAD, WIDE_TEXT, TEXT_STYLE, NARROW_TEXT = 0xF9E, 0xF9F, 0xFA0, 0xFA1, 0xFA8
 FONT, STRING, EMBEDDED, TAG_DATA = 0xFB7, 0xFBA, 0xFCC, 0x138B
-GROUP, SHAPE, TEXT_BOX, CELL_ANCHOR, MORE_OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF122
+GROUP, SHAPE, TEXT_BOX, CELL_ANCHOR, ANCHOR, MORE_OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF010, 0xF122
 TITLES, LOCKED, IS_TABLE = (0, 6), 0xF3D1C4DF, b"\x9f\x03"
 # The bytes that each bit of a style's mask announces, in the order in which they follow it.
 PARAGRAPH_FIELDS = {0xF: 2, 0x80: 2, 0x10: 2, 0x40: 2, 0x20: 4, 0x800: 2, 0x1000: 2, 0x2000: 2, 0x4000: 2, 0x100: 2}
@@ -121,7 +122,7 @@ class Ppt:
         return hidden
 
     def add_shapes(self, parent: Record, outline: list[list[Record]], label: str = "") -> None:
-        for record in records(parent.body):
+        for record in in_reading_order(list(records(parent.body)), box_of):
             if record.kind == SHAPE:
                 kind, text = self.text(record, outline)
                 # An asterisk stands in for a date or the slide's number.
@@ -170,6 +171,15 @@ class Ppt:
             font = found.get(0x10000, len(self.fonts))
             height = int.from_bytes(found.get(0x80000, 0).to_bytes(2), signed=True)
             yield number(head), Look(False, script_of(height), "".join(self.fonts[font : font + 1]))
+
+
+def box_of(record: Record) -> Box | None:
+    """Of a shape or a group with text, other than the title."""
+    is_title = record.kind == SHAPE and number(record.first(TEXT_HEAD) or b"\xff") in TITLES
+    if record.kind not in (SHAPE, GROUP) or is_title or not record.first(TEXT_BOX) or len(record.first(ANCHOR)) != 8:
+        return None
+    top, left, right, bottom = struct.unpack("<4h", record.first(ANCHOR))
+    return left, top, right, bottom
 
 
 def fields(stream: io.BytesIO, mask: int, sizes: dict[int, int]) -> dict[int, int]:

@@ -8,6 +8,7 @@ from lxml import etree
 
 from research.messages import msg
 from research.reading.parsers.documents.marks import SLIDE, Look, aside, between, comment, script_of
+from research.reading.parsers.documents.order import Box, in_reading_order
 from research.reading.parsers.documents.package import Element, Package, attribute, local, sibling_tag
 from research.reading.parsers.documents.writer import joined
 from research.reading.parsers.symbols import shown, symbol_font
@@ -45,18 +46,31 @@ def prepare_pptx(package: Package) -> list[int]:
         for remark in package.part(package.first(name, "comments")).iter("{*}cm", "{*}reply"):
             text = remark.findtext("{*}text") or "".join(map(text_of, remark.findall("{*}txBody")))
             asides.append(comment(authors.get(remark.get("authorId")), text))
+        shapes[:] = in_reading_order(list(shapes), lambda shape: None if is_title(shape) else box_of(shape))
         shapes.insert(0, text_shape(shapes, between(SLIDE, str(number))))
         shapes.append(text_shape(shapes, "".join(asides)))
     return hidden
 
 
+def is_title(shape: Element) -> bool:
+    return attribute(shape.find("{*}nvSpPr/{*}nvPr/{*}ph"), "type") in ("title", "ctrTitle")
+
+
+def box_of(shape: Element) -> Box | None:
+    """Only of what has something to read: a backdrop would close every gap."""
+    corner, extent = shape.find(".//{*}xfrm/{*}off"), shape.find(".//{*}xfrm/{*}ext")
+    if corner is None or extent is None or next(shape.iter("{*}t", "{*}graphicData"), None) is None:
+        return None
+    left, top = int(corner.get("x")), int(corner.get("y"))
+    return left, top, left + int(extent.get("cx")), top + int(extent.get("cy"))
+
+
 def is_hidden(shape: Element, shapes: Element, size: Element) -> bool:
     """Or parked beside the slide. Shapes in a group have measures of their own."""
-    corner, extent = shape.find("{*}spPr/{*}xfrm/{*}off"), shape.find("{*}spPr/{*}xfrm/{*}ext")
-    if shape.getparent() is shapes and not any(one is None for one in (corner, extent, size)):
-        for axis in "xy":
-            if not -int(extent.get(f"c{axis}")) <= int(corner.get(axis)) <= int(size.get(f"c{axis}")):
-                return True
+    if shape.getparent() is shapes and size is not None and (box := box_of(shape)):
+        left, top, right, bottom = box
+        if min(right, bottom) < 0 or left > int(size.get("cx")) or top > int(size.get("cy")):
+            return True
     return attribute(shape.find("*/{*}cNvPr"), "hidden") in ("1", "true")
 
 
