@@ -12,6 +12,7 @@ RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 FONTS = (
     "/Latin << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> "
+    "/Ticks << /Type /Font /Subtype /Type1 /BaseFont /ZapfDingbats >> "
     "/Han << /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts "
     "[<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor << /Flags 6 >> "
     "/CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >>] >>"
@@ -43,8 +44,8 @@ def table_at(y, rows, ruled=True):
     return "".join(drawn)
 
 
-def make_pdf(*pages, title="", locked=False):
-    """Each page is a list of lines of text, or a string of drawing commands."""
+def make_pdf(*pages, title="", locked=False, annotations=()):
+    """Each page is a list of lines of text, or a string of drawing commands. Every page has the annotations."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -53,7 +54,8 @@ def make_pdf(*pages, title="", locked=False):
     ]
     for page in pages:
         drawn = page if isinstance(page, str) else lines_at(70, 120, page)
-        objects.append(f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents {len(objects) + 2} 0 R >>")
+        parts = f"/Contents {len(objects) + 2} 0 R /Annots [{' '.join(annotations)}]"
+        objects.append(f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] {parts} >>")
         objects.append(f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream")
     body, offsets = "%PDF-1.4\n", ""
     for number, content in enumerate(objects, 1):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from research.reading.parsers.pdf.columns import (
+    FIGURE,
     MARKER,
     NIL,
     PERIOD,
@@ -14,6 +15,7 @@ from research.reading.parsers.pdf.columns import (
     find_columns,
     has_amounts,
     is_amount,
+    is_justified,
     is_label,
     is_value,
     overlapped,
@@ -203,19 +205,16 @@ def table_of_words(lines: list[Line], start: int, rules: list[Rule]) -> Found | 
     return PageTable(body_rows(body[len(heads) :], columns), body[0].order, head_names(heads, columns, rules)), body
 
 
-def is_justified(line: Line) -> bool:
-    gaps = [after.left - word.right for word, after in pairwise(line.words) if after.after_space]
-    return len(gaps) > 2 and max(gaps) < 2.5 * line.size and max(gaps) < 1.3 * min(gaps)
-
-
 def body_rows(lines: list[Line], columns: list[Span]) -> list[Row]:
     rows: list[list[str]] = []
     # For each row, the name of the section that it is in.
     sections: list[str] = []
-    prefix, section, level = "", "", 0.0
+    prefix, unused, section, level, figures = "", False, "", 0.0, 0.0
     for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
         row, is_close = cells_by_column(line, columns), above and line.baseline - above.baseline < 1.45 * line.size
         is_alone = is_label(line)
+        if len(line.cells) == 2 and not row[0] and is_amount(line.cells[1]) and is_total(row, rows):
+            row = [line.cells[0].text, *("" if cell == line.cells[0].text else cell for cell in row[1:])]
         if rows and is_close and above and not any(map(is_amount, line.cells)) and is_wrapped(row, rows[-1], below):
             # Cells that are set at the bottom of their row have their first lines above it.
             halves = (row, rows[-1]) if line.baseline < level - line.size / 2 else (rows[-1], row)
@@ -223,13 +222,18 @@ def body_rows(lines: list[Line], columns: list[Span]) -> list[Row]:
             continue
         if is_alone and line.left > columns[0][0] + 4 * line.size and line.right > columns[0][1] + line.size:
             # A centred line names the rows below it, which would be ambiguous without it.
-            prefix = f"{line.text}, "
+            prefix = f"{prefix.removesuffix(', ')} {line.text}, " if unused else f"{line.text}, "
+            unused = True
+            continue
+        if is_alone and rows and any(rows[-1][1:]) and 0 < line.baseline - figures < 0.8 * line.size:
+            # The figures stand half way up a label of two lines.
+            rows[-1][0] = join_wrapped([rows[-1][0], line.text])
             continue
         if rows and above and not any(rows[-1][1:]) and (not row[0] or (is_close and runs_on(above, line, columns))):
             row[0] = join_wrapped([rows.pop()[0].removeprefix(prefix), row[0]])
             section = sections.pop()
         sections.append(section)
-        level = line.baseline
+        level, figures, unused = line.baseline, line.cells[-1].baseline, False
         section = row[0].rstrip(":") if is_alone else section
         rows.append([(prefix + row[0]).removesuffix(", "), *row[1:]])
     labels = Counter(row[0] for row in rows)
@@ -237,7 +241,14 @@ def body_rows(lines: list[Line], columns: list[Span]) -> list[Row]:
     for row, section in zip(rows, sections, strict=True):
         if section and any(row[1:]) and row[0] and (labels[row[0]] > 1 or PERIOD.fullmatch(section)):
             row[0] = f"{section}, {row[0]}"
+    rows += [[prefix.removesuffix(", "), *[""] * (len(columns) - 1)]] * unused
     return [list(row) for row in rows]
+
+
+def is_total(row: list[str], above: list[list[str]]) -> bool:
+    """An invoice names its sums beside them, in a column that has figures elsewhere."""
+    column, name = next((column, cell) for column, cell in enumerate(row) if cell)
+    return not FIGURE.fullmatch(name) and any(FIGURE.fullmatch(other[column]) for other in above)
 
 
 def is_wrapped(row: list[str], above: list[str], below: Line | None) -> bool:

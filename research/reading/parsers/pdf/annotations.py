@@ -156,11 +156,12 @@ def drawn_boxes(drawing: Drawing, words: list[Word]) -> Iterator[tuple[Box, str,
 
 def is_frame(box: Box, item: int) -> bool:
     """A square with a coloured face is a chart's key."""
+    width, height = box[2] - box[0], box[3] - box[1]
+    if width <= 6 or abs(width - height) >= 1:
+        return False
     [is_filled], [is_stroked] = calls.outputs(calls.path_mode, "i", [1, 1], 1, [item])
     colour = [values[0] for values in calls.outputs(calls.object_colour, "I", [1] * 4, 1, [item])]
-    width, height = box[2] - box[0], box[3] - box[1]
-    is_empty = is_stroked and (not is_filled or min(colour[:3]) > 240)
-    return bool(is_empty) and width > 6 and abs(width - height) < 1 and is_square(item)
+    return bool(is_stroked) and (not is_filled or min(colour[:3]) > 240) and is_square(item)
 
 
 def is_square(item: int) -> bool:

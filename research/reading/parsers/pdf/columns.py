@@ -34,6 +34,11 @@ def has_amounts(line: Line) -> bool:
     return len(line.cells) > 1 and any(map(is_amount, line.cells[1:]))
 
 
+def is_justified(line: Line) -> bool:
+    gaps = [after.left - word.right for word, after in pairwise(line.words) if after.after_space]
+    return len(gaps) > 2 and max(gaps) < 2.5 * line.size and max(gaps) < 1.3 * min(gaps)
+
+
 def gathered(lines: list[Line]) -> list[Line]:
     """Programs write a cell of several lines whole, or a column whole, and then go back up for the rest of the row."""
     rows: list[Line] = []
@@ -48,7 +53,7 @@ def gathered(lines: list[Line]) -> list[Line]:
 
 def row_of(line: Line, rows: list[Line]) -> int | None:
     starts_with_value = is_value(line.cells[0])
-    if not (starts_with_value or len(line.cells) > 1):
+    if not (starts_with_value or len(line.cells) > 1) or (is_justified(line) and not all(map(is_value, line.cells))):
         return None
     is_column = starts_with_value and all(map(is_value, line.cells))
     for place in range(len(rows) - 1, max(len(rows) - (80 if is_column else 16), 0) - 1, -1):

@@ -24,7 +24,9 @@ def find_title(stated: dict[str, str], first_page: list[Block], size: float) -> 
     paragraphs = [block for block in first_page[:6] if isinstance(block, Paragraph)]
     largest = max((paragraph.size for paragraph in paragraphs), default=0)
     parts = [paragraph.text for paragraph in paragraphs if paragraph.size > max(0.85 * largest, 1.2 * size)]
-    title = " ".join(parts[:2] if UNSPACED.search("".join(parts)) else parts[:1])
+    # A title of several centred lines comes as several paragraphs.
+    is_cut = parts and (UNSPACED.search(parts[0]) or (len(parts[0].split()) < 3 and "".join(parts[:2]).isupper()))
+    title = " ".join(parts[: 2 if is_cut else 1])
     return title if len(title) < 200 else ""
 
 

@@ -21,11 +21,14 @@ from research.reading.parsers.pdf.ruled import take_ruled_tables
 from research.reading.parsers.pdf.scans import ADD_OCR, MAX_SCANS, MAX_SCANS_ON_WEB, account_for, read_scans
 from research.reading.parsers.pdf.shapes import Page
 from research.reading.parsers.pdf.tables import PageTable, table_lines
+from research.reading.parsers.pdf.words import SLANTED
 from research.reading.tables.grids import Grid
 from research.reading.text import one_line
 from research.reading.types import Content, Unreadable
 
 MAX_PAGES = 2000
+# Slanted type that is smaller than this, in points, is more likely a chart's label.
+WATERMARK = 20
 RECOGNISED = "[Recognised from a picture]"
 
 
@@ -119,12 +122,16 @@ def add_asides(blocks: list[list[Block]], pages: list[Page], margins: list[Margi
     for index, (page, own) in enumerate(zip(pages, margins, strict=True)):
         before = margins[max(index - 2, 0) : index]
         above = [RECOGNISED] * page.is_recognised
-        below = [*(line.text for line in lines_of(page.sideways) if line.text), *page.comments]
+        below = [*(sideways(line) for line in lines_of(page.sideways) if line.text), *page.comments]
         if own.header and own.header not in (other.header for other in before):
             above.append(f"[Header] {own.header}")
         if own.footer and own.footer not in (other.footer for other in before):
             below.append(f"[Footer] {own.footer}")
         blocks[index] = [*(Paragraph(text) for text in above), *blocks[index], *(Paragraph(text) for text in below)]
+
+
+def sideways(line: Line) -> str:
+    return f"[Watermark] {line.text}" if line.words[0].turns == SLANTED and line.size > WATERMARK else line.text
 
 
 def write_pages(builder: Builder, pages: list[list[Block]], size: float) -> list[int]:

@@ -33,6 +33,9 @@ def head_lines(above: list[Line], first: Line, columns: list[Span]) -> list[Line
                 is_title = is_title and (has_amounts(higher) or higher.left < stub_end)
             if is_title or line.size > 1.25 * first.size or REMARK.fullmatch(line.text):
                 break
+        is_plainer = has_heads and found[-1].is_bold > line.is_bold and line.left < stub_end
+        if is_plainer and level - line.baseline > 1.8 * line.size and not YEAR.search(line.text):
+            break
         is_prose = any(cell.left < stub_end and cell.right > columns[1][0] + line.size for cell in line.cells)
         is_section = not found and higher and len(higher.cells) > 1 and not line.text.endswith(".")
         if (is_prose and len(line.cells) == 1 and not is_section) or (has_heads and has_amounts(line)):
@@ -137,6 +140,10 @@ def reach(cell: Line, level: list[Line], columns: list[Span], below: list[list[s
             if len(under) > 1 or (under and rule.end - rule.start > cell.right - cell.left + cell.size):
                 return under
     names = [" ".join(parts) for parts in below[1:]]
+    # The same word over several columns is the first line of each one's own head.
+    is_repeated = sum(other.text == cell.text for other in level) > 1
+    if is_repeated and len(own) < 2 and not YEAR.search(names[nearest_own[0] - 1]):
+        return nearest_own
     if all(names):
         width, rest = divmod(len(names), len(level))
         groups = [names[start : start + width] for start in range(0, len(names), width or 1)]

@@ -52,10 +52,12 @@ def passage_boxes(words: list[Placed], text: str, passage: range) -> list[Box]:
     ours = list(TOKEN.finditer(HEAD.sub(lambda head: " " * len(head[0]), text)))
     printed = [token for word in words for token in tokens_of(*word)]
     pairs = matches([token[0] for token in ours], [token for token, _ in printed])
-    chosen = sorted(place for own, place in pairs if ours[own].start() in passage)
+    chosen = sorted(place for n, place in pairs if ours[n].start() in passage)
     # A word that a line's end cut in two has no match.
-    between = {n for a, b in pairwise(chosen) if b - a <= 3 for n in range(a, b)} - {place for _, place in pairs}
-    return [printed[place][1] for place in sorted(between.union(chosen))]
+    own = {token[0] for token in ours if token.start() in passage}
+    gaps = [(a + 1, a + 2) for a, b in pairwise(chosen) if b - a == 3]
+    cut = [place for gap in gaps if "".join(printed[n][0] for n in gap) in own for place in gap]
+    return [printed[place][1] for place in sorted(chosen + cut)]
 
 
 def tokens_of(word: str, box: Box) -> Iterator[Placed]:

@@ -6,11 +6,10 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 
+from research.reading.parsers.notation import RAISED, lowered, raised
 from research.reading.parsers.pdf.shapes import Word
 from research.reading.text import UNSPACED, one_line
 
-RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
-ENDING = re.compile(r"(st|nd|rd|th|[eè]?me|e|er|re|[oaº]|TM|SM)\W*", re.I)
 CURRENCIES = frozenset("$€£¥")
 AMOUNT = re.compile(r"[-−(]?[$€£¥]?[-−(]?\d[\d,.]*\)?%?\)?|[-–—]")
 CLOSERS = frozenset(["%", ")", ")%", "%)"])
@@ -29,18 +28,21 @@ class Line:
 
     @cached_property
     def text(self) -> str:
-        first = self.words[0]
-        is_mark = first.size < 0.85 * self.size and self.baseline - first.baseline > self.size / 5
-        parts, base = [first.text.translate(RAISED) if is_mark else first.text], first
+        first = base = self.words[0]
+        parts = [first.text.translate(RAISED) if shift(first, self.size, self.baseline) > 0 else first.text]
+        # The words that are raised above, or lowered below, the last one of full size.
+        index: list[Word] = []
         for before, word in pairwise(self.words):
-            is_raised = word.size < 0.85 * base.size and base.baseline - word.baseline > base.size / 5
-            if is_raised and gap(before, word) < 0.8 * base.size:
-                parts.append(raised(base.text, word.text) if before is base else raised_rest(parts[-1], word.text))
+            if word.size < 0.85 * base.size and is_index(word, before, base):
+                index.append(word)
                 continue
+            if index:
+                parts.append(index_text(index, base, word))
+                index = []
             base = word
             is_plain = word.after_space and word.text.isascii() and before.text.isascii()
             parts.append(" " + word.text if is_plain or is_spaced(before, word) else word.text)
-        return one_line("".join(parts))
+        return one_line("".join(parts) + (index_text(index, base) if index else ""))
 
     @cached_property
     def cells(self) -> list["Line"]:
@@ -82,17 +84,28 @@ def is_spaced(before: Word, word: Word) -> bool:
     return word.after_space or gap(before, word) > 0.15 * word.size
 
 
-def raised(before: str, text: str) -> str:
+def shift(word: Word, size: float, baseline: float) -> int:
+    """1 if the word is a superscript to type of that size and baseline, -1 if it is a subscript, or else 0."""
+    height = (baseline - word.baseline) / size
+    return (height > 0.2) - (height < -0.06) if word.size < 0.85 * size else 0
+
+
+def is_index(word: Word, before: Word, base: Word) -> bool:
+    return bool(shift(word, base.size, base.baseline)) and gap(before, word) < 0.8 * base.size
+
+
+def index_text(words: list[Word], base: Word, following: Word | None = None) -> str:
     """An exponent must not run into its base, nor a footnote's mark into a figure or a sentence's end."""
-    if before[-1:].isdigit() and re.match(r"[-−]?\w", text) and not ENDING.fullmatch(text):
-        return f"^{text}"
-    if before[-1:] in ".,;:”’" and text.replace(",", "").isdigit():
-        return ""
-    return f"^{text}" if text.isalpha() and text.isascii() and not ENDING.fullmatch(text) else text.translate(RAISED)
-
-
-def raised_rest(start: str, text: str) -> str:
-    return text if start.startswith("^") else text.translate(RAISED) if start else ""
+    written = ""
+    for way, group in groupby(words, lambda word: shift(word, base.size, base.baseline)):
+        text = "".join(word.text for word in group)
+        if following and following.text in ("/", "⁄") and text.isdecimal():
+            written += " " + text.translate(RAISED)
+        elif way < 0:
+            written += lowered(text)
+        elif not (base.text.endswith(tuple(".,;:”’")) and text.replace(",", "").isdigit()):
+            written += raised(base.text, text)
+    return written
 
 
 def lines_of(words: list[Word]) -> list[Line]:

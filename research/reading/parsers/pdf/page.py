@@ -10,6 +10,7 @@ from pypdfium2 import raw
 from research.reading.parsers.pdf import calls
 from research.reading.parsers.pdf.annotations import Annotations
 from research.reading.parsers.pdf.drawing import Drawing
+from research.reading.parsers.pdf.fractions import with_fractions
 from research.reading.parsers.pdf.shapes import Box, Page, Rule, Word, area, around, merged, overlap, turned
 from research.reading.parsers.pdf.sight import Rows, hidden_words, unstruck
 from research.reading.parsers.pdf.words import Characters
@@ -44,7 +45,8 @@ def read_page(source: Any) -> Page:
     page.sideways = [word for word in words if word.turns != turns]
     words = at_borders(characters, [word for word in words if word.turns == turns], page.verticals)
     page.comments = annotations.comments(words)
-    page.words = annotations.filled(unstruck(characters, words, drawing.horizontals + annotations.strikes))
+    words = unstruck(characters, words, drawing.horizontals + annotations.strikes)
+    page.words = annotations.filled(with_fractions(words, page.horizontals))
     if not page.is_recognised:
         is_drawn = bool(pictures) or len(drawing.small) > OUTLINES
         page.is_scan = is_garbled or (is_drawn and len(words) < 3) or (share > WHOLE and len(words) < STAMP_WORDS)

@@ -13,6 +13,7 @@ SENTENCE_END = re.compile(r"[.!?:。！？：；][\"”’)）]*$")
 LIST_ITEM = re.compile(
     r"[•◦▪■□●√☐☒☑✓✗➢\uf0a7\uf0b7¹²³⁴-⁹]|[-–*] |\*\*?\w|\(?\d{1,2}[.)] [A-Z]|\[\d+\] [A-Z]|[\d一二三四五六七八九十]+、"
 )
+CLAUSE = re.compile(r"\(?([a-z]|[ivx]{2,4})[.)] ")
 NUMBERED_HEADING = re.compile(r"(\d+|[A-Z])(\.\d+)+\.? [A-Z][^.]{2,60}")
 ADDRESS_CUT = re.compile(r"https?:\S*$")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -108,10 +109,15 @@ def goes_on(above: Line, line: Line, right: float, leading: float) -> bool:
         return False
     if is_entry(above) and is_entry(line):
         return False
+    # Inside a sentence, "(b)" comes to the start of a line only after a full one.
+    if CLAUSE.match(line.text) and (above.right - above.left < 15 * above.size or above.text.endswith((";", ":"))):
+        return False
     first = line.text.partition(" ")[0]
     needed = 2 * line.size if UNSPACED.search(first) else (len(first) * 0.6 + 1) * line.size
     is_full = above.right + needed > right and above.right - above.left > 10 * above.size
     if not SENTENCE_END.search(above.text):
-        return is_full or (line.text[0].islower() and above.right - above.left > 0.6 * (right - above.left))
+        # The block may also hold lines that run across two columns.
+        is_long = above.right - above.left > min(0.6 * (right - above.left), 18 * above.size)
+        return is_full or (line.text[0].islower() and is_long)
     is_indented = line.left > above.left + line.size / 2 and not LIST_ITEM.match(above.text)
     return is_full and not is_indented and step < 1.12 * leading

@@ -11,6 +11,8 @@ from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
+from PIL import Image
+
 from research.reading.parsers.pdf.shapes import Word
 
 # The longer side of what is recognised. A4 then has 170 dots an inch.
@@ -63,9 +65,9 @@ def make_room() -> None:
                     resource.setrlimit(kind, (need, hard))
 
 
-def recognise(picture: Any, scale: float) -> list[Word]:
-    """In reading order, in points from the picture's corner; `scale` is in pixels a point."""
-    _, found = upright(picture)
+def recognise(picture: Any, scale: float) -> tuple[list[Word], Any]:
+    """The words in reading order, in points, and the picture straightened as they are. `scale` is in pixels a point."""
+    picture, found = upright(picture)
     slopes = [math.atan2(b[1] - a[1], b[0] - a[0]) for (a, b, _, d), *_ in found if b[0] - a[0] > 5 * (d[1] - a[1])]
     skew = median(slopes or [0])
 
@@ -84,7 +86,8 @@ def recognise(picture: Any, scale: float) -> list[Word]:
                 place += len(part)
             height = (d[1] - a[1] + c[1] - b[1]) / 2
             strips.append(Strip(words, a[0], b[0], (a[1] + b[1] + c[1] + d[1]) / 4, height))
-    return words_of(strips) if strips else []
+    straight = picture.rotate(math.degrees(skew), Image.Resampling.BILINEAR, center=(0, 0), fillcolor="white")
+    return words_of(strips) if strips else [], straight
 
 
 def upright(picture: Any) -> tuple[Any, list[Any]]:

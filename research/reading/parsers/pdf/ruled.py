@@ -37,8 +37,17 @@ def take_ruled_tables(page: Page) -> list[PageTable]:
             taken = {word for row in rows for cell in set(row) for word in cell.words}
             if not has_labels_outside(taken, page):
                 page.words = [word for word in page.words if word not in taken]
-                tables += [PageTable(section, min(word.order for word in taken)) for section in sections(rows)]
+                order, heads = min(word.order for word in taken), ["", ""] if are_pairs(rows) else None
+                tables += [PageTable(section, order, heads) for section in sections(rows)]
     return tables
+
+
+def are_pairs(rows: list[list[Cell]]) -> bool:
+    """Labels and their values have no heads: nothing sets the first value apart from those below it."""
+    if any(len(row) != 2 or row[0] is row[1] for row in rows):
+        return False
+    first, *others = ((any(word.is_bold for word in value.words), is_figure(value.text())) for _, value in rows)
+    return first in others
 
 
 def has_labels_outside(words: set[Word], page: Page) -> bool:

@@ -12,7 +12,8 @@ from research.messages import counted, msg, series
 from research.reading.parsers.pdf import calls
 from research.reading.parsers.pdf.page import render
 from research.reading.parsers.pdf.recognition import PIXELS, can_recognise, recognise
-from research.reading.parsers.pdf.shapes import Page
+from research.reading.parsers.pdf.scanned_rules import rules_in
+from research.reading.parsers.pdf.shapes import Page, Rule, merged
 from research.reading.types import Content
 
 # A dense page takes about ten seconds. A run does not wait long for one page of the web among many.
@@ -50,7 +51,10 @@ def read_scan(source: Any, page: Page) -> None:
         switch_off_text(source)
     left, top, *_ = box = page.pictures[0] if page.pictures and not page.is_scan else page.box
     whole, scale = render(source, page, PIXELS, with_forms=False)
-    words = recognise(whole.crop(page.in_pixels(box, scale)), scale)
+    words, straight = recognise(whole.crop(page.in_pixels(box, scale)), scale)
+    across, down = rules_in(straight, scale)
+    page.horizontals = merged(page.horizontals + [Rule(r.at + top, r.start + left, r.end + left) for r in across])
+    page.verticals = merged(page.verticals + [Rule(r.at + left, r.start + top, r.end + top) for r in down])
     place = max((n + 1 for n, word in enumerate(page.words) if word.baseline < top + 40), default=0)
     for word in words:
         word.left, word.right, word.baseline = word.left + left, word.right + left, word.baseline + top

@@ -41,7 +41,7 @@ def find_seams(grid: Grid, gutters: tuple[int, ...]) -> list[int]:
             repeats = any(ends[n + k] and ends[n + k] == ends[k] for k in (0, 1))
             is_ragged = any(all(row[n : n + 2]) and not any(row[:n]) for row in grid.body)
             is_short = len(grid.body) > 2 and all(all(row[:n]) and not any(row[n:]) for row in grid.body[-2:])
-            has_own_labels = all(row[n] for row in grid.body if row[n + 1])
+            has_own_labels = all(row[n] and not is_figure(row[n]) for row in grid.body if row[n + 1])
             seams += [n] if has_own_labels and (repeats or is_ragged or is_short or n in gutters) else []
     return seams
 

@@ -5,10 +5,9 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby, pairwise, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
@@ -22,9 +21,20 @@ HYPHENS = re.compile("[\x02\xad\ufffe]")
 # Ligatures, and the radicals that some fonts give in place of Chinese characters.
 GLYPH_FORMS = re.compile("[\ufb00-\ufdff\u2f00-\u2fd5]")
 PIECE = re.compile(r"[\uf020-\uf0ff]|[^\s\uf020-\uf0ff]+")
+RIGHT_TO_LEFT = re.compile("[\u05d0-\u065f\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]+")
 BOLD = re.compile("bold|black|heavy|demi|-medi$|cmbx", re.I)
 # Text at a slant, such as a watermark, belongs to no line of the page.
 SLANTED = 4
+
+
+class Style(NamedTuple):
+    size: float
+    is_bold: bool
+    turns: int
+    # Which font of symbols it is, if any.
+    symbols: str
+    # From the bottom of a letter's box up to its baseline.
+    lift: float
 
 
 class Characters:
@@ -32,34 +42,46 @@ class Characters:
 
     def __init__(self, text_page: Any) -> None:
         self.handle, count = calls.address(text_page.raw), max(text_page.count_chars(), 0)
-        codes = list(map(calls.character_code, repeat(self.handle), range(count)))
-        if max(codes, default=0) > 0x10FFFF:
-            codes = [min(code, 0xFFFD) for code in codes]
-        self.text = HYPHENS.sub("-", "".join(map(chr, codes)))
+        # PDFium's own string is far quicker to get, but it skips some characters, and then places no longer agree.
+        if len(text := text_page.get_text_range()) != count:
+            codes = map(calls.character_code, repeat(self.handle), range(count))
+            text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        self.text = HYPHENS.sub("-", text)
         a, b, *_ = self.matrices([n for n in range(0, count, count // 50 + 1) if not self.text[n].isspace()])
         self.turns = max(range(4), key=Counter(map(turns_of, a, b)).__getitem__)
         x0, y1, x1, y0 = calls.outputs(calls.character_box, "f", [4], count, repeat(self.handle), range(count))
         sides = ((x0, x1, y1, y0), (y0, y1, x0, x1), (x1, x0, y0, y1), (y1, y0, x1, x0))[self.turns]
         self.lefts, self.rights = sides[:2] if self.turns < 2 else ([-x for x in side] for side in sides[:2])
-        # These two are only compared with their like, so their sign does not matter.
+        # These two keep the file's own sign, which `down` turns into ours.
         self.tops, self.bottoms = sides[2:]
+        self.down = 1 if self.turns in (1, 2) else -1
+        self.reverse_mirrored()
         # The text object of each word.
         self.objects: dict[Word, int] = {}
         self.lengths: dict[Word, int] = {}
+
+    def reverse_mirrored(self) -> None:
+        """PDFium gives some Arabic and Hebrew words from left to right."""
+        for start, end in map(re.Match.span, RIGHT_TO_LEFT.finditer(self.text)):
+            if self.lefts[start] < self.lefts[end - 1]:
+                self.text = self.text[:start] + self.text[start:end][::-1] + self.text[end:]
+                for side in (self.lefts, self.rights, self.tops, self.bottoms):
+                    side[start:end] = side[start:end][::-1]
 
     def matrices(self, places: list[int]) -> list[list[float]]:
         return calls.outputs(calls.character_matrix, "f", [6], len(places), repeat(self.handle), places)
 
     def spans(self) -> list[tuple[int, int]]:
         """A word also ends at a gap and where the type changes height; `after_space` tells these from spaces."""
-        lefts, rights, bottoms = self.lefts, self.rights, self.bottoms
-        neighbours = zip(lefts, rights, self.tops, bottoms, lefts[1:], rights[1:], bottoms[1:], strict=False)
+        sides = self.lefts, self.rights, self.tops, self.bottoms
+        neighbours = zip(*sides, *(side[1:] for side in sides), strict=False)
         jumps = bytes(
             [
                 next_left - right > (leeway := abs(top - bottom) / 4.5)
                 or left - next_right > leeway
                 or (bottom != next_bottom and abs(bottom - next_bottom) > leeway / 1.5)
-                for left, right, top, bottom, next_left, next_right, next_bottom in neighbours
+                or (top != next_top and abs(top - next_top) > 1.2 * leeway)
+                for left, right, top, bottom, next_left, next_right, next_top, next_bottom in neighbours
             ]
         )
         spans = []
@@ -71,40 +93,52 @@ class Characters:
         return spans
 
     def words(self) -> list[Word]:
-        spans, text, handle = self.spans(), self.text, repeat(self.handle)
-        starts = [start for start, _ in spans]
-        objects = list(map(calls.character_object, handle, starts))
-        fonts = list(map(calls.text_font, objects))
-        faces = {font: face_of(font) for font in set(fonts)}
-        types = list(zip(map(calls.character_size, handle, starts), *self.matrices(starts)[:4], strict=True))
-        looks = {key: (turns_of(*key[1:3]), abs(key[0]) * math.hypot(*key[3:])) for key in set(types)}
-        xs, ys = calls.outputs(calls.character_origin, "d", [1, 1], len(starts), handle, starts)
+        spans, text = self.spans(), self.text
+        objects = list(map(calls.character_object, repeat(self.handle), [start for start, _ in spans]))
+        # Letters of one font and height have one style, which saves asking for each word's.
+        styles: dict[tuple[int, float], Style] = {}
         words, last = [], 0
-        for (start, end), font, key, x, y in zip(spans, fonts, types, xs, ys, strict=True):
-            (turns, size), (is_bold, symbols), letters = looks[key], faces[font], text[start:end]
+        for (start, end), font in zip(spans, map(calls.text_font, objects), strict=True):
+            bottom, letters = self.bottoms[start], text[start:end]
+            if (key := (font, (self.tops[start] - bottom) // 0.011)) not in styles:
+                styles[key] = self.style_at(start, font)
+            size, is_bold, turns, symbols, lift = styles[key]
             left, right = self.lefts[start], self.rights[end - 1]
             if right <= left or not letters.isascii():
                 left, right = min(self.lefts[start:end]), max(self.rights[start:end])
                 letters = whole(letters)
             # Of the Symbol font PDFium knows the letters, unless the file gives them as private codes.
             if symbols and (symbols != "symbol" or letters >= "\uf020"):
-                letters = shown(letters, symbols)
-            # Bitmap fonts state a size that has nothing to do with their glyphs.
-            if (least := abs(self.tops[start] - self.bottoms[start]) / 2) > size:
-                size = least
+                fonts = (calls.text_font(calls.character_object(self.handle, n)) for n in range(start, end))
+                letters = "".join(
+                    shown(c, symbols) if own == font else c for c, own in zip(letters, fonts, strict=False)
+                )
             after_space = text[last:start] not in ("", "\r\n")
-            word = Word(letters, left, right, (-y, x, y, -x, 0)[turns], size, after_space, start, is_bold, turns)
+            word = Word(letters, left, right, self.down * bottom - lift, size, after_space, start, is_bold, turns)
             if turns != self.turns:
-                self.place_sideways(word, (x, y), key[1:3])
+                self.place_sideways(word)
             words.append(word)
             last = end
         self.objects = dict(zip(words, objects, strict=True))
         self.lengths = dict(zip(words, [end - start for start, end in spans], strict=True))
         return words
 
-    def place_sideways(self, word: Word, origin: tuple[float, float], direction: Iterable[float]) -> None:
+    def style_at(self, place: int, font: int) -> Style:
+        (x, y), (a, b, c, d) = self.origin(place), (values[0] for values in self.matrices([place])[:4])
+        name = font_name(font)
+        # Bitmap fonts state a size that has nothing to do with their glyphs.
+        least = abs(self.tops[place] - self.bottoms[place]) / 2
+        size = max(abs(calls.character_size(self.handle, place)) * math.hypot(c, d), least)
+        lift = self.down * self.bottoms[place] - (-y, x, y, -x)[self.turns]
+        return Style(size, bool(BOLD.search(name)), turns_of(a, b), symbol_font(name), lift)
+
+    def origin(self, place: int) -> tuple[float, float]:
+        [x], [y] = calls.outputs(calls.character_origin, "d", [1, 1], 1, [self.handle], [place])
+        return x, y
+
+    def place_sideways(self, word: Word) -> None:
         """Along its own direction. Only spaces part its words, since the boxes of slanted letters overlap."""
-        (x, y), (a, b) = origin, direction
+        (x, y), ([a], [b], *_) = self.origin(word.order), self.matrices([word.order])
         length = math.hypot(a, b) or 1
         word.left, word.baseline = (x * a + y * b) / length, (x * b - y * a) / length
         word.right = word.left + len(word.text) * word.size
@@ -158,12 +192,10 @@ def turns_of(a: float, b: float) -> int:
     return round(quarters) % 4 if abs(quarters - round(quarters)) < 0.15 else SLANTED
 
 
-def face_of(font: int) -> tuple[bool, str]:
-    """Whether a font is bold, and which font of symbols it is, if any."""
+def font_name(font: int) -> str:
     buffer = ctypes.create_string_buffer(200)
     raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), buffer, len(buffer))
-    name = buffer.value.decode("latin-1")
-    return bool(BOLD.search(name)), symbol_font(name)
+    return buffer.value.decode("latin-1")
 
 
 def whole(text: str) -> str:

@@ -2,7 +2,7 @@ import pytest
 
 from research.reading.parsers.pdf.document import read_pdf
 from research.reading.types import Unreadable
-from tests.doubles.files import PICTURE, lines_at, make_pdf, rule, table_at, text_at
+from tests.doubles.files import lines_at, make_pdf, rule, table_at, text_at
 
 LEFT = [
     "The harbour keeps a well-known record of tides",
@@ -87,15 +87,10 @@ def test_grouped_heads_and_rows_without_lines_between_them():
     assert read(drawn).text.split("\n")[2] == "Port: Sete | Winter Ships: 31 | Winter Depth: 9.5"
 
 
-def test_scanned_pages_among_others_are_pointed_out():
-    [warning] = read(["Some text on a page."], PICTURE).warnings
-    assert warning.startswith("In a.pdf, page 2 is a scan or a picture, and was not read. To read scans")
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(make_pdf(PICTURE), "scanned"), (make_pdf(["x"], locked=True), "password"), (b"%PDF-1.7\n1 0 obj", "damaged")],
-    ids=["scanned", "locked", "damaged"],
+    [(make_pdf(["x"], locked=True), "password"), (b"%PDF-1.7\n1 0 obj", "damaged")],
+    ids=["locked", "damaged"],
 )
 def test_a_pdf_without_readable_text_names_the_cause(data, cause):
     with pytest.raises(Unreadable, match=cause):
