@@ -13,6 +13,7 @@ PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 FONTS = (
     "/Latin << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> "
     "/Ticks << /Type /Font /Subtype /Type1 /BaseFont /ZapfDingbats >> "
+    "/Open << /Type /Font /Subtype /TrueType /BaseFont /OpenSymbol /Encoding /WinAnsiEncoding >> "
     "/Han << /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts "
     "[<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor << /Flags 6 >> "
     "/CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >>] >>"

@@ -17,11 +17,15 @@ FONTS = {
     "webdings": dict(zip("acr", "✓☐✗", strict=True)),
     "symbol": GREEK | SIGNS,
 }
+# LibreOffice draws both Symbol and Wingdings with this one, so each code is taken for its more usual meaning.
+FONTS["opensymbol"] = FONTS["symbol"] | {code: FONTS["wingdings"][code] for code in "ûüýþxo¨§\x9fØàè"}
 
 
 def symbol_font(name: str) -> str:
     """The key in FONTS for a font's name such as "ABCDEF+Wingdings-Regular", or "" for a font of letters."""
-    found = re.search(r"wingdings[23]?|dingbats|webdings|^symbol(?=mt|regular|$)", re.sub(r".*\+|\W", "", name.lower()))
+    found = re.search(
+        r"wingdings[23]?|dingbats|webdings|opensymbol|^symbol(?=mt|regular|$)", re.sub(r".*\+|\W", "", name.lower())
+    )
     return found[0] if found and found[0] in FONTS else ""
 
 
@@ -32,4 +36,4 @@ def shown(text: str, font: str) -> str:
 
 def shown_character(character: str, font: str) -> str:
     code = chr(ord(character) - 0xF000) if "\uf020" <= character <= "\uf0ff" else character
-    return FONTS[font].get(code, code if font == "symbol" and code.isascii() else character)
+    return FONTS[font].get(code, code if font.endswith("symbol") and code.isascii() else character)

@@ -75,6 +75,7 @@ def test_what_was_added_to_a_page_is_marked_as_what_it_is(added, text):
             text_at(70, 120, "E =") + text_at(90, 114, "a + b") + text_at(98, 127, "2") + rule(89, 117, 113, 117),
             "E = (a + b)/2",
         ),
+        (text_at(70, 120, "50") + "BT /Open 10 Tf 84 722 Td (m) Tj ET\n" + text_at(87, 120, "g"), "50 μg"),
         (lines_at(70, 120, ["1. Fees", "(a) rent", "(b) water"]), "1. Fees\n(a) rent\n(b) water"),
         (SEEN + "BT /Latin 60 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET\n", "The price is\n[Watermark] DRAFT"),
     ],

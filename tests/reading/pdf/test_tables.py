@@ -34,9 +34,10 @@ def test_an_invoice_stays_whole_and_its_sums_keep_their_names():
     assert rows[-1] == "Item: Total due | Amount: 476.00"
 
 
-def test_labels_and_their_values_have_no_heads():
-    rows = [["Landlord", "Ash Estates"], ["Tenant", "Birch Ltd"], ["Term", "Five years"]]
-    assert rows_of(table_at(120, rows)) == [" | ".join(row) for row in rows]
+@pytest.mark.parametrize("ruled", [True, False])
+def test_labels_and_their_values_have_no_heads(ruled):
+    rows = [["Landlord", "Ash Estates"], ["Tenant", "Birch Ltd"], ["Rent", "£24,000"]]
+    assert rows_of(table_at(120, rows, ruled)) == [" | ".join(row) for row in rows]
 
 
 def test_centred_lines_between_rows_are_not_lost():

@@ -63,6 +63,8 @@ def table_of_figures(lines: list[Line], start: int, rules: list[Rule]) -> Found 
     if pairs := [n for n, line in enumerate(heads) if is_pairs(line)]:
         heads = heads[pairs[-1] + 1 :]
         upper = upper[pairs[-1] + 1 if heads else pairs[0] :]
+    if len(columns) == 2 and are_entries(heads, rows):
+        heads, rows = [], heads + rows
     if len(rows) < 2 and not any(len(line.cells) >= max(2, len(columns) - 1) for line in heads):
         return None
     if not heads and is_prose(rows):
@@ -172,6 +174,12 @@ def is_pairs(line: Line) -> bool:
         (a.text.endswith(":") and a.is_bold >= b.is_bold) or a.is_bold > b.is_bold or "[Filled" in b.text
         for a, b in pairs
     )
+
+
+def are_entries(upper: list[Line], rows: list[Line]) -> bool:
+    """Of labels and their values, the first figure may come far down. What stands above it is then no head."""
+    are_alike = all(len(line.cells) == 2 and line.is_bold <= rows[0].is_bold for line in upper)
+    return bool(upper) and are_alike and (len(upper) > 1 or len(rows) == 1) and not YEAR.search(upper[-1].text)
 
 
 def is_prose(rows: list[Line]) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from research.reading.parsers.notation import RAISED, lowered, raised
+from research.reading.parsers.notation import RAISED, SLASHES, lowered, raised
 from research.reading.parsers.pdf.shapes import Word
 from research.reading.text import UNSPACED, one_line
 
@@ -37,7 +37,7 @@ class Line:
                 index.append(word)
                 continue
             if index:
-                parts.append(index_text(index, base, word))
+                parts.append(index_text(index, base, word.text))
                 index = []
             base = word
             is_plain = word.after_space and word.text.isascii() and before.text.isascii()
@@ -94,17 +94,16 @@ def is_index(word: Word, before: Word, base: Word) -> bool:
     return bool(shift(word, base.size, base.baseline)) and gap(before, word) < 0.8 * base.size
 
 
-def index_text(words: list[Word], base: Word, following: Word | None = None) -> str:
+def index_text(words: list[Word], base: Word, after: str = "") -> str:
     """An exponent must not run into its base, nor a footnote's mark into a figure or a sentence's end."""
     written = ""
     for way, group in groupby(words, lambda word: shift(word, base.size, base.baseline)):
         text = "".join(word.text for word in group)
-        if following and following.text in ("/", "⁄") and text.isdecimal():
-            written += " " + text.translate(RAISED)
-        elif way < 0:
-            written += lowered(text)
-        elif not (base.text.endswith(tuple(".,;:”’")) and text.replace(",", "").isdigit()):
-            written += raised(base.text, text)
+        is_note = base.text.endswith(tuple(".,;:”’")) and text.replace(",", "").isdigit() and after not in SLASHES
+        if way < 0:
+            written += lowered(base.text, text)
+        elif not is_note:
+            written += raised(base.text, text, after)
     return written
 
 

@@ -14,6 +14,7 @@ LIST_ITEM = re.compile(
     r"[•◦▪■□●√☐☒☑✓✗➢\uf0a7\uf0b7¹²³⁴-⁹]|[-–*] |\*\*?\w|\(?\d{1,2}[.)] [A-Z]|\[\d+\] [A-Z]|[\d一二三四五六七八九十]+、"
 )
 CLAUSE = re.compile(r"\(?([a-z]|[ivx]{2,4})[.)] ")
+SUBCLAUSE = re.compile(r"\d+(\.\d+)+\.? [A-Z]")
 NUMBERED_HEADING = re.compile(r"(\d+|[A-Z])(\.\d+)+\.? [A-Z][^.]{2,60}")
 ADDRESS_CUT = re.compile(r"https?:\S*$")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -119,5 +120,7 @@ def goes_on(above: Line, line: Line, right: float, leading: float) -> bool:
         # The block may also hold lines that run across two columns.
         is_long = above.right - above.left > min(0.6 * (right - above.left), 18 * above.size)
         return is_full or (line.text[0].islower() and is_long)
+    if SUBCLAUSE.match(line.text):
+        return False
     is_indented = line.left > above.left + line.size / 2 and not LIST_ITEM.match(above.text)
     return is_full and not is_indented and step < 1.12 * leading
