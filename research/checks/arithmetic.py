@@ -18,7 +18,7 @@ from research.text.assertions import DENIAL, NEGATION
 from research.text.quantities.digits import Figure
 from research.text.quantities.units import SHARE
 
-MOST_OPERANDS = 16
+MOST_OPERANDS = 12
 # Where the words leave more ways than this open, a match could well be chance.
 MOST_WAYS = 4
 UNCERTAIN = re.compile(
@@ -56,7 +56,9 @@ def work_out(figure: Figure, claim: Statement, evidence: Sequence[Statement]) ->
 
 def is_borrowed(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> bool:
     """Whether a change or a rate is in the evidence only for something else, or for another span of time."""
-    if not figure.unit or not ((said := Derivation(figure, claim)).direction or times_a_year(said.text)):
+    if not (figure.unit == SHARE or (figure.unit and times_a_year(claim.text))):
+        return False
+    if not ((said := Derivation(figure, claim)).direction or times_a_year(said.text)):
         return False
     same = [one for item in evidence for one in operands(item) if one.figure.value == figure.value]
     spans = {times_a_year(one.label) for one in same}
@@ -93,9 +95,14 @@ def _choices(said: Derivation, marks: dict[Operand, frozenset[object]]) -> Itera
             for formula in of_factor(said, one, own)
         ],
     ):
-        best = max(map(fit, formulas), default=None)
+        fits = [fit(formula) for formula in formulas]
+        best = max(fits, default=None)
         # Another figure that has more of the claim's words is the one that it speaks of.
-        ways = [f for f in formulas if fit(f) == best and len(said.words & _marks_of(f, marks)) >= most]
+        ways = [
+            f
+            for f, own in zip(formulas, fits, strict=True)
+            if own == best and len(said.words & _marks_of(f, marks)) >= most
+        ]
         ways.sort(key=distance)
         if ways and said.is_about(ways[0].used):
             ways = [way for way in ways if distance(way) == distance(ways[0])]

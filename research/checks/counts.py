@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from research.checks.arithmetic import UNCERTAIN, Working
-from research.checks.derivation import unsigned_words
+from research.checks.derivation import topic_words
 from research.checks.operands import blanked, is_amount, years_in
 from research.checks.statement import Statement
 from research.text.assertions import NEGATION, QUALIFIER
@@ -30,7 +30,7 @@ def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Wo
     if figure.unit or figure.hedge or not is_amount(figure) or not 1 < figure.value <= MOST_COUNTED:
         return None
     text = blanked(claim, list(filter(is_amount, claim.undated_figures)))
-    said = set(unsigned_words(COUNTED.sub(" ", text), claim.language))
+    said = set(topic_words(COUNTED.sub(" ", text), claim.language))
     if not said or NEGATION.search(text) or UNCERTAIN.search(text):
         return None
     near = dict.fromkeys(
@@ -39,14 +39,14 @@ def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Wo
         for index, terms in enumerate(item.sentence_terms)
         if not claim.terms.isdisjoint(terms)
     )
-    words = {sentence: set(unsigned_words(sentence, claim.language)) for sentence in near}
+    words = {sentence: set(topic_words(sentence, claim.language)) for sentence in near}
     saying = [sentence for sentence in near if said <= words[sentence] and not NEGATION.search(sentence)]
     if re.search(r"\0 (?:out )?of (?:the )?$", text[: figure.start]):
         saying = [sentence for sentence in near if said & words[sentence]]
     if len(saying) == 1 and len(lists := LIST.findall(saying[0])) == 1:
         items = BETWEEN_ITEMS.split(lists[0])
         # Only the passage can say what kind of thing its list holds.
-        certain = set(unsigned_words(text, claim.language)) <= words[saying[0]]
+        certain = set(topic_words(text, claim.language)) <= words[saying[0]]
         if OPEN_ENDED.search(saying[0]):
             return None
     else:

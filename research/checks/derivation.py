@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from research.checks.operands import (
     EARLIER,
@@ -62,8 +62,8 @@ class Derivation:
         self.whole = whole
         self.text = _clause(whole, figure)
         # ", a rise of 25%" has the sentence's subject.
-        self.about = self.text if unsigned_words(self.text, self.language) else whole
-        self.sequence = unsigned_words(self.about, self.language)
+        self.about = self.text if topic_words(self.text, self.language) else whole
+        self.sequence = topic_words(self.about, self.language)
         self.words = frozenset(self.sequence)
         self.cues = {name for name, cue in CUES.items() if cue.search(self.text)}
         self.years = set(years_in(self.text) or years_in(whole))
@@ -88,7 +88,7 @@ class Derivation:
         return frozenset(marks)
 
     def unmentioned(self, operand: Operand) -> frozenset[str]:
-        return frozenset(unsigned_words(QUARTER.sub(" ", operand.label), self.language)) - self.words - self.implied
+        return _named(operand.label, self.language) - self.words - self.implied
 
     def is_about(self, used: Sequence[Operand]) -> bool:
         """Whether it says nothing of them that the passage does not, and names them in full."""
@@ -97,7 +97,7 @@ class Derivation:
         years = {operand.year for operand in used} - {None} or {y for one in used for y in years_in(one.setting)}
         for mine, theirs in ((mine, theirs) for mine in self.others for theirs in used if _repeats(mine, theirs)):
             allowed = said - {word for operand in used for word in operand.words - theirs.words}
-            if mine.year not in (None, theirs.year) or not set(unsigned_words(mine.label, self.language)) <= allowed:
+            if mine.year not in (None, theirs.year) or not set(topic_words(mine.label, self.language)) <= allowed:
                 return False
             if EARLIER.search(mine.label) and theirs is not used[-1]:
                 return False
@@ -110,9 +110,7 @@ class Derivation:
     def names_in_full(self, operand: Operand) -> bool:
         """The cost of revenue is not named by "revenue"."""
         known = self.words | self.implied
-        phrases = (
-            set(unsigned_words(QUARTER.sub(" ", phrase), self.language)) for phrase in PHRASE_END.split(operand.label)
-        )
+        phrases = (_named(phrase, self.language) for phrase in PHRASE_END.split(operand.label))
         return all(words <= known or words.isdisjoint(self.words) for words in phrases)
 
     def order(self, one: Operand, other: Operand) -> int:
@@ -126,16 +124,21 @@ class Derivation:
         return bool(first) - bool(second)
 
 
-def unsigned_words(text: str, language: str) -> list[str]:
+def topic_words(text: str, language: str) -> tuple[str, ...]:
     """Without those that name an operation."""
     return subject_words(ANY_CUE.sub(" ", PER.sub(" ", text)), language)
+
+
+@lru_cache(maxsize=256)
+def _named(label: str, language: str) -> frozenset[str]:
+    return frozenset(topic_words(QUARTER.sub(" ", label), language))
 
 
 def _repeats(mine: Operand, theirs: Operand) -> bool:
     return any(reading.value == mine.figure.value for reading in theirs.figure.readings)
 
 
-def _understood(operand: Operand) -> list[str]:
+def _understood(operand: Operand) -> tuple[str, ...]:
     """What a figure is by its form: "no more than $100" is a cap."""
     words = "cap limit maximum 上限 " if operand.figure.hedge == "under" else ""
     if operand.kind in CURRENCIES and re.search(r"\b(?:cost|pric|fee|charg|pay)|[价费]", operand.setting, re.I):

@@ -75,17 +75,19 @@ class Operand:
         return self.year or 0, "".join(QUARTER.findall(self.label)[:1])
 
 
-def subject_words(text: str, language: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def subject_words(text: str, language: str) -> tuple[str, ...]:
     """Unspaced scripts give single characters, since a pair may span two words."""
     found = terms(FILLER.sub(" ", PER.sub(" ", YEAR.sub(" ", text))), language)
     parts = (list(term) if UNSPACED_RUN.match(term) else [term] for term in found if not term[0].isdigit())
-    return [word for part in parts for word in part]
+    return tuple(word for part in parts for word in part)
 
 
 def years_in(text: str) -> list[int]:
     return [int(long or f"20{short}") for long, short in YEAR.findall(text)]
 
 
+@lru_cache(maxsize=256)
 def times_a_year(text: str) -> int | None:
     """12 for "$30 a month"."""
     match = PER.search(text)

@@ -81,12 +81,12 @@ def misplaced(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -
     echo = max(_echo(figure, other) for _, other in seen)
     if any(_echo(figure, rival) >= echo + 2 for others in rivals.values() for rival in others):
         return True
-    if shared > bool(figure.unit or figure.form == "year") or echo >= 2:
+    if shared or echo >= 2:
         return False
     # A long page holds most small numbers somewhere. Its year may date all that it says, though.
-    if not shared and figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
+    if figure.form != "year" and all(len(item.sentences) > LONG for item, _ in seen):
         return True
-    closest = _closest(claim, evidence, max(0.25, (shared + 2) / (len(words) or 1)))
+    closest = _closest(claim, evidence, 0.3)
     return any(item.sentence_at(rival.start) == index for item, index in closest for rival in rivals[item])
 
 
@@ -124,7 +124,8 @@ def _words(claim: Statement) -> frozenset[str]:
 def _closest(claim: Statement, evidence: Sequence[Statement], share: float) -> list[tuple[Statement, int]]:
     """The three sentences with most of the claim's words, if they have that share of them."""
     words = _words(claim)
-    scored = [(len(words & found), item, index) for item in evidence for index, found in enumerate(item.sentence_terms)]
+    items = (item for item in evidence if len(words & item.terms) >= share * len(words))
+    scored = [(len(words & found), item, index) for item in items for index, found in enumerate(item.sentence_terms)]
     best = sorted(scored, key=lambda entry: -entry[0])[:3]
     return [(item, index) for score, item, index in best if score and score >= share * len(words)]
 
