@@ -21,6 +21,8 @@ from research.text.quantities.units import SHARE
 MOST_OPERANDS = 12
 # Where the words leave more ways than this open, a match could well be chance.
 MOST_WAYS = 4
+# In characters: a few sentences.
+SHORT = 500
 UNCERTAIN = re.compile(
     r"\b(?:if|unless|would|could|might|may|will|expect\w*|forecast\w*|project(?:ed|s|ions?)|target\w*|planned|"
     r"estimat\w+|claim\w*|alleg\w+|budget\w*)\b|[若如]果?|预[计测]|目标|计划",
@@ -44,7 +46,7 @@ def work_out(figure: Figure, claim: Statement, evidence: Sequence[Statement]) ->
     if not is_amount(figure):
         return None
     said = Derivation(figure, claim)
-    if not (said.cues or said.unit):
+    if not (said.cues or said.unit) or _is_at_random(said, evidence):
         return None
     found = {(o.label, o.value, o.year): o for item in evidence for o in operands(item)}.values()
     marks = {operand: said.marks(operand) for operand in found}
@@ -52,6 +54,12 @@ def work_out(figure: Figure, claim: Statement, evidence: Sequence[Statement]) ->
     workings = [working for ways in _choices(said, marks) for working in _compared(said, ways)]
     usable = (working for working in workings if working.holds or working.certain)
     return max(usable, key=lambda working: (working.certain, working.holds), default=None)
+
+
+def _is_at_random(said: Derivation, evidence: Sequence[Statement]) -> bool:
+    """Among many figures, only the claim's words can pick the operands, so the evidence must have most of them."""
+    known = sum(any(word in item.terms or word in item.text for item in evidence) for word in said.words)
+    return known < 0.5 * len(said.words) and sum(len(item.text) for item in evidence) > SHORT
 
 
 def is_borrowed(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> bool:
