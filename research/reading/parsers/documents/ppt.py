@@ -142,8 +142,8 @@ class Ppt:
         rows: dict[int, dict[int, str]] = {top: {} for top in tops}
         for (left, top, right, bottom), shape in boxes:
             text = joined(re.split("[\r\v]", self.text(shape, [])[1]))
-            columns = [edge for edge in lefts if left <= edge < right - 1]
-            for row in (rows[edge] for edge in tops if top <= edge < bottom - 1):
+            columns = [edge for edge in lefts if edge == left or left < edge < right - 1]
+            for row in (rows[edge] for edge in tops if edge == top or top < edge < bottom - 1):
                 row |= dict.fromkeys(columns, Merged(text) if len(columns) > 1 else text)
         return [[row.get(left, "") for left in lefts] for row in rows.values()]
 
