@@ -1,6 +1,7 @@
 """Read users' files."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,9 @@ from research.reading.formats import ENDINGS, HIDDEN, OTHER_DOCUMENTS, SUPPORTED
 from research.reading.isolation import parse_safely
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Content, Unreadable
+
+# Subfolders whose pictures are parts of other documents.
+ILLUSTRATIONS = re.compile(r"(^|/)(images|img|assets|static|[^/]+_files)(/|$)", re.I)
 
 
 async def read_file(name: str, data: bytes) -> Content:
@@ -53,6 +57,8 @@ def documents_in(folder: Path) -> Iterator[Path]:
     """Documents of kinds that cannot be read are included, so that the run lists them with the cause."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(HIDDEN)]
+        if ILLUSTRATIONS.search(Path(parent).relative_to(folder).as_posix()):
+            names = [name for name in names if ENDINGS.get(Path(name).suffix.lower()) != "picture"]
         for path in (Path(parent, name) for name in names if not name.startswith(HIDDEN)):
             if (path.suffix.lower() in ENDINGS or path.suffix.lower() in OTHER_DOCUMENTS) and path.is_file():
                 yield path

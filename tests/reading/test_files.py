@@ -159,6 +159,14 @@ def test_folders_give_their_documents_sorted_and_once(tmp_path):
     assert find_files([tmp_path, tmp_path / "b.PDF"]) == [tmp_path / name for name in ("a b.txt", "b.PDF", "sub/c.md")]
 
 
+def test_a_folder_gives_its_pictures_but_not_those_that_illustrate_its_documents(tmp_path):
+    for name in ("scan.JPG", "images/logo.png", "Page_files/a.gif"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert find_files([tmp_path]) == [tmp_path / "scan.JPG"]
+    assert find_files([tmp_path / "images"]) == [tmp_path / "images/logo.png"]
+
+
 def test_a_run_takes_one_to_200_files_that_exist(tmp_path):
     with pytest.raises(SettingsError, match="does not exist"):
         find_files([tmp_path / "missing"])
