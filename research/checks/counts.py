@@ -33,6 +33,8 @@ def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Wo
     said = set(topic_words(COUNTED.sub(" ", text), claim.language))
     if not said or NEGATION.search(text) or UNCERTAIN.search(text):
         return None
+    if not all(any(word in item.terms or word in item.text for item in evidence) for word in said):
+        return None
     near = dict.fromkeys(
         item.sentence(index)
         for item in evidence
