@@ -84,7 +84,7 @@ def test_pages_follow_the_browsers_language_and_the_report_keeps_its_own(admin_c
         )
 
     assert page("ask").find(".//h1").text_content() == "你想了解什么？"
-    assert "最多 600,000 token" in page("ask").text_content()
+    assert "最多 1,000,000 token" in page("ask").text_content()
     assert "风险与待解问题" in page("templates").text_content()
     assert page("admin:research_call_changelist").findtext(".//h1") == "调用"
     report = page("query", store_report(admin_user).pk)

@@ -104,7 +104,7 @@ def test_a_wrong_setting_is_named_and_the_question_stays(client, configure):
         ({"OPENAI_API_KEY": "sk-secret"}, ["gpt-5.4-mini at api.openai.com", "Estimated 3 min Up to $3.00"]),
         (
             {"OPENAI_BASE_URL": "http://me:secret@llm.internal:8000/v1", "RESEARCH_MODEL": "local"},
-            ["local at llm.internal:8000", "sent to the model at llm.internal:8000", "Up to 600,000 tokens"],
+            ["local at llm.internal:8000", "sent to the model at llm.internal:8000", "Up to 1,000,000 tokens"],
         ),
     ],
 )
