@@ -66,7 +66,9 @@ async def attempt(run: Run, question: str, passages: Sequence[Passage]) -> tuple
 
     closest = await closest_to(run, asked, passages, len(files) if every else size)
     is_from_web = any(not quote.passage.in_file for quote in selection.answer)
-    if closest.ranked and not is_from_web and not (is_plain and closest.agrees_with(selection.answer)):
+    # "Are there limits?" shares its one word with every "not limited to".
+    is_stray = len(asked.terms) == 1 and not (every or asked.anchors or asked.answer or asked.is_open)
+    if closest.ranked and not is_from_web and (is_stray or not (is_plain and closest.agrees_with(selection.answer))):
         is_plain, blocks = False, as_blocks(closest.by_file(every=every), language, named=len(files) > 1)
         report = Report(kind="brief", title=question, language=language, gaps=unknown_names(selection.trails, passages))
         report.summary = [label(language, "closest_only"), *blocks]
@@ -74,15 +76,20 @@ async def attempt(run: Run, question: str, passages: Sequence[Passage]) -> tuple
             report.gaps.append(phrase(language, "gap_more_files", files=listed(left_out)))
     elif every and is_plain and len(files) > 1:
         add_other_files(report, selection, closest, len(files))
-    unsearched = [passage for passage in selection.foreign if passage.in_file and passage not in closest.likeness]
-    if names := listed(map(file_name, unsearched)):
-        report.gaps.append(gap := phrase(language, "gap_other_language", files=names))
+    foreign = [passage for passage in selection.foreign if passage not in closest.likeness]
+    tell_of_unquoted(run, report, files if every else {}, foreign)
+    return report, is_plain
+
+
+def tell_of_unquoted(run: Run, report: Report, wanted: dict[str, str], foreign: list[Passage]) -> None:
+    """Names the files in another language, and those of the `wanted` that gave nothing. Neither is called silent."""
+    if names := listed(file_name(passage) for passage in foreign if passage.in_file):
+        report.gaps.append(gap := phrase(run.language, "gap_other_language", files=names))
         if not report.claims():
             run.progress.notice(gap)
     cited = {citation.source for claim in report.claims() for citation in claim.citations}
-    if every and (rest := files.keys() - cited - {passage.source for passage in unsearched}):
-        report.gaps.append(phrase(language, "gap_other_files", files=listed(sorted(files[key] for key in rest))))
-    return report, is_plain
+    if rest := wanted.keys() - cited - {passage.source for passage in foreign}:
+        report.gaps.append(phrase(run.language, "gap_other_files", files=listed(sorted(wanted[key] for key in rest))))
 
 
 async def closest_to(run: Run, question: Question, passages: Sequence[Passage], most_files: int) -> Closest:
