@@ -78,7 +78,8 @@ def _tally(question: str, passages: Sequence[Passage], language: str) -> re.Matc
     stated = re.compile(
         rf"(?:{NUMBER})\S*(?: \S+){{0,3}} {things}\b|\b{things}\b[^.]{{0,60}}(?:{NUMBER})", re.IGNORECASE
     )
-    is_spoken_of = bool(texts) or asked[1].lower() in _PARTS
+    singly = sum(spelt(text, language).count(f" {thing[0]} ") - text.lower().count(asked[1].lower()) for text in texts)
+    is_spoken_of = singly > 1 or asked[1].lower() in _PARTS
     return asked if is_spoken_of and not any(map(stated.search, texts)) else None
 
 

@@ -53,7 +53,7 @@ async def attempt(run: Run, question: str, passages: Sequence[Passage]) -> tuple
         if counts_files(question):
             return await asyncio.to_thread(count_files, run, passages), True
         if await asyncio.to_thread(needs_counting, question, passages, language):
-            raise NoEvidence(msg("No sentence gives this number, and Deertrail cannot count them without a model."))
+            raise NoEvidence(msg("No sentence with this number was found, and without a model Deertrail cannot count."))
         sought = await asyncio.to_thread(of_everything, question, passages, language)
     every = sought is not None
     asked = await asyncio.to_thread(understood, question if sought is None else sought, passages, language)

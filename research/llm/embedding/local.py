@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from research.llm.types import EmbeddingError
 from research.messages import msg
@@ -33,7 +34,7 @@ class LocalModel:
         with self.lock:
             # The second try is for a process that had ended of idleness.
             line = self.exchange(texts) or self.exchange(texts)
-            reply = json.loads(line) if line else {"problem": ["failed", msg("it gave no reason")]}
+            reply: dict[str, Any] = json.loads(line) if line else {"problem": ["failed", msg("it gave no reason")]}
             if "problem" in reply:
                 self.stop()
                 raise EmbeddingError(self.explain(*reply["problem"]))
