@@ -16,6 +16,7 @@ class Job(models.Model):
     AUDIO = "audio"
     REVISION = "revision"
     CHECK = "check"
+    REST = "rest"
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="jobs", db_index=False)
     # The research itself, or later work on its report, such as a podcast.

@@ -61,8 +61,10 @@ class Source(models.Model):
     score_reasons = MessagesField(default=list, blank=True)
     published = models.DateField(null=True, blank=True)
     retrieved = models.DateField(null=True, blank=True)
-    # A `research.reading.types.Content`, kept for sources that the report cites.
+    # A `research.reading.types.Content`, kept for sources that the report cites, and a while for other pages.
     content = models.JSONField(null=True, blank=True)
+    # Set where no version of the report cites it, and its text is kept for the owner's follow-ups alone.
+    kept_until = models.DateField(null=True, blank=True)
 
     class Meta:
         ordering = ["id"]
