@@ -155,4 +155,4 @@ def _pieces(text: str, starts: list[int], places: dict[str, list[int]], code: It
         piece = "".join(stars.get(at, "") + text[at] for at in range(start, end)) + stars.get(end, "")
         # Taking a marker out can join the halves of an address or leave two full stops.
         piece = re.sub(r"(?<=[^.][.。])[.。]$|(?<=\w) (?=\.$)", "", without_addresses(piece))
-        yield re.sub(CODE_SPAN, lambda _: f"`{next(code)}`", piece)
+        yield re.sub(CODE_SPAN, lambda _: next(code), piece)

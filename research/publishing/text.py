@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from research.reading.types import Cell
-from research.report.inline import BOLD, CODE, ITALIC
+from research.report.inline import BOLD, CODE_SPAN, ITALIC, set_aside
 
 # XML forbids most of these, terminals obey some, and the last ones reorder the text that follows them.
 INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
@@ -38,9 +38,9 @@ def one_line(text: str) -> str:
 
 def styled(text: str) -> list[Run]:
     """A sentence's markup as runs. Control characters, which `one_line` removes, stand in for it on the way."""
-    text = one_line(text)
-    code = (match[2] for match in CODE.finditer(text))
-    marked = ITALIC.sub("\x02\\1\x02", BOLD.sub("\x01\\1\x01", CODE.sub("\x03", text)))
+    prose, aside = set_aside(one_line(text).replace(CODE_SPAN, ""))
+    spans = iter(aside)
+    marked = ITALIC.sub("\x02\\1\x02", BOLD.sub("\x01\\1\x01", prose.replace(CODE_SPAN, "\x03")))
     runs, bold, italic = [], False, False
     for piece in re.split("([\x01-\x03])", marked):
         if piece == "\x01":
@@ -48,7 +48,8 @@ def styled(text: str) -> list[Run]:
         elif piece == "\x02":
             italic = not italic
         elif piece == "\x03":
-            runs.append(Run(next(code), bold, italic, code=True))
+            span = next(spans)
+            runs.append(Run(span.strip("`"), bold, italic, code=span.startswith("`")))
         elif piece:
             runs.append(Run(piece, bold, italic))
     return runs

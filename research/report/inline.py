@@ -2,9 +2,13 @@
 
 import html
 import re
+from itertools import count
+
+from research.text.formulas import split_formulas
 
 # Every repetition that could be tried from many places is bounded or stops at its own opener, to keep time linear.
 CODE = re.compile(r"(?<!`)(`{1,3})([^`\n]+)\1(?!`)")
+OTHER_DELIMITERS = re.compile(rf"{CODE.pattern}|\\\((.{{1,300}}?)\\\)|\$\$([^$]{{1,1000}})\$\$")
 BOLD = re.compile(r"(?<![A-Za-z0-9*])\*\*(?=[^\s*]|\*[^\s*])((?:[^*]|\*(?!\*))+?\*?)(?<!\s)\*\*(?!\*)")
 ITALIC = re.compile(r"(?<![A-Za-z0-9*)\]])\*(?=[^\s*.,/)])([^*]+)(?<![\s(/])\*(?![A-Za-z0-9*])")
 UNDERSCORES = re.compile(r"(?<![\w\\}])(__?)(?=[^\W_])([^_\n]+)(?<!\s)\1(?![\w{])")
@@ -32,19 +36,28 @@ INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f\u200b\u202a-\u202e\u2066-\u
 GONE = "\x00"
 HOLE = re.compile(r" ?[(（](?:(?:see|source|at|via):?)?[\x00 ,;]*\x00[ ,;]*[)）]| ?\x00(?=[ .,;:!?]|$)|\x00", re.I)
 
-# Code is set aside behind this character while the prose around it is worked on.
+# Code and formulas are set aside behind this character while the prose around them is worked on.
 CODE_SPAN = "\ue000"
 
 
 def plain(text: str) -> str:
     """A sentence's text without its bold, italic and code markup."""
-    prose, code = set_code_aside(text.replace(CODE_SPAN, ""))
-    spans = iter(code)
+    prose, aside = set_aside(text.replace(CODE_SPAN, ""))
+    spans = (span.strip("`") for span in aside)
     return re.sub(CODE_SPAN, lambda _: next(spans), ITALIC.sub(r"\1", BOLD.sub(r"\1", prose)))
 
 
-def set_code_aside(text: str) -> tuple[str, list[str]]:
-    return CODE.sub(CODE_SPAN, text), [match[2] for match in CODE.finditer(text)]
+def set_aside(text: str) -> tuple[str, list[str]]:
+    """The prose, and its code and formulas, each between single backticks or dollar signs."""
+    prose, aside = [], []
+    for index, part in enumerate(CODE.split(text)):
+        if index % 3 == 0:
+            pieces = split_formulas(part)
+            prose += pieces[::2]
+            aside += pieces[1::2]
+        elif index % 3 == 2:
+            aside.append(f"`{part}`")
+    return CODE_SPAN.join(prose), aside
 
 
 def visible(text: str) -> str:
@@ -52,12 +65,12 @@ def visible(text: str) -> str:
 
 
 def tidy(text: str) -> tuple[str, list[str]]:
-    """One line of prose without links, images or HTML, and the code that was set aside from it."""
+    """One line of prose without links, images or HTML, and the code and formulas that were set aside from it."""
     text = HIDDEN.sub(lambda match: match[0] if text[match.start() - 1 : match.start()] == "`" else "", visible(text))
     # Code inside an image or an address goes with it, so each span carries its number until the end.
-    code = [match[2] for match in CODE.finditer(text)]
-    numbers = iter(range(len(code)))
-    text = CODE.sub(lambda _: f"{CODE_SPAN}{next(numbers)}{CODE_SPAN}", text)
+    text, code = set_aside(OTHER_DELIMITERS.sub(_with_dollars, text))
+    numbers = count()
+    text = re.sub(CODE_SPAN, lambda _: f"{CODE_SPAN}{next(numbers)}{CODE_SPAN}", text)
     text = ENTITY.sub(lambda match: visible(html.unescape(match[0])), ESCAPE.sub(r"\1", text))
     text = LINK.sub(_link_text, IMAGE.sub(GONE, TAG.sub(_tag, text)))
     text = without_addresses(UNDERSCORES.sub(_asterisks, text))
@@ -67,6 +80,11 @@ def tidy(text: str) -> tuple[str, list[str]]:
 
 def without_addresses(text: str) -> str:
     return HOLE.sub("", " ".join(URL.sub(GONE, TAG.sub(_tag, text)).split())).strip()
+
+
+def _with_dollars(match: re.Match[str]) -> str:
+    written = f"${(match[3] or match[4] or '').strip()}$"
+    return written if len(split_formulas(written)) > 1 else match[0]
 
 
 def _tag(match: re.Match[str]) -> str:

@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
+from research.publishing.formulas import with_mathml
 from research.publishing.text import web_address
 
 register = template.Library()
@@ -69,6 +71,11 @@ def with_code(message: str) -> str:
     return format_html_join(
         "", "{}", ((format_html("<code>{}</code>", code) if code else text,) for code, text in pieces)
     )
+
+
+@register.filter
+def typeset(text: str) -> str:
+    return mark_safe(with_mathml(text))
 
 
 @register.filter

@@ -86,7 +86,7 @@ def test_markers_are_read_in_any_spelling_and_place(marker, cited, layout):
         "Call `f(*a, **k)[p1] <b> https://x.example` first.",
         "He said it was [sic] fine (mostly).",
         "Call handlers[i](event) next.",
-        "It is \\(x_{i} + y_{j}\\) at AT&T.",
+        "It is $x_{i} + y_{j}$ at AT&T.",
         "It is **bold**, *italic*, ***both*** and **bold with *italic* inside**.",
     ],
 )

@@ -48,8 +48,8 @@ def test_arabic_runs_right_to_left_with_its_own_headings_and_keeps_english_whole
     assert "58 dB" in page.xpath("//bdi[@dir='ltr']/text()")
 
 
-@pytest.mark.parametrize("text", ["2*3*4 is 2**8 less __init__", "if a < b && c > d, &lt; stays", "$x_1$ [a](b)"])
-def test_formulas_are_shown_as_written(text):
+@pytest.mark.parametrize("text", ["2*3*4 is 2**8 less __init__", "if a < b && c > d, &lt; stays", "$5 and $10 [a](b)"])
+def test_signs_are_shown_as_written(text):
     page = page_of(report_of(Sentence(text=text), Sentence(text=f"**Note:** {text}")))
     assert page.xpath("string(//*[@id='s-0'])") == text
     assert page.xpath("string(//*[@id='s-1'])") == f"Note: {text}"

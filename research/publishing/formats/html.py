@@ -17,10 +17,12 @@ It holds its text, one a.cite[data-sentence][data-source] per source, then span.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 
 from research.publishing import document as doc
+from research.publishing.formulas import mathml, pieces, with_mathml
 from research.publishing.layout import lay_out
 from research.publishing.sanitize import LINK_REL, sanitize
 from research.publishing.text import Run
@@ -91,7 +93,7 @@ def block(node: doc.Node, image_url: Callable[[str], str]) -> str:
         case doc.Entries():
             return f'<ol class="references">{"".join(map(entry, node.entries))}</ol>'
         case doc.Quote():
-            text = escape(node.text).replace("\n", "<br>")
+            text = with_mathml(node.text).replace("\n", "<br>")
             page = f" <cite>{escape(node.page)}</cite>" if node.page else ""
             return f'<blockquote class="passage" id="{node.anchor}" dir="auto">{text}{page}</blockquote>'
 
@@ -101,10 +103,7 @@ def spans(spans: list[doc.Span]) -> str:
 
 
 def sentence(span: doc.Span) -> str:
-    html = "".join(map(run, span.runs))
-    if "<" in html:
-        # Markup that a model chose gets a second defence. On the whole fragment it would cost ten times as much.
-        html = sanitized(html)
+    html = "".join(map(typeset, span.runs))
     if span.foreign:
         html = f'<bdi dir="ltr">{html}</bdi>'
     if span.number is None:
@@ -118,6 +117,15 @@ def sentence(span: doc.Span) -> str:
     html += "".join(f' <span class="claim-mark">{escape(mark)}</span>' for mark in (span.warning, span.remark) if mark)
     classes = " ".join(f"claim-{state}" for state in span.states)
     return f'<span class="claim {classes}" id="s-{span.number}">{html}</span>'
+
+
+def typeset(whole: Run) -> str:
+    parts = []
+    for text, formula in [(whole.text, None)] if whole.code else pieces(whole.text):
+        html = run(whole if text == whole.text else replace(whole, text=text))
+        # Markup that a model chose gets a second defence. On the whole fragment it would cost ten times as much.
+        parts.append(mathml(text, formula) if formula else sanitized(html) if "<" in html else html)
+    return "".join(parts)
 
 
 def run(run: Run) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from research.publishing import document as doc
+from research.publishing.formulas import pieces
 from research.publishing.layout import lay_out
 from research.publishing.text import Run, space_between
 from research.report.report import Report
@@ -127,7 +128,11 @@ def heading(level: int, text: str) -> str:
 
 
 def escape(text: str) -> str:
-    return INLINE.sub(r"\\\g<0>", text)
+    # A formula stays as it is, unless a viewer that knows none could take part of it for a tag or a link.
+    return "".join(
+        piece if formula and not re.search(r"<\S|\]\(|`", piece) else INLINE.sub(r"\\\g<0>", piece)
+        for piece, formula in pieces(text)
+    )
 
 
 def block_text(text: str) -> str:

@@ -8,6 +8,7 @@ from research.publishing import document as doc
 from research.publishing.formats.columns import fit_columns
 from research.publishing.formats.fonts import font_families, name_missing_fonts, with_fonts
 from research.publishing.formats.typesetting import typeset
+from research.publishing.formulas import formulas_in
 from research.publishing.layout import lay_out
 from research.publishing.text import right_to_left
 from research.report.phrases import base_language
@@ -21,6 +22,9 @@ def pdf_file(report: Report, images: Mapping[str, bytes]) -> bytes:
     files = {image.name: f"{index}.jpg" for index, image in enumerate(report.images) if image.name in images}
     data = asdict(document)
     data.update(language=base_language(document.language), fonts=font_families(report.language))
+    quotes = (node.text for part in document.parts for node in part.nodes if isinstance(node, doc.Quote))
+    formulas = formulas_in([*quotes, *(sentence.text for sentence in report.sentences())])
+    data["formulas"] = {written: asdict(formula) for written, formula in formulas.items()}
     for part, part_data in zip(document.parts, data["parts"], strict=True):
         for node, node_data in zip(part.nodes, part_data["nodes"], strict=True):
             node_data.update(extras(node, files, report.language), type=type(node).__name__)

@@ -16,6 +16,7 @@ from research.publishing.formats.word_parts import (
     add,
     add_bookmark,
     add_run,
+    add_typeset,
     blank_file,
     new_numbering,
     set_size,
@@ -111,7 +112,9 @@ class Writer:
             self.run(paragraph, Run(span.space_before))
             # Word ignores Unicode's isolates, but obeys its marks.
             for run in [Run("\u200e"), *span.runs, Run("\u200e")] if span.foreign else span.runs:
-                add_run(paragraph, run, "Unsupported" if span.warning else "", self.document.rtl and not span.foreign)
+                add_typeset(
+                    paragraph, run, "Unsupported" if span.warning else "", self.document.rtl and not span.foreign
+                )
             if span.foreign:
                 self.run(paragraph, Run("\u200f"))
             for cite in span.cites:
@@ -186,6 +189,6 @@ class Writer:
         paragraph, rtl = self.paragraph("Quote"), right_to_left(quote.text)
         add(paragraph._p.pPr, "bidi", val=int(rtl))
         add_bookmark(paragraph, quote.anchor, next(self.bookmarks))
-        add_run(paragraph, Run(quote.text), "", rtl)
+        add_typeset(paragraph, Run(quote.text), "", rtl)
         if quote.page:
             add_run(paragraph, Run(f" ({quote.page})"), "Detail", rtl)

@@ -1,6 +1,7 @@
 """What python-docx has no calls for: our styles, links, bookmarks, list numbering and writing direction."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from string import Template
@@ -15,6 +16,8 @@ from docx.shared import Cm, Pt
 from docx.text.paragraph import Paragraph
 
 from research.publishing.document import Document
+from research.publishing.formats.word_formulas import add_formula
+from research.publishing.formulas import pieces
 from research.publishing.text import RTL_LETTER, Run
 from research.report.phrases import base_language
 
@@ -65,6 +68,14 @@ def add(parent: Any, tag: str, **attributes: object) -> Any:
     child = OxmlElement(f"w:{tag}", {qn(f"w:{name}"): str(value) for name, value in attributes.items()})
     parent.append(child)
     return child
+
+
+def add_typeset(paragraph: Paragraph, run: Run, style: str, rtl: bool) -> None:
+    for text, formula in [(run.text, None)] if run.code else pieces(run.text):
+        if formula:
+            add_formula(paragraph._p, formula)
+        else:
+            add_run(paragraph, replace(run, text=text), style, rtl)
 
 
 def add_run(paragraph: Paragraph, run: Run, style: str, rtl: bool) -> None:

@@ -12,6 +12,7 @@ from lxml.html import fromstring, tostring
 from research.evidence.sources import digest_in
 from research.models import Query, Source
 from research.publishing.formats import html
+from research.publishing.formulas import formulas_in, mathml
 from research.publishing.layout import lay_out
 from research.publishing.text import web_address
 from research.runs.audience import Audience, originals_for, report_for
@@ -112,5 +113,9 @@ class Article:
         return {
             "sentences": sentences,
             "passages": [dict(zip(("source", "start", "end", "page", "quote"), key, strict=True)) for key in passages],
+            "formulas": {
+                written: mathml(written, formula)
+                for written, formula in formulas_in(key[4] for key in passages).items()
+            },
             "sources": {source["source"]: {name: source[name] for name in shown} for source in self.cited},
         }

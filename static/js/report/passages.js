@@ -2,7 +2,7 @@
 import { copyOf, dataOf, element, say } from "../dom.js";
 import { closestSentence } from "./closest.js";
 
-const { sentences, passages, sources } = dataOf("evidence-data");
+const { sentences, passages, sources, formulas } = dataOf("evidence-data");
 // How much of a passage a preview shows on each side of the marked sentence.
 const CONTEXT = 110;
 
@@ -44,7 +44,9 @@ function quote({ source, start, end, page, quote: stored }, chip, brief) {
   if (brief && to && after.length > CONTEXT) after = `${after.slice(0, CONTEXT).replace(/\s\S{1,20}$/, "")}…`;
 
   const block = copyOf("quote", { page: page && say("page", { page }) });
-  block.querySelector("blockquote").append(before, element("mark", text.slice(from, to)), after);
+  const mark = element("mark", "");
+  mark.append(...typeset(text.slice(from, to)));
+  block.querySelector("blockquote").append(...typeset(before), mark, ...typeset(after));
   const { stored: address, calculation, has_original: hasOriginal } = sources[source];
   const place = `?start=${start}&end=${end}`;
   const inContext = `${address}${place}&sentence=${chip.dataset.sentence}`;
@@ -59,6 +61,14 @@ function originalPage(picture, address) {
   const anchor = Object.assign(copyOf("original-page"), { href: address });
   Object.assign(anchor.querySelector("img"), { src: picture, onerror: () => anchor.remove() });
   return anchor;
+}
+
+/** Strings and MathML, which the server has built. */
+function typeset(text) {
+  const written = Object.keys(formulas).find((formula) => text.includes(formula));
+  if (!written) return [text];
+  const math = () => document.createRange().createContextualFragment(formulas[written]);
+  return text.split(written).flatMap((piece, index) => [...(index ? [math()] : []), ...typeset(piece)]);
 }
 
 function link(anchor, address) {

@@ -41,8 +41,32 @@
 // Chinese has no space after a citation, so one before it would tie it to the wrong sentence.
 #let cite-gap = if report.language in ("zh", "ja") { "\u{2060}" } else { "\u{a0}" }
 
+#let accents = ("^": "\u{302}", "¯": "\u{304}", "―": "\u{305}", "~": "\u{303}", "→": "\u{20d7}", "˙": "\u{307}")
+#let formula(it) = {
+  let parts = it.parts.map(formula)
+  let all = parts.sum(default: [])
+  let accent = if it.tag == "mover" { accents.at(it.parts.at(1).text, default: none) }
+  if accent != none { math.accent(parts.at(0), accent) }
+  else if it.tag == "mfrac" { math.frac(..parts) }
+  else if it.tag == "msqrt" { math.sqrt(all) }
+  else if it.tag == "mroot" { math.root(..parts.rev()) }
+  else if it.tag in ("msup", "mover") { math.attach(parts.at(0), t: parts.at(1)) }
+  else if it.tag in ("msub", "munder") { math.attach(parts.at(0), b: parts.at(1)) }
+  else if it.tag in ("msubsup", "munderover") { math.attach(parts.at(0), b: parts.at(1), t: parts.at(2)) }
+  else if it.tag == "mtable" { math.mat(delim: none, ..it.parts.map(row => row.parts.map(formula))) }
+  else if it.tag in ("mi", "mo") and it.text.codepoints().len() == 1 { [#symbol(it.text)] }
+  else if it.tag in ("mi", "mo") { math.op(it.text) }
+  else if it.text != "" { text(it.text) }
+  else { all }
+}
+#let typeset(string) = {
+  let written = if "$" in string { report.formulas.keys().find(key => key in string) }
+  if written == none { return breakable(string) }
+  string.split(written).map(piece => [#typeset(piece)]).join(math.equation(formula(report.formulas.at(written))))
+}
+
 #let run(it) = {
-  let body = if it.code { raw(breakable(it.text)) } else { breakable(it.text) }
+  let body = if it.code { raw(breakable(it.text)) } else { typeset(it.text) }
   if it.italic { body = emph(body) }
   if it.bold { body = strong(body) }
   if it.link == "" { return body }
@@ -118,7 +142,7 @@
     set text(8.5pt, dir: direction(it.rtl))
     let side = if it.rtl { "right" } else { "left" }
     block(width: 100%, stroke: ((side): 1.5pt + rule), inset: ((side): 9pt, y: 2pt), spacing: 1em, {
-      anchor(it.anchor) + breakable(it.text)
+      anchor(it.anchor) + typeset(it.text)
       if it.page != "" { text(muted, " (" + it.page + ")") }
     })
   },

@@ -51,7 +51,7 @@ THREAD_ADDRESS = re.compile(r"forum|discuss|community|viewtopic|[/.](show)?threa
 def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> list[Line]:
     found = marked_by_trafilatura(tree, lines)
     core = holder(found or lines, tree)
-    page = Page(core)
+    page = Page(core, found)
     size = sum(len(line.text) for line in found)
     scope = page.scope(is_article=size > ARTICLE)
     is_thread = (
@@ -60,7 +60,7 @@ def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> l
         or (size < SHORT_POST and len(find_posts(tree)) > 1)
         or any(len(like_siblings(part)) > 1 and POST.search(names_of(part)) for part in page.spine)
     )
-    posts = Page(core, find_posts(tree)) if is_thread else None
+    posts = Page(core, found, find_posts(tree)) if is_thread else None
     kept = {*found, *standfirst(lines, found, page)}
     for line in lines:
         if posts and posts.is_in_post(line):
@@ -104,8 +104,8 @@ def holder(lines: list[Line], tree: Any) -> Any:
     return tree
 
 
-def names_of(element: Any) -> str:
-    names = f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}"
+def names_of(element: Any, attributes: str = "class id itemprop") -> str:
+    names = " ".join(element.get(attribute, "") for attribute in attributes.split())
     return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
 
 
@@ -121,9 +121,14 @@ def find_posts(tree: Any) -> set[Any]:
 
 
 class Page:
-    def __init__(self, core: Any, posts: set[Any] | None = None) -> None:
+    def __init__(self, core: Any, found: list[Line], posts: set[Any] | None = None) -> None:
         self.core = core
         self.spine = [core, *core.iterancestors()]
+        # Whatever its name, a part that has paragraphs of the text is none of the furniture.
+        self.with_text = {
+            *self.spine,
+            *(up for line in found if len(line.text) > 80 for up in line.block.iterancestors()),
+        }
         self.posts = posts or set()
         self.is_furniture = cache(self.looks_like_furniture)
 
@@ -154,9 +159,10 @@ class Page:
         return any(map(self.is_furniture, [block, *block.iterancestors()]))
 
     def looks_like_furniture(self, element: Any) -> bool:
-        if element in self.spine or element.get(FLAT) is not None:
+        if element in self.with_text or element.get(FLAT) is not None:
             return False
-        names = names_of(element)
+        # The id of a section or paragraph tells its subject.
+        names = names_of(element) if element.tag in ("div", "ul", "ol") else names_of(element, "class")
         if self.posts and (AUTHOR.search(names) or re.search("meta|date", names)) and element.tag != "nav":
             return not self.is_inside(element, self.posts)
         if element.tag == "figcaption":
@@ -189,7 +195,8 @@ def is_part_of_article(line: Line) -> bool:
     if line.block.tag in HEADINGS | {"li", "td", "th", "dt", "dd", "pre", "summary", "blockquote", "figcaption"}:
         return True
     is_sentence = line.text.rstrip("\"'”’)")[-1:] in tuple(".!?:。！？：")
-    return is_sentence or bool(re.search(r"[$€£¥%✓✗☑☐]", line.text))
+    is_paragraph = line.block.tag == "p" and not line.linked and not is_dateline(line)
+    return is_sentence or is_paragraph or bool(re.search(r"[$€£¥%✓✗☑☐]", line.text))
 
 
 def is_dateline(line: Line) -> bool:
