@@ -168,6 +168,20 @@ def test_a_page_keeps_its_standfirst_and_every_article():
     assert lines(body) == ["The bridge will close for 19 weeks from May.", "# 4.1", "Faster."]
 
 
+def test_a_short_page_keeps_its_prices_details_and_boxes():
+    plan = "<div class=subscription-plans><h3>Team</h3><div class=price>$7</div><a href=/buy>Buy</a></div>"
+    body = f"<main><p>{PROSE}</p>{plan}<div class=event-meta>Hall 4</div><aside><ul><li>4 km</ul></aside></main>"
+    assert lines(body) == ["# Team", "$7", "Hall 4", "4 km"]
+
+
+def test_an_article_keeps_its_notes_but_not_the_sites_appeals():
+    body = (
+        "<p>Related: <a href=/b>Another tide</a></p><div class=callout>Closed on Mondays</div>"
+        "<footer><p>* Without VAT.</p></footer><p><a href=/n>Sign up</a> for our newsletter.</p>"
+    )
+    assert within_article(body) == ["Closed on Mondays", "* Without VAT."]
+
+
 def posts(kind):
     author = "<div class=meta><a class=username href=/u>user{1}</a></div>"
     post = "<div class={0}>" + author + "<div>{2}</div><a href=/r>Reply</a></div>"

@@ -32,15 +32,20 @@ APPEAL = re.compile(
     r"\b(follow [\w @]{1,30} on|subscribe|sign up|join our|newsletter|click(ing)? here|reached at)\b", re.I
 )
 MARK = re.compile("⟬([0-9]+)⟭")
-FURNITURE_TAGS = {"nav", "aside", "footer", "dialog", "figcaption", "textarea"}
+FURNITURE_TAGS = {"nav", "aside", "footer", "dialog", "textarea"}
 FURNITURE_ROLES = {"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu", "toolbar"}
 FURNITURE = re.compile(
-    r"\b(ads?|advert\w*|sponsor\w*"
-    r"|promo\w*|shar(e|ing)\w*|social(?! embed)|related\w*|recommend\w*|newsletter|subscri\w+|signup"
-    r"|sidebar|widget|breadcrumbs?|nav\w*|menu|pagination|tags|cookies?|consent|modal|popup|footer|caption"
-    r"|cutline|credits?"
-    r"|gallery|slideshow|video|player|byline|meta|author|bio|date|timestamp|teaser|trending|popular|toolbar|respond)\b"
+    r"\b(ads?|advert\w*|sponsor\w*|shar(e|ing)\w*|social(?! embed)|related\w*|newsletter|subscribe|sidebar|breadcrumbs?"
+    r"|nav|navbar|navigation|pagination|cookies?|consent|modal|popup|footer|trending|toolbar|respond)\b"
 )
+# Beside an article these are furniture too. On a page about a product or an event they may be the point.
+ARTICLE_FURNITURE = re.compile(
+    r"\b(promo\w*|recommend\w*|subscri\w+|signup|widget|menu|tags|caption|cutline|credits?|gallery|slideshow|video"
+    r"|player|byline|meta|author|bio|date|timestamp|teaser|popular)\b"
+)
+BOX = re.compile(r"note|warning|notice|callout|admonition|fact|infobox")
+NOTE = re.compile(r"[*†‡]|(Notes?|Correction|Update):|(Figure|Fig\.|Table|Chart) \d")
+PART_OF_TEXT = "parent::blockquote or (self::aside and not(.//a) and (.//li or .//td or .//dd))"
 COMMENTS = re.compile(r"comment(?!ary)|disqus|\brepl(y|ies)\b")
 POST = re.compile(r"comment(?!ary)|comtr|\b(post|reply|answer|message|review)(\b|cell|container|bit)")
 AUTHOR = re.compile(r"author|user ?(name|details)?\b|poster|byline|creator|\bfn\b")
@@ -53,7 +58,7 @@ def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> l
     core = holder(found or lines, tree)
     page = Page(core, found)
     size = sum(len(line.text) for line in found)
-    scope = page.scope(is_article=size > ARTICLE)
+    scope = page.scope()
     is_thread = (
         THREAD_TYPE.search(declared_types)
         or THREAD_ADDRESS.search(url)
@@ -62,11 +67,13 @@ def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> l
     )
     posts = Page(core, found, find_posts(tree)) if is_thread else None
     kept = {*found, *standfirst(lines, found, page)}
+    among = set(lines[lines.index(found[0]) : lines.index(found[-1])]) if found else set()
     for line in lines:
         if posts and posts.is_in_post(line):
             kept.add(line)
-        elif line not in kept and page.is_inside(line.block, scope) and page.is_text(line):
-            kept.update([line] if size <= ARTICLE or is_part_of_article(line) else [])
+        elif line not in kept and (line in among or page.is_inside(line.block, scope)):
+            is_text = page.is_text(line) and (not page.is_article or is_part_of_article(line))
+            kept.update([line] if is_text or NOTE.match(line.text) else [])
     for index in reversed(range(len(lines))):
         # A heading above links or a widget.
         if lines[index].block.tag in HEADINGS and kept.isdisjoint(lines[index + 1 : index + 4]):
@@ -129,17 +136,18 @@ class Page:
             *self.spine,
             *(up for line in found if len(line.text) > 80 for up in line.block.iterancestors()),
         }
+        self.is_article = sum(len(line.text) for line in found) > ARTICLE
         self.posts = posts or set()
         self.is_furniture = cache(self.looks_like_furniture)
 
-    def scope(self, *, is_article: bool) -> set[Any]:
+    def scope(self) -> set[Any]:
         """The element with the main text, and its like: further articles, sections or cards."""
         scope = {self.core}
         for part in self.spine:
             if part.tag in ("article", "section") and part.find(".//h1") is None:
                 scope.update(like for like in like_siblings(part) if like.find(".//h1") is None)
             if part.tag == "main" or part.get("role") == "main":
-                return scope | {part} if not is_article else scope
+                return scope | {part} if not self.is_article else scope
         return scope
 
     def is_inside(self, block: Any, parts: set[Any]) -> bool:
@@ -166,11 +174,11 @@ class Page:
         if self.posts and (AUTHOR.search(names) or re.search("meta|date", names)) and element.tag != "nav":
             return not self.is_inside(element, self.posts)
         if element.tag == "figcaption":
-            return element.getparent().find(".//table") is None
-        if element.tag in ("aside", "footer") and (
-            element.getparent().tag == "blockquote" or re.search(r"note|warning|callout|admonition|fact", names)
-        ):
+            return self.is_article and element.getparent().find(".//table") is None
+        if element.tag in ("aside", "footer") and (BOX.search(names) or element.xpath(PART_OF_TEXT)):
             return False
+        if self.is_article and ARTICLE_FURNITURE.search(names):
+            return True
         is_named = FURNITURE.search(names) or (not self.posts and COMMENTS.search(names))
         return bool(element.tag in FURNITURE_TAGS or element.get("role") in FURNITURE_ROLES or is_named)
 
@@ -185,8 +193,8 @@ def without_appeals(lines: list[Line], page: Page) -> list[Line]:
         points = POINTER.match(line.text) and (line.linked or size < 25)
         pointing = bool(points or (is_link and (pointing or line.text.isupper())))
         appeals = size < 300 and line.linked and APPEAL.search(line.text)
-        is_label = size < 80 and (page.is_beside(line.block) or is_dateline(line))
-        if not pointing and not (line in edges and (appeals or is_label)):
+        is_label = page.is_article and size < 80 and page.is_beside(line.block) and not NOTE.match(line.text)
+        if not pointing and not (line in edges and (appeals or is_label or (size < 80 and is_dateline(line)))):
             kept.append(line)
     return kept
 
@@ -196,7 +204,7 @@ def is_part_of_article(line: Line) -> bool:
         return True
     is_sentence = line.text.rstrip("\"'”’)")[-1:] in tuple(".!?:。！？：")
     is_paragraph = line.block.tag == "p" and not line.linked and not is_dateline(line)
-    return is_sentence or is_paragraph or bool(re.search(r"[$€£¥%✓✗☑☐]", line.text))
+    return is_sentence or is_paragraph or bool(BOX.search(names_of(line.block)) or re.search("[$€£¥%✓✗☑☐]", line.text))
 
 
 def is_dateline(line: Line) -> bool:
@@ -224,4 +232,5 @@ def standfirst(lines: list[Line], found: list[Line], page: Page) -> list[Line]:
 
 def is_lead(line: Line) -> bool:
     is_caption = line.block.xpath("(ancestor::figure or ../img) and not(../h1)")
-    return len(line.text) > MIN_TEXT and not is_caption and not is_dateline(line)
+    is_worded = len(line.text) > MIN_TEXT or (" " in line.text and line.text.endswith("."))
+    return is_worded and not is_caption and not is_dateline(line)

@@ -86,7 +86,7 @@ def names_an_icon(element: Any) -> bool:
 
 def is_folded(element: Any, opened: set[str]) -> bool:
     if element.get("id") in opened or element.get("role") == "tabpanel" or element.get("hidden") == "until-found":
-        return element.get("role") != "dialog"
+        return bool(element.get("role") != "dialog")
     if FOLD.search(element.get("class", "")):
         return True
     before = element.getprevious()

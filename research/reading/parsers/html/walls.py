@@ -14,8 +14,8 @@ NEEDS_SCRIPTS = msg("The page needs JavaScript to show its text.")
 BOT_CHECK = msg("The site shows a check for bots instead of the page.")
 # Anubis's challenge and its denial are long and come in many languages, but always hold this.
 BOT_CHECK_ELEMENT = ".//script[@id='anubis_challenge']"
-CAPTCHAS = ("g-recaptcha", "h-captcha", "cf-turnstile", "px-captcha", "captcha-delivery", "_Incapsula_", "awswaf")
-CAPTCHAS += ("challenges.cloudflare", "challenge-platform/h/", "challenge-running")
+CAPTCHAS = {"g-recaptcha", "h-captcha", "cf-turnstile", "px-captcha", "captcha-delivery", "_Incapsula_", "awswaf"}
+CAPTCHAS |= {"challenges.cloudflare", "challenge-platform/h/", "challenge-running"}
 # The cause; the whole of a title, or of one of its parts; words that such a page addresses to its visitor.
 WALLS = [
     (
