@@ -35,17 +35,8 @@ def take_margins(pages: list[Page], lines: list[list[Line]]) -> list[Margins]:
     largest = 1.25 * body_size(lines)
     outer = [[line for line in margin_lines(*both) if line.size < largest] for both in zip(pages, lines, strict=True)]
     margins, texts = [Margins() for _ in pages], {line: line.text for page in outer for line in page}
-    candidates = [[(line, *found) for line in page for found in numbers_in(line)] for page in outer]
-    values = [{int(number) for _, number, _, _ in page if number.isdecimal()} for page in candidates]
-    for index, page in enumerate(candidates):
-        for line, number, rest, is_sure in sorted(page, key=lambda found: not found[3]):
-            near = (n for n in range(max(index - 2, 0), min(index + 3, len(pages))) if n != index)
-            # A number alone in a corner may as well be a total.
-            is_centred = abs(line.left + line.right - pages[index].box[0] - pages[index].box[2]) < 6 * line.size
-            is_sure = is_sure and (is_centred or not line.text.isdecimal() or int(number) == index + 1)
-            if is_sure or (number.isdecimal() and any(int(number) + n - index in values[n] for n in near)):
-                margins[index].number, texts[line] = number, rest
-                break
+    for index, line, number, rest in page_numbers(pages, outer):
+        margins[index].number, texts[line] = number, rest
     counts = Counter(text for page in outer for text in {texts[line] for line in page})
     often = max(2, min(len(pages) / 3, 5))
     for index, page in enumerate(outer):
@@ -56,6 +47,21 @@ def take_margins(pages: list[Page], lines: list[list[Line]]) -> list[Margins]:
         margins[index].header = " ".join(texts[line] for line in shown if line.baseline < middle)
         margins[index].footer = " ".join(texts[line] for line in shown if line.baseline >= middle)
     return margins
+
+
+def page_numbers(pages: list[Page], outer: list[list[Line]]) -> Iterator[tuple[int, Line, str, str]]:
+    """For each page that has one: its index, the line, the number and the rest of that line."""
+    candidates = [[(line, *found) for line in page for found in numbers_in(line)] for page in outer]
+    values = [{int(number) for _, number, _, _ in page if number.isdecimal()} for page in candidates]
+    for index, page in enumerate(candidates):
+        for line, number, rest, is_sure in sorted(page, key=lambda found: not found[3]):
+            near = (n for n in range(max(index - 2, 0), min(index + 3, len(pages))) if n != index)
+            # A number alone in a corner may as well be a total.
+            is_centred = abs(line.left + line.right - pages[index].box[0] - pages[index].box[2]) < 6 * line.size
+            is_sure = is_sure and (is_centred or not line.text.isdecimal() or int(number) == index + 1)
+            if is_sure or (number.isdecimal() and any(int(number) + n - index in values[n] for n in near)):
+                yield index, line, number, rest
+                break
 
 
 def is_body(line: Line) -> bool:

@@ -44,7 +44,8 @@ def sheets_of(frame: Any) -> list[Any]:
     if across and down and 1.5 < across / down < 2.5:
         # A fax has half as many dots down as across.
         picture = picture.resize((picture.width, 2 * picture.height))
-    sheets, top, step = [], 0, max(int(1.4 * picture.width), 1000)
+    sheets: list[Any] = []
+    top, step = 0, max(int(1.4 * picture.width), 1000)
     while top < picture.height and len(sheets) <= MAX_SHEETS:
         is_last = picture.height - top <= max(LONGEST * picture.width, step)
         bottom = picture.height if is_last else blank_row(picture, top + step)
