@@ -50,6 +50,8 @@ _KIND_OF_SUFFIX = {
 }
 _FORUM = re.compile(r"(?:forums?|community|discuss|discourse|bbs)\..+\.")
 # Not a mail address, nor a part of an address's path.
+# These endings are top-level domains too.
+_FILE_NAME = re.compile(r"(?<![\w./-])[\w-]+\.(?:md|py|rs|sh|zip|mov)\b(?![./]\w)")
 _HOST = re.compile(r"(?:(?<=://)|(?<![a-z\d@/=._-]))(?:[a-z\d-]{1,63}\.){1,8}[a-z][a-z\d-]{1,62}(?![a-z\d@-])")
 _CHANGING = re.compile(
     r"\b(?:pric\w+|costs?|latest|newest|current\w*|today|now|recent\w*|this year|version|trends?|aktuell\w*|neueste\w*"
@@ -95,7 +97,8 @@ def site_kind(url: str | None, question: str) -> str:
 def _is_named(host: str, question: str) -> bool:
     """Only the user can say whose a site is: anyone may register stripe.xyz, or stripe.github.io."""
     site = _suffixes().privatesuffix(host)
-    return bool(site) and site in map(_suffixes().privatesuffix, _HOST.findall(question.lower()))
+    named = _HOST.findall(_FILE_NAME.sub(" ", question.lower()))
+    return bool(site) and site in map(_suffixes().privatesuffix, named)
 
 
 @cache

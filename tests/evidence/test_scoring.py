@@ -52,6 +52,8 @@ def test_kinds_of_site(url, kind):
         ("Is ann.github.io right?", "bob.github.io", False),
         ("Is github.io free?", "bob.github.io", False),
         ("Who is ann@acme.com?", "acme.com", False),
+        ("What goes in a README.md?", "readme.md", False),
+        ("What does https://gov.md say?", "gov.md", True),
         ("How large is the United Kingdom?", "united.com", False),
     ],
 )
