@@ -78,7 +78,10 @@ def other_citations(report: Report, sentence: Sentence, sources: Mapping[str, So
     return [
         citation
         for citation in likely
-        if citation not in sentence.citations
+        if not any(
+            (own.source, own.start, own.end) == (citation.source, citation.start, citation.end)
+            for own in sentence.citations
+        )
         and by_rules(sentence, [citation], sources, language, question).verdict != "unsupported"
     ][:MOST_OFFERED]
 

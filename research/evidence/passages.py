@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from research.evidence.sources import Passage, Source
+from research.reading.types import Content, Place
 from research.text.sentences import spans
 from research.text.words import UNSPACED_RUN
 
@@ -19,7 +20,7 @@ _LINE = re.compile(r"^[^\n]*\S", re.MULTILINE)
 
 
 def cut(source: Source, language: str) -> list[Passage]:
-    """The text in order, without its headings, which go into the titles. No passage crosses a heading or a page."""
+    """The text in order, without its headings, which go into the titles. None crosses a heading, page or place."""
     content = source.content
     longest = LONGEST_UNSPACED if _is_unspaced(content.text) else LONGEST
     return [
@@ -47,11 +48,14 @@ def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
     text = source.content.text
     headings: list[str] = []
     used = False
-    for page_start, page_end in pairwise(sorted({0, *source.content.page_starts, len(text)})):
+    pages, parts = _breaks(source.content)
+    for page_start, page_end in pairwise(sorted(pages | parts)):
+        if page_start in parts:
+            headings = []
         lines: list[tuple[int, int]] = []
         for line in _LINE.finditer(text[page_start:page_end]):
             start, end = page_start + line.start(), page_start + line.end()
-            if line[0].startswith("# ") and end - start <= _LONGEST_HEADING and end < len(text):
+            if line[0].startswith("# ") and end - start <= _LONGEST_HEADING and not {end, end + 1} & parts:
                 if lines:
                     yield _title(source, headings), lines
                 # Headings in a row belong together: "Pro plan", then "$20 a month".
@@ -62,6 +66,18 @@ def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
                 used = True
         if lines:
             yield _title(source, headings), lines
+
+
+def _breaks(content: Content) -> tuple[set[int], set[int]]:
+    """Where pages begin; and where a slide, sheet or member does, to which no heading carries over."""
+    pages, parts = set(content.page_starts), {0, len(content.text)}
+    for before, place in pairwise([Place(start=0), *content.places]):
+        moves_on = (before.slide, before.sheet) != (place.slide, place.sheet)
+        if before.member != place.member or (moves_on and (before.slide or before.sheet)):
+            parts.add(place.start)
+        elif moves_on or before.page != place.page:
+            pages.add(place.start)
+    return pages, parts
 
 
 def _title(source: Source, headings: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from pathlib import PurePath
 from typing import Literal
 
 from pydantic import BaseModel
@@ -30,6 +31,13 @@ class Source(BaseModel):
     def private(self) -> bool:
         """Whether its text may hold what only its owner knows."""
         return self.kind != "page"
+
+    @property
+    def own_title(self) -> str:
+        """What a file calls itself, where that is not just its name."""
+        title = self.content.title
+        is_name = PurePath(title).suffix == PurePath(self.title).suffix != "" or self.title.startswith(title)
+        return title if self.kind == "file" and not is_name else ""
 
     def named_reason(self) -> str:
         return msg("%(name)s: %(cause)s", name=self.title, cause=self.reason)

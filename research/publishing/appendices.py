@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from research.publishing.document import Cite, Entries, Entry, Heading, Node, Quote
 from research.publishing.text import Run, one_line, web_address
 from research.report.phrases import phrase
+from research.report.places import place_of
 from research.report.report import Citation, Reference, Report, Sentence
 
 MAX_AUTHORS = 3
@@ -29,11 +30,8 @@ class Appendices:
 
     def cite(self, reference: Reference, citations: list[Citation]) -> Cite:
         anchor = passage_anchor(reference, citations[0]) if self.with_passages else f"ref-{reference.number}"
-        return Cite(reference.number, reference.source, self.pages(citations), anchor, web_address(reference.url))
-
-    def pages(self, citations: Iterable[Citation]) -> str:
-        pages = sorted({citation.page for citation in citations if citation.page})
-        return phrase(self.language, "page", page=", ".join(map(str, pages))) if pages else ""
+        place = place_of(citations, self.language, short=True)
+        return Cite(reference.number, reference.source, place, anchor, web_address(reference.url))
 
     def references(self) -> list[Node]:
         entries = [
@@ -50,7 +48,11 @@ class Appendices:
         if reference.kind == "calculation":
             return phrase(self.language, "calculation")
         authors = ", ".join(reference.authors[:MAX_AUTHORS]) + (" …" if reference.authors[MAX_AUTHORS:] else "")
-        details = [one_line(authors), self.pages(self.cited[reference.source].values())]
+        details = [
+            one_line(reference.own_title),
+            one_line(authors),
+            place_of(self.cited[reference.source].values(), self.language),
+        ]
         if reference.published:
             details.append(phrase(self.language, "published", date=reference.published))
         elif reference.kind == "page":
@@ -66,7 +68,9 @@ class Appendices:
                 number = Run(f"[{reference.number}]", link=f"#ref-{reference.number}")
                 nodes.append(Heading([number, Run(" "), self.title(reference)]))
                 nodes += [
-                    Quote(passage_anchor(reference, citation), quote_text(citation), self.pages([citation]))
+                    Quote(
+                        passage_anchor(reference, citation), quote_text(citation), place_of([citation], self.language)
+                    )
                     for _, citation in sorted(self.cited[source].items())
                 ]
         return nodes

@@ -12,15 +12,15 @@ from research.publishing.text import Run
 class Cite:
     number: int
     source: str
-    # "p. 4" for a file with pages.
-    pages: str
+    # Such as "p. 4, clause 2.1".
+    place: str
     # The anchor of the cited passage, or of the reference in a document without passages.
     anchor: str
     url: str
 
     @property
     def label(self) -> str:
-        return f"[{self.number}, {self.pages}]" if self.pages else f"[{self.number}]"
+        return f"[{self.number}, {self.place}]" if self.place else f"[{self.number}]"
 
 
 @dataclass(slots=True)
@@ -123,7 +123,7 @@ class Entries:
 class Quote:
     anchor: str
     text: str
-    page: str
+    place: str
 
 
 Node = Prose | Items | Table | Heading | Caption | Note | Listing | Chart | Figure | Entries | Quote

@@ -51,6 +51,8 @@ class Place(BaseModel):
     member: str = ""
     # Of a PDF that is such a member.
     page: int | None = None
+    printed_page: str = ""
+    recognised: bool = False
     slide: int | None = None
     sheet: str = ""
     # Of the first line. Each further line is the next row.
@@ -85,6 +87,14 @@ class Content(BaseModel):
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None
+
+    def place_at(self, offset: int) -> Place:
+        index = bisect_right(self.places, offset, key=lambda place: place.start)
+        return self.places[index - 1] if index else Place(start=0)
+
+    def row_at(self, offset: int) -> int | None:
+        place = self.place_at(offset)
+        return place.row and place.row + self.text.count("\n", place.start, offset)
 
     def printed_number(self, page: int | None) -> str:
         """Only where it differs from the page's place in the file."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from research.evidence.sources import Source
 from research.report.phrases import phrase
+from research.report.places import Locator
 from research.report.report import Block, Bullets, Grid, Paragraph, Reference, Report, Sentence, sentences_in
 
 
@@ -35,17 +36,22 @@ def claims_in(blocks: Iterable[Block]) -> list[Sentence]:
 
 
 def number_references(report: Report, sources: Mapping[str, Source]) -> None:
-    """Sources are numbered in the order in which they are first cited."""
+    """Sources are numbered in the order in which they are first cited, and each citation gets its location."""
     keys = [citation.source for sentence in report.sentences() for citation in sentence.citations]
     for calculation in report.calculations:
         keys += [calculation.source, *(citation.source for citation in calculation.citations)]
     cited = [sources[key] for key in dict.fromkeys(keys)]
+    locators = {source.key: Locator(source) for source in cited}
+    for citing in [*(one.citations for one in report.sentences()), *(one.citations for one in report.calculations)]:
+        for citation in citing:
+            citation.location = locators[citation.source].locate(citation.start, citation.end)
     report.references = [
         Reference(
             number=number,
             source=source.key,
             kind=source.kind,
             title=source.title,
+            own_title=source.own_title,
             url=source.url,
             authors=source.content.authors,
             published=source.content.published,

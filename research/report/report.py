@@ -13,12 +13,32 @@ from research.reading.types import Cell
 Verdict = Literal["supported", "unsupported", "unchecked"]
 
 
+class Location(BaseModel):
+    """Where a passage stands in its source. Rows, a section and a clause may be a range, such as "4–7"."""
+
+    # A file inside the file: an archive's member, or an attachment.
+    member: str = ""
+    page: int | None = None
+    # Only where it differs from `page`, which counts from the first.
+    printed_page: str = ""
+    slide: int | None = None
+    sheet: str = ""
+    rows: str = ""
+    # The number of a heading, and of a paragraph.
+    section: str = ""
+    clause: str = ""
+    # From a scan or picture.
+    recognised: bool = False
+
+
 class Citation(BaseModel):
     source: str
     start: int
     end: int
     quote: str
     page: int | None = None
+    # Set when the references are numbered.
+    location: Location | None = None
 
 
 class Sentence(BaseModel):
@@ -117,6 +137,8 @@ class Reference(BaseModel):
     source: str
     kind: Literal["page", "file", "calculation"] = "page"
     title: str
+    # What a file calls itself. Its `title` is its name.
+    own_title: str = ""
     url: str | None = None
     authors: list[str] = []
     published: date | None = None

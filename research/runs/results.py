@@ -11,6 +11,7 @@ from research.models import Plan, Query
 from research.refusals import WrongState
 from research.report.coverage import gaps_of
 from research.report.inline import plain
+from research.report.places import place_of
 from research.report.report import Report, Sentence, sentences_in
 from research.report.sections import sections_of
 from research.runs.audience import Audience, podcast_for, report_for
@@ -55,7 +56,7 @@ def result_of(query: Query, *, cached: bool = False, audience: Audience = Audien
             "unread": report.unread,
         },
         "claims": claims_of(report),
-        "sources": sources_of(query, report.numbers()),
+        "sources": sources_of(query, report),
         "calculations": [
             calculation.model_dump(mode="json", exclude={"artifacts"})
             | {"source": report.numbers().get(calculation.source)}
@@ -90,7 +91,13 @@ def claims_of(report: Report) -> list[dict[str, Any]]:
             "reason": sentence.reason,
             "edited": sentence.edited,
             "citations": [
-                {"source": numbers[citation.source], "quote": citation.quote, "page": citation.page}
+                {
+                    "source": numbers[citation.source],
+                    "quote": citation.quote,
+                    "page": citation.page,
+                    "place": place_of([citation], report.language) or None,
+                    "location": citation.location and citation.location.model_dump(),
+                }
                 for citation in sentence.citations
             ],
         }
@@ -99,8 +106,9 @@ def claims_of(report: Report) -> list[dict[str, Any]]:
     ]
 
 
-def sources_of(query: Query, numbers: dict[str, int]) -> list[dict[str, Any]]:
+def sources_of(query: Query, report: Report) -> list[dict[str, Any]]:
     """Cited sources first, by number."""
+    numbers, cited = report.numbers(), {reference.source: reference for reference in report.references}
     rows = sorted(query.sources.defer("content"), key=lambda row: numbers.get(row.key, len(numbers) + 1))
     return [
         {
@@ -109,6 +117,8 @@ def sources_of(query: Query, numbers: dict[str, int]) -> list[dict[str, Any]]:
             "kind": row.kind,
             "url": row.url or None,
             "title": row.title,
+            "own_title": (cited[row.key].own_title or None) if row.key in cited else None,
+            "authors": cited[row.key].authors if row.key in cited else [],
             "status": row.status,
             "reason": row.reason or None,
             "published": row.published and row.published.isoformat(),

@@ -85,7 +85,7 @@ def test_the_stored_page_marks_the_passage_across_lines_and_pages(client, user):
     page = page_of(client, "source", query.pk, "survey", start=start, end=end, sentence=0)
     assert page.xpath("//mark/text()") == ["Costs", "Before. First half", "second half."]
     assert page.get_element_by_id("passage").getparent().tag == "h2"
-    assert page.xpath("//mark")[-1].getparent().getprevious().text == "Page 2"
+    assert page.xpath("//mark")[-1].getparent().getprevious().text == "p. 2"
     assert page.xpath("//a[contains(., 'Back to the report')]/@href")[0].endswith("#s-0")
     assert page.xpath("//a[. = 'Earlier text']/@href") == ["?start=0"]
     later = page.xpath("//a[. = 'Later text']/@href")[0].removeprefix("?start=")

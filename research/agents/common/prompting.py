@@ -19,6 +19,7 @@ from research.llm.fitting import REASONING_HEADROOM, USABLE
 from research.llm.replies import shorten
 from research.llm.tokens import estimate_messages, estimate_tokens
 from research.llm.types import Message, Prompt, Role
+from research.report.places import part_at, worded
 from research.report.report import Sentence
 from research.search.addresses import domain
 from research.text.languages import language_name
@@ -31,6 +32,8 @@ NEVER_SEARCHED = {"sweep", "outline", "section", "summary", "row", "code", "judg
 QUESTION_SHARE = 0.35
 # Text from outside must not be able to close its wrapper or pose as another passage.
 IMPOSTORS = re.compile(r"\[(?=p\d+\])|<(?=/?(?:sources|results|draft)>)", re.IGNORECASE)
+# Only such a question needs pages and slides shown. Otherwise a model would put their numbers into its sentences.
+NAMES_PLACE = re.compile(r"(?i)\b(?:pages?|slides?|seiten?|folien?|p[aá]ginas?|diapositiv\w+)\b|\bpp?\. ?\d|页|幻灯片")
 PASSAGE_LINE = re.compile(r"^\[(p\d+)\] ", re.MULTILINE)
 # In tokens: a passage's id, the lines that name a source, and a prompt's own words.
 ID_TOKENS, SOURCE_TOKENS, INSTRUCTIONS = 6, 20, 700
@@ -84,9 +87,12 @@ class Shelf:
     def lines(self, ids: list[str]) -> Iterator[str]:
         if self.as_written:
             ids = sorted(ids, key=lambda id: self.by_id[id].start)
-        under = ""
+        under, at, shows_places = "", "", NAMES_PLACE.search(self.run.question)
         for id in ids:
             passage = self.by_id[id]
+            if shows_places:
+                before, at = at, worded([part_at(self.run.sources[passage.source].content, passage.start)], "en")
+                yield from [f"At: {as_data(at)}"] if at and at != before else []
             if (heading := passage.title.partition(TITLE_JOINT)[2]) != under:
                 under = heading
                 yield f"Under: {as_data(heading) or '(no heading)'}"

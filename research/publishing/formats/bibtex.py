@@ -37,10 +37,11 @@ def entry(reference: Reference) -> str:
     url = web_address(reference.url)
     fields = {
         # The inner braces keep the title's capitals.
-        "title": f"{{{escape(reference.title or url)}}}",
+        "title": f"{{{escape(reference.own_title or reference.title or url)}}}",
         "author": " and ".join(author(name) for name in reference.authors if name.strip()),
         "year": reference.published and reference.published.year,
         "date": reference.published,
+        "note": reference.own_title and escape(reference.title),
         "url": url,
         "urldate": url and reference.retrieved,
         # The classic styles ignore `url`.

@@ -94,8 +94,8 @@ def block(node: doc.Node, image_url: Callable[[str], str]) -> str:
             return f'<ol class="references">{"".join(map(entry, node.entries))}</ol>'
         case doc.Quote():
             text = with_mathml(node.text).replace("\n", "<br>")
-            page = f" <cite>{escape(node.page)}</cite>" if node.page else ""
-            return f'<blockquote class="passage" id="{node.anchor}" dir="auto">{text}{page}</blockquote>'
+            place = f" <cite>{escape(node.place)}</cite>" if node.place else ""
+            return f'<blockquote class="passage" id="{node.anchor}" dir="auto">{text}{place}</blockquote>'
 
 
 def spans(spans: list[doc.Span]) -> str:
@@ -109,7 +109,7 @@ def sentence(span: doc.Span) -> str:
     if span.number is None:
         return html
     for cite in span.cites:
-        title = f' title="{escape(cite.pages)}"' if cite.pages else ""
+        title = f' title="{escape(cite.place)}"' if cite.place else ""
         html += (
             f'<a class="cite" href="#{cite.anchor}" data-sentence="{span.number}" '
             f'data-source="{escape(cite.source)}"{title}>{cite.number}</a>'

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 
 from research.publishing import document as doc
@@ -95,7 +96,8 @@ class Writer:
         return text + ("" if unspaced else " ") + " ".join(notes) + (" " if unspaced and notes[-1][-1] == "*" else "")
 
     def cite(self, cite: doc.Cite) -> str:
-        return f"[{cite.label}](<{cite.url}>)" if cite.url and self.images is not None else cite.label
+        label = replace(cite, place=escape(cite.place)).label
+        return f"[{label}](<{cite.url}>)" if cite.url and self.images is not None else label
 
     def table(self, table: doc.Table) -> str:
         rows = [[escape(head) for head in table.head], ["---:" if right else "---" for right in table.numeric]]

@@ -118,7 +118,7 @@ class Writer:
             if span.foreign:
                 self.run(paragraph, Run("\u200f"))
             for cite in span.cites:
-                label = (space_between(span.text, "。") + cite.label).replace(" ", "\u00a0")
+                label = (space_between(span.text, "。") + cite.label).replace(" ", "\u00a0", 3)
                 self.run(paragraph, Run(label, link=f"#{cite.anchor}"), "Citation")
             if span.warning:
                 self.run(paragraph, Run(f" [{span.warning}]"), "Warning")
@@ -190,5 +190,5 @@ class Writer:
         add(paragraph._p.pPr, "bidi", val=int(rtl))
         add_bookmark(paragraph, quote.anchor, next(self.bookmarks))
         add_typeset(paragraph, Run(quote.text), "", rtl)
-        if quote.page:
-            add_run(paragraph, Run(f" ({quote.page})"), "Detail", rtl)
+        if quote.place:
+            add_run(paragraph, Run(f" ({quote.place})"), "Detail", rtl)

@@ -101,7 +101,15 @@ class Bundle:
     def add(self, content: Content, member: str) -> None:
         heading = f"# File: {member}\n" if member else ""
         start = self.length + len(heading)
-        pages = [Place(start=offset, page=page) for page, offset in enumerate(content.page_starts, 1)]
+        pages = [
+            Place(
+                start=offset,
+                page=page,
+                printed_page=content.printed_number(page),
+                recognised=page in content.recognised_pages,
+            )
+            for page, offset in enumerate(content.page_starts, 1)
+        ]
         self.content.places.append(Place(start=self.length, member=member))
         self.content.places += [
             place.model_copy(update={"start": start + place.start, "member": member})

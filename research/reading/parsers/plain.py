@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from research.messages import msg
 from research.reading.parsers.builder import Builder
-from research.reading.parsers.sheets.builder import SheetBuilder
+from research.reading.parsers.sheet_builder import SheetBuilder
 from research.reading.tables.grids import Row
 from research.reading.text import UNSPACED, clean, join_wrapped
 from research.reading.types import MAX_FILE_BYTES, Content, Unreadable

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from research.report.report import Artifact, Coverage, Image, Script, Verdict
+from research.report.report import Artifact, Coverage, Image, Location, Script, Verdict
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"})]
@@ -52,6 +52,8 @@ class Citation(Output):
         description="Verbatim from the source. An invited reader gets an excerpt of a file, with … for gaps."
     )
     page: int | None
+    place: str | None = Field(description="Where it stands, in the report's language: p. 44 (PDF p. 3), clause 4.2")
+    location: Location | None = Field(description="The same as data.")
 
 
 class Claim(Output):
@@ -72,6 +74,8 @@ class Source(Output):
     kind: str = Field(description="page, file or calculation")
     url: str | None
     title: str
+    own_title: str | None = Field(description="What a cited file calls itself. Its title is its name.")
+    authors: list[str] = Field(description="Of a cited source.")
     status: str = Field(description="read, failed or skipped")
     reason: str | None
     published: Day | None

@@ -15,6 +15,7 @@ from research.publishing.formats import html
 from research.publishing.formulas import formulas_in, mathml
 from research.publishing.layout import lay_out
 from research.publishing.text import web_address
+from research.report.places import place_of
 from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
@@ -96,15 +97,32 @@ class Article:
 
     def evidence(self) -> dict[str, Any]:
         """What the script needs to show the passages behind each sentence. A passage is sent once."""
-        shown = ("number", "kind", "title", "url", "domain", "retrieved", "stored", "has_original", "calculation")
-        passages: dict[tuple[str, int, int, int | None, str], int] = {}
+        shown = (
+            "number",
+            "kind",
+            "title",
+            "own_title",
+            "authors",
+            "published",
+            "url",
+            "domain",
+            "retrieved",
+            "stored",
+            "has_original",
+            "calculation",
+        )
+        passages: dict[tuple[str, int, int, int | None, str, str], int] = {}
+        language = self.report.language
         sentences = [
             {
                 "verdict": sentence.verdict,
                 "kind": sentence.kind,
                 "reason": worded(sentence.reason),
                 "passages": [
-                    passages.setdefault((cite.source, cite.start, cite.end, cite.page, cite.quote), len(passages))
+                    passages.setdefault(
+                        (cite.source, cite.start, cite.end, cite.page, place_of([cite], language), cite.quote),
+                        len(passages),
+                    )
                     for cite in sentence.citations
                 ],
             }
@@ -112,10 +130,12 @@ class Article:
         ]
         return {
             "sentences": sentences,
-            "passages": [dict(zip(("source", "start", "end", "page", "quote"), key, strict=True)) for key in passages],
+            "passages": [
+                dict(zip(("source", "start", "end", "page", "place", "quote"), key, strict=True)) for key in passages
+            ],
             "formulas": {
                 written: mathml(written, formula)
-                for written, formula in formulas_in(key[4] for key in passages).items()
+                for written, formula in formulas_in(key[-1] for key in passages).items()
             },
             "sources": {source["source"]: {name: source[name] for name in shown} for source in self.cited},
         }

@@ -18,6 +18,7 @@ from research.models import Document, Source
 from research.reading.originals import page_picture
 from research.reading.turns import reading_for
 from research.reading.types import Content, Unreadable
+from research.report.places import part_at, worded
 from research.runs.audience import audience_of, content_for, originals_for
 from research.web import access
 from research.web.views.parameters import whole_number
@@ -41,7 +42,7 @@ def stored_page(request: HttpRequest, query_id: UUID, key: str) -> HttpResponse:
         "query": source.query,
         "source": source,
         "content": content,
-        "lines": lines_of(content, range(first, last), range(start, end)),
+        "lines": lines_of(content, range(first, last), range(start, end), source.query.language),
         "originals": pages_of(content, start, end) if originals.exists() else [],
         "passage": urlencode({"start": start, "end": end}),
         "earlier": max(0, first - REACH) if first else None,
@@ -87,19 +88,19 @@ def pages_of(content: Content, start: int, end: int) -> range:
     return range(first, last + 1)[:MOST_PAGES] if first and last and start < end else range(0)
 
 
-def lines_of(content: Content, shown: range, marked: range) -> Iterator[dict[str, Any]]:
+def lines_of(content: Content, shown: range, marked: range, language: str) -> Iterator[dict[str, Any]]:
     """Each line in three parts: before, inside and after the marked passage."""
-    offset, page, found = shown.start, None, False
+    offset, place, found = shown.start, "", False
     for line in content.text[shown.start : shown.stop].split("\n"):
         heading = line.startswith("# ")
         skip = 2 if heading else 0
         start, end = (max(skip, edge - offset) for edge in (marked.start, marked.stop))
-        passage, page_before, page = line[start:end], page, content.page_at(offset)
+        passage, place_before, place = line[start:end], place, worded([part_at(content, offset)], language)
         yield {
             "heading": heading,
             "parts": (line[skip:start], passage, line[end:]),
             "first": bool(passage) and not found,
             "last": bool(passage) and offset + len(line) + 1 >= min(marked.stop, len(content.text)),
-            "page": page if page != page_before else None,
+            "place": place if place != place_before else "",
         }
         offset, found = offset + len(line) + 1, found or bool(passage)

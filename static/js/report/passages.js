@@ -27,33 +27,35 @@ function verdict({ verdict, kind, reason }) {
   return line;
 }
 
-function figure({ number, kind, title, url, domain, retrieved }, quotes) {
-  const day = retrieved && new Date(retrieved).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium", timeZone: "UTC" });
-  const origin = kind === "page" ? [domain, day && say("retrieved", { day })].filter(Boolean).join(" · ") : say(kind);
+function figure({ number, kind, title, own_title: ownTitle, authors, published, url, domain, retrieved }, quotes) {
+  const dated = (day) => day && new Date(day).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium", timeZone: "UTC" });
+  const stated = [ownTitle, authors.slice(0, 3).join(", "), dated(published)];
+  const facts = kind === "page" ? [domain, ...stated, retrieved && say("retrieved", { day: dated(retrieved) })] : [say(kind), ...stated];
+  const origin = facts.filter(Boolean).join(" · ");
   const figure = copyOf("passage", { number, title, origin });
   figure.querySelector("[data-quotes]").append(...quotes);
   link(figure.querySelector("[data-original]"), url);
   return figure;
 }
 
-function quote({ source, start, end, page, quote: stored }, chip, brief) {
+function quote({ source, start, end, page, place, quote: stored }, chip, brief) {
   const text = stored.replace(/^# /gm, "");
   const [from, to] = closestSentence(text, wordsOf(chip.closest(".claim")));
   let [before, after] = [text.slice(0, from), text.slice(to)];
   if (brief && before.length > CONTEXT) before = `…${before.slice(-CONTEXT).replace(/^\S{1,20}\s/, "")}`;
   if (brief && to && after.length > CONTEXT) after = `${after.slice(0, CONTEXT).replace(/\s\S{1,20}$/, "")}…`;
 
-  const block = copyOf("quote", { page: page && say("page", { page }) });
+  const block = copyOf("quote", { place });
   const mark = element("mark", "");
   mark.append(...typeset(text.slice(from, to)));
   block.querySelector("blockquote").append(...typeset(before), mark, ...typeset(after));
   const { stored: address, calculation, has_original: hasOriginal } = sources[source];
-  const place = `?start=${start}&end=${end}`;
-  const inContext = `${address}${place}&sentence=${chip.dataset.sentence}`;
+  const span = `?start=${start}&end=${end}`;
+  const inContext = `${address}${span}&sentence=${chip.dataset.sentence}`;
   const onward = block.querySelector("a");
   onward.textContent = say(calculation ? "working" : "in-context");
   link(onward, calculation ?? (address && `${inContext}#passage`));
-  if (hasOriginal && page && !brief) block.append(originalPage(`${address}pages/${page}${place}`, `${inContext}#original`));
+  if (hasOriginal && page && !brief) block.append(originalPage(`${address}pages/${page}${span}`, `${inContext}#original`));
   return block;
 }
 

@@ -79,8 +79,8 @@
   it.space_before
   if it.warning != "" { highlight(fill: warning-ground, body) } else { body }
   for cite in it.cites {
-    let pages = if cite.pages != "" { ",\u{a0}" + cite.pages.replace(" ", "\u{a0}") }
-    text(0.8em, accent, cite-gap + link(label(cite.anchor), "[" + str(cite.number) + pages + "]"))
+    let place = if cite.place != "" { ",\u{a0}" + cite.place }
+    text(0.8em, accent, cite-gap + link(label(cite.anchor), "[" + str(cite.number) + place + "]"))
   }
   if it.warning != "" { text(0.85em, warning, weight: "bold", " [" + it.warning + "]") }
   if it.remark != "" { text(0.8em, muted, " (" + it.remark + ")") }
@@ -143,7 +143,7 @@
     let side = if it.rtl { "right" } else { "left" }
     block(width: 100%, stroke: ((side): 1.5pt + rule), inset: ((side): 9pt, y: 2pt), spacing: 1em, {
       anchor(it.anchor) + typeset(it.text)
-      if it.page != "" { text(muted, " (" + it.page + ")") }
+      if it.place != "" { text(muted, " (" + it.place + ")") }
     })
   },
 )

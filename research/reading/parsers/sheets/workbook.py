@@ -11,7 +11,7 @@ from research.messages import msg
 from research.reading.formats import ZIP
 from research.reading.parsers.documents.details import Details, compound_details, package_details
 from research.reading.parsers.documents.package import Package
-from research.reading.parsers.sheets.builder import SheetBuilder
+from research.reading.parsers.sheet_builder import SheetBuilder
 from research.reading.parsers.sheets.date_formats import shown_date
 from research.reading.parsers.sheets.looks import Looks
 from research.reading.parsers.sheets.number_formats import shown_numbers
