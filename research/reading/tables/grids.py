@@ -29,6 +29,7 @@ VALUE_HEAD = re.compile(
     r"|meaning|definition|wert|betrag|valeur|valor)\b|值|内容|说明|金额",
     re.I,
 )
+UNIT_LABELS = {"", "unit", "units", "einheit", "unité", "unidad", "单位"}
 MAX_FACTS = 40
 
 
@@ -145,7 +146,7 @@ def find_heads(rows: list[Row], numbers: Sequence[int] = ()) -> Grid:
         depth += 1
     heads = [" ".join(dict.fromkeys(map(str, parts))).strip()[:MAX_HEAD] for parts in zip(*rows[:depth], strict=True)]
     if len(rows) > depth + 1 and are_units(rows[depth], rows[depth + 1]):
-        units = [str(cell).strip("()[]-") for cell in rows[depth]]
+        units = [str(cell).strip("()[]-") for cell in ["", *rows[depth][1:]]]
         heads = [f"{head} ({unit})" if unit else head for head, unit in zip(heads, units, strict=True)]
         depth += 1
     # Heads come again on each page of a printed table.
@@ -207,15 +208,24 @@ def is_fact_box(rows: list[Row]) -> bool:
     if all(str(name).endswith((":", "：")) for name, _ in rows):
         return True
     first, *values = (str(value) for _, value in rows if value != "")
-    figures = sum(is_figure(value) or bool(read_date(value)[0]) for value in values)
-    if VALUE_HEAD.search(first) or len({row[0] for row in rows}) < len(rows) or 2 * figures > len(values):
+    if VALUE_HEAD.search(first) or len({row[0] for row in rows}) < len(rows):
         return False
-    return figures > 0 or len(first.split()) > 2
+    dates = sum(any(read_date(value)) for value in values)
+    amounts = sum(is_figure(value) and not any(read_date(value)) for value in values)
+    if dates and amounts:
+        return True
+    # Shorter words among figures are units or missing values.
+    words = sum(len(value) > 4 and not is_figure(value) for value in values)
+    return 2 * words >= len(values) and (dates + amounts > 0 or len(first.split()) > 2)
 
 
 def are_units(row: Row, below: Row) -> bool:
-    units = [(str(cell), figure) for cell, figure in zip(row, below, strict=True) if cell not in ("", "-")]
-    return row[0] == "" and bool(units) and all(UNIT.fullmatch(unit) and is_figure(figure) for unit, figure in units)
+    units = [(str(cell), figure) for cell, figure in zip(row[1:], below[1:], strict=True) if cell not in ("", "-")]
+    return (
+        str(row[0]).lower() in UNIT_LABELS
+        and bool(units)
+        and all(UNIT.fullmatch(unit) and is_figure(figure) for unit, figure in units)
+    )
 
 
 def has_spans(row: Row) -> bool:

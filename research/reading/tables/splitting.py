@@ -99,6 +99,9 @@ def opens_table(block: list[Row], above: list[Row]) -> bool:
     earlier = [row for row in above[-MAX_TITLE_ROWS:] if filled(row) > 1]
     if len(wide) < 2 or len(earlier) < 2 or wide[0] in above[:MAX_TITLE_ROWS]:
         return False
+    heads_above = next((row for row in above[:MAX_TITLE_ROWS] if filled(row) > 1), [""])
+    if wide[0][0] == heads_above[0] != "" and is_labels(wide[0]) and is_labels(heads_above) and not is_labels(wide[1]):
+        return True
     if is_years(wide[0]):
         return any(map(is_years, above[:MAX_TITLE_ROWS])) or not is_labels(earlier[-1])
     if any(map(is_figure, wide[0])):
