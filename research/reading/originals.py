@@ -1,14 +1,15 @@
-"""Pictures of a file's own pages."""
+"""Pictures of a file's own pages. As a program, it draws one, as parse.py reads a file."""
 
 import asyncio
 import json
 import sys
 
 from research.reading.isolation import TURNS, run_parser
+from research.reading.parse import limit_resources
 from research.reading.turns import Turns
 from research.reading.types import Content
 
-COMMAND = [sys.executable, "-m", "research.reading.parsers.pdf.highlight"]
+COMMAND = [sys.executable, "-m", "research.reading.originals"]
 MAX_SECONDS = 20
 
 
@@ -24,3 +25,12 @@ async def page_picture(data: bytes, content: Content, number: int, passage: rang
     }
     async with TURNS.setdefault(asyncio.get_running_loop(), Turns()).take():
         return await run_parser(json.dumps(job).encode() + b"\n" + data, MAX_SECONDS, command=COMMAND)
+
+
+if __name__ == "__main__":
+    # Only here, since the web process must not load PDFium.
+    from research.reading.parsers.pdf.highlight import draw_page
+
+    limit_resources(float(sys.argv[1]))
+    asked = json.loads(sys.stdin.buffer.readline())
+    sys.stdout.buffer.write(draw_page(sys.stdin.buffer.read(), **asked))

@@ -1,9 +1,7 @@
-"""A page of a PDF as a picture, with a passage highlighted. As a program, it reads one job (see isolation.py)."""
+"""A page of a PDF as a picture, with a passage highlighted."""
 
 import io
-import json
 import re
-import sys
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -12,7 +10,6 @@ from typing import Any
 from PIL import Image, ImageChops, ImageDraw
 
 from research.reading.formats import detect_format
-from research.reading.parse import limit_resources
 from research.reading.parsers.pdf.document import open_pdf
 from research.reading.parsers.pdf.page import read_page, render
 from research.reading.parsers.pdf.pictures import as_pdf
@@ -89,9 +86,3 @@ def highlighted(picture: Any, boxes: list[Box]) -> Any:
         left, top, right, bottom = around([before, box] if is_next else [box])
         ImageDraw.Draw(marker).rectangle((left - 3, top - 3, right + 3, bottom + 3), YELLOW)
     return ImageChops.multiply(picture, marker)
-
-
-if __name__ == "__main__":
-    limit_resources(float(sys.argv[1]))
-    job = json.loads(sys.stdin.buffer.readline())
-    sys.stdout.buffer.write(draw_page(sys.stdin.buffer.read(), **job))
