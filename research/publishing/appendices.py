@@ -18,7 +18,8 @@ class Appendices:
         self.with_passages = with_passages
         self.sources = {entry.source: entry for entry in sorted(report.references, key=lambda entry: entry.number)}
         self.calculations = {entry.source: f"#calculation-{index}" for index, entry in enumerate(report.calculations)}
-        self.cited = by_source(citation for sentence in report.sentences() for citation in sentence.citations)
+        self.citations = [citation for sentence in report.sentences() for citation in sentence.citations]
+        self.cited = by_source(self.citations)
 
     def cites(self, sentence: Sentence) -> list[Cite]:
         cites = [
@@ -32,6 +33,11 @@ class Appendices:
         anchor = passage_anchor(reference, citations[0]) if self.with_passages else f"ref-{reference.number}"
         place = place_of(citations, self.language, short=True)
         return Cite(reference.number, reference.source, place, anchor, web_address(reference.url))
+
+    def place(self, source: str, span: tuple[int, int] | None = None) -> str:
+        """Of all that is cited of a source, or of one passage."""
+        own = (one for one in self.citations if one.source == source and span in (None, (one.start, one.end)))
+        return place_of(own, self.language)
 
     def references(self) -> list[Node]:
         entries = [
@@ -51,7 +57,7 @@ class Appendices:
         details = [
             one_line(reference.own_title),
             one_line(authors),
-            place_of(self.cited[reference.source].values(), self.language),
+            self.place(reference.source),
         ]
         if reference.published:
             details.append(phrase(self.language, "published", date=reference.published))
@@ -68,10 +74,8 @@ class Appendices:
                 number = Run(f"[{reference.number}]", link=f"#ref-{reference.number}")
                 nodes.append(Heading([number, Run(" "), self.title(reference)]))
                 nodes += [
-                    Quote(
-                        passage_anchor(reference, citation), quote_text(citation), place_of([citation], self.language)
-                    )
-                    for _, citation in sorted(self.cited[source].items())
+                    Quote(passage_anchor(reference, citation), quote_text(citation), self.place(source, span))
+                    for span, citation in sorted(self.cited[source].items())
                 ]
         return nodes
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from research.evidence.sources import Source
 from research.report.phrases import phrase
 from research.report.places import Locator
-from research.report.report import Block, Bullets, Grid, Paragraph, Reference, Report, Sentence, sentences_in
+from research.report.report import Block, Bullets, Citation, Grid, Paragraph, Reference, Report, Sentence, sentences_in
 
 
 def rewritten(blocks: Iterable[Block], change: Callable[[Sentence], list[Sentence]], language: str) -> list[Block]:
@@ -42,9 +42,12 @@ def number_references(report: Report, sources: Mapping[str, Source]) -> None:
         keys += [calculation.source, *(citation.source for citation in calculation.citations)]
     cited = [sources[key] for key in dict.fromkeys(keys)]
     locators = {source.key: Locator(source) for source in cited}
-    for citing in [*(one.citations for one in report.sentences()), *(one.citations for one in report.calculations)]:
-        for citation in citing:
-            citation.location = locators[citation.source].locate(citation.start, citation.end)
+    uses = [(one.text, one.citations) for one in report.sentences()] + [
+        ("", one.citations) for one in report.calculations
+    ]
+    for text, citations in uses:
+        for citation in citations:
+            citation.location = locators[citation.source].locate(*words_used(citation, text))
     report.references = [
         Reference(
             number=number,
@@ -59,3 +62,11 @@ def number_references(report: Report, sources: Mapping[str, Source]) -> None:
         )
         for number, source in enumerate(cited, 1)
     ]
+
+
+def words_used(citation: Citation, text: str) -> tuple[int, int]:
+    """A sentence that stands just so in its passage is in one row or clause of it."""
+    if not text or citation.quote.count(text) != 1:
+        return citation.start, citation.end
+    start = citation.start + citation.quote.index(text)
+    return start, start + len(text)

@@ -9,8 +9,9 @@ from research.agents.common.prompting import Shelf
 from research.evidence.passages import cut
 from research.evidence.sources import Source
 from research.reading.types import Content, Place
+from research.report.blocks import number_references
 from research.report.places import Locator, place_of
-from research.report.report import Citation
+from research.report.report import Citation, Report, Sentence
 from tests.doubles.files import make_xlsx, make_zip
 
 LEASE = """The parties are Alder and Birch.
@@ -86,10 +87,10 @@ def test_the_place_is_in_the_result_the_portal_and_the_exports(transactional_db,
     rows = [["Item", "Price"], ["valve", 120], [], ["pump", 900]]
     (tmp_path / "all.zip").write_bytes(make_zip({"fees.xlsx": make_xlsx({"*Fees*": rows})}))
     asked = command("research", "What is the price of the pump?", "--user", "owner", "--docs", tmp_path, "--json")
-    result, expected = json.loads(asked), "fees.xlsx, sheet “*Fees*”, row 2–4"
+    result, expected = json.loads(asked), "fees.xlsx, sheet “*Fees*”, row 4"
     [citation] = result["claims"][0]["citations"]
-    assert (citation["place"], citation["location"]["rows"]) == (expected, "2–4")
-    assert "[1, fees.xlsx, sheet “\\*Fees\\*”, row 2–4]" in result["report"]["markdown"]
+    assert (citation["place"], citation["location"]["rows"]) == (expected, "4")
+    assert "[1, fees.xlsx, sheet “\\*Fees\\*”, row 4]" in result["report"]["markdown"]
     client.force_login(user)
     assert json.dumps(expected) in client.get(f"/queries/{result['id']}/").text
     assert expected in client.get(f"/api/v1/queries/{result['id']}/export/html").text
@@ -102,3 +103,10 @@ def test_a_model_is_shown_the_pages_when_the_question_names_one(question, is_sho
     guide = file("Preface\nDiesel", page_starts=[0, 8], page_labels=["i", "44"])
     shelf = Shelf(SimpleNamespace(question=question, sources={"f": guide}), cut(guide, "en"))
     assert ("At: p. 44 (PDF p. 2)\n[p2] Diesel" in shelf.show(2)) == is_shown
+
+
+def test_a_sentence_that_is_quoted_is_placed_in_its_own_clause():
+    passage = Citation(source="f", start=0, end=len(LEASE), quote=LEASE)
+    report = Report(title="", key_points=[[Sentence(text="The rent is 900.", citations=[passage])]])
+    number_references(report, {"f": file(LEASE)})
+    assert place_of(report.key_points[0][0].citations, "en") == "clause 1.1"

@@ -99,7 +99,7 @@ def opens_table(block: list[Row], above: list[Row]) -> bool:
     earlier = [row for row in above[-MAX_TITLE_ROWS:] if filled(row) > 1]
     if len(wide) < 2 or len(earlier) < 2 or wide[0] in above[:MAX_TITLE_ROWS]:
         return False
-    heads_above = next((row for row in above[:MAX_TITLE_ROWS] if filled(row) > 1), [""])
+    heads_above = next((row for row in above[:MAX_TITLE_ROWS] if filled(row) > 1), above[0])
     if wide[0][0] == heads_above[0] != "" and is_labels(wide[0]) and is_labels(heads_above) and not is_labels(wide[1]):
         return True
     if is_years(wide[0]):
