@@ -30,6 +30,13 @@ class Progress:
             self.current_phase = outer
         self.emit("workflow:phase:end", phase=title, durationMs=round((time.monotonic() - began) * 1000))
 
+    @contextmanager
+    def superseded(self) -> Iterator[None]:
+        """The notices and shortfalls inside it do not stay with the result."""
+        notices, shortfalls = len(self.notices), len(self.shortfalls)
+        yield
+        del self.notices[notices:], self.shortfalls[shortfalls:]
+
     def log(self, message: str) -> None:
         """Shows one line of progress."""
         self.emit("log", message=str(message), **({"phase": self.current_phase} if self.current_phase else {}))

@@ -157,7 +157,7 @@ def cancel_check(query: Query) -> None:
 def restore_version(query: Query, version: int) -> None:
     """Later versions stay, and can be restored in turn."""
     query = locked(query)
-    refuse_during_revision(query)
+    refuse_during_rewrite(query)
     Query.objects.filter(pk=query.pk).update(report=version_of(query, version))
 
 
@@ -174,7 +174,7 @@ def versions_of(query: Query) -> QuerySet[models.Report]:
 
 def shown_report(query: Query, version: int) -> Report:
     later.require_report(query)
-    refuse_during_revision(query)
+    refuse_during_rewrite(query)
     shown = query.versions.defer("markdown", "html").get(pk=query.report_id or 0)
     if shown.version != version:
         message = _(
@@ -184,9 +184,11 @@ def shown_report(query: Query, version: int) -> Report:
     return Report.model_validate(shown.data)
 
 
-def refuse_during_revision(query: Query) -> None:
+def refuse_during_rewrite(query: Query) -> None:
     if later.under_way(query, Job.REVISION):
         raise WrongState(_("A section is being revised. Wait for that, or cancel it."))
+    if later.under_way(query, Job.REST):
+        raise WrongState(_("The rest of the files is being read. Wait for that, or cancel it."))
 
 
 def sentence_at(report: Report, number: int) -> Sentence:

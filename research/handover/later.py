@@ -1,4 +1,4 @@
-"""What all later work on a finished report shares: a podcast, its audio, a revision, a check."""
+"""What all later work on a finished report shares: a podcast, its audio, a revision, a check, reading the rest."""
 
 from typing import Any
 
@@ -35,7 +35,9 @@ def step_key(job: Job) -> str:
 def state_of(query: Query, *kinds: str) -> dict[str, Any] | None:
     """The latest job of these kinds, or None when nothing is left to do."""
     job = query.jobs.filter(kind__in=kinds).last()
-    if job is None:
-        return None
+    return job and state_of_job(job)
+
+
+def state_of_job(job: Job) -> dict[str, Any]:
     status = "failed" if job.error else "running" if job.lease_until else "queued"
     return {"kind": job.kind, "status": status, "progress": job.progress, "error": job.error or None}

@@ -1,6 +1,7 @@
 """A file's text, parsed once by each version of the parsers."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from research.db.database import in_database
 from research.messages import edited
@@ -8,6 +9,9 @@ from research.models import Document, Query, Reading, Status
 from research.reading.files import read_file
 from research.reading.types import Content, Unreadable
 from research.reading.version import parser_version
+
+# Of a query whose run may be taken further, to read the rest of its files.
+HAS_REST = Q(report__data__coverage__rest_tokens__gt=0)
 
 
 def version_for(query: Query) -> str:
@@ -75,6 +79,7 @@ def keep(document_id: int, content: str) -> None:
     Reading.objects.bulk_create(
         [Reading(document_id=document_id, version=parser_version(), content=content)], ignore_conflicts=True
     )
-    unfinished = Query.objects.filter(documents=document_id).exclude(status=Status.DONE).values("parser_version")
+    queries = Query.objects.filter(documents=document_id)
+    unfinished = queries.filter(~Q(status=Status.DONE) | HAS_REST).values("parser_version")
     earlier = Reading.objects.filter(document=document_id).exclude(version=parser_version())
     earlier.exclude(version__in=unfinished).delete()

@@ -5,13 +5,14 @@ from threading import Event, Thread
 
 from django.db import connection
 
+from research.config.configuration import Configuration
 from research.models import Job, Podcast, Query
 from research.report.phrases import phrase
 
 POLL_SECONDS = 1
 
 
-def finish_jobs(query: Query, tell: Callable[[str], None]) -> None:
+def finish_jobs(query: Query, tell: Callable[[str], None], configuration: Configuration | None = None) -> None:
     """One may queue another, as a script does its recording."""
     while job := query.jobs.filter(inline=True, error="").exclude(kind=Job.RESEARCH).first():
         from research.workers.inline import run_inline
@@ -20,7 +21,7 @@ def finish_jobs(query: Query, tell: Callable[[str], None]) -> None:
         watcher = Thread(target=show_progress, args=(job, done, tell))
         watcher.start()
         try:
-            run_inline(job)
+            run_inline(job, configuration)
         except KeyboardInterrupt:
             Job.objects.filter(pk=job.pk).delete()
             raise

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
+from django.db.models import F
 
 from research.evidence.sources import Source, digest_in
 from research.flow.task import Earlier
@@ -19,7 +20,7 @@ NOT_LENT = msg("Files that are no longer shared with you were not used.")
 
 @dataclass
 class Legacy:
-    """The cited sources that a report can hand on to one user."""
+    """The sources that a report can hand on to one user: those that it cites and, to its owner, other pages too."""
 
     keys: set[str] = field(default_factory=set)
     # For those that are someone else's, the query through which the user has them.
@@ -45,10 +46,10 @@ def legacy_of(origin: Query | None, user: User) -> Legacy:
     used = {file.digest for file in origin.documents.only("sha256")}
     # A calculation does not say which files it drew on, so it needs them all.
     intact = used.isdisjoint(outdated[origin]) and allowed.issuperset(loans.values())
-    cited, removed = origin.sources.filter(content__isnull=False), []
+    kept, removed = origin.sources.filter(content__isnull=False), []
     if origin.owner_id != user.pk:
-        cited = cited.filter(key__in=list(stored_report(origin).numbers()))
-    for key, kind, title in cited.values_list("key", "kind", "title"):
+        kept = kept.filter(key__in=list(stored_report(origin).numbers()))
+    for key, kind, title in kept.values_list("key", "kind", "title"):
         holder = loans.get(key, origin)
         if kind == "page" or (kind == "calculation" and not (used or loans)):
             legacy.keys.add(key)
@@ -124,8 +125,8 @@ def summary_of(report: Report, legacy: Legacy) -> str:
 
 
 def stored_sources(query: Query, keys: set[str] | None = None) -> list[Source]:
-    """The sources that the query's report cites, with their text."""
-    cited = query.sources.filter(content__isnull=False)
-    rows = cited if keys is None else cited.filter(key__in=keys)
+    """With their text, cited ones first. Without `keys`, those that a version of the report cites."""
+    kept = query.sources.filter(content__isnull=False).order_by(F("kept_until").asc(nulls_first=True), "id")
+    rows = kept.filter(kept_until=None) if keys is None else kept.filter(key__in=keys)
     fields = rows.values("key", "kind", "url", "title", "retrieved", "content")
     return [Source.model_validate({**row, "url": row["url"] or None}) for row in fields]

@@ -34,10 +34,13 @@ def borrow(query: Query, lenders: Mapping[str, Query]) -> None:
     Loan.objects.bulk_create(loans, ignore_conflicts=True)
 
 
-def note_uncited(query: Query, report: Report) -> None:
+def note_cited(query: Query, report: Report) -> None:
+    """What an earlier version cited stays so, since that version can be restored."""
+    if not query.report_id:
+        query.loans.update(cited=False)
     # A calculation may draw on a file that no sentence cites.
-    if not report.calculations:
-        query.loans.exclude(source__in=list(report.numbers())).update(cited=False)
+    used = query.loans.all() if report.calculations else query.loans.filter(source__in=list(report.numbers()))
+    used.update(cited=True)
 
 
 def forget_deleted() -> None:

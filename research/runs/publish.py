@@ -1,8 +1,10 @@
 """Stores a finished report with all that it leads to."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from datetime import timedelta
 
 from django.db.models import Max
+from django.utils import timezone
 
 from research import models
 from research.evidence.sources import Source
@@ -11,6 +13,9 @@ from research.publishing.formats.html import render_html
 from research.publishing.formats.markdown import render_markdown
 from research.report.report import Report
 from research.runs import loans
+
+# Pages that were read but not cited are kept for follow-ups: this long, and the best of them up to this much text.
+UNCITED_KEPT, UNCITED_CHARACTERS = timedelta(days=30), 2_000_000
 
 
 def render(report: Report, note: str = "") -> models.Report:
@@ -26,8 +31,9 @@ def render(report: Report, note: str = "") -> models.Report:
 
 def publish(job: models.Job, run: Run, report: Report, version: models.Report) -> None:
     query = job.query
-    store_sources(query, run.sources.values(), cited=set(report.numbers()))
-    loans.note_uncited(query, report)
+    cited = set(report.numbers())
+    store_sources(query, run.sources.values(), cited, spare=worth_keeping(run.sources.values(), cited))
+    loans.note_cited(query, report)
     add_version(query, version)
     images = (models.Image(query=query, name=name, data=data) for name, data in run.services.images.items())
     models.Image.objects.bulk_create(images, ignore_conflicts=True)
@@ -41,9 +47,24 @@ def add_version(query: models.Query, version: models.Report) -> None:
     models.Query.objects.filter(pk=query.pk).update(report=version)
 
 
-def store_sources(query: models.Query, sources: Iterable[Source], cited: set[str]) -> None:
-    models.Source.objects.filter(query=query).delete()
-    models.Source.objects.bulk_create(
+def worth_keeping(sources: Collection[Source], cited: set[str]) -> set[str]:
+    """Only pages: a user's own files are kept as they are, and a borrowed one must not outlast its loan."""
+    pages = [one for one in sources if one.kind == "page" and one.status == "read" and one.key not in cited]
+    kept, room = set(), UNCITED_CHARACTERS
+    for page in sorted(pages, key=lambda page: -(page.score or 0)):
+        if len(page.content.text) <= room:
+            kept.add(page.key)
+            room -= len(page.content.text)
+    return kept
+
+
+def store_sources(
+    query: models.Query, sources: Collection[Source], cited: set[str], spare: Collection[str] = ()
+) -> None:
+    """The text of `spare` ones is kept for a while. Those that an earlier version cites stay as they are."""
+    query.sources.exclude(content__isnull=False, kept_until=None).delete()
+    until, with_text = timezone.localdate() + UNCITED_KEPT, {*cited, *spare}
+    rows = (
         models.Source(
             query=query,
             key=source.key,
@@ -57,7 +78,11 @@ def store_sources(query: models.Query, sources: Iterable[Source], cited: set[str
             score_reasons=source.score_reasons,
             published=source.content.published,
             retrieved=source.retrieved,
-            content=source.content.model_dump(mode="json", round_trip=True) if source.key in cited else None,
+            content=source.content.model_dump(mode="json", round_trip=True) if source.key in with_text else None,
+            kept_until=until if source.key in spare else None,
         )
         for source in sources
+    )
+    models.Source.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["query", "key"], update_fields=["seen"]
     )

@@ -175,7 +175,8 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
     stays_off = submission.repeats or context_of(submission).get("follows") == Query.Follows.FILES
     web = options.web or not (files or options.no_search or stays_off)
     check_legacy(submission, has_more=bool(web or files or options.no_search))
-    return options.model_copy(update={"language": language, "filters": checked_filters(options.filters), "web": web})
+    checked = {"language": language, "filters": checked_filters(options.filters), "web": web, "further_reads": 0}
+    return options.model_copy(update=checked)
 
 
 def check_legacy(submission: Submission, *, has_more: bool) -> None:

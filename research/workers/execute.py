@@ -32,6 +32,7 @@ WORK_BY_KIND = {
     Job.AUDIO: "research.workers.podcasting:record",
     Job.REVISION: "research.workers.revising:revise_section",
     Job.CHECK: "research.workers.revising:check_changes",
+    Job.REST: "research.workers.reading_on:read_rest",
 }
 
 

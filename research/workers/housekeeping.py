@@ -12,8 +12,9 @@ from django_q.models import Schedule, Task
 
 from research.db.database import empty_write_ahead_log
 from research.db.scratch import remove_abandoned_scratch
+from research.library.readings import HAS_REST
 from research.messages import msg
-from research.models import Call, Document, Job, Pace, Query, Status, Step, Worker
+from research.models import Call, Document, Job, Pace, Query, Source, Status, Step, Worker
 from research.runs import jobs, loans
 
 LOGS_KEPT = timedelta(days=30)
@@ -77,11 +78,13 @@ def prune_logs() -> None:
     before = timezone.now() - LOGS_KEPT
     for calls in batches(Call.objects.filter(created__lt=before).exclude(messages=[], reply="")):
         calls.update(messages=[], reply="")
-    # Steps hold every page that was read. Once there is a report, nothing resumes from them.
-    finished = Query.objects.filter(report__isnull=False, finished__lt=before)
-    idle = finished.exclude(Exists(Job.objects.filter(query=OuterRef("pk"))))
+    # Steps hold every page that was read. Once there is a report, only reading the rest resumes from them.
+    finished = Query.objects.filter(pk__in=Step.objects.values("query"), report__isnull=False, finished__lt=before)
+    idle = finished.exclude(Exists(Job.objects.filter(query=OuterRef("pk")))).exclude(pk__in=finished.filter(HAS_REST))
     for steps in batches(Step.objects.filter(query__in=idle, created__lt=before)):
         steps.delete()
+    for pages in batches(Source.objects.filter(kept_until__lt=timezone.localdate())):
+        pages.update(content=None, kept_until=None)
 
 
 def batches(rows: QuerySet[Any]) -> list[QuerySet[Any]]:

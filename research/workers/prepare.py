@@ -17,6 +17,7 @@ from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
 from research.runs.loans import is_withheld
 from research.usage import quotas
+from research.usage.estimates import ceilings_for_rest
 from research.workers.pacing import take_turn
 
 
@@ -30,7 +31,7 @@ def prepare_run(
     options, today = Options.model_validate(query.options), query.day
     if is_withheld(query, query.owner):
         raise ResearchError(msg("This rests on files that are no longer shared with you."))
-    earlier, changes = earlier_report(query, with_sources=job.kind == Job.RESEARCH)
+    earlier, changes = earlier_report(query, with_sources=job.kind in (Job.RESEARCH, Job.REST))
     services = Services(
         model=configuration.model,
         search=configuration.search,
@@ -43,7 +44,7 @@ def prepare_run(
         from_command=job.inline,
     )
     journal = DatabaseJournal(lease, query, listener)
-    budget = budget_for(job, configuration.ceilings(options.depth))
+    budget = budget_for(job, options, configuration)
     monthly = quotas.limits_of(query.owner_id, configuration).monthly_cost
     if monthly is not None and not job.inline:
         # Again after every call, since the user's other runs draw on the same month.
@@ -52,7 +53,10 @@ def prepare_run(
     return job, Run(query.question, options, query.language, today, services, journal, budget, earlier=earlier), journal
 
 
-def budget_for(job: Job, ceilings: Ceilings) -> Budget:
+def budget_for(job: Job, options: Options, configuration: Configuration) -> Budget:
+    if job.kind == Job.REST:
+        return Budget(ceilings_for_rest(job.arguments["tokens"], job.arguments["window"], options, configuration))
+    ceilings = configuration.ceilings(options.depth)
     if job.kind != Job.RESEARCH:
         return Budget(ceilings)
     query = job.query

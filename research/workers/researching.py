@@ -23,8 +23,7 @@ from research.workflows.loading import Workflow
 
 async def research(run: Run, job: Job) -> Callable[[], object]:
     run.progress.emit("workflow:start", question=run.question)
-    take_podcast_request(run)
-    run.options = in_report_language(run.options, run.language)
+    take_requests(run)
     try:
         report = await run_workflow(run, await chosen_workflow(run, job))
     except Paused as pause:
@@ -48,6 +47,11 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
         Query.objects.filter(pk=job.query_id).update(**end)
 
     return keep
+
+
+def take_requests(run: Run) -> None:
+    take_podcast_request(run)
+    run.options = in_report_language(run.options, run.language)
 
 
 async def chosen_workflow(run: Run, job: Job) -> Workflow | None:

@@ -55,6 +55,8 @@ ROUTES = {
     "cite_passage": ("post", OWNER),
     "change_title": ("post", OWNER),
     "check_again": ("post", OWNER),
+    "read_rest": ("post", OWNER),
+    "cancel_rest": ("post", OWNER),
     "cancel_check": ("post", OWNER),
     "version": ("get", OWNER, 1),
     "revise_section": ("post", OWNER),

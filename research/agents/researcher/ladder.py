@@ -7,47 +7,39 @@ search   words and meaning choose as many whole units as the budget pays for, an
 
 import asyncio
 from collections.abc import Sequence
-from typing import Literal
-
-from pydantic import BaseModel
 
 from research.agents.common.dossier import Dossier, interleave
 from research.agents.common.prompting import room_for, size_of
 from research.agents.researcher.reader import best_passages
-from research.agents.researcher.sweep import LARGEST_WINDOW, sweep, windows_of
+from research.agents.researcher.rungs import Capacity, Rung, rung_for
+from research.agents.researcher.sweep import sweep, windows_of
 from research.evidence.passages import is_row
 from research.evidence.sources import Passage, Source
 from research.flow.run import Run
+from research.llm.types import Role
 from research.messages import msg
+from research.report.coverage import per_cent
 
 Unit = list[Passage]
 
-# Of what the budget leaves for research: the rest is for the coder and the critic or, with the web on, for pages.
-FILES_SHARE, SHARE_BESIDE_WEB = 0.95, 0.5
-# In tokens: the writer's room for pages beside the files, and a window's instructions and reply.
-ROOM_FOR_PAGES = 8000
-WINDOW_OVERHEAD = 500
 # The coder works on a table whole. Of one that is too long to sweep, more rows than these would tell nobody more.
 TABLE_SAMPLE = 20_000
 MOST_RANKED = 400
 LONG_PDF_PAGES = 8
 
 
-class Rung(BaseModel):
-    """It depends on the budget, so it is stored."""
-
-    name: Literal["whole", "sweep", "search"]
-    # What a sweep may take, in all and in one window.
-    tokens: int
-    calls: int
-    window: int
+def turn_key(turn: int) -> str:
+    return f"ladder/{turn}"
 
 
 async def read_documents(run: Run, dossier: Dossier, documents: list[Source]) -> None:
     """Each time that the user asks for the rest, the run is resumed with one more turn, and pays for that alone."""
-    for turn in range(1 + run.options.further_reads):
-        if not dossier.whole:
-            await climb(run, f"ladder/{turn}", dossier, documents, may_be_whole=not turn)
+    for turn in range(run.options.further_reads):
+        # What fell short in an earlier turn is tried again in the last.
+        with run.progress.superseded():
+            await climb(run, turn_key(turn), dossier, documents, may_be_whole=False)
+    last = run.options.further_reads
+    await climb(run, turn_key(last), dossier, documents, may_be_whole=not last)
 
 
 async def read_long_pages(run: Run, dossier: Dossier) -> None:
@@ -66,6 +58,7 @@ async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *
         return
     sizes = await asyncio.to_thread(lambda: [sum(map(size_of, units)) for units in unread])
     rung = await run.step(key, lambda: choose_rung(run, sum(sizes), may_be_whole), Rung)
+    run.progress.log(announced(rung, sum(sizes)))
     if rung.name == "whole":
         run.progress.log(msg("The writer reads the files whole"))
         dossier.whole = [passage for source in documents for passage in run.sources.passages_of(source)]
@@ -86,19 +79,19 @@ async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *
 
 
 async def choose_rung(run: Run, size: int, may_be_whole: bool) -> Rung:
-    window = min(LARGEST_WINDOW, await room_for(run, "reader"))
-    share = SHARE_BESIDE_WEB if run.options.web else FILES_SHARE
-    left = run.budget.left_to_gather(await run.calls.token_price("reader"))
-    calls = int(left.calls * share)
-    # Windows end between units, so they are not quite full.
-    tokens = int(min(left.tokens * share * window / (window + WINDOW_OVERHEAD), calls * window * 0.8))
-    room = await room_for(run, "reporter") - ROOM_FOR_PAGES * run.options.web
-    fits = may_be_whole and size <= min(room, run.budget.left_to_gather(await run.calls.token_price("reporter")).tokens)
-    # Each fixed heading has a writer of its own.
-    writers = len(run.options.template.outline) + 1 if run.options.template else 1
-    if fits and (writers == 1 or size * writers <= run.depth.repeated_tokens):
-        return Rung(name="whole", tokens=tokens, calls=calls, window=window)
-    return Rung(name="sweep" if size <= tokens else "search", tokens=tokens, calls=calls, window=window)
+    async def capacity_of(role: Role) -> Capacity:
+        return Capacity(await room_for(run, role), await run.calls.token_price(role))
+
+    reader, writer = await capacity_of("reader"), await capacity_of("reporter") if may_be_whole else None
+    return rung_for(size, run.options, run.budget, reader, writer)
+
+
+def announced(rung: Rung, size: int) -> str:
+    values = {"share": per_cent(rung.share), "tokens": f"{size:,}"}
+    if not rung.cost_usd:
+        return msg("Reading %(share)s%% of %(tokens)s tokens of text", **values)
+    cost = f"{max(rung.cost_usd, 0.01):,.2f}"
+    return msg("Reading %(share)s%% of %(tokens)s tokens of text, for about $%(cost)s", cost=cost, **values)
 
 
 def is_table(units: list[Unit]) -> bool:

@@ -12,6 +12,7 @@ from research.config.config_file import ConfigFile
 from research.config.configuration import Configuration
 from research.errors import SettingsError
 from research.flow.options import Options
+from research.handover import rest
 from research.handover.exports import FORMATS, export_query
 from research.library.documents import uploads_from
 from research.library.own_files import files_named, whole_library
@@ -60,6 +61,7 @@ class Command(base.Command):
         add("--follow-up", metavar="ID", help="Start from that query's evidence.")
         add("--fresh", action="store_true", help="Skip the cache.")
         add("--resume", metavar="ID", help="Go on from that query's last finished step.")
+        add("--read-rest", metavar="ID", help="Read what that query left unread of its files, for a new version.")
         add("--user", metavar="USERNAME", help="Whose history it joins.")
         arguments.add_filters(parser)
         output = parser.add_argument_group("output")
@@ -83,6 +85,8 @@ class Command(base.Command):
         configuration, file = arguments.configure(given, self.tell)
         for path in filter(None, (given["output"], given["log"])):
             base.check_writable(path)
+        if given["read_rest"]:
+            return self.deliver(self.read_rest(configuration), cached=False)
         submitted = self.resume() if given["resume"] else submit(self.submission(file), configuration)
         query = submitted.query
         self.catch_up(query)
@@ -124,6 +128,14 @@ class Command(base.Command):
         if not query.report_id and query.status != Status.WAITING:
             control.retry(query, inline=True)
         return Submitted(query)
+
+    def read_rest(self, configuration: Configuration) -> Query:
+        query = base.find_query(self.given["read_rest"])
+        job = rest.read_rest(query, inline=True)
+        finish_jobs(query, self.tell, configuration)
+        if failed := query.jobs.filter(pk=job.pk).first():
+            self.stop(f"{failed.error}\nThe report is unchanged. The same command goes on from here.", base.FAILED)
+        return query
 
     def carry_out(self, query: Query, configuration: Configuration) -> None:
         from research.workers.inline import run_inline
@@ -211,6 +223,8 @@ class Command(base.Command):
             self.tell(
                 f"{'Done' if query.status == Status.DONE else 'Partial report'} in {query.seconds:.1f} s; {spent}."
             )
+        if query.report and (query.report.data.get("coverage") or {}).get("rest_tokens"):
+            self.tell(f"To read the rest of the files: deertrail research --read-rest {query.pk}")
         if path := given["output"]:
             ending = path.suffix[1:].lower()
             base.write_file(

@@ -57,7 +57,7 @@ class Version(Output):
 class Versions(Output):
     items: list[Version]
     count: int
-    job: LaterJob | None = Field(description="A revision or check that is not finished.")
+    job: LaterJob | None = Field(description="A revision, check or reading of the rest that is not finished.")
 
 
 @router.put("/queries/{id}/sentences/{number}", response=Result, summary="Change a sentence")
@@ -126,7 +126,7 @@ def cancel_revision(request: Request, id: str) -> None:
 def list_versions(request: Request, id: str) -> dict[str, Any]:
     query = owned_query(request.user, id)
     # The job first: once it is gone, the version that it added is there to be read.
-    job = later.state_of(query, Job.REVISION, Job.CHECK)
+    job = later.state_of(query, Job.REVISION, Job.CHECK, Job.REST)
     query.refresh_from_db(fields=["report"])
     items = [
         {

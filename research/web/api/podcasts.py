@@ -20,7 +20,7 @@ router = Router(tags=["Podcasts"])
 
 
 class LaterJob(Output):
-    kind: str = Field(description="podcast, audio, revision or check")
+    kind: str = Field(description="podcast, audio, revision, check or rest")
     status: Literal["queued", "running", "failed"]
     progress: str
     error: str | None

@@ -22,6 +22,7 @@ from research.web.api import (
     files,
     podcasts,
     queries,
+    reading,
     templates,
     workflows,
 )
@@ -37,6 +38,7 @@ ROUTERS = [
     workflows.router,
     podcasts.router,
     editing.router,
+    reading.router,
     attachments.router,
     templates.router,
     colleagues.router,

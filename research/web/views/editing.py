@@ -135,8 +135,8 @@ def editor(query: Query, anchor: str | None = None) -> str:
 
 
 def change_under_way(query: Query) -> dict[str, Any] | None:
-    """A revision or check that is unfinished or has failed. A failed revision keeps what was asked, to try again."""
-    change = watched_job(later.state_of(query, Job.REVISION, Job.CHECK))
+    """Work on the text that is unfinished or has failed. A failed revision keeps what was asked, to try again."""
+    change = watched_job(later.state_of(query, Job.REVISION, Job.CHECK, Job.REST))
     if change and change["kind"] == Job.REVISION and change["error"]:
         change["asked"] = query.jobs.filter(kind=Job.REVISION).values_list("arguments", flat=True).first()
     return change

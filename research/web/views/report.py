@@ -20,6 +20,7 @@ from research.web.views.article import Article
 from research.web.views.colleagues import people
 from research.web.views.editing import change_under_way, editing_tools
 from research.web.views.podcast import shown_podcast
+from research.web.views.rest import rest_offer
 
 
 def report_page(request: HttpRequest, query: Query, follow_up: FollowUpForm | None = None) -> HttpResponse:
@@ -41,6 +42,7 @@ def report_page(request: HttpRequest, query: Query, follow_up: FollowUpForm | No
         **discussion(request, query, article),
         "editing": editing_tools(query, article.report) if editing else None,
         "change": change,
+        "rest": rest_offer(query, article.report) if owns and not change else None,
         "podcast": shown_podcast(query, audience),
         "read": sorted((row for row in uncited if row.status == "read"), key=lambda row: -(row.score or 0)),
         "unreachable": [source for source in uncited if source.status == "failed"],

@@ -1,0 +1,66 @@
+"""How much of some files a run would read, and about what it would cost. The model's server is never asked."""
+
+from typing import NamedTuple
+
+from research.agents.common.prompting import room_in
+from research.agents.researcher.rungs import Capacity, Rung, raised_for, rung_for
+from research.config.configuration import Configuration
+from research.flow.budget import Budget
+from research.flow.options import DEPTHS, Ceilings, Options
+from research.llm.types import OPENAI_URL, ModelSettings, Role
+from research.usage import quotas
+from research.usage.spending import LEAST, Tokens, least_cost, model_name, price_of
+
+PRICED_TOKENS = 10_000
+
+
+class Estimate(NamedTuple):
+    # Of the text, and how much of that would be read.
+    tokens: int
+    share: float
+    # With the write-up, which the monthly quota must cover for a run to be admitted. None if the price is unknown.
+    cost_usd: float | None
+
+
+def estimate_run(size: int, user_id: int, options: Options, configuration: Configuration) -> Estimate:
+    reader, writer = (capacity_of(role, options, configuration.model) for role in ("reader", "reporter"))
+    budget = budget_of(user_id, configuration.ceilings(options.depth), configuration)
+    return priced(size, rung_for(size, options, budget, reader, writer), options, configuration)
+
+
+def estimate_rest(size: int, window: int, user_id: int, options: Options, configuration: Configuration) -> Estimate:
+    budget = budget_of(user_id, ceilings_for_rest(size, window, options, configuration), configuration)
+    reader = Capacity(window, token_price(configuration.model, "reader"))
+    return priced(size, rung_for(size, options, budget, reader, None), options, configuration)
+
+
+def ceilings_for_rest(size: int, window: int, options: Options, configuration: Configuration) -> Ceilings:
+    """The depth's ceilings give way, since the user has seen the price. Those that the operator set hold each time."""
+    reader = Capacity(window, token_price(configuration.model, "reader"))
+    return raised_for(size, options, reader).model_copy(update=configuration.limits)
+
+
+def budget_of(user_id: int, ceilings: Ceilings, configuration: Configuration) -> Budget:
+    if (monthly := quotas.limits_of(user_id, configuration).monthly_cost) is not None:
+        left = max(0, monthly - quotas.spent_this_month(user_id))
+        ceilings = ceilings.model_copy(update={"cost_usd": min(ceilings.cost_usd, left)})
+    return Budget(ceilings)
+
+
+def priced(size: int, rung: Rung, options: Options, configuration: Configuration) -> Estimate:
+    writing = least_cost(LEAST[options.depth], options.depth, configuration)
+    return Estimate(size, rung.share, rung.cost_usd + writing if writing and rung.cost_usd else None)
+
+
+def capacity_of(role: Role, options: Options, model: ModelSettings) -> Capacity:
+    from research.llm.endpoint import ASSUMED_WINDOW
+    from research.llm.prices import published_window
+
+    name = model_name(model, role)
+    published = published_window(name, model.base_url or OPENAI_URL) if name else None
+    window = min(filter(None, [model.context_tokens, published]), default=ASSUMED_WINDOW)
+    return Capacity(room_in(window, role, DEPTHS[options.depth]), token_price(model, role))
+
+
+def token_price(model: ModelSettings, role: Role) -> float:
+    return (price_of(model, model_name(model, role), Tokens(PRICED_TOKENS, 0)) or 0) / PRICED_TOKENS

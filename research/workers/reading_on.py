@@ -1,0 +1,34 @@
+"""The job that reads the rest: the run starts again from its stored steps, and the ladder takes one more turn."""
+
+from collections.abc import Callable
+
+from django.utils import timezone
+
+from research.flow.run import Run
+from research.messages import msg
+from research.models import Job, Query, Status, Step
+from research.runs.publish import publish, render
+from research.workers.researching import chosen_workflow, take_requests
+from research.workflows.choosing import run_workflow
+
+# A step for each time that this ended in a report. An attempt that did not is taken up where it stopped.
+FINISHED = "rest/"
+
+
+async def read_rest(run: Run, job: Job) -> Callable[[], object]:
+    turn = 1 + sum(key.startswith(FINISHED) for key in run.journal.steps)
+    take_requests(run)
+    # The podcast stays with the version that it tells of, until its owner asks for another.
+    run.options = run.options.model_copy(update={"further_reads": turn, "podcast": False})
+    report = await run_workflow(run, await chosen_workflow(run, job))
+    await run.steps.abandon()
+    version = render(report, msg("Read more of the files"))
+
+    def keep() -> None:
+        publish(job, run, report, version)
+        Step.objects.create(query_id=job.query_id, key=f"{FINISHED}{turn}", result=str(version.version))
+        status = Status.PARTIAL if report.shortfalls else Status.DONE
+        end = {"status": status, "notices": run.progress.notices, "finished": timezone.now()}
+        Query.objects.filter(pk=job.query_id).update(**end)
+
+    return keep
