@@ -40,7 +40,7 @@ def rest_of(query: Query) -> Rest:
         raise WrongState(_("This run has no reading to go on from. Run it again to read its files from the start."))
     read_anew = query.documents.filter(error="").exclude(readings__version=query.parser_version)
     if query.parser_version != parser_version() and read_anew.exists():
-        raise WrongState(_("Since an upgrade the files are read differently. Run it again to read them from the start."))
+        raise WrongState(_("Since an upgrade the files are read differently. Run it again to read them anew."))
     return Rest(tokens, rung.window)
 
 

@@ -7,7 +7,10 @@ from django.utils import timezone
 from research.flow.run import Run
 from research.messages import msg
 from research.models import Job, Query, Status, Step
+from research.report.report import Report
+from research.report.sections import sections_of
 from research.runs.publish import publish, render
+from research.runs.results import stored_report
 from research.workers.researching import chosen_workflow, take_requests
 from research.workflows.choosing import run_workflow
 
@@ -25,6 +28,7 @@ async def read_rest(run: Run, job: Job) -> Callable[[], object]:
     version = render(report, msg("Read more of the files"))
 
     def keep() -> None:
+        set_comments_aside(job.query, report)
         publish(job, run, report, version)
         Step.objects.create(query_id=job.query_id, key=f"{FINISHED}{turn}", result=str(version.version))
         status = Status.PARTIAL if report.shortfalls else Status.DONE
@@ -32,3 +36,10 @@ async def read_rest(run: Run, job: Job) -> Callable[[], object]:
         Query.objects.filter(pk=job.query_id).update(**end)
 
     return keep
+
+
+def set_comments_aside(query: Query, report: Report) -> None:
+    """A comment must not end up under another section that happens to take its section's place."""
+    before, after = sections_of(stored_report(query)), sections_of(report)
+    taken = [name for name, part in before.items() if name in after and part.heading != after[name].heading]
+    query.comments.filter(section__in=taken).update(section="earlier")

@@ -13,6 +13,7 @@ from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.scoring import site_kind
 from research.evidence.sources import Passage, Source
 from research.flow.calls import Showing
+from research.flow.options import Depth
 from research.flow.run import Run
 from research.flow.task import Task
 from research.llm.fitting import REASONING_HEADROOM, USABLE
@@ -30,6 +31,7 @@ LOADER = FileSystemLoader([*PACKAGE.glob("agents/*/prompts"), PACKAGE / "workflo
 NEVER_SEARCHED = {"sweep", "outline", "section", "summary", "row", "code", "judge", "patch", "review", "revise"}
 # The question may take this share of a prompt, so that a long one leaves room for evidence in a small window.
 QUESTION_SHARE = 0.35
+EARLIER_QUESTION_TOKENS = 500
 # Text from outside must not be able to close its wrapper or pose as another passage.
 IMPOSTORS = re.compile(r"\[(?=p\d+\])|<(?=/?(?:sources|results|draft)>)", re.IGNORECASE)
 # Only such a question needs pages and slides shown. Otherwise a model would put their numbers into its sentences.
@@ -150,11 +152,14 @@ def size_of(passages: Sequence[Passage]) -> int:
 
 
 async def room_for(run: Run, role: Role) -> int:
+    return room_in(await run.calls.window(role), role, run.depth, run.question)
+
+
+def room_in(window: int, role: Role, depth: Depth, question: str = "") -> int:
     """The tokens of passages that one prompt can hold, with room left for the reply."""
-    window = await run.calls.window(role)
-    for_reply = min(window // 3, REASONING_HEADROOM + tokens_for(run.depth.words if role == "reporter" else 500))
+    for_reply = min(window // 3, REASONING_HEADROOM + tokens_for(depth.words if role == "reporter" else 500))
     room = int(window * USABLE) - for_reply - INSTRUCTIONS
-    return max(window // 8, room - min(estimate_tokens(run.question), int(room * QUESTION_SHARE)))
+    return max(window // 8, room - min(estimate_tokens(question), int(room * QUESTION_SHARE)))
 
 
 @cache
@@ -167,8 +172,10 @@ def templates(task: str) -> tuple[Template, Template]:
 def whole_question(task: Task, *, may_be_searched: bool = False) -> str:
     earlier = task.earlier
     hidden = earlier and earlier.private and task.options.guards_searches and may_be_searched
-    context = [f"(It follows up: {earlier.question})"] if earlier and earlier.question and not hidden else []
-    return "\n".join([task.question, *task.remarks, *context])
+    # The last question alone may not name the subject: "And a new wheel?" after "What about a service?"
+    chain = [*earlier.before, earlier.question] if earlier and earlier.question and not hidden else []
+    asked = " Then: ".join(shorten(question, EARLIER_QUESTION_TOKENS) for question in chain if question)
+    return "\n".join([task.question, *task.remarks, *[f"(It follows up: {asked})"] * bool(asked)])
 
 
 def as_data(text: str) -> str:
