@@ -20,8 +20,8 @@ from django.utils import translation
 from portal.accounts.tokens import user_for
 from research.templatetags.wording import worded
 from research.web.access import Visitor, readable_query
+from research.web.live_events import Gone, follow
 from research.web.origins import is_ours
-from research.web.watch import Gone, follow
 
 logger = logging.getLogger(__name__)
 

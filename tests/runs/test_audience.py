@@ -8,7 +8,7 @@ from research.citing.excerpts import excerpt
 from research.handover import colleagues, editing, sharing
 from research.handover.exports import export_query
 from research.runs.results import stored_report
-from research.web.watch import Watcher, look
+from research.web.live_events import Watcher, look
 from tests.doubles.analyst import id_of
 from tests.doubles.reports import cite
 from tests.doubles.stored import store_report

@@ -26,8 +26,8 @@ from research.refusals import Refused
 from research.web.access import history_of, owned_query
 from research.web.api.auth import Token
 from research.web.api.streams import KEEP_ALIVE, event_stream, frame, nothing_more
+from research.web.live_events import Gone, follow
 from research.web.origins import from_our_script
-from research.web.watch import Gone, follow
 
 # A frame's id is "QUERY:SEQUENCE", and the last frame's is this.
 END = "end"

@@ -9,7 +9,7 @@ from ninja import Header, Query, Router
 from research.web.access import readable_query
 from research.web.api.auth import Request
 from research.web.api.streams import KEEP_ALIVE, event_stream, frame, nothing_more
-from research.web.watch import MAX_SEQUENCE, Gone, follow
+from research.web.live_events import MAX_SEQUENCE, Gone, follow
 
 router = Router(tags=["Queries"])
 

@@ -9,7 +9,7 @@ import pytest
 
 from research.db.database import close_database, in_database
 from research.runs import broadcast, control
-from research.web import watch
+from research.web import live_events
 from tests.doubles.portal import free_port, wait_until
 
 pytest.importorskip("channels_redis", reason="Install the extra `cluster`.")
@@ -40,17 +40,17 @@ def answers(port):
 
 
 async def test_redis_wakes_a_watcher_and_polling_takes_over_when_it_dies(redis, running, tell, monkeypatch):
-    monkeypatch.setattr(watch, "SAFETY_POLL_SECONDS", 3600)
-    batches = watch.follow(running.owner_id, running.pk, 0)
+    monkeypatch.setattr(live_events, "SAFETY_POLL_SECONDS", 3600)
+    batches = live_events.follow(running.owner_id, running.pk, 0)
     first = asyncio.ensure_future(anext(batches))
     await asyncio.sleep(0.3)
     await in_database(tell)
     assert [event["sequence"] for event in await asyncio.wait_for(first, 10)] == [1]
     await batches.aclose()
-    watch.poller_here().woken.set()
-    await watch.poller_here().polling
+    live_events.poller_here().woken.set()
+    await live_events.poller_here().polling
 
-    monkeypatch.setattr(watch, "SAFETY_POLL_SECONDS", 0.1)
+    monkeypatch.setattr(live_events, "SAFETY_POLL_SECONDS", 0.1)
     rest = asyncio.create_task(sequences_after(running, 1))
     redis.kill()
     await asyncio.sleep(0.05)
@@ -61,7 +61,9 @@ async def test_redis_wakes_a_watcher_and_polling_takes_over_when_it_dies(redis, 
 
 
 async def sequences_after(query, after):
-    return [event["sequence"] async for events in watch.follow(query.owner_id, query.pk, after) for event in events]
+    return [
+        event["sequence"] async for events in live_events.follow(query.owner_id, query.pk, after) for event in events
+    ]
 
 
 def test_a_run_does_not_wait_for_a_redis_that_hangs(port, running, tell, monkeypatch):

@@ -13,7 +13,7 @@ from portal.asgi import application
 from research.db.database import close_database, in_database
 from research.models import Member, Plan, Query, Status
 from research.runs import control
-from research.web import watch
+from research.web import live_events
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +36,7 @@ async def connect(transactional_db):
         if not peer.future.done():
             await peer.send_input({"type": f"{kind}.disconnect", "code": 1001})
         await peer.wait(10)
-    assert not watch.poller_here().watchers
+    assert not live_events.poller_here().watchers
     await close_database()
 
 
@@ -112,7 +112,7 @@ async def test_an_error_that_was_retried_is_not_the_end(socket, running, tell):
 
 
 async def test_a_stream_stays_open_during_a_review_and_says_that_it_is_alive(stream, running, monkeypatch):
-    monkeypatch.setattr(watch, "KEEP_ALIVE_SECONDS", 0.05)
+    monkeypatch.setattr(live_events, "KEEP_ALIVE_SECONDS", 0.05)
     await in_database(Plan.objects.create, query=running, review={"key": "review"})
     await in_database(Query.objects.update, status=Status.WAITING)
     peer = await stream()
@@ -153,7 +153,7 @@ async def test_deleting_the_query_ends_its_streams(socket, stream, running):
 async def test_a_removed_colleague_is_cut_off_and_the_owner_is_not(
     socket, running, stranger, strangers_api, monkeypatch
 ):
-    monkeypatch.setattr(watch, "ACCESS_SECONDS", 0.05)
+    monkeypatch.setattr(live_events, "ACCESS_SECONDS", 0.05)
     member = await in_database(Member.objects.create, query=running, user=stranger)
     owner, colleague = await socket(), await socket(authorization=f"Bearer {strangers_api.token}")
     assert await colleague.receive_nothing(0.15)
@@ -164,7 +164,7 @@ async def test_a_removed_colleague_is_cut_off_and_the_owner_is_not(
 
 
 async def test_a_new_password_ends_open_sockets(socket, running, user, monkeypatch):
-    monkeypatch.setattr(watch, "ACCESS_SECONDS", 0)
+    monkeypatch.setattr(live_events, "ACCESS_SECONDS", 0)
     opened = await socket()
     assert await opened.receive_nothing(0.15)
     await in_database(type(user).objects.update, password="another")
@@ -203,12 +203,12 @@ async def test_the_poller_sleeps_when_nobody_watches(socket, running):
     await in_database(control.cancel, running)
     await until_closed(peer)
 
-    await asyncio.wait_for(watch.poller_here().polling, 10)
+    await asyncio.wait_for(live_events.poller_here().polling, 10)
 
 
 def test_one_query_looks_at_all_quiet_runs(transactional_db, user):
     queries = Query.objects.bulk_create(Query(owner=user, question="Why?") for _ in range(50))
-    watchers = [watch.Watcher(user.pk, query.pk, 0) for query in queries * 3]
+    watchers = [live_events.Watcher(user.pk, query.pk, 0) for query in queries * 3]
     with CaptureQueriesContext(connection) as made:
-        assert watch.look(watchers) == {}
+        assert live_events.look(watchers) == {}
     assert len(made) == 1
