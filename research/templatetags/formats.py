@@ -13,9 +13,11 @@ from django.utils.translation import gettext as _
 
 from research.publishing.formulas import with_mathml
 from research.publishing.text import web_address
+from research.report.coverage import per_cent
 
 register = template.Library()
 register.filter(web_address)
+register.filter(per_cent)
 
 
 @register.filter

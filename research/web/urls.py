@@ -8,6 +8,7 @@ from research.web.views import (
     control,
     downloads,
     editing,
+    estimate,
     follow_up,
     history,
     images,
@@ -73,6 +74,8 @@ one_query = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", ask.ask, name="ask"),
     path("example/", ask.example, name="example"),
+    path("estimate/", estimate.estimate, name="estimate"),
+    path("estimate/file/", estimate.measure_file, name="measure_file"),
     path("history/", history.history, name="history"),
     path("history/shared/", colleagues.shared_with_me, name="shared_with_me"),
     path("library/", library.library, name="library"),

@@ -69,7 +69,7 @@ ROUTES = {
 }
 OWN_PAGES = {
     **dict.fromkeys(["ask", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
-    **dict.fromkeys(["example", "add_files"], "post"),
+    **dict.fromkeys(["example", "estimate", "measure_file", "add_files"], "post"),
 }
 OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}
 # The id of an earlier version of the owner's file.

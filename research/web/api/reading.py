@@ -1,4 +1,4 @@
-"""Reading the rest of a report's files."""
+"""How much of some files would be read and at what cost, and reading the rest afterwards."""
 
 from typing import Any
 
@@ -7,10 +7,14 @@ from pydantic import Field
 
 from research.config.configuration import load_configuration
 from research.handover import later, rest
+from research.library.sizes import sizes_of
+from research.usage.estimates import estimate_run
 from research.web.access import owned_query
 from research.web.api.auth import Request
+from research.web.api.inputs import Question
 from research.web.api.outputs import Output
 from research.web.api.podcasts import LaterJob
+from research.web.api.submitting import documents_of, options_of
 
 router = Router(tags=["Reading"])
 
@@ -19,6 +23,21 @@ class Estimate(Output):
     tokens: int = Field(description="Of the text.")
     share: float = Field(description="How much of it the ceilings and your quota pay for, from 0 to 1.")
     cost_usd: float | None = Field(description="About what that and the write-up cost. Null if the price is unknown.")
+
+
+class Outlook(Estimate):
+    unmeasured: int = Field(description="Files that are not parsed yet, and so not counted. Ask again for them.")
+
+
+@router.post("/estimates", response=Outlook, summary="Price a question about stored files")
+def price_question(request: Request, asked: Question) -> dict[str, Any]:
+    """Takes the JSON that would ask it, and starts nothing. Without a model or any text, nothing is read by one."""
+    configuration, sizes = load_configuration(), sizes_of(documents_of(request.user, asked))
+    options = options_of(request.user, asked)
+    estimate = {"tokens": sizes.tokens, "share": 0, "cost_usd": None}
+    if sizes.tokens and configuration.model.configured and not options.no_model:
+        estimate = estimate_run(sizes.tokens, request.user.pk, options, configuration)._asdict()
+    return {**estimate, "unmeasured": sizes.unmeasured + sizes.waiting}
 
 
 @router.get("/queries/{id}/rest", response=Estimate, summary="Price the rest of the files")

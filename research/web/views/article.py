@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, NamedTuple
 
+from django.core.cache import caches
 from django.http import Http404
 from django.urls import reverse
 from lxml.html import fromstring, tostring
@@ -16,6 +18,7 @@ from research.publishing.formulas import formulas_in, mathml
 from research.publishing.layout import lay_out
 from research.publishing.text import web_address
 from research.report.places import place_of
+from research.report.report import Report
 from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
@@ -29,6 +32,26 @@ class Part(NamedTuple):
     html: str
 
 
+class Page(NamedTuple):
+    language: str
+    rtl: bool
+    head: str
+    cautions: str
+    parts: list[Part]
+
+
+def laid_out(report: Report) -> Page:
+    """Kept under a digest of the report, so that no change to it, and no other audience, can meet a stale one."""
+    key = f"page/{sha256(report.model_dump_json().encode()).hexdigest()}"
+    page: Page | None = caches["local"].get(key)
+    if page is None:
+        document = lay_out(report)
+        parts = [Part(part.anchor, part.heading, html.section(part)) for part in document.parts]
+        page = Page(document.language, document.rtl, html.head(document), html.cautions(document), parts)
+        caches["local"].set(key, page, timeout=3600)
+    return page
+
+
 class Article:
     """Without `rows`, the query's stored sources, it holds nothing but the report: that is what a permalink shows."""
 
@@ -39,18 +62,16 @@ class Article:
             raise Http404
         self.query_id, self.rows = query.pk, rows
         self.report, self.originals = report_for(audience, query), originals_for(audience, query)
-        self.document = lay_out(self.report)
-        self.head, self.cautions = html.head(self.document), html.cautions(self.document)
+        self.page = laid_out(self.report)
+        parts = self.page.parts
         if self.report.kind == "imported" and not editing:
             # Only the stored page has the other tool's formatting, in which no sentence can be picked.
-            sections = [
-                (part.get("id"), part.findtext("h2", ""), tostring(part, encoding="unicode"))
+            parts = [
+                Part(part.get("id", ""), part.findtext("h2", ""), tostring(part, encoding="unicode"))
                 for part in fromstring(query.report.html).findall("section")
             ]
-        else:
-            sections = [(part.anchor, part.heading, html.section(part)) for part in self.document.parts]
         # The page lists the references itself, with more about each.
-        self.parts = [Part(*section) for section in sections if section[0] != "references"]
+        self.parts = [part for part in parts if part.anchor != "references"]
 
     def artifacts(self) -> list[str]:
         return [table.title or entry.title for entry in self.report.calculations for table in entry.artifacts]

@@ -10,7 +10,6 @@ from research.config.configuration import load_configuration
 from research.errors import ResearchError
 from research.handover import rest
 from research.models import Query
-from research.report.coverage import per_cent
 from research.report.report import Report
 from research.templatetags.wording import worded
 from research.web import access
@@ -33,7 +32,6 @@ def rest_offer(query: Query, report: Report) -> dict[str, Any] | None:
     if not (report.coverage and report.coverage.rest_tokens):
         return None
     try:
-        estimate = rest.price_of_rest(query, load_configuration())
+        return {"estimate": rest.price_of_rest(query, load_configuration())}
     except ResearchError as error:
         return {"obstacle": worded(error)}
-    return {"estimate": estimate, "per_cent": per_cent(estimate.share)}

@@ -2,6 +2,7 @@
 import { byId, dataOf, element, number, say } from "../dom.js";
 import { signInNotice } from "../unsent.js";
 import { uploadFaults } from "../uploads.js";
+import { showEstimate } from "./estimate.js";
 import { watchFiles } from "./files.js";
 
 const form = byId("ask");
@@ -58,4 +59,9 @@ question.addEventListener("input", checkQuestion);
 byId("id_workflow").addEventListener("change", showArguments);
 addEventListener("pageshow", showArguments);
 showArguments();
-watchFiles(checkFiles);
+watchFiles(() => {
+  checkFiles();
+  showEstimate();
+});
+form.addEventListener("change", ({ target }) => ["file", "textarea"].includes(target.type) || showEstimate());
+showEstimate();

@@ -1,0 +1,60 @@
+"""What the ask page says of the chosen files: how much of them would be read, and about what that costs."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from research.config.configuration import load_configuration
+from research.errors import ResearchError
+from research.flow.options import DEPTHS
+from research.library.sizes import measure, sizes_of
+from research.templatetags.names import DEPTH_NAMES
+from research.templatetags.wording import worded
+from research.usage.estimates import estimate_run
+from research.usage.spending import allow_run
+from research.web import access
+from research.web.ask_form import AskForm
+from research.web.forms import read_whole
+from research.web.views.parameters import whole_number
+
+
+@login_required
+@require_POST
+def measure_file(request: HttpRequest) -> HttpResponse:
+    file = request.FILES.get("file")
+    return JsonResponse({"tokens": measure(file.name or "", read_whole(file)) if file else 0})
+
+
+@login_required
+@require_POST
+def estimate(request: HttpRequest) -> HttpResponse:
+    """Takes the ask form without its attached files. What `measure_file` made of those comes in the address."""
+    before = access.asked_query(request.user, request.GET["from"]) if "from" in request.GET else None
+    form = AskForm(access.signed_in(request.user), request.POST, before=before)
+    try:
+        context = outlook(request, form) if form.is_valid() else {}
+    except ResearchError as error:
+        context = {"refusal": worded(error)}
+    return JsonResponse({"busy": bool(context.get("busy")), "html": render_to_string("ask/estimate.html", context)})
+
+
+def outlook(request: HttpRequest, form: AskForm) -> dict[str, Any]:
+    configuration, options, user_id = load_configuration(), form.options(), form.user.pk
+    if options.no_model or not configuration.model.configured:
+        return {"no_model": True}
+    allow_run(user_id, options, configuration)
+    sizes = sizes_of(form.documents())
+    if sizes.waiting:
+        return {"busy": True}
+    context: dict[str, Any] = {"unmeasured": sizes.unmeasured + whole_number(request, "unmeasured")}
+    if size := sizes.tokens + whole_number(request, "tokens"):
+        by_depth = {
+            depth: estimate_run(size, user_id, options.model_copy(update={"depth": depth}), configuration)
+            for depth in DEPTHS
+        }
+        enough = [{"name": DEPTH_NAMES[depth], "estimate": one} for depth, one in by_depth.items() if one.share == 1]
+        context |= {"estimate": by_depth[options.depth], "enough": enough and enough[0]}
+    return context
