@@ -38,6 +38,11 @@ def dollars(amount: float | None) -> str:
 
 
 @register.filter
+def to_the_cent(estimate: float) -> str:
+    return f"${max(estimate, 0.01):,.2f}"
+
+
+@register.filter
 def duration(seconds: float) -> str:
     if seconds < 60:
         return _("%(count)d s") % {"count": max(1, round(seconds))}
