@@ -6,10 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from research.models.fields import MessageField, MessagesField
+from research.models.queries import Query
 
 
 class Job(models.Model):
-    """Work on a query that is waiting for a worker or held by one. The row goes when the work is done."""
+    """Work that is waiting for a worker or held by one. The row goes when the work is done."""
 
     RESEARCH = "research"
     PODCAST = "podcast"
@@ -18,7 +19,13 @@ class Job(models.Model):
     CHECK = "check"
     REST = "rest"
 
-    query = models.ForeignKey("Query", models.CASCADE, related_name="jobs", db_index=False)
+    # A chore has none (see `research.chores`). It is typed for all other code, which meets only a query's jobs.
+    query: "models.ForeignKey[Query, Query]" = models.ForeignKey(  # type: ignore[misc]
+        "Query", models.CASCADE, null=True, related_name="jobs", db_index=False
+    )
+    # What a chore is about, and when it is next wanted. `due` is emptied when a worker takes it.
+    subject = models.CharField(max_length=100, blank=True)
+    due = models.DateTimeField(null=True, blank=True)
     # The research itself, or later work on its report, such as a podcast.
     kind = models.CharField(max_length=20, default=RESEARCH)
     arguments = MessagesField(default=dict, blank=True)
@@ -37,10 +44,15 @@ class Job(models.Model):
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["query", "kind"], name="job_queued_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["query", "kind"], name="job_queued_once"),
+            models.UniqueConstraint(
+                fields=["kind", "subject"], condition=models.Q(query=None), name="chore_queued_once"
+            ),
+        ]
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.query_id}"
+        return f"{self.kind} {self.query_id or self.subject}"
 
 
 class Worker(models.Model):

@@ -45,6 +45,7 @@ class Batch:
 
 @transaction.atomic
 def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
+    assert lease.query_id
     applied = advance_query(lease, batch)
     progress = batch.progress and dumps(batch.progress)
     if not changes(ADVANCE_JOB, [bool(batch.steps), progress, lease.job_id, lease.epoch]):
@@ -73,6 +74,7 @@ def write_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
 
 def advance_query(lease: Lease, batch: Batch) -> bool:
     """Locks the query's row. False if it is gone, or the batch's events do not follow its last."""
+    assert lease.query_id
     calls, last = batch.calls, batch.events[0].sequence - 1 if batch.events else None
     costs = [call.cost_usd for call in calls if call.cost_usd is not None]
     tokens = [sum(call.prompt_tokens for call in calls), sum(call.completion_tokens for call in calls)]
@@ -81,6 +83,7 @@ def advance_query(lease: Lease, batch: Batch) -> bool:
 
 
 def log_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
+    assert lease.query_id
     if calls:
         insert([Call(query_id=lease.query_id, **asdict(call)) for call in calls])
         quotas.count_calls(owner_id, calls)

@@ -26,14 +26,18 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=15)
 MAX_CRASHES = 5
 MAX_WAKE_UPS = 4
+CHORES_AT_ONCE = 3
 
 
 @dataclass(frozen=True)
 class Lease:
     job_id: int
     epoch: int
-    query_id: UUID
+    query_id: UUID | None
     kind: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.query_id or self.job_id}"
 
     def held(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job_id, epoch=self.epoch)
@@ -66,7 +70,7 @@ def wake_workers() -> None:
 
 
 def waiting() -> QuerySet[Job]:
-    return Job.objects.filter(lease_until=None, error="")
+    return Job.objects.filter(lease_until=None, error="").exclude(due__gt=Now())
 
 
 def startable(configuration: Configuration) -> list[Job]:
@@ -75,14 +79,21 @@ def startable(configuration: Configuration) -> list[Job]:
     if not queue:
         return []
     busy = Counter(running().values_list("query__owner_id", flat=True))
-    owners = {job.query.owner_id for job in queue}
-    limits = {owner: quotas.limits_of(owner, configuration).concurrency for owner in owners}
+    limits = {owner: at_once(owner, configuration) for owner in set(map(owner_of, queue))}
     allowed = []
     for job in queue:
-        busy[job.query.owner_id] += 1
-        if busy[job.query.owner_id] <= limits[job.query.owner_id]:
+        busy[owner_of(job)] += 1
+        if busy[owner_of(job)] <= limits[owner_of(job)]:
             allowed.append(job)
     return allowed
+
+
+def owner_of(job: Job) -> int | None:
+    return job.query.owner_id if job.query_id else None
+
+
+def at_once(owner_id: int | None, configuration: Configuration) -> int:
+    return quotas.limits_of(owner_id, configuration).concurrency if owner_id else CHORES_AT_ONCE
 
 
 def running() -> QuerySet[Job]:
@@ -92,9 +103,9 @@ def running() -> QuerySet[Job]:
 @transaction.atomic
 def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
     """None when another worker was quicker, or the owner's quota has filled meanwhile."""
-    owner_id = job.query.owner_id
-    quotas.lock_user(owner_id)
-    if running().filter(query__owner_id=owner_id).count() >= quotas.limits_of(owner_id, configuration).concurrency:
+    if owner_id := owner_of(job):
+        quotas.lock_user(owner_id)
+    if running().filter(query__owner_id=owner_id).count() >= at_once(owner_id, configuration):
         return None
     return take(waiting(), job, worker)
 
@@ -102,11 +113,11 @@ def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
 @transaction.atomic
 def take(among: QuerySet[Job], job: Job, worker: str) -> Lease | None:
     lock_query(job.query_id)
-    current = among.filter(pk=job.pk).first()
+    current = among.select_for_update().filter(pk=job.pk).first()
     if current is None:
         return None
     lease = Lease(current.pk, current.epoch + 1, current.query_id, current.kind)
-    Job.objects.filter(pk=job.pk).update(epoch=lease.epoch, worker=worker, lease_until=Now() + LEASE)
+    Job.objects.filter(pk=job.pk).update(epoch=lease.epoch, worker=worker, lease_until=Now() + LEASE, due=None)
     set_status(lease, Status.RUNNING)
     return lease
 
@@ -119,6 +130,13 @@ def hand_back(lease: Lease) -> None:
         set_status(lease, Status.QUEUED)
 
 
+@transaction.atomic
+def finish_chore(lease: Lease) -> None:
+    """It waits again if it was asked for meanwhile."""
+    if lease.held().update(epoch=lease.epoch + 1, worker="", lease_until=None, crashes=0):
+        Job.objects.filter(pk=lease.job_id, due=None).delete()
+
+
 def recover_expired() -> int:
     """Queues again the jobs whose worker has vanished, and returns how many there were."""
     expired = list(Job.objects.filter(lease_until__lt=Now()).values_list("pk", "query_id"))
@@ -126,7 +144,7 @@ def recover_expired() -> int:
         with transaction.atomic():
             query = lock_query(query_id)
             job = Job.objects.select_for_update().filter(pk=job_id, lease_until__lt=Now()).first()
-            if query and job:
+            if job:
                 recover(query, job)
     return len(expired)
 
@@ -136,7 +154,7 @@ def expire(worker: str) -> None:
     Job.objects.filter(worker=worker, lease_until__isnull=False).update(lease_until=Now() - LEASE)
 
 
-def recover(query: Query, job: Job) -> None:
+def recover(query: Query | None, job: Job) -> None:
     job.epoch, job.crashes, job.worker, job.lease_until = job.epoch + 1, job.crashes + 1, "", None
     if job.inline:
         job.error = msg("The command that was running this stopped. Retry it to go on from the last finished step.")
@@ -147,8 +165,8 @@ def recover(query: Query, job: Job) -> None:
             crashes=job.crashes,
         )
     job.save()
-    logger.warning("Query %s lost its worker. %s", query.pk, job.error or "It is queued again.")
-    if job.kind != Job.RESEARCH:
+    logger.warning("The job “%s” lost its worker. %s", job, job.error or "It is queued again.")
+    if query is None or job.kind != Job.RESEARCH:
         return
     if job.error:
         end_unheld(query, Status.FAILED, "WorkerLost", job.error)
@@ -165,8 +183,8 @@ def end_unheld(query: Query, status: Status, name: str, message: str) -> None:
     append_event(query, "workflow:error", durationMs=round(query.seconds * 1000), error=error)
 
 
-def lock_query(query_id: UUID) -> Query | None:
-    return Query.objects.select_for_update(no_key=True).filter(pk=query_id).first()
+def lock_query(query_id: UUID | None) -> Query | None:
+    return Query.objects.select_for_update(no_key=True).filter(pk=query_id).first() if query_id else None
 
 
 def set_status(lease: Lease, status: Status) -> None:

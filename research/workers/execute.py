@@ -34,6 +34,8 @@ WORK_BY_KIND = {
     Job.CHECK: "research.workers.revising:check_changes",
     Job.REST: "research.workers.reading_on:read_rest",
 }
+# Each is an async function of the chore's subject. It may be cut off and started again at any point.
+CHORES: dict[str, str] = {}
 
 
 async def execute(
@@ -42,27 +44,51 @@ async def execute(
     """A failure is stored, not raised. Cancelling this hands the job back with its finished steps kept."""
     current_query.set(lease.query_id)
     try:
-        job, run, journal = await in_database(prepare_run, lease, configuration, listener)
-        reading_for.set(job.query.owner_id)
-        work = asyncio.create_task(attempt(job, run, journal))
-        journal.on_broken = work.cancel
+        if lease.query_id:
+            await work_on_query(lease, keeper, configuration, listener)
+        else:
+            await do_chore(lease, keeper)
+    except LeaseLost:
+        logger.info("The job “%s” was cancelled or taken over.", lease)
+    except Exception as error:
+        await in_database(store_failure, lease, error)
+    except asyncio.CancelledError:
+        await in_database(jobs.hand_back, lease)
+        raise
+
+
+async def work_on_query(
+    lease: Lease, keeper: LeaseKeeper, configuration: Configuration | None, listener: Listener | None
+) -> None:
+    job, run, journal = await in_database(prepare_run, lease, configuration, listener)
+    reading_for.set(job.query.owner_id)
+    work = asyncio.create_task(attempt(job, run, journal))
+    journal.on_broken = work.cancel
+    try:
+        with keeper.holding(lease, work):
+            await asyncio.wait([work])
+    finally:
+        work.cancel()
+        await asyncio.wait([work])
+        await run.steps.abandon()
+        await journal.close()
+    if error := journal.broken or (not work.cancelled() and work.exception()):
+        raise error
+
+
+async def do_chore(lease: Lease, keeper: LeaseKeeper) -> None:
+    if job := await in_database(lease.held().first):
+        work = asyncio.create_task(resolve_name(CHORES[job.kind])(job.subject))
         try:
             with keeper.holding(lease, work):
                 await asyncio.wait([work])
         finally:
             work.cancel()
             await asyncio.wait([work])
-            await run.steps.abandon()
-            await journal.close()
-        if error := journal.broken or (not work.cancelled() and work.exception()):
-            raise error
-    except LeaseLost:
-        logger.info("Query %s was cancelled or taken over.", lease.query_id)
-    except Exception as error:
-        await in_database(store_failure, lease, error)
-    except asyncio.CancelledError:
-        await in_database(jobs.hand_back, lease)
-        raise
+        if work.cancelled():
+            raise LeaseLost
+        work.result()
+        await in_database(jobs.finish_chore, lease)
 
 
 async def attempt(job: Job, run: Run, journal: DatabaseJournal) -> None:
@@ -75,18 +101,18 @@ async def attempt(job: Job, run: Run, journal: DatabaseJournal) -> None:
 @transaction.atomic
 def store_failure(lease: Lease, error: Exception) -> None:
     query = jobs.lock_query(lease.query_id)
-    if query is None or not lease.held().exists():
+    if not (job := lease.held().first()):
         return
     if isinstance(error, ResearchError):
         message = str(error)
-        logger.info("Query %s failed: %s", query.pk, message)
+        logger.info("The job “%s” failed: %s", job, message)
     else:
         message = msg(
             "Deertrail met an unexpected %(kind)s, which its log describes. Finished steps are kept.",
             kind=type(error).__name__,
         )
-        logger.error("Query %s met an unexpected error.", query.pk, exc_info=error)
-    if lease.kind == Job.RESEARCH:
+        logger.error("The job “%s” met an unexpected error.", job, exc_info=error)
+    if query and lease.kind == Job.RESEARCH:
         jobs.end_unheld(query, Status.FAILED, type(error).__name__, message)
     else:
         lease.held().update(error=message, epoch=lease.epoch + 1, worker="", lease_until=None)

@@ -40,14 +40,14 @@ def workers_alive() -> bool:
 def queue_place(query: Query) -> int | None:
     """1 for the job that has waited longest, and None when the query's run is not in the queue."""
     job_id = jobs.waiting().filter(query=query, kind=Job.RESEARCH).values_list("pk", flat=True).first()
-    return None if job_id is None else jobs.waiting().filter(pk__lte=job_id).count()
+    return None if job_id is None else jobs.waiting().filter(pk__lte=job_id, query__isnull=False).count()
 
 
 def overview() -> Overview:
     failures = Query.objects.filter(status=Status.FAILED, finished__gt=timezone.now() - RECENT)
     return Overview(
-        queued=jobs.waiting().count(),
-        running=jobs.running().count(),
+        queued=jobs.waiting().exclude(query=None).count(),
+        running=jobs.running().exclude(query=None).count(),
         workers=list(live_workers().order_by("name")),
         failure_count=failures.count(),
         failures=list(failures.select_related("owner").order_by("-finished")[:10]),

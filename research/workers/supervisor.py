@@ -23,7 +23,7 @@ from research.models import Worker
 from research.runs import jobs
 from research.workers import housekeeping, processes
 from research.workers.cluster import Cluster
-from research.workers.execute import WORK_BY_KIND
+from research.workers.execute import CHORES, WORK_BY_KIND
 from research.workers.leases import RENEW_SECONDS
 from research.workers.machine import Machine, queue_configuration
 from research.workers.worker import RETIRE
@@ -152,7 +152,7 @@ def warm_up() -> None:
     pages.warm_up()
     detect("Loads the model.")
     import_module("research.search.searcher")
-    for work in WORK_BY_KIND.values():
+    for work in (WORK_BY_KIND | CHORES).values():
         pkgutil.resolve_name(work)
     for module in pkgutil.walk_packages(agents.__path__, f"{agents.__name__}."):
         import_module(module.name)

@@ -95,8 +95,8 @@ class Shift:
                 leases.append(lease)
 
     def start(self, lease: jobs.Lease, keeper: LeaseKeeper) -> None:
-        logger.info("Query %s: process %d takes up its %s.", lease.query_id, os.getpid(), lease.kind)
-        run = asyncio.create_task(execute(lease, keeper), name=str(lease.query_id))
+        logger.info("Process %d takes up the job “%s”.", os.getpid(), lease)
+        run = asyncio.create_task(execute(lease, keeper), name=str(lease))
         self.runs.add(run)
         run.add_done_callback(self.ended)
 
@@ -104,7 +104,7 @@ class Shift:
         self.runs.discard(run)
         self.next_look = 0
         if not run.cancelled() and (error := run.exception()):
-            logger.error("Query %s could not store how it ended, and will be taken up again: %s", run.get_name(), error)
+            logger.error("The job “%s” could not store its end, and is taken up again: %s", run.get_name(), error)
 
     async def hand_back(self) -> None:
         # A task that is cancelled before its first step never runs, and would keep its lease.
