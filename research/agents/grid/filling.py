@@ -1,0 +1,81 @@
+"""The grid: a row for each file, and a column for each question. Its cost grows with the text, not with the cells."""
+
+import asyncio
+from collections.abc import Sequence
+
+from research.agents.grid.checking import check_cells
+from research.agents.grid.earlier import Known, known_cells, maker_of
+from research.agents.grid.quoting import quote_row
+from research.agents.grid.reading import read_row
+from research.agents.reporter.brief import title_for
+from research.agents.researcher.investigation import NoEvidence
+from research.evidence.sources import Source
+from research.flow.parallel import parallel, results
+from research.flow.run import Run
+from research.messages import counted, msg, series
+from research.report.columns import Column
+from research.report.grids import blank, recount, status_of
+from research.report.phrases import phrase
+from research.report.report import Grid, Report, Section, Sentence
+
+ROWS_AT_ONCE = 16
+# In characters, of a cell on the page of a run that is under way.
+PREVIEW = 160
+
+
+async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Report:
+    files = [source for source in run.sources.values() if source.kind == "file"]
+    if not any(file.status == "read" for file in files):
+        raise NoEvidence(series([msg("No file could be read."), *(file.named_reason() for file in files[:5])]))
+    head = [phrase(run.language, "grid_file"), *(column.question for column in columns)]
+    grid = Grid(head=head, rows=[], columns=list(columns), files=[file.key for file in files])
+    with run.progress.phase("Research"):
+        run.progress.emit("grid", head=head, files=[file.title for file in files])
+        grid.maker = await run.step("grid/maker", lambda: maker_of(run), str)
+        known: Known = await run.steps.once("grid/known", lambda: known_cells(run, grid, files), Known)
+        grid.rows = await fill_rows(run, grid, files, known)
+    grid.unfinished = [file.key for file in files if not run.sources.seen.issuperset(run.sources.passages_of(file))]
+    with run.progress.phase("Write"):
+        await check_cells(run, grid)
+    section = Section(heading=phrase(run.language, "grid"), blocks=[grid])
+    kind = "report" if run.has_model else "brief"
+    report = Report(kind=kind, title=title or title_for(run.question), language=run.language, sections=[section])
+    recount(report)
+    return report
+
+
+async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> list[list[Sentence]]:
+    turns, done = asyncio.Semaphore(ROWS_AT_ONCE if run.has_model else 1), 0
+
+    async def fill(place: int, file: Source) -> list[Sentence]:
+        nonlocal done
+        async with turns:
+            cells = await fill_row(run, grid.columns, file, known.get(file.key, {}))
+        shown = [{"status": status_of(cell), "text": cell.text[:PREVIEW]} for cell in cells]
+        run.progress.emit("grid:row", row=place, cells=shown)
+        done += 1
+        run.progress.log(
+            counted("Filled %(done)s of %(count)s row", "Filled %(done)s of %(count)s rows", len(files), done=done)
+        )
+        return [Sentence(text=file.title, label=True, quoted=True, reason=file.reason or ""), *cells]
+
+    return results(await parallel(fill(place, file) for place, file in enumerate(files)))
+
+
+async def fill_row(run: Run, columns: list[Column], file: Source, known: dict[str, Sentence]) -> list[Sentence]:
+    cells = {column: known[str(column)] for column in columns if str(column) in known}
+    # Each time that the user asks for the rest, the run is resumed with one more turn, and pays for that alone.
+    for turn in range(1 + run.options.further_reads):
+        wanted = [column for column in columns if column not in cells or status_of(cells[column]) == "unread"]
+        if file.status != "read":
+            cells |= {column: blank("unread", run.language, file.reason or "") for column in wanted}
+        elif wanted and run.has_model:
+            cells |= await read_row(run, f"grid/{turn}/{file.key}", file, wanted)
+        elif wanted:
+            cells |= await quote_row(run, run.sources.passages_of(file), wanted)
+        elif run.has_model and not turn:
+            # An earlier run read it for these columns.
+            run.sources.seen.update(run.sources.passages_of(file))
+    for column, cell in cells.items():
+        cell.context = "" if cell.label else f"{file.title}, {column.question}"
+    return [cells[column] for column in columns]
