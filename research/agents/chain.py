@@ -7,6 +7,7 @@ Every search, page and model call is a durable step, so a run is resumed by star
 """
 
 from research.agents.coder.calculating import calculate, needs_calculation
+from research.agents.grid.filling import fill_grid
 from research.agents.planner.fixed_headings import take_heading_request, with_steps_for_headings
 from research.agents.planner.planning import make_plan
 from research.agents.planner.reviewing import review_plan
@@ -21,6 +22,11 @@ PHASES = ("Plan", "Research", "Calculate", "Write")
 
 
 async def chain(run: Run) -> Report:
+    if run.options.columns:
+        with run.progress.phase("Plan"):
+            await given_sources(run)
+        return await fill_grid(run, run.options.columns)
+
     take_heading_request(run)
     with run.progress.phase("Plan"):
         given = await given_sources(run)

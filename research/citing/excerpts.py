@@ -9,7 +9,7 @@ from itertools import groupby
 
 from research.citing.rewording import claim_of
 from research.report.inline import plain
-from research.report.report import Citation, Report
+from research.report.report import Citation, Report, Sentence
 from research.text.sentences import spans
 from research.text.words import UNSPACED, terms
 
@@ -36,10 +36,31 @@ def with_excerpts(report: Report) -> Report:
     for sentence in {id(sentence): sentence for sentence in report.sentences()}.values():
         # An edit may have been made to take out the very words in which the source differs.
         strict = sentence.edited or sentence.verdict == "unsupported"
-        sentence.citations = narrowed(sentence.citations, claim_of(sentence), strict)
+        if sentence.status and not strict:
+            sentence.citations = deciding(sentence, report.language, or_whole=False)
+        else:
+            sentence.citations = narrowed(sentence.citations, claim_of(sentence), strict)
     for calculation in report.calculations:
         calculation.citations = narrowed(calculation.citations, " ".join(calculation.inputs))
     return report
+
+
+def deciding(cell: Sentence, language: str, *, or_whole: bool = True) -> list[Citation]:
+    """A grid's answer is terse, so it keeps whole sentences. `or_whole` keeps a passage in which none stands out."""
+    if cell.quoted:
+        return [citation for citation in cell.citations if " ".join(citation.quote.split()) in cell.text]
+    kept = []
+    for citation in cell.citations:
+        text, sentences = citation.quote, spans(citation.quote, language)
+        chosen = needed(text, sentences, cell.text, language) or needed(text, sentences, cell.context, language)
+        chosen = chosen or sentences * (len(sentences) == 1)
+        if chosen:
+            quote = f" {GAP} ".join(text[start:end] for start, end in chosen)
+            start, end = citation.start + chosen[0][0], citation.start + chosen[-1][1]
+            kept.append(citation.model_copy(update={"quote": quote, "start": start, "end": end}))
+        else:
+            kept.append(citation if or_whole else citation.model_copy(update={"quote": GAP, "end": citation.start}))
+    return kept
 
 
 def excerpt(citation: Citation, claim: str, language: str, strict: bool = False) -> Citation:

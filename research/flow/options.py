@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
+from research.report.columns import Column
 from research.search.types import Filters
 
 MAX_QUESTION_CHARACTERS = 10_000
@@ -63,6 +64,9 @@ class Options(BaseModel, frozen=True):
     # Empty: the question's own.
     language: str = ""
     template: ReportTemplate | None = None
+    # A grid's questions, and whether the cells of earlier grids are to be answered anew.
+    columns: tuple[Column, ...] = ()
+    afresh: bool = False
     # With files, whether to search the web too, and whether text found only in the files may go into those searches.
     web: bool = False
     search_with_file_text: bool = False

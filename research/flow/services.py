@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from research.evidence.sources import Source
 from research.llm.types import EmbeddingSettings, ModelSettings
 from research.reading.types import ReadingSettings
+from research.report.report import Grid
 from research.search.types import Pacer, SearchSettings
 
 if TYPE_CHECKING:
@@ -22,6 +23,10 @@ class VectorStore(Protocol):
     async def save(self, source: str, tag: str, data: bytes) -> None: ...
 
 
+async def no_grids() -> list[Grid]:
+    return []
+
+
 @dataclass
 class Services:
     model: ModelSettings
@@ -32,6 +37,8 @@ class Services:
     files: Sequence[Callable[[], Awaitable[Source]]] = ()
     embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
     vectors: VectorStore | None = None
+    # The user's grids of the same question, the one whose corrections count most first.
+    earlier_grids: Callable[[], Awaitable[list[Grid]]] = field(default_factory=lambda: no_grids)
     # How these differ from what the query before this one had, for the user.
     changes: Sequence[str] = ()
     # Re-encoded pictures by name, to be stored with the report.

@@ -18,8 +18,11 @@ class Appendices:
         self.with_passages = with_passages
         self.sources = {entry.source: entry for entry in sorted(report.references, key=lambda entry: entry.number)}
         self.calculations = {entry.source: f"#calculation-{index}" for index, entry in enumerate(report.calculations)}
-        self.citations = [citation for sentence in report.sentences() for citation in sentence.citations]
-        self.cited = by_source(self.citations)
+        citations = [citation for sentence in report.sentences() for citation in sentence.citations]
+        self.cited = by_source(citations)
+        self.citations: defaultdict[str, list[Citation]] = defaultdict(list)
+        for citation in citations:
+            self.citations[citation.source].append(citation)
 
     def cites(self, sentence: Sentence) -> list[Cite]:
         cites = [
@@ -36,7 +39,7 @@ class Appendices:
 
     def place(self, source: str, span: tuple[int, int] | None = None) -> str:
         """Of all that is cited of a source, or of one passage."""
-        own = (one for one in self.citations if one.source == source and span in (None, (one.start, one.end)))
+        own = (one for one in self.citations[source] if span in (None, (one.start, one.end)))
         return place_of(own, self.language)
 
     def references(self) -> list[Node]:

@@ -29,7 +29,7 @@ class Span:
 
     runs: list[Run]
     number: int | None = None
-    # Of: supported, unsupported, unchecked, label, analysis, edited.
+    # Of: supported, unsupported, unchecked, label, analysis, edited, reviewed, and a cell's status.
     states: list[str] = field(default_factory=list)
     cites: list[Cite] = field(default_factory=list)
     # Why it is unsupported, and the lighter remarks ("analysis, edited"), in the report's language.
@@ -38,6 +38,8 @@ class Span:
     space_before: str = ""
     # Left-to-right text in a right-to-left report, such as an English quotation or "58 dB".
     foreign: bool = False
+    # What a grid's cell is sorted and filtered by, if it is more than text.
+    value: str = ""
 
     @property
     def text(self) -> str:
@@ -62,6 +64,8 @@ class Table:
     head: list[str]
     rows: list[list[Span]]
     numeric: list[bool]
+    # Of a grid of files: the kind of each column after the first.
+    kinds: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

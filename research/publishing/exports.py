@@ -4,13 +4,15 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from research.errors import SettingsError
 from research.messages import msg
 from research.publishing.text import cell_text, printable
 from research.reading.types import Cell
+from research.refusals import WrongState
+from research.report.grids import grid_of
 from research.report.report import Artifact, Report
 
 MAX_NAME_BYTES = 120
@@ -30,6 +32,8 @@ FORMATS = {
     "pdf": Format("application/pdf", "pdf"),
     "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx"),
     "bib": Format("application/x-bibtex; charset=utf-8", "bib"),
+    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
+    "csv": Format("text/csv; charset=utf-8", "csv"),
 }
 
 
@@ -56,6 +60,12 @@ def export(report: Report, format: str, images: Mapping[str, bytes]) -> bytes:
             from research.publishing.formats.bibtex import bibtex_file
 
             return bibtex_file(report).encode()
+        case "xlsx" | "csv":
+            from research.publishing.formats.spreadsheet import csv_rows, workbook_file
+
+            if (grid := grid_of(report)) is None:
+                raise WrongState(msg("Only a grid can be saved as a spreadsheet, and this report has none."))
+            return workbook_file(report, grid) if format == "xlsx" else csv_file(csv_rows(grid, report.language))
     raise SettingsError(
         msg(
             "There is no export format %(format)s. Choose one of: %(known)s.",
@@ -66,11 +76,13 @@ def export(report: Report, format: str, images: Mapping[str, bytes]) -> bytes:
 
 
 def artifact_csv(artifact: Artifact) -> bytes:
+    return csv_file([artifact.columns, *artifact.rows])
+
+
+def csv_file(rows: Iterable[Sequence[Cell]]) -> bytes:
     """Excel reads UTF-8 only after a byte order mark."""
     file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(map(inert, artifact.columns))
-    writer.writerows(map(inert, row) for row in artifact.rows)
+    csv.writer(file).writerows(map(inert, row) for row in rows)
     return file.getvalue().encode("utf-8-sig")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import count, pairwise, zip_longest
 
+from research.messages import in_language
 from research.publishing.appendices import Appendices
 from research.publishing.charts import NARROW, draw_chart
 from research.publishing.document import (
@@ -26,11 +27,13 @@ from research.publishing.document import (
 from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
 from research.reading.types import Cell
 from research.report.coverage import coverage_lines, gaps_of, left_files_unread
+from research.report.grids import status_of, value_of
 from research.report.phrases import phrase
 from research.report.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
 from research.text.languages import is_rtl
 
 MAX_TABLE_ROWS = 200
+BAND = 3
 
 
 def lay_out(report: Report, *, passages: bool = False) -> Document:
@@ -93,7 +96,8 @@ class Layout:
         yield Part("passages", self.say("passages"), self.appendices.passages())
 
     def blocks(self, blocks: list[Block]) -> list[Node]:
-        return [node for block in blocks if (node := self.block(block))]
+        nodes = [node for block in blocks if (node := self.block(block))]
+        return [band for node in nodes for band in (bands(node) if self.appendices.with_passages else [node])]
 
     def block(self, block: Block) -> Node | None:
         match block:
@@ -102,12 +106,27 @@ class Layout:
             case Bullets():
                 items = [self.spans(item) for item in block.items if item]
                 return Items(items, block.ordered) if items else None
+            case Grid() if block.columns:
+                return self.grid(block)
             case Grid():
                 rows = [[self.span(cell) for cell in row] for row in block.rows if row]
                 return table([plain(head) for head in block.head], rows) if rows else None
             case Code():
                 return Listing(printable(block.text).strip("\n"))
         return Heading([Run(plain(block.text))])
+
+    def grid(self, grid: Grid) -> Table:
+        rows = [[self.span(cell) for cell in row] for row in grid.rows]
+        for (name, *cells), (first, *spans) in zip(grid.rows, rows, strict=True):
+            first.remark = one_line(in_language(name.reason, self.report.language))
+            for column, cell, span in zip(grid.columns, cells, spans, strict=True):
+                value, status = value_of(column, cell, self.report.language), status_of(cell)
+                marks = ["closest"] * (status == "closest" and self.report.kind != "brief") + ["reviewed"] * cell.reviewed
+                span.value = "" if value is None else str(value)
+                span.states += [status, *["reviewed"] * cell.reviewed]
+                span.remark = ", ".join(filter(None, [span.remark, *(self.say(f"mark_{mark}") for mark in marks)]))
+        kinds: list[str] = [column.kind for column in grid.columns]
+        return Table(list(map(one_line, grid.head)), rows, [False] * len(grid.head), kinds)
 
     def spans(self, sentences: list[Sentence]) -> list[Span]:
         spans = [self.span(sentence) for sentence in sentences]
@@ -203,6 +222,18 @@ def table(head: list[str], rows: list[list[Span]]) -> Table:
         for index, column in enumerate(zip(*rows, strict=True))
     ]
     return Table(head + [""] * (width - len(head)), rows, numeric)
+
+
+def bands(node: Node) -> Iterator[Node]:
+    """A grid is too wide for a page, so a document has it a few columns at a time, each with the files' names."""
+    if not (isinstance(node, Table) and node.kinds):
+        yield node
+        return
+    for first in range(1, len(node.head), BAND):
+        part = slice(first, first + BAND)
+        head = [node.head[0], *node.head[part]]
+        rows = [[row[0] if first == 1 else Span(row[0].runs), *row[part]] for row in node.rows]
+        yield Table(head, rows, [False] * len(head))
 
 
 def figure(image: Image) -> Figure:

@@ -25,7 +25,7 @@ def rewritten(blocks: Iterable[Block], change: Callable[[Sentence], list[Sentenc
             case Bullets():
                 block = Bullets(items=list(filter(None, map(changed, block.items))), ordered=block.ordered)
             case Grid():
-                block = Grid(head=block.head, rows=[list(map(cell, row)) for row in block.rows])
+                block = block.model_copy(update={"rows": [list(map(cell, row)) for row in block.rows]})
         if not isinstance(block, Paragraph | Bullets) or any(sentences_in([block])):
             kept.append(block)
     return kept

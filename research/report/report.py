@@ -9,8 +9,11 @@ from pydantic import BaseModel, Field
 
 from research.messages import Message, Wording
 from research.reading.types import Cell
+from research.report.columns import Column
 
 Verdict = Literal["supported", "unsupported", "unchecked"]
+# Absent: a model read the whole file, and it is not there. Closest: the nearest wording, which may not answer.
+CellStatus = Literal["found", "absent", "unread", "closest"]
 
 
 class Location(BaseModel):
@@ -56,6 +59,9 @@ class Sentence(BaseModel):
     # What a table cell is about ("Basic plan, Price"). With the text it makes the claim.
     context: str = ""
     edited: bool = False
+    # Of a cell in a grid of files.
+    status: CellStatus | None = None
+    reviewed: bool = False
 
     @property
     def working(self) -> str:
@@ -79,6 +85,12 @@ class Grid(BaseModel):
     type: Literal["table"] = "table"
     head: list[str]
     rows: list[list[Sentence]]
+    # A grid of files has these too: each row starts with a file's name, and `files` holds those sources' keys.
+    columns: list[Column] = []
+    files: list[str] = []
+    # For a later run that would reuse cells: what made them, and the files that a model did not see whole.
+    maker: str = ""
+    unfinished: list[str] = []
 
 
 class Subheading(BaseModel):

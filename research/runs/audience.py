@@ -78,6 +78,8 @@ def events_for(user_id: int | None, query: Query, events: list[dict[str, Any]]) 
         match event["type"]:
             case "draft":
                 return {"offset": 0, "text": ""}
+            case "grid:row":
+                return {"cells": []}
             case "reading":
                 return {"missing": ""}
             case "outline":

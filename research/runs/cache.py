@@ -42,7 +42,7 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
     roles = {role: asdict(own) | {"model": own.model or model.model} for role, own in model.roles.items()}
     parts = [
         normal_form(query.question),
-        query.options,
+        query.options | {"afresh": False},
         sorted([document.name, document.sha256] for document in documents),
         query.whole_library,
         parser_version(),

@@ -1,6 +1,7 @@
 """A query as the JSON that the command line and the API give, and its full log."""
 
 import json
+from datetime import date
 from typing import Any
 
 from django.db.models import Count, Sum
@@ -9,7 +10,9 @@ from django.utils.translation import gettext as _
 from research.messages import unpacked
 from research.models import Plan, Query
 from research.refusals import WrongState
+from research.report.columns import Column
 from research.report.coverage import gaps_of
+from research.report.grids import grid_of, status_of, value_of
 from research.report.inline import plain
 from research.report.places import place_of
 from research.report.report import Report, Sentence, sentences_in
@@ -56,6 +59,7 @@ def result_of(query: Query, *, cached: bool = False, audience: Audience = Audien
             "unread": report.unread,
         },
         "claims": claims_of(report),
+        "grid": grid_result(report),
         "sources": sources_of(query, report),
         "calculations": [
             calculation.model_dump(mode="json", exclude={"artifacts"})
@@ -90,20 +94,50 @@ def claims_of(report: Report) -> list[dict[str, Any]]:
             "verdict": sentence.verdict,
             "reason": sentence.reason,
             "edited": sentence.edited,
-            "citations": [
-                {
-                    "source": numbers[citation.source],
-                    "quote": citation.quote,
-                    "page": citation.page,
-                    "place": place_of([citation], report.language) or None,
-                    "location": citation.location and citation.location.model_dump(),
-                }
-                for citation in sentence.citations
-            ],
+            "citations": citations_of(sentence, numbers, report.language),
         }
         for number, sentence in enumerate(report.sentences())
         if not sentence.label
     ]
+
+
+def citations_of(sentence: Sentence, numbers: dict[str, int], language: str) -> list[dict[str, Any]]:
+    return [
+        {
+            "source": numbers[citation.source],
+            "quote": citation.quote,
+            "page": citation.page,
+            "place": place_of([citation], language) or None,
+            "location": citation.location and citation.location.model_dump(),
+        }
+        for citation in sentence.citations
+    ]
+
+
+def grid_result(report: Report) -> dict[str, Any] | None:
+    if (grid := grid_of(report)) is None:
+        return None
+    numbers, language = report.numbers(), report.language
+
+    def cell_result(column: Column, cell: Sentence) -> dict[str, Any]:
+        value = value_of(column, cell, language)
+        return {
+            "status": status_of(cell),
+            "text": text_of(cell),
+            "value": value.isoformat() if isinstance(value, date) else value,
+            **cell.model_dump(include={"verdict", "edited", "reviewed"}),
+            "reason": cell.reason,
+            "citations": citations_of(cell, numbers, language),
+        }
+
+    return {
+        "columns": [column.question for column in grid.columns],
+        "kinds": [column.kind for column in grid.columns],
+        "rows": [
+            {"title": name.text, "reason": name.reason or None, "cells": list(map(cell_result, grid.columns, cells))}
+            for name, *cells in grid.rows
+        ],
+    }
 
 
 def sources_of(query: Query, report: Report) -> list[dict[str, Any]]:

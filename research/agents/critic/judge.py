@@ -88,6 +88,11 @@ async def check_claims(run: Run, key: str, claims: Sequence[Claim]) -> list[Find
         check_claim(claim.text, claim.evidence, claim.language, analysis=claim.analysis, given=run.question)
         for claim in claims
     ]
+    return await judge_open(run, key, claims, findings)
+
+
+async def judge_open(run: Run, key: str, claims: Sequence[Claim], by_rules: Sequence[Finding]) -> list[Finding]:
+    findings = list(by_rules)
     claims = [replace(claim, working=finding.working) for claim, finding in zip(claims, findings, strict=True)]
     open_ = [place for place, claim in enumerate(claims) if claim.evidence and not findings[place].final]
     if not (open_ and run.has_model):

@@ -38,8 +38,8 @@ async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Rep
     with run.progress.phase("Write"):
         await check_cells(run, grid)
     section = Section(heading=phrase(run.language, "grid"), blocks=[grid])
-    kind = "report" if run.has_model else "brief"
-    report = Report(kind=kind, title=title or title_for(run.question), language=run.language, sections=[section])
+    report = Report(title=title or title_for(run.question), language=run.language, sections=[section])
+    report.kind = "report" if run.has_model else "brief"
     recount(report)
     return report
 
@@ -64,18 +64,16 @@ async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> 
 
 async def fill_row(run: Run, columns: list[Column], file: Source, known: dict[str, Sentence]) -> list[Sentence]:
     cells = {column: known[str(column)] for column in columns if str(column) in known}
-    # Each time that the user asks for the rest, the run is resumed with one more turn, and pays for that alone.
-    for turn in range(1 + run.options.further_reads):
-        wanted = [column for column in columns if column not in cells or status_of(cells[column]) == "unread"]
-        if file.status != "read":
-            cells |= {column: blank("unread", run.language, file.reason or "") for column in wanted}
-        elif wanted and run.has_model:
-            cells |= await read_row(run, f"grid/{turn}/{file.key}", file, wanted)
-        elif wanted:
-            cells |= await quote_row(run, run.sources.passages_of(file), wanted)
-        elif run.has_model and not turn:
-            # An earlier run read it for these columns.
-            run.sources.seen.update(run.sources.passages_of(file))
+    wanted = [column for column in columns if column not in cells]
+    if file.status != "read":
+        cells |= {column: blank("unread", run.language, file.reason or "") for column in wanted}
+    elif not run.has_model:
+        cells |= await quote_row(run, run.sources.passages_of(file), wanted)
+    elif wanted:
+        cells |= await read_row(run, f"grid/{file.key}", file, wanted)
+    else:
+        # An earlier run read it for these columns.
+        run.sources.seen.update(run.sources.passages_of(file))
     for column, cell in cells.items():
         cell.context = "" if cell.label else f"{file.title}, {column.question}"
     return [cells[column] for column in columns]

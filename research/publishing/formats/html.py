@@ -6,6 +6,7 @@
       section#summary, #key-points, #section-0 …, #calculations, #images, #gaps, #references: h2, then
         p, ul, ol, h3 (a calculation's is #calculation-0 …), pre > code, p.report-caption, p.report-note
         div.table-scroll > table, with th.number and td.number in columns of numbers
+        div.table-scroll.grid > table: th[data-kind] for each question, th for each file, td[data-value] if it has one
         figure.report-chart > svg.chart: rect and circle (fill) and polyline (stroke) of class series-0 … series-5
         figure.report-image > img, figcaption
         ol.references > li#ref-1: .reference-title, .reference-address, .reference-details
@@ -74,7 +75,7 @@ def block(node: doc.Node, image_url: Callable[[str], str]) -> str:
             tag = "ol" if node.ordered else "ul"
             return f"<{tag}>{''.join(f'<li>{spans(item)}</li>' for item in node.items)}</{tag}>"
         case doc.Table():
-            return table(node)
+            return grid(node) if node.kinds else table(node)
         case doc.Heading():
             anchor = f' id="{node.anchor}"' if node.anchor else ""
             return f"<h3{anchor}>{''.join(map(run, node.runs))}</h3>"
@@ -150,6 +151,19 @@ def table(table: doc.Table) -> str:
         '<div class="table-scroll" tabindex="0">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
+
+
+def grid(table: doc.Table) -> str:
+    def cell(span: doc.Span) -> str:
+        value = f' data-value="{escape(span.value)}"' if span.value else ""
+        return f"<td{value}>{sentence(span)}</td>"
+
+    kinds = zip(["text", *table.kinds], table.head, strict=True)
+    head = "".join(f'<th scope="col" data-kind="{kind}">{escape(text)}</th>' for kind, text in kinds)
+    rows = "".join(
+        f'<tr><th scope="row">{sentence(name)}</th>{"".join(map(cell, cells))}</tr>' for name, *cells in table.rows
+    )
+    return f'<div class="table-scroll grid"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
 
 
 def figure(figure: doc.Figure, url: str) -> str:

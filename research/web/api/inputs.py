@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema
 from research.flow.options import MAX_QUESTION_CHARACTERS, DepthName
 from research.flow.review import MAX_STEPS, EditedStep, Review
 from research.reading.text import one_line
+from research.report.columns import Column
 from research.search.types import Freshness
 
 MAX_ID = 2**63 - 1
@@ -18,7 +19,8 @@ Lines = Annotated[list[Line], Field(max_length=100)]
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 RowId = Annotated[int, Path(ge=1, le=MAX_ID)]
 Arguments = Annotated[dict[str, JsonValue], WithJsonSchema({"type": "object"})]
-Format = Literal["md", "html", "pdf", "docx", "json", "bib", "mp3"]
+Columns = Annotated[list[Column], WithJsonSchema({"type": "array", "items": {"type": ["string", "object"]}})]
+Format = Literal["md", "html", "pdf", "docx", "json", "bib", "mp3", "xlsx", "csv"]
 
 
 class Input(BaseModel, extra="forbid", allow_inf_nan=False):
@@ -46,6 +48,11 @@ class Question(Input):
     max_results: int | None = Field(None, ge=1, le=20, description="Results to take from each search.")
     language: Line = Field("", description="The report's language, such as de. Empty: the question's own.")
     template: Line = Field("", description="A report template's name.")
+    columns: Columns = Field(
+        [],
+        description="A grid: questions to put to each file. End one with [yes/no], [number], [date] or [A | B], "
+        "or give its `question`, `kind` and `choices`.",
+    )
     podcast: bool = Field(False, description="Also write a podcast.")
     images: bool = Field(False, description="Add pictures from the cited pages.")
     review: bool = Field(False, description="Wait for the plan to be approved.")

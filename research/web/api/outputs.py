@@ -5,7 +5,8 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from research.report.report import Artifact, Coverage, Image, Location, Script, Verdict
+from research.report.columns import Kind
+from research.report.report import Artifact, CellStatus, Coverage, Image, Location, Script, Verdict
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"})]
@@ -66,6 +67,29 @@ class Claim(Output):
     reason: str
     edited: bool
     citations: list[Citation]
+
+
+class GridCell(Output):
+    status: CellStatus = Field(description="Absent: a model read the whole file. Closest: a quote that may not answer.")
+    text: str
+    value: float | str | None = Field(description="The yes or no, choice, number or date, where the text gives one.")
+    verdict: Verdict
+    reason: str
+    edited: bool
+    reviewed: bool
+    citations: list[Citation]
+
+
+class GridRow(Output):
+    title: str
+    reason: str | None = Field(description="Why the file could not be read.")
+    cells: list[GridCell]
+
+
+class Grid(Output):
+    columns: list[str]
+    kinds: list[Kind]
+    rows: list[GridRow]
 
 
 class Source(Output):
@@ -129,6 +153,7 @@ class Result(Summary):
     review: ReviewRequest | None = Field(description="Set while the run waits for its plan to be reviewed.")
     report: Report | None
     claims: list[Claim]
+    grid: Grid | None
     sources: list[Source]
     calculations: list[Calculation]
     artifacts: list[Artifact]
