@@ -41,7 +41,9 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if address.secure el
 # Daphne holds a whole body in memory, so `portal.server` refuses a larger one before it arrives.
 MAX_REQUEST_BYTES = 256 * 2**20
 # Above the limit of a run, so that it is the run's own message that names the limit.
-DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1500
+# The ask form has a field for each of a grid's thousand files.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 FILE_UPLOAD_HANDLERS = ["portal.uploads.PathKeepingHandler"]
 
 # Kept as text: `research.config.configuration` joins these with what an administrator saved, and checks them.

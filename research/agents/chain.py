@@ -7,7 +7,7 @@ Every search, page and model call is a durable step, so a run is resumed by star
 """
 
 from research.agents.coder.calculating import calculate, needs_calculation
-from research.agents.grid.filling import fill_grid
+from research.agents.grid.filling import columns_of, fill_grid
 from research.agents.planner.fixed_headings import take_heading_request, with_steps_for_headings
 from research.agents.planner.planning import make_plan
 from research.agents.planner.reviewing import review_plan
@@ -33,6 +33,9 @@ async def chain(run: Run) -> Report:
         plan = with_steps_for_headings(run, await make_plan(run, given))
         if run.options.review:
             plan = await review_plan(run, given, plan)
+
+    if plan.is_grid:
+        return await fill_grid(run, columns_of(plan), plan.title)
 
     if plan.reply or run.options.no_search:
         with run.progress.phase("Write"):

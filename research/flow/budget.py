@@ -1,8 +1,10 @@
 """Ceilings on a run's calls, tokens, cost and time."""
 
 import asyncio
+import math
 import time
 from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from research.flow.options import Ceilings
@@ -31,8 +33,12 @@ class Spend:
 
 
 class Budget:
-    def __init__(self, ceilings: Ceilings, spent: Spend | None = None, seconds: float = 0) -> None:
-        self.ceilings = ceilings
+    def __init__(
+        self, ceilings: Ceilings, spent: Spend | None = None, seconds: float = 0, fixed: Collection[str] = ()
+    ) -> None:
+        """`fixed` names the ceilings that the operator set."""
+        self.ceilings = self.own = ceilings
+        self.fixed, self.quota = fixed, math.inf
         self.charged = spent or Spend()
         # The most that each request under way may come to, so that parallel calls cannot overshoot together.
         self.held: dict[Share, Spend] = {}
@@ -42,6 +48,15 @@ class Budget:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self.began
+
+    def widen(self, more: Ceilings) -> None:
+        """For work whose price the user was shown. The operator's ceilings and the user's quota hold all the same."""
+        sums = {name: own + getattr(more, name) for name, own in self.own if name not in self.fixed}
+        self.own = self.own.model_copy(update=sums)
+        self.hold_to(self.quota)
+
+    def hold_to(self, quota: float) -> None:
+        self.quota, self.ceilings = quota, self.own.model_copy(update={"cost_usd": min(self.own.cost_usd, quota)})
 
     def charge(self, call: CallRecord) -> None:
         self.charged.add(Spend(1, call.prompt_tokens + call.completion_tokens, call.cost_usd or 0))

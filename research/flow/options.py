@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from research.report.columns import Column
+from research.reading.types import MAX_FILES
+from research.report.columns import MAX_ROWS, Column
 from research.search.types import Filters
 
 MAX_QUESTION_CHARACTERS = 10_000
@@ -81,6 +82,10 @@ class Options(BaseModel, frozen=True):
     # An installed workflow's name or, from the command line only, a module's path.
     workflow: str = ""
     arguments: dict[str, JsonValue] = {}
+
+    @property
+    def most_files(self) -> int:
+        return MAX_ROWS if self.columns else MAX_FILES
 
     @property
     def guards_searches(self) -> bool:

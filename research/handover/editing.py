@@ -10,6 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from research import models
+from research.citing.cells import corrected
 from research.citing.differences import from_first_change
 from research.citing.rewording import can_be_changed, cell_context, checked, other_citations, reworded
 from research.evidence.sources import Source
@@ -19,6 +20,7 @@ from research.models import Job, Query
 from research.reading.text import one_line
 from research.refusals import NotFound, OverQuota, Refused, WrongState
 from research.report.blocks import number_references
+from research.report.grids import grid_of, recount
 from research.report.report import Citation, Report, Sentence
 from research.report.sections import replace_sentence, sections_of
 from research.runs import jobs
@@ -36,12 +38,13 @@ def change_sentence(query: Query, version: int, number: int, text: str, *, inlin
     old = sentence_at(report, number)
     if not can_be_changed(report, old):
         raise Refused(_("This is a label, not a sentence that can be checked. Revise its section instead."), "number")
-    new = reworded(report, old, text, sources, query.question)
-    if not any(character.isalnum() for character in text):
+    cell = corrected(report, old, text, sources)
+    new = [cell] if cell else reworded(report, old, text, sources, query.question)
+    if not (cell or any(character.isalnum() for character in text)):
         raise Refused(_("The text is empty. To remove the sentence, delete it."), "text")
     if [sentence.text for sentence in new] == [old.text]:
         return
-    before, after = map(shortened, from_first_change(old.text, text))
+    before, after = map(shortened, from_first_change(old.text, cell.text if cell else text))
     note = msg("Changed “%(before)s” to “%(after)s”", before=before, after=after)
     store_change(query, version, number, new, sources, note, inline)
 
@@ -81,7 +84,9 @@ def store_change(
     report = shown_report(query, version)
     replace_sentence(report, sentence_at(report, number), new)
     save_version(query, report, sources, note)
-    if any(sentence.citations and sentence.verdict != "supported" for sentence in new) and later.uses_model(query):
+    # A grid's cell is what its user says it is, and costs them no call.
+    is_open = any(sentence.citations and sentence.verdict != "supported" and not sentence.status for sentence in new)
+    if is_open and later.uses_model(query):
         with suppress(OverQuota):
             request_check(query, inline)
 
@@ -120,6 +125,8 @@ def revise_section(query: Query, version: int, section: str, instruction: str, *
         raise Refused(_("There is no such section. Choose one of: %(ids)s.") % {"ids": ", ".join(sections)}, "section")
     if not instruction:
         raise Refused(_("The instruction is empty. Say what should change."), "instruction")
+    if grid_of(report):
+        raise WrongState(_("A grid is not revised. Correct its cells, or add a column."))
     if report.kind in ("unsourced", "imported"):
         raise WrongState(_("This report has no stored sources to revise it from. Change its sentences by hand."))
     if not later.uses_model(query):
@@ -217,6 +224,7 @@ def save_version(query: Query, report: Report, sources: Mapping[str, Source], no
     # A calculation goes with the last sentence that cited it, since it shows what that sentence said.
     dropped = cited_in(stored_report(query)) - cited_in(report)
     report.calculations = [entry for entry in report.calculations if entry.source not in dropped]
+    recount(report)
     number_references(report, sources)
     add_version(query, version := render(report, note))
     query.report = version

@@ -30,6 +30,8 @@ class Rest(NamedTuple):
 def rest_of(query: Query) -> Rest:
     """Raises `WrongState` where there is none, or where what was read would have to be paid for again."""
     later.require_report(query)
+    if query.options.get("columns"):
+        raise WrongState(_("To fill in the rest of a grid, ask it again. Only the unread cells are paid for."))
     stored = query.versions.values_list("data__coverage", flat=True).get(pk=query.report_id or 0)
     if not (tokens := Coverage.model_validate(stored or {}).rest_tokens):
         raise WrongState(_("No text of the files is left for a model to read."))

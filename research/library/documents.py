@@ -16,7 +16,7 @@ from research.library.readings import content_of, version_for
 from research.messages import msg
 from research.models import Document, Query
 from research.reading.files import find_files, refuse_file
-from research.reading.types import MAX_FILE_BYTES, Unreadable
+from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Unreadable
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Upload:
     in_folder: bool = False
 
 
-def uploads_from(paths: Sequence[Path]) -> list[Upload]:
+def uploads_from(paths: Sequence[Path], most: int = MAX_FILES) -> list[Upload]:
     """Files and folders on this machine. Each file keeps its path within its folder, and more where names collide."""
-    files, given = find_files(paths), [path.expanduser() for path in paths]
+    files, given = find_files(paths, most), [path.expanduser() for path in paths]
     folders = [next((path for path in given if path in file.parents), None) for file in files]
     choices = [
         longer_names(file.relative_to(folder or file.parent).as_posix(), (folder or file.parent).resolve())

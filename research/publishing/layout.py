@@ -121,7 +121,9 @@ class Layout:
             first.remark = one_line(in_language(name.reason, self.report.language))
             for column, cell, span in zip(grid.columns, cells, spans, strict=True):
                 value, status = value_of(column, cell, self.report.language), status_of(cell)
-                marks = ["closest"] * (status == "closest" and self.report.kind != "brief") + ["reviewed"] * cell.reviewed
+                marks = ["closest"] * (status == "closest" and self.report.kind != "brief") + [
+                    "reviewed"
+                ] * cell.reviewed
                 span.value = "" if value is None else str(value)
                 span.states += [status, *["reviewed"] * cell.reviewed]
                 span.remark = ", ".join(filter(None, [span.remark, *(self.say(f"mark_{mark}") for mark in marks)]))

@@ -34,21 +34,21 @@ def refuse_file(name: str, size: int, head: bytes) -> str | None:
     return None
 
 
-def find_files(paths: Sequence[Path]) -> list[Path]:
+def find_files(paths: Sequence[Path], most: int = MAX_FILES) -> list[Path]:
     found: dict[Path, Path] = {}
     for path in map(Path.expanduser, paths):
         if not os.path.exists(path):
             raise SettingsError(msg("%(path)s does not exist. Check the path.", path=path))
-        files = sorted(islice(documents_in(path), MAX_FILES + 1)) if path.is_dir() else [path]
+        files = sorted(islice(documents_in(path), most + 1)) if path.is_dir() else [path]
         if not files or not files[0].is_file():
             raise SettingsError(
                 msg("%(path)s holds no file that can be read. Use %(supported)s.", path=path, supported=SUPPORTED)
             )
         for file in files:
             found.setdefault(file.resolve(), file)
-        if len(files) > MAX_FILES or len(found) > MAX_FILES:
+        if len(files) > most or len(found) > most:
             raise SettingsError(
-                msg("There are more than %(limit)s files, the limit for one run. Choose fewer.", limit=MAX_FILES)
+                msg("There are more than %(limit)s files, the limit for one run. Choose fewer.", limit=most)
             )
     return list(found.values())
 

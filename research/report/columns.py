@@ -34,7 +34,7 @@ class Column(BaseModel, frozen=True, extra="forbid"):
             if kind := KINDS.get(re.sub(r"[\W_]", "", typed[2].lower())):
                 return {"question": typed[1], "kind": kind}
             if "|" in typed[2]:
-                return {"question": typed[1], "kind": "choice", "choices": typed[2].split("|")}
+                return {"question": typed[1], "kind": "choice", "choices": re.split(r" ?\| ?", typed[2])}
         return {"question": line}
 
     @model_validator(mode="after")

@@ -80,13 +80,13 @@ def summary_of(grid: Grid, language: str) -> list[Block]:
 def counted(grid: Grid, place: int, language: str) -> Iterator[str]:
     """An answer that failed its check is never counted with those that did not."""
     column, cells = grid.columns[place - 1], [(row[0].text, row[place]) for row in grid.rows]
-    found = [(name, cell) for name, cell in cells if status_of(cell) == "found" and cell.verdict != "unsupported"]
+    found = [(name, cell) for name, cell in cells if status_of(cell) == "found" and not is_doubted(cell)]
     decided = groups_of(column, found, language)
     if absent := [name for name, cell in cells if status_of(cell) == "absent"]:
         decided[phrase(language, "grid_absent")] = absent
     ranked = sorted(decided.items(), key=lambda group: -len(group[1]))
     counts = {answer: len(names) for answer, names in ranked} | {
-        phrase(language, "mark_unsupported"): sum(cell.verdict == "unsupported" for _, cell in cells),
+        phrase(language, "mark_unsupported"): sum(is_doubted(cell) for _, cell in cells),
         phrase(language, "closest"): sum(status_of(cell) == "closest" for _, cell in cells),
         phrase(language, "grid_unread"): sum(status_of(cell) == "unread" for _, cell in cells),
     }
@@ -97,6 +97,11 @@ def counted(grid: Grid, place: int, language: str) -> Iterator[str]:
     if others and len(others) < len(ranked[0][1]):
         more = f" (+{len(others) - MOST_NAMED})" * (len(others) > MOST_NAMED)
         yield phrase(language, "grid_differ", files=", ".join(others[:MOST_NAMED]) + more)
+
+
+def is_doubted(cell: Sentence) -> bool:
+    """The user's word stands."""
+    return cell.verdict == "unsupported" and not (cell.edited or cell.reviewed)
 
 
 def groups_of(column: Column, found: list[tuple[str, Sentence]], language: str) -> dict[str, list[str]]:

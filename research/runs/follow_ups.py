@@ -1,11 +1,16 @@
 """What a follow-up or a rerun keeps of the query before it. Neither reaches further unless its user says so."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+
+from django.utils.translation import gettext as _
 
 from research.evidence.sources import digest_in
 from research.flow.options import Options
 from research.library.own_files import FilesNow, files_now
-from research.models import Query
+from research.models import Document, Query
+from research.refusals import WrongState
+from research.report.columns import Column
 from research.runs.loans import may_follow
 from research.runs.submit import Submission, Submitted, submit
 
@@ -22,7 +27,7 @@ def inheriting(submission: Submission) -> Submission:
     kept = {"language"} if parent.question == EXAMPLE else {"language", "no_model"}
     has_files = bool(submission.uploads or submission.documents)
     # Leave to use the web was given for the earlier files, not for new ones.
-    if earlier.web and not (has_files or submission.options.no_search):
+    if earlier.web and not (has_files or submission.options.no_search or submission.options.columns):
         kept |= {"web", "search_with_file_text"} if submission.owner.pk == parent.owner_id else {"web"}
     filters = earlier.filters.model_dump() | given.get("filters", {})
     options = Options.model_validate(earlier.model_dump(include=kept) | given | {"filters": filters})
@@ -43,7 +48,7 @@ def inheriting(submission: Submission) -> Submission:
 
 def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Submission:
     """An earlier question with its options and files, past the caches. It may turn to the web, or do without search."""
-    changes = {"web": web, "no_search": no_search} if web or no_search else {}
+    changes = {"web": web, "no_search": no_search, "columns": []} if web or no_search else {}
     options = Options.model_validate({**query.options, **changes})
     now = FilesNow() if options.no_search else files_now(query)
     return Submission(
@@ -57,6 +62,15 @@ def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Su
         changes=now.changes,
         fresh=True,
     )
+
+
+def extending(query: Query, columns: Sequence[Column], files: Sequence[Document]) -> Submission:
+    """A grid with more in it. The cells that it has are not paid for again."""
+    again = repeating(query)
+    if not again.options.columns:
+        raise WrongState(_("This report has no grid."))
+    options = again.options.model_copy(update={"columns": (*again.options.columns, *columns)})
+    return replace(again, options=options, documents=list(dict.fromkeys([*again.documents, *files])), fresh=False)
 
 
 def parent_of(query: Query) -> Query | None:

@@ -16,5 +16,7 @@ def earlier_grids(query: Query) -> list[Grid]:
     earlier = Query.objects.filter(related, pk__in=sharing.values("pk"), report__isnull=False).exclude(pk=query.pk)
     newest = list(earlier.order_by("-report__created").values_list("pk", flat=True)[:MOST_EARLIER])
     first = [query.repeats_id] if earlier.filter(pk=query.repeats_id).exists() else []  # type: ignore[misc]
-    shown = (earlier.filter(pk=pk).values_list("report__data", flat=True).first() for pk in dict.fromkeys(first + newest))
+    shown = (
+        earlier.filter(pk=pk).values_list("report__data", flat=True).first() for pk in dict.fromkeys(first + newest)
+    )
     return [grid for data in shown if data and (grid := grid_of(Report.model_validate(data)))]

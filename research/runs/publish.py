@@ -11,6 +11,7 @@ from research.evidence.sources import Source
 from research.flow.run import Run
 from research.publishing.formats.html import render_html
 from research.publishing.formats.markdown import render_markdown
+from research.report.grids import grid_of
 from research.report.report import Report
 from research.runs import loans
 
@@ -35,6 +36,10 @@ def publish(job: models.Job, run: Run, report: Report, version: models.Report) -
     store_sources(query, run.sources.values(), cited, spare=worth_keeping(run.sources.values(), cited))
     loans.note_cited(query, report)
     add_version(query, version)
+    if grid := grid_of(report):
+        # The planner may have chosen them, and a rerun must ask the same.
+        columns = [column.model_dump(mode="json") for column in grid.columns]
+        models.Query.objects.filter(pk=query.pk).update(options=query.options | {"columns": columns})
     images = (models.Image(query=query, name=name, data=data) for name, data in run.services.images.items())
     models.Image.objects.bulk_create(images, ignore_conflicts=True)
 

@@ -15,8 +15,8 @@ from research.flow.options import MAX_QUESTION_CHARACTERS, Options
 from research.library.documents import Upload, drop_unused, store_upload
 from research.models import Document, Query, RequestKey
 from research.reading.text import clean, one_line
-from research.reading.types import MAX_FILES
 from research.refusals import Refused
+from research.report.columns import checked_columns
 from research.runs import jobs
 from research.runs.cache import cache_key, find_cached
 from research.runs.earlier import legacy_of, origin_of
@@ -152,10 +152,10 @@ def checked_question(text: str) -> str:
 
 
 def checked_options(submission: Submission, configuration: Configuration) -> Options:
-    options, files = submission.options, len(submission.uploads) + len(submission.documents)
-    if files > MAX_FILES:
+    options, files = with_checked_columns(submission), len(submission.uploads) + len(submission.documents)
+    if files > options.most_files:
         message = _("That is %(count)d files, and a run takes at most %(limit)d.")
-        raise Refused(message % {"count": files, "limit": MAX_FILES}, "files")
+        raise Refused(message % {"count": files, "limit": options.most_files}, "files")
     if options.no_search and (files or options.web):
         raise Refused(
             _("An answer without search uses neither files nor the web. Choose one or the other."), "no_search"
@@ -177,6 +177,19 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
     check_legacy(submission, has_more=bool(web or files or options.no_search))
     checked = {"language": language, "filters": checked_filters(options.filters), "web": web, "further_reads": 0}
     return options.model_copy(update=checked)
+
+
+def with_checked_columns(submission: Submission) -> Options:
+    options, has_files = submission.options, bool(submission.uploads or submission.documents)
+    try:
+        columns = checked_columns(options.columns)
+    except SettingsError as error:
+        raise Refused(str(error), "columns") from error
+    if columns and not has_files:
+        raise Refused(_("A grid has a row for each file. Add files, or leave the columns out."), "columns")
+    if columns and (options.web or options.workflow):
+        raise Refused(_("A grid is answered from its files alone, without the web or a workflow."), "columns")
+    return options.model_copy(update={"columns": columns, "afresh": submission.fresh and has_files})
 
 
 def check_legacy(submission: Submission, *, has_more: bool) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from research.agents.common.prompting import room_in
+from research.agents.grid.cost import need_of
 from research.agents.researcher.rungs import Capacity, Rung, raised_for, rung_for
 from research.config.configuration import Configuration
 from research.flow.budget import Budget
@@ -22,10 +23,26 @@ class Estimate(NamedTuple):
     cost_usd: float | None
 
 
-def estimate_run(size: int, user_id: int, options: Options, configuration: Configuration) -> Estimate:
+def estimate_run(size: int, user_id: int, options: Options, configuration: Configuration, files: int = 1) -> Estimate:
+    if options.columns:
+        return estimate_grid(size, files, user_id, options, configuration)
     reader, writer = (capacity_of(role, options, configuration.model) for role in ("reader", "reporter"))
     budget = budget_of(user_id, configuration.ceilings(options.depth), configuration)
     return priced(size, rung_for(size, options, budget, reader, writer), options, configuration)
+
+
+def estimate_grid(size: int, rows: int, user_id: int, options: Options, configuration: Configuration) -> Estimate:
+    model = configuration.model
+    reader = capacity_of("reader", options, model)
+    need = need_of(size, rows, len(options.columns), reader.window)
+    cost = price_of(model, model_name(model, "reader"), Tokens(need.prompt, need.reply))
+    widened = Budget(configuration.ceilings(options.depth), fixed=configuration.limits)
+    widened.widen(need.ceilings(reader.token_price))
+    most = budget_of(user_id, widened.ceilings, configuration).ceilings
+    share = min(
+        1, most.calls / need.calls, most.tokens / (need.prompt + need.reply), most.cost_usd / cost if cost else 1
+    )
+    return Estimate(size, share, cost * share if cost else None)
 
 
 def estimate_rest(size: int, window: int, user_id: int, options: Options, configuration: Configuration) -> Estimate:

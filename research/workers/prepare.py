@@ -3,9 +3,10 @@
 from functools import partial
 
 from research.config.configuration import Configuration, load_configuration
+from research.db.database import in_database
 from research.errors import ResearchError
 from research.flow.budget import Budget, Spend
-from research.flow.options import Ceilings, Options
+from research.flow.options import Options
 from research.flow.run import Run
 from research.flow.services import Services
 from research.library.documents import readers_of
@@ -13,6 +14,7 @@ from research.library.vectors import StoredVectors
 from research.messages import msg
 from research.models import Job
 from research.runs.earlier import earlier_report
+from research.runs.grids import earlier_grids
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
 from research.runs.loans import is_withheld
@@ -40,6 +42,7 @@ def prepare_run(
         files=readers_of(query, today),
         embedding=configuration.embedding,
         vectors=StoredVectors(query),
+        earlier_grids=partial(in_database, earlier_grids, query),
         changes=[*query.changes, *changes],
         from_command=job.inline,
     )
@@ -48,7 +51,7 @@ def prepare_run(
     monthly = quotas.limits_of(query.owner_id, configuration).monthly_cost
     if monthly is not None and not job.inline:
         # Again after every call, since the user's other runs draw on the same month.
-        journal.after_calls = partial(follow_monthly_quota, budget, budget.ceilings, query.owner_id, monthly)
+        journal.after_calls = partial(follow_monthly_quota, budget, query.owner_id, monthly)
         journal.after_calls()
     return job, Run(query.question, options, query.language, today, services, journal, budget, earlier=earlier), journal
 
@@ -61,9 +64,8 @@ def budget_for(job: Job, options: Options, configuration: Configuration) -> Budg
         return Budget(ceilings)
     query = job.query
     spent = Spend(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd or 0)
-    return Budget(ceilings, spent, query.seconds)
+    return Budget(ceilings, spent, query.seconds, configuration.limits)
 
 
-def follow_monthly_quota(budget: Budget, own: Ceilings, owner_id: int, monthly: float) -> None:
-    allowed = budget.charged.cost_usd + max(0, monthly - quotas.spent_this_month(owner_id))
-    budget.ceilings = own.model_copy(update={"cost_usd": min(own.cost_usd, allowed)})
+def follow_monthly_quota(budget: Budget, owner_id: int, monthly: float) -> None:
+    budget.hold_to(budget.charged.cost_usd + max(0, monthly - quotas.spent_this_month(owner_id)))

@@ -12,6 +12,7 @@ TASKS = {
     "which search results": "select",
     "You read for an analyst": "read",
     "You go through a part": "sweep",
+    "row of a grid": "cells",
     "You calculate": "code",
     "You outline": "outline",
     "You write one section": "section",
@@ -104,6 +105,17 @@ class Analyst:
 
     def sweep(self, prompt):
         return {"passages": list(passages(prompt))[:6]}
+
+    def cells(self, prompt):
+        """Answers a column with the first sentence that has its last word."""
+
+        def cell(number, word):
+            found = [one for cited in sentences(prompt) for one in cited if word.lower() in one.lower()]
+            answer, _, id = found[0].rpartition(" ") if found else ("", "", "")
+            return {"column": int(number), "answer": answer, "passages": [id.strip("[]")] * bool(id)}
+
+        columns = re.findall(r"^(\d+)\. .*?(\w+)\W*(?: \[.*)?$", prompt.partition("\nColumns:")[2], re.MULTILINE)
+        return {"cells": [cell(*column) for column in columns]}
 
     def code(self, prompt):
         return {"code": ""}

@@ -56,6 +56,8 @@ class Plan:
     # A comparison's rows and columns.
     items: list[str] = field(default_factory=list)
     criteria: list[str] = field(default_factory=list)
+    # The steps are a grid's columns, to be put to each file.
+    is_grid: bool = False
     calculate: bool = False
     # The whole answer to a greeting or a sum.
     reply: str = ""

@@ -28,7 +28,19 @@ from research.text.languages import language_name
 PACKAGE = Path(__file__).parents[2]
 LOADER = FileSystemLoader([*PACKAGE.glob("agents/*/prompts"), PACKAGE / "workflows" / "prompts"])
 # Tasks whose replies never become a search, or only through `privacy.safe_query`.
-NEVER_SEARCHED = {"sweep", "outline", "section", "summary", "row", "code", "judge", "patch", "review", "revise"}
+NEVER_SEARCHED = {
+    "sweep",
+    "cells",
+    "outline",
+    "section",
+    "summary",
+    "row",
+    "code",
+    "judge",
+    "patch",
+    "review",
+    "revise",
+}
 # The question may take this share of a prompt, so that a long one leaves room for evidence in a small window.
 QUESTION_SHARE = 0.35
 EARLIER_QUESTION_TOKENS = 500

@@ -3,17 +3,22 @@
 import asyncio
 from collections.abc import Sequence
 
+from research.agents.common.plans import Plan
+from research.agents.common.prompting import room_for, size_of
 from research.agents.grid.checking import check_cells
+from research.agents.grid.cost import need_of
 from research.agents.grid.earlier import Known, known_cells, maker_of
 from research.agents.grid.quoting import quote_row
 from research.agents.grid.reading import read_row
 from research.agents.reporter.brief import title_for
 from research.agents.researcher.investigation import NoEvidence
+from research.agents.researcher.sweep import LARGEST_WINDOW
+from research.errors import SettingsError
 from research.evidence.sources import Source
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import counted, msg, series
-from research.report.columns import Column
+from research.report.columns import Column, tidied
 from research.report.grids import blank, recount, status_of
 from research.report.phrases import phrase
 from research.report.report import Grid, Report, Section, Sentence
@@ -33,6 +38,9 @@ async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Rep
         run.progress.emit("grid", head=head, files=[file.title for file in files])
         grid.maker = await run.step("grid/maker", lambda: maker_of(run), str)
         known: Known = await run.steps.once("grid/known", lambda: known_cells(run, grid, files), Known)
+        # Columns that the planner chose were not in the price, so they stay within the depth's ceilings.
+        if run.has_model and run.options.columns:
+            await widen_budget(run, files, len(columns))
         grid.rows = await fill_rows(run, grid, files, known)
     grid.unfinished = [file.key for file in files if not run.sources.seen.issuperset(run.sources.passages_of(file))]
     with run.progress.phase("Write"):
@@ -42,6 +50,23 @@ async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Rep
     report.kind = "report" if run.has_model else "brief"
     recount(report)
     return report
+
+
+def columns_of(plan: Plan) -> list[Column]:
+    """A kind that the planner got wrong, such as a choice of one, leaves a column of text."""
+    columns = []
+    for step in plan.steps:
+        try:
+            columns.append(tidied(Column.model_validate(step.title)))
+        except SettingsError:
+            columns.append(Column(question=step.title))
+    return list(dict.fromkeys(columns))
+
+
+async def widen_budget(run: Run, files: list[Source], columns: int) -> None:
+    size = await asyncio.to_thread(lambda: sum(size_of(run.sources.passages_of(file)) for file in files))
+    need = need_of(size, len(files), columns, min(await room_for(run, "reader"), LARGEST_WINDOW))
+    run.budget.widen(need.ceilings(max(await run.calls.token_price("reader"), await run.calls.token_price("critic"))))
 
 
 async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> list[list[Sentence]]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from research.agents.reporter.answering import closest_to
 from research.agents.reporter.brief import understood
@@ -55,7 +56,7 @@ def quoting(clauses: list[list[Passage]], status: CellStatus, language: str) -> 
             parts.append(replace(part, text=part.text[:room], end=min(part.end, part.start + room)))
             room -= len(part.text) + 1
     text = parts[0].text
-    for before, part in zip(parts, parts[1 : len(clauses[0])], strict=False):
+    for before, part in pairwise(parts[: len(clauses[0])]):
         if part not in clauses[0] or len(text) > SHOWN:
             text += " …"
             break

@@ -26,6 +26,7 @@ from research.evidence.retrieval.ranking import openings
 from research.evidence.sources import Source
 from research.evidence.units import headings_of
 from research.flow.calls import Request
+from research.flow.review import MAX_STEPS
 from research.flow.run import Run
 from research.flow.sources import Sources
 from research.flow.task import Task
@@ -42,7 +43,7 @@ MOST_WORDS = {"greeting": 3, "sum": 5}
 
 
 class Proposal(BaseModel):
-    task: Annotated[Literal["broad", "narrow", "comparison", "greeting", "sum"], Lenient] = "broad"
+    task: Annotated[Literal["broad", "narrow", "comparison", "grid", "greeting", "sum"], Lenient] = "broad"
     title: Annotated[str, Lenient] = ""
     steps: list[ProposedStep]
     items: Annotated[list[str], Lenient] = []
@@ -82,6 +83,7 @@ async def make_plan(run: Run, given: list[Source], reviewed: Plan | None = None)
         no_search=run.options.no_search,
         web=run.options.web,
         file_count=len(run.services.files),
+        may_be_grid=may_be_grid(run),
         has_tables=any(source.content.tables for source in given),
         earlier=bool(earlier),
         earlier_summary=earlier.summary if earlier and not private else "",
@@ -143,10 +145,11 @@ def accept(run: Run, proposal: Proposal) -> Plan:
     if answers_directly(run, proposal):
         return Plan(title, [], reply=proposal.reply)
     steps: dict[int, PlanStep] = {}
+    most = MAX_STEPS if proposal.task == "grid" and may_be_grid(run) else run.depth.steps
     for number, proposed in enumerate(proposal.steps, 1):
         awaited = steps.get(proposed.after or 0)
         step = proposed.as_step(str(len(steps) + 1), awaited.id if awaited else None)
-        if step.title and len(steps) < run.depth.steps and all(step.title != other.title for other in steps.values()):
+        if step.title and len(steps) < most and all(step.title != other.title for other in steps.values()):
             steps[number] = step
     for step in steps.values():
         if not (step.queries or run.options.no_search or run.services.files or run.earlier):
@@ -157,11 +160,29 @@ def accept(run: Run, proposal: Proposal) -> Plan:
         narrow=proposal.task == "narrow",
         calculate=proposal.calculate,
     )
+    plan.is_grid = proposal.task == "grid" and may_be_grid(run)
     if proposal.task == "comparison":
-        plan.items, plan.criteria = headings(proposal.items, MOST_ITEMS), headings(proposal.criteria, MOST_CRITERIA)
+        compare(run, plan, proposal)
     if isinstance(proposal, ProposalForReview):
         plan.question, plan.choices = one_line(proposal.question)[:500], headings(proposal.choices, 6)
     return plan
+
+
+def may_be_grid(run: Run) -> bool:
+    options = run.options
+    has_outline = options.template and options.template.outline
+    return len(run.services.files) > 1 and not (options.web or options.workflow or has_outline)
+
+
+def compare(run: Run, plan: Plan, proposal: Proposal) -> None:
+    """A table has room for few rows. More files than that get a grid, and other items that are left out are named."""
+    items, criteria = headings(proposal.items, len(proposal.items)), headings(proposal.criteria, MAX_STEPS)
+    if criteria and may_be_grid(run) and len(run.services.files) > MOST_ITEMS and not 0 < len(items) < MOST_ITEMS:
+        plan.is_grid, plan.steps = True, [PlanStep(str(number), one, []) for number, one in enumerate(criteria, 1)]
+        return
+    plan.items, plan.criteria = items[:MOST_ITEMS], criteria[:MOST_CRITERIA]
+    if plan.criteria and (rest := items[MOST_ITEMS:]):
+        run.progress.notice(msg("The comparison's table has no room for: %(names)s.", names=", ".join(rest)))
 
 
 def title_on_subject(run: Run, title: str) -> str:

@@ -6,7 +6,7 @@ from research.errors import SettingsError
 from research.handover.exports import FORMATS, export_query
 from research.management import arguments, base
 
-TEXT_FORMATS = ("md", "html", "json", "bib")
+TEXT_FORMATS = ("md", "html", "json", "bib", "csv")
 
 
 class Command(base.Command):

@@ -31,6 +31,7 @@ from research.runs.results import log_of, result_of
 from research.runs.submit import Submission, Submitted, command_line_owner, submit
 
 INTERRUPTED = 130
+COLUMN_HELP = "A grid's question for each file. Repeatable. It may end in [yes/no], [number], [date] or [A | B]."
 SWITCHES = {
     "--web": "With --docs, search the web too.",
     "--search-with-file-text": "Let text that is only in your files go into web searches.",
@@ -55,6 +56,7 @@ class Command(base.Command):
         add("--docs", type=path, action="append", default=[], metavar="PATH", help="A file or folder. Repeatable.")
         add("--library", action="store_true", help="Use every file in the library of --user.")
         add("--from-library", action="append", default=[], metavar="NAME", help="Use one of them. Repeatable.")
+        add("--column", action="append", default=[], metavar="QUESTION", help=COLUMN_HELP)
         for flag, about in SWITCHES.items():
             add(flag, action="store_true", help=about)
         add("--template", metavar="NAME", help="briefing, literature-review, comparison, news-digest, or your own.")
@@ -109,13 +111,14 @@ class Command(base.Command):
             depth=given["depth"],
             language=given["language"],
             template=find_template(owner, given["template"]) if given["template"] else None,
+            columns=given["column"],
             **arguments.search_options(given, file),
             **workflow_options.chosen(given),
             **{name: given[name] for name in switches},
         )
         # Only what the user changed counts as set, so that a follow-up inherits the rest.
         options = Options.model_validate(chosen.model_dump(exclude_defaults=True))
-        uploads = uploads_from(given["docs"]) if given["docs"] else []
+        uploads = uploads_from(given["docs"], options.most_files) if given["docs"] else []
         kept = whole_library(owner) if given["library"] else files_named(owner, given["from_library"])
         whole, fresh = given["library"], given["fresh"]
         return inheriting(Submission(owner, question, options, uploads, kept, whole, parent, fresh=fresh, inline=True))

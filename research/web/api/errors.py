@@ -57,8 +57,8 @@ class TooLarge(Refused):
 STATUSES = {NotFound: 404, WrongState: 409, TooLarge: 413, OverQuota: 429}
 
 
-def too_many_files() -> TooLarge:
-    return TooLarge(_("A request takes at most %(limit)d files.") % {"limit": MAX_FILES}, "files")
+def too_many_files(most: int = MAX_FILES) -> TooLarge:
+    return TooLarge(_("A request takes at most %(limit)d files.") % {"limit": most}, "files")
 
 
 def error(status: int, message: str, field: str = "") -> JsonResponse:

@@ -93,18 +93,18 @@ def files_of(user: User) -> QuerySet[Document]:
     return user.documents.exclude(in_library=False, retired__isnull=False).defer("data")
 
 
-def stored_files(user: User, ids: Collection[int]) -> list[Document]:
-    if len(ids) > MAX_FILES:
-        raise too_many_files()
+def stored_files(user: User, ids: Collection[int], most: int = MAX_FILES) -> list[Document]:
+    if len(ids) > most:
+        raise too_many_files(most)
     found = files_of(user).in_bulk(set(ids))
     if missing := set(ids) - set(found):
         raise Refused(_("You have no file with the id %(id)d. Upload it first.") % {"id": min(missing)}, "files")
     return list(found.values())
 
 
-def uploads_of(request: Request) -> list[Upload]:
-    if len(request.FILES.getlist("files")) > MAX_FILES:
-        raise too_many_files()
+def uploads_of(request: Request, most: int = MAX_FILES) -> list[Upload]:
+    if len(request.FILES.getlist("files")) > most:
+        raise too_many_files(most)
     if strangers := set(request.FILES) - {"files"}:
         name = min(strangers)
         raise Refused(_("There is no field “%(field)s”. Send each file as “files”.") % {"field": name}, name)

@@ -32,11 +32,11 @@ class Outlook(Estimate):
 @router.post("/estimates", response=Outlook, summary="Price a question about stored files")
 def price_question(request: Request, asked: Question) -> dict[str, Any]:
     """Takes the JSON that would ask it, and starts nothing. Without a model or any text, nothing is read by one."""
-    configuration, sizes = load_configuration(), sizes_of(documents_of(request.user, asked))
-    options = options_of(request.user, asked)
+    configuration, files = load_configuration(), documents_of(request.user, asked)
+    options, sizes = options_of(request.user, asked), sizes_of(files)
     estimate = {"tokens": sizes.tokens, "share": 0, "cost_usd": None}
     if sizes.tokens and configuration.model.configured and not options.no_model:
-        estimate = estimate_run(sizes.tokens, request.user.pk, options, configuration)._asdict()
+        estimate = estimate_run(sizes.tokens, request.user.pk, options, configuration, len(files))._asdict()
     return {**estimate, "unmeasured": sizes.unmeasured + sizes.waiting}
 
 

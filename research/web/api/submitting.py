@@ -44,11 +44,12 @@ def request_body() -> dict[str, Any]:
 
 def submit_request(request: Request, key: str) -> Submitted:
     asked = question_in(request)
+    options = options_of(request.user, asked)
     submission = Submission(
         owner=request.user,
         question=asked.question,
-        options=options_of(request.user, asked),
-        uploads=uploads_of(request),
+        options=options,
+        uploads=uploads_of(request, options.most_files),
         documents=documents_of(request.user, asked),
         whole_library=asked.library,
         parent=editable_query(request.user, asked.parent) if asked.parent else None,
@@ -92,7 +93,7 @@ def parsed(text: str | bytes) -> Any:
 
 def documents_of(user: User, asked: Question) -> list[Document]:
     # An id that is wrong is refused even beside `library`.
-    named = stored_files(user, asked.files)
+    named = stored_files(user, asked.files, options_of(user, asked).most_files)
     return list(dict.fromkeys([*whole_library(user), *named])) if asked.library else named
 
 

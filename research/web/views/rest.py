@@ -10,6 +10,7 @@ from research.config.configuration import load_configuration
 from research.errors import ResearchError
 from research.handover import rest
 from research.models import Query
+from research.report.grids import grid_of
 from research.report.report import Report
 from research.templatetags.wording import worded
 from research.web import access
@@ -29,7 +30,7 @@ def cancel_rest(request: HttpRequest, query_id: UUID) -> str:
 
 
 def rest_offer(query: Query, report: Report) -> dict[str, Any] | None:
-    if not (report.coverage and report.coverage.rest_tokens):
+    if not (report.coverage and report.coverage.rest_tokens) or grid_of(report):
         return None
     try:
         return {"estimate": rest.price_of_rest(query, load_configuration())}
