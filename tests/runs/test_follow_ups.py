@@ -1,0 +1,58 @@
+"""A follow-up can use all that was read before it, and keeps its subject."""
+
+from django.utils import timezone
+
+from research.flow.options import Options
+from research.models import Member, Source
+from research.runs.earlier import legacy_of, stored_sources
+from research.runs.follow_ups import inheriting
+from research.runs.submit import Submission, submit
+from research.workers.housekeeping import prune_logs
+from tests.doubles.analyst import passages, plan_of
+
+PRICES = {"plover.txt": b"A new wheel for the Plover costs 110.", "heron.txt": b"A new wheel for the Heron costs 140."}
+
+
+def follow(parent, question, work, **options):
+    query = submit(
+        inheriting(Submission(parent.owner, question, Options(depth="quick", **options), parent=parent))
+    ).query
+    work()
+    query.refresh_from_db()
+    return query
+
+
+def test_the_subject_lasts_along_the_chain_and_stays_out_of_searches(ask, model, web, work):
+    first = ask("How much is a wheel for the Plover?", files=PRICES, depth="quick")
+    second = follow(first, "What about a service?", work)
+    model.asked.clear()
+
+    follow(second, "And a new wheel?", work, web=True)
+
+    assert "for the Plover? Then: What about a service?" in model.prompts("section")[0]
+    assert "Plover" not in model.prompts("plan")[0]
+
+
+def test_uncited_pages_serve_the_owners_follow_ups_for_a_while(ask, model, web, work, user, stranger):
+    def cites_the_first(prompt):
+        id, text = next(iter(passages(prompt).items()))
+        return f"{text} [{id}]"
+
+    model.on("plan", plan_of("heat pump cost", task="narrow"))
+    model.on("section", cites_the_first)
+    model.on("summary", cites_the_first)
+    first = ask("What does a heat pump cost?", depth="quick")
+    Member.objects.create(query=first, user=stranger, role="editor")
+    cited = {source.key for source in stored_sources(first)}
+    read = set(first.sources.filter(status="read").values_list("key", flat=True))
+    assert cited < read
+
+    model.on("plan", plan_of({"title": "Heat pump noise", "queries": []}, task="narrow"))
+    second = follow(first, "And the noise?", work)
+
+    assert set(second.sources.values_list("key", flat=True)) == read
+    assert not second.steps.filter(key__startswith="page/").exists()
+    assert legacy_of(first, stranger).keys == cited
+    Source.objects.exclude(kept_until=None).update(kept_until=timezone.localdate().replace(year=2000, day=1))
+    prune_logs()
+    assert legacy_of(first, user).keys == cited
