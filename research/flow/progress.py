@@ -15,7 +15,7 @@ from research.report.phrases import phrase
 class Progress:
     def __init__(self, journal: Journal, language: str) -> None:
         self.journal, self.language = journal, language
-        self.current_phase = ""
+        self.current_phase, self.silent = "", False
         self.notices: list[str] = []
         self.shortfalls: list[str] = []
 
@@ -32,9 +32,12 @@ class Progress:
 
     @contextmanager
     def superseded(self) -> Iterator[None]:
-        """The notices and shortfalls inside it do not stay with the result."""
-        notices, shortfalls = len(self.notices), len(self.shortfalls)
-        yield
+        """Work inside it is only being replayed: it tells nothing, and none of its shortfalls stays."""
+        notices, shortfalls, self.silent = len(self.notices), len(self.shortfalls), True
+        try:
+            yield
+        finally:
+            self.silent = False
         del self.notices[notices:], self.shortfalls[shortfalls:]
 
     def log(self, message: str) -> None:
@@ -61,4 +64,5 @@ class Progress:
             )
 
     def emit(self, type: str, **data: Any) -> None:
-        self.journal.emit(type, data)
+        if not self.silent:
+            self.journal.emit(type, data)

@@ -27,7 +27,7 @@ class Rest(NamedTuple):
     window: int
 
 
-def rest_of(query: Query) -> Rest:
+def rest_of(query: Query, configuration: Configuration) -> Rest:
     """Raises `WrongState` where there is none, or where what was read would have to be paid for again."""
     later.require_report(query)
     if query.options.get("columns"):
@@ -35,7 +35,7 @@ def rest_of(query: Query) -> Rest:
     stored = query.versions.values_list("data__coverage", flat=True).get(pk=query.report_id or 0)
     if not (tokens := Coverage.model_validate(stored or {}).rest_tokens):
         raise WrongState(_("No text of the files is left for a model to read."))
-    if not later.uses_model(query):
+    if not configuration.model.configured:
         raise WrongState(_("Reading the rest needs a model, and none is connected."))
     first = query.steps.filter(key=turn_key(0)).values_list("result", flat=True).first()
     if not first or (rung := Rung.model_validate_json(first)).name == "whole":
@@ -47,19 +47,20 @@ def rest_of(query: Query) -> Rest:
 
 
 def price_of_rest(query: Query, configuration: Configuration) -> Estimate:
-    return estimate_rest(*rest_of(query), query.owner_id, Options.model_validate(query.options), configuration)
+    rest, options = rest_of(query, configuration), Options.model_validate(query.options)
+    return estimate_rest(rest.tokens, rest.window, query.owner_id, options, configuration)
 
 
 @transaction.atomic
-def read_rest(query: Query, *, inline: bool = False) -> Job:
+def read_rest(query: Query, configuration: Configuration | None = None, *, inline: bool = False) -> Job:
     """After a failure or a cancel, it goes on from the last finished step."""
-    query = locked(query)
-    rest = rest_of(query)
+    query, configuration = locked(query), configuration or load_configuration()
+    rest = rest_of(query, configuration)
     # A command may take over a job that looks alive, as after a kill.
     if not (inline and later.under_way(query, Job.REST)):
         refuse_during_rewrite(query)
     if not inline:
-        allow_run(query.owner_id, Options.model_validate(query.options), load_configuration())
+        allow_run(query.owner_id, Options.model_validate(query.options), configuration)
     query.jobs.filter(kind__in=[Job.REVISION, Job.CHECK]).exclude(error="").delete()
     return jobs.enqueue(query, Job.REST, inline=inline, **rest._asdict())
 

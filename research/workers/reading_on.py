@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from django.utils import timezone
-
 from research.flow.run import Run
 from research.messages import msg
 from research.models import Job, Query, Status, Step
@@ -32,8 +30,7 @@ async def read_rest(run: Run, job: Job) -> Callable[[], object]:
         publish(job, run, report, version)
         Step.objects.create(query_id=job.query_id, key=f"{FINISHED}{turn}", result=str(version.version))
         status = Status.PARTIAL if report.shortfalls else Status.DONE
-        end = {"status": status, "notices": run.progress.notices, "finished": timezone.now()}
-        Query.objects.filter(pk=job.query_id).update(**end)
+        Query.objects.filter(pk=job.query_id).update(status=status, notices=run.progress.notices)
 
     return keep
 
