@@ -35,7 +35,7 @@ def step_key(job: Job) -> str:
 def state_of(query: Query, *kinds: str) -> dict[str, Any] | None:
     """The latest job of these kinds, or None when nothing is left to do."""
     job = query.jobs.filter(kind__in=kinds).last()
-    return job and state_of_job(job)
+    return state_of_job(job) if job else None
 
 
 def state_of_job(job: Job) -> dict[str, Any]:

@@ -79,3 +79,7 @@ def test_files_that_are_now_read_differently_are_not_paid_for_twice(query):
         read_rest(query)
     Reading.objects.update(version="older")
     assert read_rest(query)
+
+
+def test_the_command_prints_the_new_version(query, command):
+    assert "Read all 3 files." in command("research", "--read-rest", query.pk)

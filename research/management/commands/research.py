@@ -134,7 +134,11 @@ class Command(base.Command):
 
     def read_rest(self, configuration: Configuration) -> Query:
         query = base.find_query(self.given["read_rest"])
-        job = rest.read_rest(query, inline=True)
+        tokens, _, cost = rest.price_of_rest(query, configuration)
+        self.tell(
+            f"{tokens:,} tokens are unread." + (f" Reading on costs about ${max(cost, 0.01):,.2f}." if cost else "")
+        )
+        job = rest.read_rest(query, configuration, inline=True)
         finish_jobs(query, self.tell, configuration)
         if failed := query.jobs.filter(pk=job.pk).first():
             self.stop(f"{failed.error}\nThe report is unchanged. The same command goes on from here.", base.FAILED)
