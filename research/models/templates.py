@@ -14,6 +14,8 @@ class Template(models.Model):
     outline = models.TextField(_("outline"), max_length=4000, blank=True)
     tone = models.CharField(_("tone"), max_length=500, blank=True)
     words = models.PositiveIntegerField(_("length in words"), null=True, blank=True)
+    # A grid's, one a line.
+    columns = models.TextField(_("columns"), blank=True)
     for_everyone = models.BooleanField(_("offered to everyone"), default=False)
 
     class Meta:
