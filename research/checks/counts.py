@@ -1,12 +1,16 @@
-"""Counts what a claim counts: a list's items, the sentences that each say it of one thing, or years."""
+"""Counts what a claim counts: a list's items, the sentences that each say it of one thing, files, or years."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from research.checks.arithmetic import UNCERTAIN, Working
 from research.checks.derivation import topic_words
 from research.checks.operands import blanked, is_amount, years_in
 from research.checks.statement import Statement
+from research.evidence.sources import Source
+from research.report.phrases import phrase
+from research.report.report import Citation
 from research.text.assertions import NEGATION, QUALIFIER
 from research.text.quantities.digits import Figure
 from research.text.quantities.units import UNITS
@@ -22,6 +26,32 @@ OPEN_ENDED = re.compile(r"\b(?:includ\w+|such as|among|others?|etc|e\.g|like)\b|
 # The thing counted, which the passages need not name: "two of the three vendors".
 COUNTED = re.compile(r"\0+(?: (?:out )?of(?: the)?(?: \0+)?)?(?: [a-z]+|[个家名位项份座][\u4e00-\u9fff]{2})?")
 MOST_COUNTED = 50
+BEFORE_WORD = re.compile(r" ?[^\W\d]")
+
+
+class Files(NamedTuple):
+    """How many the user gave, and the names of those that a claim cites."""
+
+    given: int = 0
+    cited: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, sources: Mapping[str, Source], citations: Sequence[Citation]) -> "Files":
+        files = {key: source.title for key, source in sources.items() if source.kind == "file"}
+        return cls(len(files), tuple(files[key] for key in dict.fromkeys(c.source for c in citations) if key in files))
+
+
+def count_files(figure: Figure, claim: Statement, files: Files, language: str) -> Working | None:
+    """No passage says "twelve suppliers" or "the other four". A judge decides whether it is files that are counted."""
+    given, cited = files.given, len(files.cited)
+    if given < 2 or figure.unit or not (is_amount(figure) and BEFORE_WORD.match(claim.text, figure.end)):
+        return None
+    workings: dict[float, str] = {
+        given - cited: f"{given} − {cited} = {given - cited}",
+        cited: f"{' + '.join(files.cited)} = {cited}",
+        given: phrase(language, "files_given", count=given).rstrip(".。"),
+    }
+    return Working(workings[figure.value], True, False) if figure.value > 1 and figure.value in workings else None
 
 
 def count(figure: Figure, claim: Statement, evidence: Sequence[Statement]) -> Working | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from research.checks.arithmetic import Working, is_borrowed, work_out
-from research.checks.counts import count
+from research.checks.counts import Files, count, count_files
 from research.checks.operands import is_amount
 from research.checks.quantities import Fit, date_fit, figure_fit, is_copied, may_be_count
 from research.checks.quotations import is_quoted, is_verbatim, quotations
@@ -25,6 +25,7 @@ from research.text.words import base_language
 LIST_NUMBER = re.compile(rf"^\s*\(?\d{{1,2}}[.)] (?=[A-Z])(?!(?i:{'|'.join(MONTHS)})\b)")
 SHORTLIST = 8
 MOST_WORKED_OUT = 6
+NO_FILES = Files()
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,13 @@ class Finding:
 
 
 def check_claim(
-    claim: str, evidence: Sequence[str], language: str, *, analysis: bool = False, given: str = ""
+    claim: str,
+    evidence: Sequence[str],
+    language: str,
+    *,
+    analysis: bool = False,
+    given: str = "",
+    files: Files = NO_FILES,
 ) -> Finding:
     """`given` is the user's question, whose figures a sentence may repeat. Analysis only has its figures checked."""
     code = base_language(language)
@@ -48,7 +55,7 @@ def check_claim(
     if not cited and not analysis:
         return Finding("unsupported", phrase(language, "reason_no_source"), final=True)
     asked = [read_evidence(given, code)] if given else []
-    workings = _workings(stated, cited)
+    workings = _workings(stated, cited, files, language)
     faults = [*_figure_faults(stated, cited, asked, workings, language), *_faults(stated, cited, asked, language)]
     if faults:
         fit, reason = min(faults, key=lambda fault: fault[0])
@@ -90,12 +97,15 @@ def best_passages(claim: str, passages: Sequence[Passage], language: str) -> lis
     return [first] if translated and covered.issuperset(figure.start for figure in figures) else []
 
 
-def _workings(claim: Statement, cited: list[Statement]) -> dict[int, Working]:
+def _workings(claim: Statement, cited: list[Statement], files: Files, language: str) -> dict[int, Working]:
     """By the place of each figure that the claim has not simply copied."""
     derived = [
         figure for figure in claim.quantities if not is_copied(figure, cited) or is_borrowed(figure, claim, cited)
     ][:MOST_WORKED_OUT]
-    found = {figure.start: work_out(figure, claim, cited) or count(figure, claim, cited) for figure in derived}
+    found = {
+        one.start: work_out(one, claim, cited) or count_files(one, claim, files, language) or count(one, claim, cited)
+        for one in derived
+    }
     return {place: working for place, working in found.items() if working}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from research.checks.counts import Files
 from research.checks.rules import SHORTLIST, Finding, best_passages, check_claim
 from research.citing.citations import cite, says_nothing
 from research.evidence.passages import cut
@@ -60,7 +61,8 @@ def by_rules(
     sentence: Sentence, citations: list[Citation], sources: Mapping[str, Source], language: str, question: str
 ) -> Finding:
     evidence = [with_title(sources[citation.source], citation) for citation in citations]
-    return check_claim(claim_of(sentence), evidence, language, analysis=sentence.kind == "analysis", given=question)
+    analysis, files = sentence.kind == "analysis", Files.of(sources, citations)
+    return check_claim(claim_of(sentence), evidence, language, analysis=analysis, given=question, files=files)
 
 
 def with_title(source: Source, citation: Citation) -> str:

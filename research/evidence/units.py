@@ -10,6 +10,7 @@ from research.evidence.sources import Passage
 # In characters. A section up to the first length is one unit, and no unit passes the second.
 SHORT_SECTION = 2500
 LONGEST_UNIT = 12_000
+LONGEST_CAPTION = 300
 
 UNFINISHED = re.compile(r"(?:[^.!?。！？)\]\"”’]|\b(?:and|or))$")
 CARRIES_ON = re.compile(
@@ -67,3 +68,12 @@ def headings_of(passages: Sequence[Passage], most: int) -> list[str]:
             lengths[heading] = lengths.get(heading, 0) + len(passage.text)
     longest = set(sorted(lengths, key=lambda heading: -lengths[heading])[:most])
     return [heading for heading in lengths if heading in longest]
+
+
+def caption_of(text: str, passage: Passage) -> str:
+    """The sentence that leads into a table, for a passage that begins among its rows."""
+    if not is_row(passage.text.partition("\n")[0]):
+        return ""
+    above = text[max(0, passage.start - LONGEST_UNIT) : passage.start].splitlines()
+    line = next((line for line in reversed(above) if line.strip() and not is_row(line)), "")
+    return "" if line.startswith("# ") else line.rpartition(". ")[2][-LONGEST_CAPTION:]

@@ -14,6 +14,7 @@ _NO_CODE = re.compile(
     # Amounts, ranges and sizes: 5MW, 3rd, 10-km, 5m-7m, 4x4.
     rf"|[\d.]*\d[A-Za-z]*|[\d.]+(?:[a-z]{{0,3}}(?:{_DASH}|x)[\d.]*){{1,3}}[a-z]{{0,3}}"
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST = 40
 
 
@@ -33,8 +34,8 @@ class Code:
         return bool(re.search(rf"(?<![A-Za-z\d])(?i:{spelt})s?(?![A-Za-z\d]|{_TAIL})", text))
 
     def is_like(self, other: "Code") -> bool:
-        """Whether it is another code of the same series."""
-        numbers = {run for run in self.runs if len(run) > 2 and run.isdigit()}
+        """Whether it is another code of the same series. A year makes no series: FY2015 is not like ACME_2015_10K."""
+        numbers = {run for run in self.runs if len(run) > 2 and run.isdigit() and not _YEAR.fullmatch(run)}
         return self.word != other.word and (self.runs[0] == other.runs[0] or not numbers.isdisjoint(other.runs))
 
     def is_family_of(self, other: "Code") -> bool:

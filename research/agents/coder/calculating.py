@@ -1,7 +1,9 @@
 """The coder works out what the question needs from cited figures and whole tables. Its work can be cited."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Annotated
 
 from pydantic import BaseModel, FiniteFloat
@@ -13,21 +15,24 @@ from research.agents.common.plans import Lenient, heading
 from research.agents.common.prompting import Shelf, as_data, prompt, whole_question
 from research.agents.researcher.gathering import digest
 from research.citing.citations import cite
-from research.evidence.passages import is_row
+from research.evidence.passages import LONGEST, TITLE_JOINT, is_row
 from research.evidence.sources import Source
 from research.flow.calls import Request
 from research.flow.run import Run
+from research.flow.sources import Sources
 from research.flow.task import Task
 from research.llm.replies import repair_prompt
 from research.llm.types import Reply, UnusableReply
 from research.messages import msg
 from research.reading.text import clean
-from research.reading.types import Content, Table
+from research.reading.types import Cell, Content, Table
 from research.report.phrases import phrase
 from research.report.report import Calculation
 
 MOST_PASSAGES = 40
 MOST_PRINTED_TABLES = 12
+# In rows. A writer can count or add up so many by eye, and the check confirms it.
+SMALL_TABLE = 20
 SAMPLE_ROWS, SAMPLE_VALUES = 3, 12
 CITABLE_ROWS = 60
 
@@ -52,13 +57,15 @@ class Materials:
 
 
 def needs_calculation(task: Task, dossier: Dossier) -> bool:
-    has_tables = any(source.content.tables for source in dossier.given if source.kind == "file")
-    return dossier.plan.calculate or (has_tables and task.options.depth != "quick")
+    """A planner may overlook that a file holds data. A printed page's small tables are read like its text."""
+    files = [source.content for source in dossier.given if source.kind == "file" and gives_tables(source)]
+    has_data = any(len(table.rows) > SMALL_TABLE or not file.page_starts for file in files for table in file.tables)
+    return dossier.plan.calculate or (has_data and task.options.depth != "quick")
 
 
 async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
     """Code that fails is sent back once with its error. After that the report goes on without it."""
-    tables = tables_of(dossier)
+    tables = tables_of(dossier) | dict(registers(run.sources, dossier))
     # Rows of a table that the code gets whole would only tempt the model to copy them.
     found = dossier.passages()[: MOST_PASSAGES + len(dossier.kept)]
     found = [*run.sources.with_units(found), *(dossier.whole if dossier.plan.calculate else ())]
@@ -181,6 +188,15 @@ def tables_of(dossier: Dossier) -> dict[str, Table]:
             name = source.title if len(source.content.tables) == 1 else f"{source.title} / {number}. {table.name}"
             tables[f"{name} ({len(tables) + 1})" if name in tables else name] = table
     return tables
+
+
+def registers(sources: Sources, dossier: Dossier) -> Iterator[tuple[str, Table]]:
+    """A file of many short entries, each under its heading, is a table too, so that code can count them."""
+    for source in (one for one in dossier.documents.values() if not one.content.tables):
+        entries = groupby(sources.passages_of(source), key=lambda passage: passage.title.rpartition(TITLE_JOINT)[2])
+        rows: list[list[Cell]] = [[title, "\n".join(one.text for one in entry)] for title, entry in entries]
+        if len(rows) > max(SMALL_TABLE, len(source.content.text) / LONGEST):
+            yield source.title, Table(name=source.title, columns=["heading", "text"], rows=rows)
 
 
 def describe(name: str, table: Table) -> str:

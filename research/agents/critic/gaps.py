@@ -35,6 +35,7 @@ async def find_gaps(run: Run, dossier: Dossier, draft: Draft) -> list[Gap]:
         items=lines,
         whole=len(lines),
         plan=dossier.plan,
+        reading=draft.reading,
         most=MOST_GAPS,
         searched=[query for finding in dossier.findings for query in finding.queries][:40],
         has_tables=any(source.content.tables for source in dossier.sources()),

@@ -1,5 +1,6 @@
 """Checks new text, and has the sentences that failed mended. What passed is never rewritten."""
 
+import asyncio
 from collections import Counter
 from functools import partial
 
@@ -9,6 +10,7 @@ from research.agents.common.drafts import Part
 from research.agents.common.prompting import Shelf, as_data, prompt
 from research.agents.critic.judge import check_sentences
 from research.citing.citations import parse_blocks
+from research.evidence.retrieval.ranking import choose
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import UnusableReply
@@ -18,6 +20,8 @@ from research.report.blocks import claims_in, rewritten
 from research.report.report import Block, Sentence
 
 MOST_PATCHES = 12
+# Of a writer's passages. It may have had the files whole, and they are not paid for again to mend a sentence.
+MOST_SHOWN = 40
 
 
 class Fix(BaseModel):
@@ -51,9 +55,12 @@ def replacement(fixes: dict[int, list[Sentence]], old: Sentence) -> list[Sentenc
 
 async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Sentence]) -> dict[int, list[Sentence]]:
     """What should stand in place of each sentence that the model changed, by the old one's identity."""
-    shelf = Shelf(
-        run, [*(passage for claim in failed for passage in run.sources.passages_cited(claim)), *shelf.by_id.values()]
-    )
+    cited = [passage for claim in failed for passage in run.sources.passages_cited(claim)]
+    others = list(shelf.by_id.values())
+    if len(others) > MOST_SHOWN:
+        likely = await asyncio.to_thread(choose, [claim.text for claim in failed], others, run.language, MOST_SHOWN // 2)
+        others = run.sources.with_units([*cited, *likely])[: len(cited) + MOST_SHOWN]
+    shelf = Shelf(run, [*cited, *others])
     lines = [f"{'(table cell) ' * bool(s.context)}{shelf.marked(s)} Problem: {as_data(s.reason)}" for s in failed]
     asked = prompt(run, "patch", shelf, heading=part.heading, failed=lines)
     try:

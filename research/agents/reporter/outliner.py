@@ -81,7 +81,7 @@ async def ask_for_outline(run: Run, dossier: Dossier, draft: Draft, words: int) 
     most = len(template.outline) if template and template.outline else run.depth.steps
     shelf = Shelf(run, [*dossier.calculated(run.sources), *dossier.whole, *dossier.passages()[:MOST_SHOWN]])
     compared = plan.items or (["things still to be found"] if plan.criteria else [])
-    asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, plan=plan)
+    asked = prompt(run, "outline", shelf, most=most, words=words, compared=compared, plan=plan, reading=draft.reading)
     longest = {"sections": most, "passages": len(shelf.by_id), "items": MOST_ITEMS, "criteria": MOST_CRITERIA}
     try:
         outline = await run.calls.decide(

@@ -35,7 +35,9 @@ class Paragraph:
 
     def is_heading(self, body_size: float) -> bool:
         is_large = self.size > 1.08 * body_size and len(self.text) < 150 and bool(WORD.search(self.text))
-        return (is_large and not SENTENCE_END.search(self.text)) or bool(NUMBERED_HEADING.fullmatch(self.text))
+        # Among many small tables, ordinary type is larger than most of the text.
+        is_prose = SENTENCE_END.search(self.text) or self.text.startswith("•")
+        return (is_large and not is_prose) or bool(NUMBERED_HEADING.fullmatch(self.text))
 
 
 class Joiner:
