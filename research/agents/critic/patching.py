@@ -58,7 +58,9 @@ async def mend(run: Run, key: str, part: Part, shelf: Shelf, failed: list[Senten
     cited = [passage for claim in failed for passage in run.sources.passages_cited(claim)]
     others = list(shelf.by_id.values())
     if len(others) > MOST_SHOWN:
-        likely = await asyncio.to_thread(choose, [claim.text for claim in failed], others, run.language, MOST_SHOWN // 2)
+        likely = await asyncio.to_thread(
+            choose, [claim.text for claim in failed], others, run.language, MOST_SHOWN // 2
+        )
         others = run.sources.with_units([*cited, *likely])[: len(cited) + MOST_SHOWN]
     shelf = Shelf(run, [*cited, *others])
     lines = [f"{'(table cell) ' * bool(s.context)}{shelf.marked(s)} Problem: {as_data(s.reason)}" for s in failed]

@@ -10,7 +10,7 @@ from research.agents.common.drafts import Draft, Part, show_outline
 from research.agents.common.plans import MOST_CRITERIA, MOST_ITEMS, Lenient, heading, headings
 from research.agents.common.prompting import Shelf, prompt
 from research.agents.planner.fixed_headings import as_fixed, fixed_headings
-from research.agents.reporter.portions import needs_one_writer, with_documents
+from research.agents.reporter.portions import needs_one_writer, tell_of_surplus, with_documents
 from research.agents.researcher.coverage import reading_of
 from research.agents.researcher.reader import best_passages
 from research.evidence.retrieval.ranking import choose, rank
@@ -58,6 +58,7 @@ async def make_outline(run: Run, dossier: Dossier) -> Draft:
     draft.parts = await under_fixed_headings(run, dossier, proposed) if fixed else proposed or from_plan(run, dossier)
     share_words(draft.parts, words - summary.words, len(dossier.whole))
     draft.parts = await with_documents(run, dossier, draft.parts)
+    tell_of_surplus(run, dossier, draft)
     if len(plan.items) > 1 and plan.criteria:
         draft.parts.insert(0, Part("table", phrase(run.language, "comparison"), [], 0, is_table=True))
     show_outline(run.progress, draft)

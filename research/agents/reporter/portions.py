@@ -3,16 +3,23 @@
 from dataclasses import replace
 
 from research.agents.common.dossier import Dossier
-from research.agents.common.drafts import Part
+from research.agents.common.drafts import Draft, Part
 from research.agents.common.prompting import room_for, size_of
+from research.agents.reporter.answering import listed
 from research.agents.researcher.sweep import windows_of
 from research.evidence.retrieval.ranking import Index
 from research.evidence.sources import Passage
 from research.flow.run import Run
 from research.flow.sources import Sources
+from research.messages import msg
+from research.report.phrases import phrase
 
 # Enough for a sentence or two on each file, however short the report was to be.
 WORDS_A_FILE = 45
+# To write, check and mend, with as many again left for the sweep.
+CALLS_A_WRITER = 6
+# Of the run's tokens, for the passages in the writers' prompts.
+WRITERS_SHARE = 0.25
 
 
 def needs_one_writer(run: Run, dossier: Dossier) -> bool:
@@ -31,10 +38,14 @@ async def with_documents(run: Run, dossier: Dossier, parts: list[Part]) -> list[
             part.words = max(part.words, WORDS_A_FILE * len(dossier.documents) // len(parts))
         return parts
     place_left_over(parts, dossier.kept, run.language)
-    room, most = await room_for(run, "reporter"), max(2, 2 * run.depth.steps // len(parts))
+    ceilings = run.budget.ceilings
+    tokens = int(ceilings.tokens * WRITERS_SHARE)
+    room = min(await room_for(run, "reporter"), tokens // 2)
+    writers = min(ceilings.calls // CALLS_A_WRITER, tokens // room)
+    total = sum(len(part.passages) for part in parts) or 1
     portioned = []
     for part in parts:
-        portions = portions_of(run.sources, part.passages, room, most)
+        portions = portions_of(run.sources, part.passages, room, max(2, writers * len(part.passages) // total))
         for number, passages in enumerate(portions):
             files = len({passage.source for passage in passages if passage.in_file})
             words = max(part.words // len(portions), WORDS_A_FILE * max(files, 2))
@@ -42,6 +53,18 @@ async def with_documents(run: Run, dossier: Dossier, parts: list[Part]) -> list[
                 replace(part, id=part.id + "+" * number, passages=passages, words=words, blocks=[], missing=[])
             )
     return portioned
+
+
+def tell_of_surplus(run: Run, dossier: Dossier, draft: Draft) -> None:
+    """A list must not pass for complete when the reader kept more than the writers can take."""
+    shown = {passage for part in draft.parts for passage in part.passages}
+    if surplus := [passage for passage in dossier.kept if passage not in shown]:
+        values = {"left": len(surplus), "kept": len(dossier.kept)}
+        run.progress.notice(
+            msg("The writers had no room for %(left)s of the %(kept)s passages that the reader kept.", **values)
+        )
+        files = dict.fromkeys(run.sources[passage.source].title for passage in surplus)
+        draft.gaps.append(phrase(run.language, "gap_more_files", files=listed(files)))
 
 
 def place_left_over(parts: list[Part], kept: list[Passage], language: str) -> None:

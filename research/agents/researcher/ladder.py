@@ -25,6 +25,8 @@ Unit = list[Passage]
 # The coder works on a table whole. Of one that is too long to sweep, more rows than these would tell nobody more.
 TABLE_SAMPLE = 20_000
 MOST_RANKED = 400
+# In tokens: about one passage.
+LEAST_SHARE = 250
 LONG_PDF_PAGES = 8
 
 
@@ -67,6 +69,9 @@ async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *
         run.progress.log(msg("There is more text than the budget pays for, so the likeliest sections are read"))
         queries = [run.question, *(text for step in dossier.plan.steps for text in (step.title, *step.queries))]
         wanted = [min(size, TABLE_SAMPLE) if is_table(own) else size for own, size in zip(unread, sizes, strict=True)]
+        if sum(min(size, LEAST_SHARE) for size in wanted) > rung.tokens:
+            chosen = await likeliest_files(run, queries, documents, wanted, rung.tokens // LEAST_SHARE)
+            wanted = [size * (source.key in chosen) for source, size in zip(documents, wanted, strict=True)]
         shares = fair_shares(wanted, rung.tokens)
         unread = [
             units if share >= size else await likeliest(run, queries, source, units, share)
@@ -107,10 +112,20 @@ def fair_shares(wanted: Sequence[int], total: int) -> list[int]:
     return shares
 
 
+async def likeliest_files(run: Run, queries: list[str], files: list[Source], left: list[int], most: int) -> list[str]:
+    """The keys of those to read, when an even share would pay for nothing of any."""
+    unread = [file for file, size in zip(files, left, strict=True) if size]
+    ranked = [passage.source for passage in await best_passages(run, queries, unread, MOST_RANKED)]
+    return list(dict.fromkeys([*ranked, *(file.key for file in unread)]))[:most]
+
+
 async def likeliest(run: Run, queries: list[str], source: Source, units: list[Unit], tokens: int) -> list[Unit]:
     """The units with the best passages, and then those that lie nearest to the best. In the source's order."""
+    if not tokens:
+        return []
     places = {passage: place for place, unit in enumerate(units) for passage in unit}
-    ranked = [places[one] for one in await best_passages(run, queries, [source], MOST_RANKED) if one in places]
+    best = [one for one in await best_passages(run, queries, [source], MOST_RANKED) if one in places]
+    ranked = [places[one] for one in best]
     anchors = ranked[:10] or [0]
     nearest = sorted(range(len(units)), key=lambda place: min(abs(place - anchor) for anchor in anchors))
     chosen = []
@@ -119,7 +134,7 @@ async def likeliest(run: Run, queries: list[str], source: Source, units: list[Un
             if chosen:
                 break
             # Among very many files a share is smaller than a clause, and its best passage is still worth reading.
-            return [[passage] for passage in units[place] if size_of([passage]) <= tokens][:1]
+            return [[passage] for passage in [*best, *units[place]] if size_of([passage]) <= tokens][:1]
         chosen.append(place)
         tokens -= size
     return [units[place] for place in sorted(chosen)]
