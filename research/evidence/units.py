@@ -70,10 +70,10 @@ def headings_of(passages: Sequence[Passage], most: int) -> list[str]:
     return [heading for heading in lengths if heading in longest]
 
 
-def caption_of(text: str, passage: Passage) -> str:
-    """The sentence that leads into a table, for a passage that begins among its rows."""
-    if not is_row(passage.text.partition("\n")[0]):
+def caption_of(text: str, start: int, quote: str) -> str:
+    """The sentence that leads into a table, for a quote that begins among its rows."""
+    if not is_row(quote.partition("\n")[0]):
         return ""
-    above = text[max(0, passage.start - LONGEST_UNIT) : passage.start].splitlines()
+    above = text[max(0, start - LONGEST_UNIT) : start].split("\n")[1 if start > LONGEST_UNIT else 0 : -1]
     line = next((line for line in reversed(above) if line.strip() and not is_row(line)), "")
     return "" if line.startswith("# ") else line.rpartition(". ")[2][-LONGEST_CAPTION:]

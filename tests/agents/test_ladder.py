@@ -9,7 +9,7 @@ from research.handover.exports import export_query
 from research.llm.tokens import estimate_tokens
 from research.report.report import Report
 from research.runs.results import result_of
-from tests.doubles.analyst import passages, plan_of
+from tests.doubles.analyst import id_of, passages, plan_of
 from tests.doubles.files import make_pdf
 from tests.doubles.server import Response
 
@@ -135,6 +135,81 @@ def test_a_long_pdf_from_the_web_is_swept(ask, web, lawyer):
     lawyer.on("plan", plan_of("staff handbook", task="narrow"))
 
     assert bans_in(ask(QUESTION)) == {7}
+
+
+def test_among_more_files_than_the_budget_has_passages_for_the_likeliest_are_read(ask, lawyer, configure):
+    configure(RESEARCH_CONTEXT_TOKENS=8192, RESEARCH_MAX_TOKENS=20_000)
+    files = agreements(60, clauses=5, poaching=False) | {"z.txt": agreement(77, clauses=5)}
+
+    query = ask("Who may solicit employees?", files=files, depth="quick")
+
+    assert "employees of Firm 77" in "".join(lawyer.prompts("sweep"))
+    assert bans_in(query) == {77}
+
+
+def test_what_the_writers_have_no_room_for_is_named(ask, lawyer, configure):
+    configure(RESEARCH_CONTEXT_TOKENS=8192, RESEARCH_MAX_TOKENS=60_000)
+    lawyer.on("plan", plan_of("Bans", task="narrow"))
+    lawyer.on("sweep", lambda prompt: {"passages": list(passages(prompt))})
+
+    query = ask(QUESTION, files=agreements(2, clauses=100))
+
+    assert any("The writers had no room for" in notice for notice in result_of(query)["notices"])
+    assert "no room to quote it: firm-0.txt, firm-1.txt" in query.report.markdown
+
+
+def test_code_counts_the_files_that_a_sentence_cites(ask, lawyer):
+    def summary(prompt):
+        marks = "".join(f"[{id}]" for id in keeps_bans(prompt)["passages"])
+        counts = ["12 firms ban it", "The other 4 of the 16 files are silent [analysis]", "13 firms ban it"]
+        return " ".join(f"{count}; nobody shall solicit the employees {marks}." for count in counts)
+
+    lawyer.on("summary", summary)
+    silent = {f"silent-{number}.txt": agreement(number, 2, poaching=False) for number in range(30, 34)}
+    files = {f"{name}.txt": f"Nobody shall solicit the employees of Firm {name}.".encode() for name in "abcdefghijkl"}
+    lawyer.on("section", None)
+
+    claims = result_of(ask(QUESTION, files=files | silent))["claims"]
+
+    assert [claim["verdict"] for claim in claims[:3]] == ["supported", "supported", "unsupported"]
+    assert "16 file(s), and all were read to the end" in lawyer.prompts("judge")[-1]
+
+
+def test_a_sentence_is_mended_without_paying_for_the_files_again(ask, lawyer, configure):
+    configure(RESEARCH_CONTEXT_TOKENS=128_000)
+    lawyer.on("section", lambda prompt: tells_bans(prompt) + "\n- The ban lasts 99 days. [p1]")
+
+    ask(QUESTION, files=agreements(6, clauses=30))
+
+    assert len(lawyer.prompts("patch")[0]) < len(lawyer.prompts("section")[0]) / 3
+
+
+def test_the_judge_sees_a_table_s_caption_and_a_page_that_is_named(ask, model):
+    rows = "".join(f"Depot {number} | Stores open: {900 + number}\n" for number in range(40))
+    pdf = make_pdf(["Welcome to the guide."], ["The fuel store holds diesel."])
+    model.on(
+        "section",
+        lambda prompt: (
+            f"Depot 39 has 939 domestic stores [{id_of(prompt, '939')}]. "
+            f"Page 2 says that the fuel store holds diesel [{id_of(prompt, 'diesel')}]."
+        ),
+    )
+
+    ask("What is there?", files={"a.txt": f"Sales fell. Domestic stores were:\n{rows}".encode(), "b.pdf": pdf})
+
+    assert "¶ Domestic stores were: ¶" in model.prompts("judge")[0]
+    assert "b.pdf (p. 2) ¶ The fuel store" in model.prompts("judge")[0]
+
+
+def test_code_counts_the_entries_of_a_register(ask, model):
+    text = "".join(f"## Project {number}\n\nIt has a budget of {number},000 euros.\n\n" for number in range(101, 174))
+    model.on("plan", plan_of("Projects", task="narrow", calculate=True))
+    model.on("code", {"code": "print(f\"The register has {len(tables['projects.md'])} projects.\")"})
+    model.on("summary", lambda prompt: f"There are 73 projects in the register [{id_of(prompt, 'register has')}].")
+
+    claim = result_of(ask("How many projects are there?", files={"projects.md": text.encode()}))["claims"][0]
+
+    assert (claim["text"], claim["verdict"]) == ("There are 73 projects in the register.", "supported")
 
 
 def test_shares_are_even_and_none_is_wasted():

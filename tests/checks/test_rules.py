@@ -230,3 +230,9 @@ def test_letter_case_counts_where_it_carries_meaning(claimed, written, verdict):
 def test_a_code_must_match_whole(claimed, written, expected):
     asked = f"What is the torque for {claimed}?"
     assert outcome(f"Valve {claimed} takes 22 Nm.", f"Valve {written} takes 22 Nm.", given=asked) == expected
+
+
+def test_a_fiscal_year_is_not_taken_for_a_neighbour_of_the_file_s_name():
+    evidence = ["ACME_2015_10K.pdf\n(in thousands): Revenues | 2015: $6,779,511 | 2014: $5,504,656"]
+
+    assert check_claim("FY2015 revenues were $6,779.5 million.", evidence, "en").verdict != "unsupported"

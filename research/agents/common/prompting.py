@@ -110,7 +110,8 @@ class Shelf:
             if (heading := passage.title.partition(TITLE_JOINT)[2]) != under:
                 under = heading
                 yield f"Under: {as_data(heading) or '(no heading)'}"
-            text = passage.text.replace("\n", " ¶ ") if is_row(passage.text) else passage.text
+            has_lines = is_row(passage.text) or self.run.sources[passage.source].kind == "calculation"
+            text = passage.text.replace("\n", " ¶ ") if has_lines else passage.text
             yield f"[{id}] {as_data(text)}"
 
     def describe(self, source: Source) -> str:

@@ -21,7 +21,7 @@ MISSING = re.compile(r"^[\s*>-]*MISSING\**\s*[:：]\**(.*)$", re.MULTILINE)
 NOTHING = re.compile(r"\W*NOTHING\W*", re.IGNORECASE)
 JSON_REPLY = re.compile(r"""\s*(?:```json|\{\s*["}]|\[\s*[{"])""")
 ECHOED_TAG = re.compile(r"^\s*</?sources>", re.MULTILINE)
-ECHOED_SOURCES = re.compile(r"^Source: .*\n(?:Under: .*\n)?\[p\d+\] ", re.MULTILINE)
+ECHOED_SOURCES = re.compile(r"^Source: .*\n(?:(?:At|Under): .*\n)*\[p\d+\] ", re.MULTILINE)
 MOST_GAPS = 6
 
 

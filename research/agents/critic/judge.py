@@ -7,8 +7,10 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from research.agents.common.plans import Lenient, heading
-from research.agents.common.prompting import as_data, prompt, whole_question
-from research.checks.rules import Finding, check_claim
+from research.agents.common.prompting import NAMES_PLACE, as_data, prompt, whole_question
+from research.checks.counts import Files
+from research.checks.rules import NO_FILES, Finding, check_claim
+from research.evidence.units import caption_of
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -19,6 +21,7 @@ from research.llm.types import ModelError, UnusableReply
 from research.messages import msg
 from research.report.inline import plain
 from research.report.phrases import phrase
+from research.report.places import part_at, worded
 from research.report.report import Citation, Sentence
 
 # Judges grow careless over long lists.
@@ -33,6 +36,7 @@ class Claim:
     evidence: tuple[str, ...]
     language: str
     analysis: bool = False
+    files: Files = NO_FILES
     # Arithmetic that the rules have confirmed.
     working: str = ""
 
@@ -63,9 +67,10 @@ async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> 
     claims = [
         Claim(
             text=f"{sentence.context}: {sentence.text}" if sentence.context else sentence.text,
-            evidence=tuple(evidence_of(run.sources, citation) for citation in sentence.citations),
+            evidence=tuple(evidence_of(run.sources, citation, sentence.text) for citation in sentence.citations),
             language=run.language,
             analysis=sentence.kind == "analysis",
+            files=Files.of(run.sources, sentence.citations),
         )
         for sentence in open_
     ]
@@ -73,20 +78,24 @@ async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> 
         sentence.verdict, sentence.reason = finding.verdict, finding.reason
 
 
-def evidence_of(sources: Sources, citation: Citation) -> str:
-    """The quote under its title, heading and date, which a sentence may rely on too."""
+def evidence_of(sources: Sources, citation: Citation, sentence: str = "") -> str:
+    """The quote under what a sentence may rely on too: its title, heading, date, table's caption and page."""
     source = sources[citation.source]
     if source.kind == "calculation":
         return citation.quote
+    content = source.content
     titles = (passage.title for passage in sources.passages_of(source) if passage.start <= citation.start < passage.end)
-    dated = f" ({source.content.published})" if source.content.published else ""
-    return f"{next(titles, source.title)}{dated}\n{citation.quote}"
+    # For any other sentence, a page's number would only excuse a wrong figure.
+    place = NAMES_PLACE.search(sentence) and worded([part_at(content, citation.start)], "en")
+    facts = "".join(f" ({fact})" for fact in (content.published, place) if fact)
+    caption = caption_of(content.text, citation.start, citation.quote)
+    return "\n".join(filter(None, [f"{next(titles, source.title)}{facts}", caption, citation.quote]))
 
 
 async def check_claims(run: Run, key: str, claims: Sequence[Claim]) -> list[Finding]:
     findings = [
-        check_claim(claim.text, claim.evidence, claim.language, analysis=claim.analysis, given=run.question)
-        for claim in claims
+        check_claim(one.text, one.evidence, one.language, analysis=one.analysis, given=run.question, files=one.files)
+        for one in claims
     ]
     return await judge_open(run, key, claims, findings)
 
@@ -131,7 +140,9 @@ async def judge(run: Run, key: str, claims: list[Claim]) -> list[bool | str | No
     advises = run.options.depth != "quick" and any(claim.analysis for claim in claims)
     question = shorten(as_data(whole_question(run)), QUESTION_TOKENS) if advises else ""
     lines = [listed(claim, ids) for claim in claims]
-    asked = prompt(run, "judge", items=lines, evidence=evidence_shown, asked=question)
+    files = [one for one in run.sources.values() if one.kind == "file"] * any(claim.analysis for claim in claims)
+    read = all(1 in (file.seen, run.sources.share_seen(file)) for file in files)
+    asked = prompt(run, "judge", items=lines, evidence=evidence_shown, asked=question, files=len(files), read=read)
     longest = dict.fromkeys(Ruling.model_fields, len(claims))
     request = Request(key, "critic", asked, 150 + 60 * len(claims), tolerate="anything", longest=longest)
     try:

@@ -63,7 +63,7 @@ def tell_of_surplus(run: Run, dossier: Dossier, draft: Draft) -> None:
         run.progress.notice(
             msg("The writers had no room for %(left)s of the %(kept)s passages that the reader kept.", **values)
         )
-        files = dict.fromkeys(run.sources[passage.source].title for passage in surplus)
+        files = sorted(run.sources[passage.source].title for passage in surplus)
         draft.gaps.append(phrase(run.language, "gap_more_files", files=listed(files)))
 
 

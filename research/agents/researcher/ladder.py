@@ -128,7 +128,7 @@ async def likeliest(run: Run, queries: list[str], source: Source, units: list[Un
     ranked = [places[one] for one in best]
     anchors = ranked[:10] or [0]
     nearest = sorted(range(len(units)), key=lambda place: min(abs(place - anchor) for anchor in anchors))
-    chosen = []
+    chosen: list[int] = []
     for place in dict.fromkeys([*ranked, *nearest]):
         if (size := size_of(units[place])) > tokens:
             if chosen:
