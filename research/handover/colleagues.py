@@ -11,6 +11,7 @@ from research.refusals import Refused
 from research.runs.control import locked
 from research.runs.loans import is_withheld
 from research.runs.results import stored_report
+from research.runs.telling import Kind, tell, tell_of_comment
 
 MAX_COMMENT_CHARACTERS = 4000
 
@@ -26,7 +27,10 @@ def invite(query: Query, name: str, role: str = Member.Role.READER) -> Member:
     if is_withheld(query, user) and not query.members.filter(user=user).exists():
         message = _("This follow-up draws on a colleague's files. Their owner must first make %(name)s an editor.")
         raise Refused(message % {"name": user.username}, "user")
-    return Member.objects.update_or_create(query=locked(query), user=user, defaults={"role": role})[0]
+    member, is_new = Member.objects.update_or_create(query=locked(query), user=user, defaults={"role": role})
+    if is_new:
+        tell(user.pk, Kind.INVITATION, query, key=member.pk)
+    return member
 
 
 def find_account(name: str) -> User:
@@ -67,7 +71,9 @@ def add_comment(query: Query, author: User, section: str, text: str) -> Comment:
         raise Refused(message % {"count": len(text), "limit": MAX_COMMENT_CHARACTERS}, "text")
     if not (text := clean(text).strip()):
         raise Refused(_("The comment is empty."), "text")
-    return Comment.objects.create(query=query, author=author, section=section, text=text)
+    comment = Comment.objects.create(query=query, author=author, section=section, text=text)
+    tell_of_comment(comment)
+    return comment
 
 
 def section_headings(query: Query) -> dict[str, str]:

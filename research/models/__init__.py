@@ -1,10 +1,12 @@
 from research.models.colleagues import Comment, Loan, Member
 from research.models.documents import Document, Reading, Vectors
+from research.models.inbox import Notification, Recipient
 from research.models.operation import Job, Pace, Quota, Setting, Usage, Worker
 from research.models.queries import Plan, Query, RequestKey, Status
 from research.models.reports import Image, Podcast, Report, SearchText, Source
 from research.models.templates import Template
 from research.models.trail import Call, Event, Step
+from research.models.turns import Turn
 from research.models.visits import Visit
 
 __all__ = [
@@ -16,12 +18,14 @@ __all__ = [
     "Job",
     "Loan",
     "Member",
+    "Notification",
     "Pace",
     "Plan",
     "Podcast",
     "Query",
     "Quota",
     "Reading",
+    "Recipient",
     "Report",
     "RequestKey",
     "SearchText",
@@ -30,6 +34,7 @@ __all__ = [
     "Status",
     "Step",
     "Template",
+    "Turn",
     "Usage",
     "Vectors",
     "Visit",

@@ -18,11 +18,15 @@ class Job(models.Model):
     REVISION = "revision"
     CHECK = "check"
     REST = "rest"
+    CHAT = "chat"
+    DELIVERY = "delivery"
 
     # A chore has none (see `research.chores`). It is typed for all other code, which meets only a query's jobs.
     query: "models.ForeignKey[Query, Query]" = models.ForeignKey(  # type: ignore[misc]
         "Query", models.CASCADE, null=True, related_name="jobs", db_index=False
     )
+    # The message that it answers. A query can have several such jobs at once.
+    turn = models.OneToOneField("Turn", models.CASCADE, null=True, blank=True, related_name="job")
     # What a chore is about, and when it is next wanted. `due` is emptied when a worker takes it.
     subject = models.CharField(max_length=100, blank=True)
     due = models.DateTimeField(null=True, blank=True)
@@ -45,7 +49,7 @@ class Job(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [
-            models.UniqueConstraint(fields=["query", "kind"], name="job_queued_once"),
+            models.UniqueConstraint(fields=["query", "kind"], condition=models.Q(turn=None), name="job_queued_once"),
             models.UniqueConstraint(
                 fields=["kind", "subject"], condition=models.Q(query=None), name="chore_queued_once"
             ),

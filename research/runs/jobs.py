@@ -17,8 +17,9 @@ from django.utils import timezone
 
 from research.config.configuration import Configuration
 from research.messages import msg
-from research.models import Job, Query, Status
+from research.models import Job, Query, Status, Turn
 from research.runs.events import append_event
+from research.runs.telling import Kind, tell_of_run
 from research.usage import quotas
 
 logger = logging.getLogger(__name__)
@@ -47,12 +48,16 @@ class LeaseLost(Exception):
     """The run was cancelled, deleted or taken over. Whoever held it must stop and write nothing more."""
 
 
-def enqueue(query: Query, kind: str = Job.RESEARCH, *, inline: bool = False, **arguments: Any) -> Job:
+def enqueue(
+    query: Query, kind: str = Job.RESEARCH, *, inline: bool = False, turn: Turn | None = None, **arguments: Any
+) -> Job:
     """Replaces any job of this kind, whose holder thereby loses it."""
-    Job.objects.filter(query=query, kind=kind).delete()
+    Job.objects.filter(query=query, kind=kind, turn=turn).delete()
     # An inline job is born with a lease, so it is noticed if its command dies before it starts.
     lease_until = timezone.now() + LEASE if inline else None
-    job = Job.objects.create(query=query, kind=kind, arguments=arguments, inline=inline, lease_until=lease_until)
+    job = Job.objects.create(
+        query=query, kind=kind, turn=turn, arguments=arguments, inline=inline, lease_until=lease_until
+    )
     if not inline:
         # Commit first, or the worker may find no row.
         transaction.on_commit(wake_workers, robust=True)
@@ -176,11 +181,15 @@ def recover(query: Query | None, job: Job) -> None:
 
 def end_unheld(query: Query, status: Status, name: str, message: str) -> None:
     """Ends a run from outside it. The caller has locked the query's row."""
-    Job.objects.filter(query=query, kind=Job.RESEARCH).delete()
+    own = Job.objects.filter(query=query, kind=Job.RESEARCH)
+    inline = own.filter(inline=True).exists()
+    own.delete()
     query.status, query.error, query.finished = status, message, timezone.now()
     query.save(update_fields=["status", "error", "finished"])
     error = {"name": name, "message": message}
     append_event(query, "workflow:error", durationMs=round(query.seconds * 1000), error=error)
+    if status == Status.FAILED:
+        tell_of_run(query, Kind.FAILED, message, inline=inline)
 
 
 def lock_query(query_id: UUID | None) -> Query | None:

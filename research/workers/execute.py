@@ -35,7 +35,9 @@ WORK_BY_KIND = {
     Job.REST: "research.workers.reading_on:read_rest",
 }
 # Each is an async function of the chore's subject. It may be cut off and started again at any point.
-CHORES: dict[str, str] = {}
+CHORES: dict[str, str] = {
+    Job.DELIVERY: "research.inbox.delivery:deliver",
+}
 
 
 async def execute(

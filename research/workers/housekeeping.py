@@ -14,10 +14,11 @@ from research.db.database import empty_write_ahead_log
 from research.db.scratch import remove_abandoned_scratch
 from research.library.readings import HAS_REST
 from research.messages import msg
-from research.models import Call, Document, Job, Pace, Query, Source, Status, Step, Worker
+from research.models import Call, Document, Job, Notification, Pace, Query, Source, Status, Step, Worker
 from research.runs import jobs, loans
 
 LOGS_KEPT = timedelta(days=30)
+NOTIFICATIONS_KEPT = timedelta(days=90)
 REVIEW_PATIENCE = timedelta(days=7)
 LEFTOVERS_KEPT = timedelta(days=1)
 MAX_LOG_BYTES = 10 * 2**20
@@ -57,6 +58,7 @@ def remove_leftovers() -> None:
     before = timezone.now() - LEFTOVERS_KEPT
     Worker.objects.filter(seen__lt=before).delete()
     Pace.objects.filter(next_turn__lt=before).delete()
+    Notification.objects.filter(created__lt=timezone.now() - NOTIFICATIONS_KEPT).delete()
     Task.objects.filter(stopped__lt=timezone.now() - LOGS_KEPT).delete()
     # Files of a submission that was cut off before it became a query.
     Document.objects.filter(in_library=False, queries=None, created__lt=before).only("pk").delete()

@@ -47,8 +47,9 @@ class Machine:
         return f"{self.name}/{pid}"
 
     def held(self) -> list[tuple[str, int]]:
-        """The process and the count of crashes of each job that runs here."""
-        return list(jobs.running().filter(worker__startswith=f"{self.name}/").values_list("worker", "crashes"))
+        """The process and the count of crashes of each job that runs here. A slow mail takes no run's place."""
+        here = jobs.running().filter(worker__startswith=f"{self.name}/").exclude(kind=Job.DELIVERY)
+        return list(here.values_list("worker", "crashes"))
 
     def portion(self, process: str, queue: list[Job], *, overdue: bool) -> tuple[list[Job], int]:
         """Which of the startable jobs this process may try to claim, and how many of them.

@@ -13,9 +13,11 @@ from research.db.database import in_database
 from research.flow.run import Paused, Run
 from research.handover.podcasts import store_script
 from research.library.templates import in_report_language
+from research.messages import series
 from research.models import Job, Plan, Query, Status
 from research.runs.jobs import lock_query
 from research.runs.publish import publish, render, store_sources
+from research.runs.telling import Kind, tell_of_run
 from research.workflows.catalogue import find
 from research.workflows.choosing import run_workflow
 from research.workflows.loading import Workflow
@@ -28,7 +30,7 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
         report = await run_workflow(run, await chosen_workflow(run, job))
     except Paused as pause:
         run.progress.emit("workflow:waiting", **pause.request)
-        return partial(keep_waiting, job.query, pause)
+        return partial(keep_waiting, job, pause)
     except Exception:
         # Someone whose run failed needs to see which sources could not be read, and why.
         await in_database(keep_findings, job, run)
@@ -45,6 +47,7 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
             store_script(job, run.script, version.version)
         end = {"status": status, "notices": run.progress.notices, "finished": timezone.now()}
         Query.objects.filter(pk=job.query_id).update(**end)
+        tell_of_run(job.query, Kind.FINISHED, series(report.shortfalls), inline=job.inline)
 
     return keep
 
@@ -61,9 +64,11 @@ async def chosen_workflow(run: Run, job: Job) -> Workflow | None:
     return await asyncio.to_thread(find, run.options.workflow, configured_workflows(), files=job.inline)
 
 
-def keep_waiting(query: Query, pause: Paused) -> None:
+def keep_waiting(job: Job, pause: Paused) -> None:
+    query = job.query
     Plan.objects.update_or_create(query=query, defaults={"review": {"key": pause.key, **pause.request}})
     Query.objects.filter(pk=query.pk).update(status=Status.WAITING)
+    tell_of_run(query, Kind.REVIEW, inline=job.inline)
 
 
 @transaction.atomic

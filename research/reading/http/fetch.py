@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -36,6 +36,12 @@ class LeftOut(Unreadable):
 def check_site(url: httpx2.URL, allows: SiteFilter | None) -> None:
     if allows and not allows(str(url)):
         raise LeftOut(msg("It leads to a site that the filters leave out."))
+
+
+@dataclass(frozen=True)
+class Posted:
+    body: bytes
+    headers: Mapping[str, str]
 
 
 @dataclass
@@ -117,6 +123,18 @@ class Fetcher:
                 target = redirect_target(response, target)
         raise Unreadable(TOO_MANY_REDIRECTS)
 
+    async def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> None:
+        """Follows no redirect, and reads no more of the answer than its status."""
+        target = web_address(url)
+        async with Allowance().spend():
+            addresses = await self.guard.addresses(target.raw_host.decode())
+            async with (
+                shared().connections.site(target.host, self.proxy_for(target)) as site,
+                aclosing(await self.send(site, target, addresses, Posted(body, headers))) as response,
+            ):
+                if not response.is_success:
+                    raise Unreadable(msg("The server answered with HTTP %(status)s.", status=response.status_code))
+
     async def check_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> None:
         site, file = (self.settings, allows, url.scheme, url.netloc), url.copy_with(raw_path=b"/robots.txt")
         rules = await shared().robots.rules(site, lambda: self.get_robots(file, allows))
@@ -140,23 +158,28 @@ class Fetcher:
     def proxy_for(self, url: httpx2.URL) -> str:
         return proxy_for(str(url), self.settings.proxy, self.settings.no_proxy)
 
-    async def send(self, site: Site, url: httpx2.URL, addresses: list[str]) -> httpx2.Response:
+    async def send(
+        self, site: Site, url: httpx2.URL, addresses: list[str], posted: Posted | None = None
+    ) -> httpx2.Response:
         if self.proxy_for(url) and url.scheme == "https":
             # Proxies filter tunnels by name. The certificate does the pinning: no private host has one for this name.
             addresses = [url.host]
         for address in addresses[:-1]:
             with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
-                return await site.transport.handle_async_request(self.request(url, address, CONNECT_SECONDS))
-        request = self.request(url, addresses[-1], None)
+                return await site.transport.handle_async_request(self.request(url, address, CONNECT_SECONDS, posted))
+        request = self.request(url, addresses[-1], None, posted)
         # A site may close a kept connection just as it is used again.
         with suppress(httpx2.RemoteProtocolError, httpx2.ReadError):
             return await site.transport.handle_async_request(request)
         return await site.transport.handle_async_request(request)
 
-    def request(self, url: httpx2.URL, address: str, connect_seconds: float | None) -> httpx2.Request:
+    def request(
+        self, url: httpx2.URL, address: str, connect_seconds: float | None, posted: Posted | None
+    ) -> httpx2.Request:
         return httpx2.Request(
-            "GET",
+            "POST" if posted else "GET",
             url.copy_with(host=address),
-            headers={"Host": url.netloc.decode(), **self.headers},
+            headers={"Host": url.netloc.decode(), **self.headers, **(posted.headers if posted else {})},
+            content=posted.body if posted else None,
             extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": connect_seconds}},
         )
