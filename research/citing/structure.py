@@ -70,7 +70,7 @@ def parts(markdown: str, *, cut_short: bool) -> list[Part]:
     kept: list[Part] = []
     # The level of the bibliography's heading while inside one, else 0.
     bibliography = 0
-    for part in _parts(PARSER.parse(markdown)):
+    for part in parts_in(PARSER.parse(markdown)):
         if isinstance(part, Heading) and not 0 < bibliography < part.level:
             bibliography = part.level if BIBLIOGRAPHY_TITLE.fullmatch(part.text) else 0
         if isinstance(part, Prose) and (not bibliography or CITED_SENTENCE.match(part.text)):
@@ -92,7 +92,7 @@ def _without_unfinished_row(markdown: str) -> str:
     return markdown if last.endswith("|") and last.count("|") >= above.count("|") > 0 else rest
 
 
-def _parts(tokens: list[Token]) -> Iterator[Part]:
+def parts_in(tokens: list[Token]) -> Iterator[Part]:
     lists: list[bool] = []
     rows: list[list[str]] = []
     for before, token in zip(tokens[:1] + tokens, tokens, strict=False):

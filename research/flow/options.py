@@ -79,6 +79,8 @@ class Options(BaseModel, frozen=True):
     review: bool = False
     podcast: bool = False
     images: bool = False
+    # The address of a report to check against its own sources, or its name among the files.
+    factcheck: str = ""
     # An installed workflow's name or, from the command line only, a module's path.
     workflow: str = ""
     arguments: dict[str, JsonValue] = {}

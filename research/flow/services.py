@@ -23,6 +23,10 @@ class VectorStore(Protocol):
     async def save(self, source: str, tag: str, data: bytes) -> None: ...
 
 
+async def no_file(name: str) -> bytes:
+    return b""
+
+
 async def no_grids() -> list[Grid]:
     return []
 
@@ -35,6 +39,8 @@ class Services:
     pacer: Pacer
     # Each reads one of the user's files. A file that cannot be read gives a failed source.
     files: Sequence[Callable[[], Awaitable[Source]]] = ()
+    # The bytes of one of them, by its name.
+    original: Callable[[str], Awaitable[bytes]] = field(default_factory=lambda: no_file)
     embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
     vectors: VectorStore | None = None
     # The user's grids of the same question, the one whose corrections count most first.

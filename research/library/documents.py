@@ -84,6 +84,14 @@ def readers_of(query: Query, today: date) -> list[Callable[[], Awaitable[Source]
     return readers
 
 
+def bytes_of(query: Query, name: str) -> bytes:
+    """Raises `Unreadable`."""
+    data, error = query.documents.filter(name=name).values_list("data", "error").first() or (b"", "")
+    if not data:
+        raise Unreadable(error or msg("The file is no longer there."))
+    return bytes(data)
+
+
 async def as_source(document: Document, version: str, key: str, title: str, today: date) -> Source:
     source = Source(key=key, kind="file", title=title, retrieved=today)
     try:

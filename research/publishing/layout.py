@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import count, pairwise, zip_longest
 
+from research.citing.excerpts import needed
 from research.messages import in_language
 from research.publishing.appendices import Appendices
 from research.publishing.charts import NARROW, draw_chart
@@ -31,6 +32,7 @@ from research.report.grids import status_of, value_of
 from research.report.phrases import phrase
 from research.report.report import Artifact, Block, Bullets, Code, Grid, Image, Paragraph, Report, Sentence
 from research.text.languages import is_rtl
+from research.text.sentences import spans as sentence_spans
 
 MAX_TABLE_ROWS = 200
 BAND = 3
@@ -76,9 +78,8 @@ class Layout:
         if not tally or kind in ("unsourced", "imported") or (kind == "brief" and set(tally) == {"supported"}):
             return ""
         line = self.say("tally", **{verdict: tally[verdict] for verdict in ("supported", "unsupported", "unchecked")})
-        if not tally["analysis"]:
-            return line
-        return joined([line, self.say("tally_analysis", count=tally["analysis"])])
+        apart = (self.say(f"tally_{kind}", count=tally[kind]) for kind in ("analysis", "uncited") if tally[kind])
+        return joined([line, *apart])
 
     def parts(self) -> Iterator[Part]:
         report = self.report
@@ -159,7 +160,27 @@ class Layout:
         if "unsupported" in span.states:
             reason = one_line(sentence.reason)
             span.warning = self.say("mark_reason", reason=reason) if reason else self.say("mark_unsupported")
+        if self.report.kind == "factcheck" and not (sentence.label or sentence.edited):
+            span.remark = self.verdict_on(sentence)
+            span.states += ["uncited"] * sentence.uncited
         return span
+
+    def verdict_on(self, sentence: Sentence) -> str:
+        """In someone else's report every sentence has one, since the verdicts are what its reader came for."""
+        if sentence.uncited:
+            return self.say("mark_uncited")
+        if sentence.verdict == "supported":
+            return ", ".join(filter(None, [self.say("mark_supported"), one_line(sentence.working)]))
+        if sentence.verdict == "unchecked":
+            is_usual = sentence.reason == self.say("reason_not_judged")
+            return self.say("mark_no_fault") if is_usual else self.say("mark_cause", cause=one_line(sentence.reason))
+        # A file's words are not for everyone who sees the report.
+        for citation in sentence.citations[:1]:
+            if self.appendices.sources[citation.source].kind == "page":
+                text, language = citation.quote, self.report.language
+                if closest := needed(text, sentence_spans(text, language), sentence.text, language):
+                    return self.say("mark_source", quote=one_line(" … ".join(text[a:b] for a, b in closest)))
+        return ""
 
     def calculations(self) -> Iterator[Node]:
         for index, calculation in enumerate(self.report.calculations):

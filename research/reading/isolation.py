@@ -38,23 +38,25 @@ THREADS = ThreadPoolExecutor(2, "parser")
 TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, Turns] = WeakKeyDictionary()
 
 
-async def parse_safely(kind: Format, data: bytes, *, name: str, url: str = "", charset: str = "") -> Content:
+async def parse_safely(
+    kind: Format, data: bytes, *, name: str, url: str = "", charset: str = "", linked: bool = False
+) -> Content:
     loop = asyncio.get_running_loop()
     if len(data) <= SMALL_BYTES.get(kind, 0):
-        content = await loop.run_in_executor(THREADS, parse_if_simple, kind, data, name, url, charset)
+        content = await loop.run_in_executor(THREADS, parse_if_simple, kind, data, name, url, charset, linked)
         if content:
             return content
     seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
-    job = {"kind": kind, "name": name, "url": url, "charset": charset}
+    job = {"kind": kind, "name": name, "url": url, "charset": charset, "linked": linked}
     async with TURNS.setdefault(loop, Turns()).take() as has_others:
         output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds, gives_way=has_others)
     return await loop.run_in_executor(THREADS, Content.model_validate_json, output)
 
 
-def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content | None:
+def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str, linked: bool) -> Content | None:
     if kind == "html" and (data.count(b"<") > SMALL_TAGS or b"\0" in data or any(CROWDED_TAG.findall(data))):
         return None
-    return parse(kind, data, name, url, charset)
+    return parse(kind, data, name, url, charset, linked)
 
 
 async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False, command: Sequence[str] = ()) -> bytes:

@@ -15,18 +15,20 @@ from research.reading.text import one_line
 from research.reading.types import Content, Download, Unreadable
 
 
-async def read_page(fetcher: Fetcher, url: str, allows: SiteFilter | None = None) -> tuple[str, Content]:
+async def read_page(
+    fetcher: Fetcher, url: str, allows: SiteFilter | None = None, *, linked: bool = False
+) -> tuple[str, Content]:
     """The address after redirects, and what it holds."""
     download = await arrive(fetcher, url, allows)
     try:
-        return download.url, await read_download(download)
+        return download.url, await read_download(download, linked)
     except Unreadable as error:
         if not fetcher.settings.browser or str(error) != NEEDS_SCRIPTS:
             raise
     from research.reading.browser.rendering import render
 
     download = await render(fetcher, download, allows)
-    return download.url, await read_download(download)
+    return download.url, await read_download(download, linked)
 
 
 async def arrive(fetcher: Fetcher, url: str, allows: SiteFilter | None) -> Download:
@@ -38,7 +40,7 @@ async def arrive(fetcher: Fetcher, url: str, allows: SiteFilter | None) -> Downl
     raise Unreadable(TOO_MANY_REDIRECTS)
 
 
-async def read_download(download: Download) -> Content:
+async def read_download(download: Download, linked: bool = False) -> Content:
     if download.content_type.startswith("image/"):
         raise Unreadable(NOT_TEXT)
     if not download.body:
@@ -46,7 +48,7 @@ async def read_download(download: Download) -> Content:
     parts = urlsplit(download.url)
     name = one_line(unquote(parts.path.rstrip("/").rpartition("/")[2])) or parts.netloc
     kind = detect_format(name, download.body, download.content_type)
-    return await parse_safely(kind, download.body, name=name, url=download.url, charset=download.charset)
+    return await parse_safely(kind, download.body, name=name, url=download.url, charset=download.charset, linked=linked)
 
 
 def warm_up() -> None:

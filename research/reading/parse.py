@@ -10,6 +10,7 @@ from contextlib import suppress
 from research.messages import dumps, msg
 from research.reading.formats import Format
 from research.reading.parsers.failures import MAX_MEMORY_BYTES, as_unreadable
+from research.reading.parsers.linked.formats import read_linked
 from research.reading.text import one_line
 from research.reading.types import MAX_CHARACTERS, Content, Unreadable
 
@@ -20,9 +21,10 @@ REFUSED = 3
 warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 
 
-def parse(kind: Format, data: bytes, name: str, url: str, charset: str) -> Content:
+def parse(kind: Format, data: bytes, name: str, url: str, charset: str, linked: bool = False) -> Content:
+    """With `linked`, the text is Markdown that keeps its links and footnotes."""
     with as_unreadable():
-        content = parse_format(kind, data, name, url, charset)
+        content = (read_linked if linked else parse_format)(kind, data, name, url, charset)
     if not content.text.strip():
         raise Unreadable(msg("It holds no text."))
     if len(content.text) > MAX_CHARACTERS:

@@ -59,9 +59,18 @@ class Sentence(BaseModel):
     # What a table cell is about ("Basic plan, Price"). With the text it makes the claim.
     context: str = ""
     edited: bool = False
+    # In someone else's report: it states a fact, and cites nothing.
+    uncited: bool = False
     # Of a cell in a grid of files.
     status: CellStatus | None = None
     reviewed: bool = False
+
+    @property
+    def counted_as(self) -> str:
+        """Its verdict. Analysis and uncited statements are counted apart, unless they are unsupported."""
+        if self.verdict == "unsupported":
+            return self.verdict
+        return "analysis" if self.kind == "analysis" else "uncited" if self.uncited else self.verdict
 
     @property
     def working(self) -> str:
@@ -178,7 +187,8 @@ class Coverage(BaseModel):
 class Report(BaseModel):
     # A brief quotes its sources, since no model wrote it. An unsourced report is a model's own knowledge.
     # An imported one was written by another tool, and nothing in it was checked.
-    kind: Literal["report", "brief", "unsourced", "imported"] = "report"
+    # A factcheck is someone else's text, with our verdicts.
+    kind: Literal["report", "brief", "unsourced", "imported", "factcheck"] = "report"
     title: str
     language: str = "en"
     written: date | None = None
@@ -208,11 +218,7 @@ class Report(BaseModel):
         return [sentence for sentence in self.sentences() if not sentence.label]
 
     def tally(self) -> Counter[str]:
-        """Facts by verdict. Analysis is counted apart, unless a figure in it is unsupported."""
-        return Counter(
-            "analysis" if claim.kind == "analysis" and claim.verdict != "unsupported" else claim.verdict
-            for claim in self.claims()
-        )
+        return Counter(claim.counted_as for claim in self.claims())
 
     def numbers(self) -> dict[str, int]:
         return {reference.source: reference.number for reference in self.references}

@@ -174,7 +174,9 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
     # A question without files goes to the web, unless it repeats or follows one that stayed off it.
     stays_off = submission.repeats or context_of(submission).get("follows") == Query.Follows.FILES
     web = options.web or not (files or options.no_search or stays_off)
-    check_legacy(submission, has_more=bool(web or files or options.no_search))
+    # Nothing of a checked report goes to a search, nor by a follow-up unless its user says so.
+    web = web and not options.factcheck
+    check_legacy(submission, has_more=bool(web or files or options.no_search or options.factcheck))
     checked = {"language": language, "filters": checked_filters(options.filters), "web": web, "further_reads": 0}
     return options.model_copy(update=checked)
 

@@ -69,18 +69,22 @@ class Refusable(forms.Form):
         self.add_error(field if field in self.fields else None, worded(error))
 
 
-class QuestionForm(Refusable):
-    # `submit` refuses an empty or overlong question, in the same words as everywhere else.
-    question = Text(required=False, strip=False)
-    depth = forms.ChoiceField(choices=[(name, DEPTH_NAMES[name]) for name in DEPTHS], initial="standard")
+class OnceForm(Refusable):
     once = forms.CharField(required=False)
 
     def idempotency_key(self) -> str:
         """The same for a double click, but not for a form that was changed and sent again."""
         if not self.cleaned_data["once"]:
             return ""
-        files = [(upload.name, upload.size) for upload in self.cleaned_data.get("files", [])]
-        return hashlib.sha256(ascii({**self.cleaned_data, "files": files}).encode()).hexdigest()
+        fields = (name for name, field in self.fields.items() if isinstance(field, Files))
+        files = {name: [(upload.name, upload.size) for upload in self.cleaned_data[name]] for name in fields}
+        return hashlib.sha256(ascii(self.cleaned_data | files).encode()).hexdigest()
+
+
+class QuestionForm(OnceForm):
+    # `submit` refuses an empty or overlong question, in the same words as everywhere else.
+    question = Text(required=False, strip=False)
+    depth = forms.ChoiceField(choices=[(name, DEPTH_NAMES[name]) for name in DEPTHS], initial="standard")
 
 
 class RenameForm(forms.Form):

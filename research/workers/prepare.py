@@ -9,7 +9,7 @@ from research.flow.budget import Budget, Spend
 from research.flow.options import Options
 from research.flow.run import Run
 from research.flow.services import Services
-from research.library.documents import readers_of
+from research.library.documents import bytes_of, readers_of
 from research.library.vectors import StoredVectors
 from research.messages import msg
 from research.models import Job
@@ -40,6 +40,7 @@ def prepare_run(
         reading=configuration.reading,
         pacer=take_turn,
         files=readers_of(query, today),
+        original=partial(in_database, bytes_of, query),
         embedding=configuration.embedding,
         vectors=StoredVectors(query),
         earlier_grids=partial(in_database, earlier_grids, query),

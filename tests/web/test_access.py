@@ -68,8 +68,8 @@ ROUTES = {
     "admin_image": ("get", STAFF, "unit.jpg"),
 }
 OWN_PAGES = {
-    **dict.fromkeys(["ask", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
-    **dict.fromkeys(["example", "estimate", "measure_file", "add_files"], "post"),
+    **dict.fromkeys(["ask", "factcheck", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
+    **dict.fromkeys(["example", "factcheck_example", "estimate", "measure_file", "add_files"], "post"),
 }
 OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}
 # The id of an earlier version of the owner's file.

@@ -66,7 +66,10 @@ class Command(base.Command):
         add("--read-rest", metavar="ID", help="Read what that query left unread of its files, for a new version.")
         add("--user", metavar="USERNAME", help="Whose history it joins.")
         arguments.add_filters(parser)
-        output = parser.add_argument_group("output")
+        self.add_output(parser)
+
+    def add_output(self, parser: ArgumentParser) -> None:
+        output, path = parser.add_argument_group("output"), arguments.as_path
         output.add_argument(
             "--output", type=path, metavar="FILE", help="Save the report; the ending chooses the format."
         )

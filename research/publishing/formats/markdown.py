@@ -87,7 +87,7 @@ class Writer:
         if span.warning:
             notes.append(f"**[{escape(span.warning)}]**")
         if span.remark:
-            notes.append(f"*({span.remark})*")
+            notes.append(f"*({escape(span.remark)})*")
         text = "".join(inline(span.runs))
         if not notes:
             return text

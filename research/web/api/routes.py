@@ -19,6 +19,7 @@ from research.web.api import (
     downloads,
     editing,
     events,
+    factchecks,
     files,
     grids,
     podcasts,
@@ -33,6 +34,7 @@ from research.web.api.strays import refuse_strays
 
 ROUTERS = [
     queries.router,
+    factchecks.router,
     events.router,
     downloads.router,
     files.router,

@@ -23,7 +23,7 @@ from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
 
-TALLY_ORDER = ("supported", "analysis", "unchecked", "unsupported")
+TALLY_ORDER = ("supported", "analysis", "unchecked", "uncited", "unsupported")
 
 
 class Part(NamedTuple):

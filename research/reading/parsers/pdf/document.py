@@ -1,5 +1,6 @@
 """A PDF as paragraphs and table rows, with the place where each page begins."""
 
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
@@ -32,10 +33,15 @@ WATERMARK = 20
 RECOGNISED = "[Recognised from a picture]"
 
 
-def read_pdf(data: bytes, name: str, *, is_from_web: bool = False) -> Content:
+def read_pdf(
+    data: bytes, name: str, *, is_from_web: bool = False, annotate: Callable[[Any, list[Page]], None] | None = None
+) -> Content:
+    """`annotate` may change the pages' words before they are laid out."""
     document, limit = open_pdf(data), MAX_SCANS_ON_WEB if is_from_web else MAX_SCANS
     pages, damaged = read_pages(document)
     read_scans(document, pages, limit)
+    if annotate:
+        annotate(document, pages)
     if any(page.is_scan for page in pages) and not any(page.words for page in pages) and not can_recognise():
         raise Unreadable(series([msg("The PDF has no text, only scanned pages or pictures."), ADD_OCR]))
     ruled = [take_ruled_tables(page) for page in pages]

@@ -1,0 +1,186 @@
+"""Finds, in whole sources, the passages that a sentence rests on or that contradict it, and checks it by them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from math import log
+
+from research.checks.quantities import Fit, date_fit, figure_fit
+from research.checks.quotations import is_quoted, quotations
+from research.checks.rules import Finding, check_claim
+from research.checks.statement import Statement, read_evidence
+from research.evidence.passages import cut
+from research.evidence.sources import Passage, Source
+from research.evidence.units import units_of
+from research.report.inline import plain
+from research.report.phrases import phrase
+from research.text.assertions import tokens
+from research.text.words import base_language, terms
+
+SHORTLIST, MOST_CITED, LONGEST_UNIT = 6, 4, 6
+# A sentence of the source that has this share of the claim's words, in the same order, is the one that it retells.
+RETOLD = 0.7
+
+
+class Searchable:
+    """A source, indexed once for all the sentences that cite it."""
+
+    def __init__(self, source: Source, language: str) -> None:
+        self.passages = cut(source, language)
+        self.dated = f" ({source.content.published})" if source.content.published else ""
+        self.units = {member: unit for unit in units_of(self.passages, source.content.text) for member in unit}
+        self.holding: dict[str, list[Passage]] = defaultdict(list)
+        for passage in self.passages:
+            for term in set(terms(passage.text, base_language(language))):
+                self.holding[term].append(passage)
+
+
+@dataclass(frozen=True)
+class Trace:
+    finding: Finding
+    passages: list[Passage]
+    # The share of the claim's words that the passages have.
+    share: float
+
+
+class Tracer:
+    def __init__(self, claim: str, sources: dict[str, Searchable], language: str) -> None:
+        self.text, self.sources, self.language = claim, sources, language
+        self.claim = Statement(plain(claim), base_language(language), claim=True)
+        self.words = frozenset(term for term in self.claim.terms if not term[0].isdigit())
+        self.held: dict[Passage, set[str]] = defaultdict(set)
+        scores: Counter[Passage] = Counter()
+        for term in sorted(self.claim.terms):
+            holding = [passage for source in sources.values() for passage in source.holding.get(term, ())]
+            for passage in holding:
+                self.held[passage].add(term)
+                scores[passage] += 1 / (1 + log(len(holding)))  # type: ignore[assignment]
+        # Across languages no word may be shared, and then a source's opening says most about it.
+        rest = (passage for source in sources.values() for passage in source.passages)
+        self.ranked = list(dict.fromkeys([*(passage for passage, _ in scores.most_common()), *rest]))
+
+    def trace(self) -> Trace:
+        """The narrowest evidence in which the rules find no fault, or else the passage that comes closest."""
+        retold = self.retold()
+        for passage, _ in retold:
+            if (traced := self.by([passage])).finding.verdict == "supported":
+                return traced
+        changes = [self.change_from(passage, sentence) for passage, sentence in retold]
+        if changes and all(changes) and changes[0]:
+            return Trace(changes[0], [retold[0][0]], 1)
+        unchanged = [passage for (passage, _), change in zip(retold, changes, strict=True) if not change]
+        tried = []
+        for passages in self.attempts((unchanged or self.ranked)[0]):
+            tried.append(self.by(passages))
+            if tried[-1].finding.verdict != "unsupported":
+                return tried[-1]
+        # The last attempt has all that could be found, so its fault is the real one.
+        return Trace(tried[-1].finding, tried[-1].passages, tried[0].share)
+
+    def attempts(self, first: Passage) -> Iterator[list[Passage]]:
+        yield [first]
+        yield from ([other] for other in self.ranked[:3] if len(self.held[other]) >= len(self.held[first]) > 0)
+        if 1 < len(unit := self.sources[first.source].units[first]) <= LONGEST_UNIT and not self.missing([first]):
+            yield unit
+        yield self.completed([first])
+
+    def by(self, passages: list[Passage]) -> Trace:
+        finding = check_claim(self.text, list(map(self.evidence, passages)), self.language)
+        held = set().union(*(self.held[passage] for passage in passages))
+        return Trace(finding, passages, len(held & self.words) / max(len(self.words), 1))
+
+    def evidence(self, passage: Passage, text: str = "") -> str:
+        return f"{passage.title}{self.sources[passage.source].dated}\n{text or passage.text}"
+
+    def read(self, text: str) -> Statement:
+        return read_evidence(text, self.claim.language)
+
+    def retold(self) -> list[tuple[Passage, str]]:
+        """The source's sentences that the claim follows nearly word for word, the closest first."""
+        mine, found = tokens(self.claim.text.casefold()), []
+        for passage in self.ranked[:SHORTLIST]:
+            item = self.read(passage.text)
+            for index, theirs in enumerate(item.sentence_terms):
+                if len(self.words & theirs) >= max(2, len(self.words) / 2):
+                    matcher = SequenceMatcher(None, mine, tokens(item.sentence(index).casefold()), autojunk=False)
+                    share = sum(block.size for block in matcher.get_matching_blocks()) / len(mine)
+                    found.append((share, passage, item.sentence(index)))
+        best = max((share for share, _, _ in found), default=0)
+        close = sorted((one for one in found if one[0] >= max(RETOLD, best - 0.05)), key=lambda one: -one[0])
+        return [(passage, sentence) for _, passage, sentence in close]
+
+    def change_from(self, passage: Passage, sentence: str) -> Finding | None:
+        """What the claim has put in place of a figure, date or name, though that may stand elsewhere in the source."""
+        mine, theirs = tokens(self.claim.text), tokens(sentence)
+        matcher = SequenceMatcher(None, [one.casefold() for one in mine], [one.casefold() for one in theirs], False)
+        swaps = [(mine[a:b], theirs[c:d]) for kind, a, b, c, d in matcher.get_opcodes() if kind == "replace"]
+        item = self.read(self.evidence(passage, sentence))
+        if any(has_digits(new) and has_digits(old) for new, old in swaps) and not self.is_told_elsewhere():
+            lacks = any(figure_fit(one, [self.read(sentence)]) < Fit.ROUNDED for one in self.claim.quantities)
+            finding = check_claim(self.text, [sentence if lacks else item.text], self.language)
+            if finding.verdict == "unsupported" and (lacks or self.claim.dates):
+                return finding
+        for new, old in swaps if self.claim.language != "de" else ():
+            # A text calls its subject by several names, and its title has the usual one.
+            if self.is_name(new, item) and self.is_name(old, self.claim):
+                return Finding("unsupported", phrase(self.language, "reason_name", name=" ".join(new)), final=False)
+        return None
+
+    def is_name(self, words: list[str], absent_from: Statement) -> bool:
+        own = terms(" ".join(words), self.claim.language)
+        is_capital = len(words) <= 4 and all(word[0].isupper() and not word.isupper() for word in words)
+        return is_capital and bool(own) and absent_from.terms.isdisjoint(own)
+
+    def is_told_elsewhere(self) -> bool:
+        """Whether one sentence has all of several figures, as "In 2020 it was 5%" after "Growth in 2019 was 4%"."""
+        figures = self.claim.quantities
+        items = (self.read(passage.text) for passage in self.ranked[:SHORTLIST] if len(figures) > 1)
+        sentences = (self.read(item.sentence(index)) for item in items for index in range(len(item.sentences)))
+        return any(
+            all(figure_fit(figure, [one]) >= Fit.ROUNDED for figure in figures)
+            and all(date_fit(date, [one]) >= Fit.ROUNDED for date in self.claim.dates)
+            for one in sentences
+        )
+
+    def missing(self, passages: Sequence[Passage]) -> set[int | str]:
+        """The claim's figures and dates, by their place, and its quotations that the passages lack."""
+        items = [self.read(self.evidence(passage)) for passage in passages]
+        return {
+            *(one.start for one in self.claim.quantities if figure_fit(one, items) < Fit.ROUNDED),
+            *(-1 - one.start for one in self.claim.dates if date_fit(one, items) < Fit.ROUNDED),
+            *(one for one in quotations(self.claim.text) if not is_quoted(one, items)),
+        }
+
+    def completed(self, passages: list[Passage]) -> list[Passage]:
+        """With passages from anywhere in the sources that have the missing figures, and then the missing words."""
+        missing = self.missing(passages)
+        is_foreign = self.read(passages[0].text).written_in != self.claim.language
+        for passage in self.ranked:
+            if not missing or len(passages) == MOST_CITED or not (self.held[passage] or is_foreign):
+                break
+            # A figure counts only where the text speaks of the same thing.
+            if (is_foreign or self.held[passage] & self.words) and (found := missing - self.missing([passage])):
+                passages, missing = [*passages, passage], missing - found
+        while not missing and len(passages) < MOST_CITED:
+            wanted = self.words.difference(*(self.held[passage] for passage in passages))
+            best = max(self.ranked, key=lambda passage: len(self.held[passage] & wanted))
+            if len(self.held[best] & wanted) < 2:
+                break
+            passages = [*passages, best]
+        return passages
+
+    def for_judge(self, traced: Trace, characters: int) -> list[Passage]:
+        """The passages, their units of sense and then the next best, as far as there is room."""
+        units = [member for one in traced.passages for member in self.sources[one.source].units[one]]
+        chosen: list[Passage] = []
+        for passage in dict.fromkeys([*traced.passages, *self.ranked[:3], *units, *self.ranked]):
+            if (characters := characters - len(passage.text)) < 0 and passage not in traced.passages:
+                break
+            chosen.append(passage)
+        return sorted(chosen, key=lambda passage: (passage.source, passage.start))
+
+
+def has_digits(words: list[str]) -> bool:
+    return bool(re.search(r"\d", "".join(words)))

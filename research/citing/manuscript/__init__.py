@@ -1,0 +1,1 @@
+"""Someone else's report: its sentences, and what each of them cites."""
