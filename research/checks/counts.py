@@ -26,6 +26,7 @@ OPEN_ENDED = re.compile(r"\b(?:includ\w+|such as|among|others?|etc|e\.g|like)\b|
 # The thing counted, which the passages need not name: "two of the three vendors".
 COUNTED = re.compile(r"\0+(?: (?:out )?of(?: the)?(?: \0+)?)?(?: [a-z]+|[个家名位项份座][\u4e00-\u9fff]{2})?")
 MOST_COUNTED = 50
+MOST_NAMED = 3
 BEFORE_WORD = re.compile(r" ?[^\W\d]")
 
 
@@ -46,9 +47,10 @@ def count_files(figure: Figure, claim: Statement, files: Files, language: str) -
     given, cited = files.given, len(files.cited)
     if given < 2 or figure.unit or not (is_amount(figure) and BEFORE_WORD.match(claim.text, figure.end)):
         return None
+    names = files.cited if cited <= MOST_NAMED else (files.cited[0], "…", files.cited[-1])
     workings: dict[float, str] = {
         given - cited: f"{given} − {cited} = {given - cited}",
-        cited: f"{' + '.join(files.cited)} = {cited}",
+        cited: f"{' + '.join(names)} = {cited}",
         given: phrase(language, "files_given", count=given).rstrip(".。"),
     }
     return Working(workings[figure.value], True, False) if figure.value > 1 and figure.value in workings else None

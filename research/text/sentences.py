@@ -12,7 +12,8 @@ _STRETCH = 3000
 _LINE = re.compile(r"[^\n\r]+")
 # Places where sentencex ends a sentence too early: an initial, and a title before a name.
 _UNFINISHED = re.compile(
-    r"(?:(?<![\w.°'’/+-])[A-Z]|-(?:[A-Z]\.)+[A-Z]|\b(?:[Vv]s|v|[Ff]eat|Mt|Ft|Lt|Sgt|Capt|Rev|Prof|Dr|Mrs?|Bros|[Aa]pprox|gem))\.$"
+    r"(?:(?<![\w.°'’/+-])[A-Z]|-(?:[A-Z]\.)+[A-Z]|"
+    r"\b(?:[Vv]s|v|[Ff]eat|Mt|Ft|Lt|Sgt|Capt|Rev|Prof|Dr|Mrs?|Ms|Messrs|Bros|[Aa]pprox|gem))\.$"
 )
 _ORDINAL = re.compile(
     r"\b(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|as|ie)|ins|und|bis|sein\w*|ihr\w*|\w+ten) \d{1,3}\.$"

@@ -144,5 +144,5 @@ def test_the_coder_and_the_user_are_told_of_a_row_of_totals_in_a_table_that_is_u
 
     query = ask("How many regions have sales?", files={"notes.md": notes})
 
-    assert 'the last row ("Total") is a total' in model.prompts("code")[0]
-    assert 'the last row ("Total") is a total' in query.notices[0]
+    assert 'the row "Total" is a total' in model.prompts("code")[0]
+    assert 'the row "Total" is a total' in query.notices[0]

@@ -158,6 +158,13 @@ def test_what_the_writers_have_no_room_for_is_named(ask, lawyer, configure):
     assert "no room to quote it: firm-0.txt, firm-1.txt" in query.report.markdown
 
 
+def test_a_writer_that_read_everything_names_every_silent_file(ask, lawyer):
+    silent = {f"a-silent-agreement-{number}.txt": agreement(number, 2, poaching=False) for number in range(20)}
+    lawyer.on("section", lambda prompt: f"{tells_bans(prompt)}\n\nMISSING: a ban ({', '.join(silent)})")
+
+    assert f"a ban ({', '.join(silent)})" in ask(QUESTION, files=agreements(1) | silent).report.markdown
+
+
 def test_code_counts_the_files_that_a_sentence_cites(ask, lawyer):
     def summary(prompt):
         marks = "".join(f"[{id}]" for id in keeps_bans(prompt)["passages"])

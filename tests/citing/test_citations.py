@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from research.citing.citations import cite, clean_line, parse_blocks, plain
 from research.evidence.sources import Passage
-from research.report.report import Bullets, Code, Grid, Paragraph, Subheading, sentences_in
+from research.report.report import Bullets, Citation, Code, Grid, Paragraph, Subheading, sentences_in
 
 TEXTS = {
     "p1": "Acme opened its first factory in Ohio in 1998.",
@@ -33,7 +33,7 @@ def read(markdown, language="en", **options):
 
 def test_a_citation_is_the_passage_itself():
     citation = cite(Passage("report", 10, 15, "Hello", page=3))
-    assert citation.model_dump() == {"source": "report", "start": 10, "end": 15, "quote": "Hello", "page": 3}
+    assert citation == Citation(source="report", start=10, end=15, quote="Hello", page=3)
 
 
 @pytest.mark.parametrize(

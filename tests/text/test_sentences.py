@@ -13,6 +13,7 @@ def split(text, language):
     ("language", "sentences"),
     [
         ("en", ["Dr. J. R. Hale 😀 paid $3.5 bn in the U.S. in 1937.", "Pick Me Up! is a magazine."]),
+        ("en", ["It made an agreement with Ms. Dillon, dated August 16.", "It ends."]),
         ("en", ["Copy.AI runs on ASP.NET, .NET 8 and System.IO.File.", "It costs approx. 5 dollars."]),
         ("en", ["The EU-U.S. Data Privacy Framework binds a non-U.S. Person.", "It covers the EU-U.S.", "It is new."]),
         ("en", ["They chose plan B.", "It worked."]),

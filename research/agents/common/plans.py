@@ -96,9 +96,9 @@ class ProposedStep(BaseModel):
         return PlanStep(id, heading(self.title), searches(self.queries), self.kind, self.when, language, after)
 
 
-def heading(text: str) -> str:
+def heading(text: str, longest: int = 200) -> str:
     """A model's title, name or heading as one short plain line. Empty if it only copied the prompt's dots."""
-    return clean_line(one_line(text))[:200] if text.strip(PLACEHOLDER) else ""
+    return clean_line(one_line(text))[:longest] if text.strip(PLACEHOLDER) else ""
 
 
 def headings(texts: list[str], most: int) -> list[str]:

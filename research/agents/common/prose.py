@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from research.agents.common.drafts import Part, streamer
-from research.agents.common.plans import headings
+from research.agents.common.plans import heading
 from research.agents.common.prompting import Shelf, tokens_for
 from research.citing.citations import parse_blocks
 from research.flow.calls import Request, Tolerate
@@ -23,6 +23,8 @@ JSON_REPLY = re.compile(r"""\s*(?:```json|\{\s*["}]|\[\s*[{"])""")
 ECHOED_TAG = re.compile(r"^\s*</?sources>", re.MULTILINE)
 ECHOED_SOURCES = re.compile(r"^Source: .*\n(?:(?:At|Under): .*\n)*\[p\d+\] ", re.MULTILINE)
 MOST_GAPS = 6
+# In characters. It may name every file that is silent on something.
+LONGEST_GAP = 8000
 
 
 @dataclass
@@ -69,7 +71,8 @@ def read_reply(task: Task, part: Part, shelf: Shelf, reply: Reply) -> Prose:
         raise UnusableReply(msg("It must be sentences in Markdown, not JSON."))
     if ECHOED_SOURCES.search(text):
         raise UnusableReply(msg("It must be your own sentences that answer the question, not a copy of the sources."))
-    missing = headings(MISSING.findall(text), MOST_GAPS)
+    gaps = (heading(line, LONGEST_GAP) for line in MISSING.findall(text))
+    missing = list(dict.fromkeys(filter(None, gaps)))[:MOST_GAPS]
     text = MISSING.sub("", text)
     if NOTHING.fullmatch(text) or (missing and not text.strip()):
         return Prose([], missing)

@@ -54,6 +54,14 @@ def test_a_sentence_crosses_pages_without_their_running_heads():
     assert [content.page_at(content.text.index(word)) for word in ("office", "master", "The end")] == [1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    ("line", "mark"),
+    [("Item 7A. Risks of the Market", "# "), ("Note 8 - Fair Value", "# "), ("Note 1: Prices are net of tax", "")],
+)
+def test_a_filing_s_items_and_notes_are_headings_in_any_type(line, mark):
+    assert read(text_at(70, 80, line) + lines_at(70, 140, ["The end."])).text == f"{mark}{line}\nThe end."
+
+
 def test_chinese_lines_are_joined_without_spaces():
     lines = ["港口保存着一百年来的潮汐记录并且每天都", "由值班人员补充新的数据。"]
     assert read(lines).text == "".join(lines)

@@ -16,6 +16,11 @@ LIST_ITEM = re.compile(
 CLAUSE = re.compile(r"\(?([a-z]|[ivx]{2,4})[.)] ")
 SUBCLAUSE = re.compile(r"\d+(\.\d+)+\.? [A-Z]")
 NUMBERED_HEADING = re.compile(r"(\d+|[A-Z])(\.\d+)+\.? [A-Z][^.]{2,60}")
+# Filings and contracts set these in ordinary type. Capitals tell "Note 8 - Fair Value" from "Note 1: Prices are net".
+NAMED_HEADING = re.compile(
+    r"(?i:item|note|part|article) (?:\d{1,2}[A-C]?|[IVX]{1,5})[.:]?(?: ?[-–—])? ?[A-Z][^\s\d.]+"
+    r"(?: (?:[A-Z(&][^\s\d.]*|and|of|on|in|for|to|the|with|about|from|per|or)){0,17}\.?"
+)
 ADDRESS_CUT = re.compile(r"https?:\S*$")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
@@ -37,7 +42,8 @@ class Paragraph:
         is_large = self.size > 1.08 * body_size and len(self.text) < 150 and bool(WORD.search(self.text))
         # Among many small tables, ordinary type is larger than most of the text.
         is_prose = SENTENCE_END.search(self.text) or self.text.startswith("•")
-        return (is_large and not is_prose) or bool(NUMBERED_HEADING.fullmatch(self.text))
+        is_numbered = NUMBERED_HEADING.fullmatch(self.text) or NAMED_HEADING.fullmatch(self.text)
+        return bool(is_numbered or (is_large and not is_prose))
 
 
 class Joiner:
