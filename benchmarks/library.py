@@ -1,86 +1,114 @@
-"""How long a question to a library of 200 PDFs with 2,000 pages takes, from its submission to its stored brief.
+"""How long a library takes to index, to search and to give a brief, as it grows.
 
-python -m benchmarks.library DATA_FOLDER
+python -m benchmarks.library DATA_FOLDER [--sizes 1000 2000 10000] [--meaning] [--postgresql]
 
-The pages are filled with the `text` of each line of DATA_FOLDER/corpus/wiki.jsonl, and four have a planted fact.
+Each file has about 2,400 characters from the `text` of the lines of DATA_FOLDER/corpus/wiki.jsonl. A third each are
+text, PDF and Word, and four have a planted fact. Adding and asking are the real commands, start-up included.
 """
 
+import argparse
 import json
+import os
 import random
 import re
 import statistics
+import subprocess
 import sys
 import textwrap
 import time
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.scratch import scratch_portal
-from tests.doubles.files import make_pdf
+from tests.doubles.files import make_docx, make_pdf
 from tests.doubles.search import Web
 
-FILES, PAGES, LINES, WIDTH = 200, 10, 40, 85
+LINES, WIDTH = 30, 85
 PLANTED = {
-    "How many turbines does the Marrow Bay station have?": (17, 3, "The Marrow Bay station has 24 turbines in all."),
-    "Where is Northfirth Energy based?": (88, 9, "Northfirth Energy is based in Port Selwick, near the coast."),
-    "When did the Gull Point wind farm open?": (140, 1, "The Gull Point wind farm opened in 2011 after a delay."),
-    "Who chairs the Selwick harbour board?": (199, 10, "The county's engineer chairs the Selwick harbour board."),
+    "How many turbines does the Marrow Bay station have?": (17, "The Marrow Bay station has 24 turbines in all."),
+    "Where is Northfirth Energy based?": (88, "Northfirth Energy is based in Port Selwick, near the coast."),
+    "When did the Gull Point wind farm open?": (141, "The Gull Point wind farm opened in 2011 after a delay."),
+    "Who chairs the Selwick harbour board?": (199, "The county's engineer chairs the Selwick harbour board."),
 }
+TYPED = ["marrow bay station", "population of the city", "first world war", "university"]
 
 
 def lines_from(folder):
     with (folder / "corpus" / "wiki.jsonl").open(encoding="utf-8") as file:
-        texts = (re.sub(r"[^ -~]|\\", "", json.loads(line)["text"].replace("\n", " ")) for line in file)
-        return list(islice((line for text in texts for line in textwrap.wrap(text, WIDTH)), FILES * PAGES * LINES))
+        texts = (re.sub(r"[^ -~]|[\\<>&]", "", json.loads(line)["text"].replace("\n", " ")) for line in file)
+        return list(islice((line for text in texts for line in textwrap.wrap(text, WIDTH)), 300_000))
 
 
-def pdfs(lines):
-    chance = random.Random(0)
-    for number in range(FILES):
-        starts = [chance.randrange(len(lines) - LINES) for _ in range(PAGES)]
-        pages = [lines[start : start + LINES] for start in starts]
-        for file, page, fact in PLANTED.values():
-            if file == number:
-                pages[page - 1][LINES // 2 : LINES // 2 + 2] = ["That is all.", fact]
-        yield f"file-{number}.pdf", make_pdf(*pages)
+def write_files(folder, numbers, lines):
+    makers = {
+        "txt": lambda page: " ".join(page).encode(),
+        "pdf": make_pdf,
+        "docx": lambda page: make_docx(" ".join(page)),
+    }
+    for number in numbers:
+        start = random.Random(number).randrange(len(lines) - LINES)
+        facts = [f"That is all. {fact}" for file, fact in PLANTED.values() if file == number]
+        ending = list(makers)[number % 3]
+        path = folder / f"box-{number // 100}" / f"file-{number}.{ending}"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(makers[ending]([*lines[start : start + LINES], *facts]))
 
 
-def ask(owner, question):
-    """Seconds, seconds of CPU, and the places that the brief cites."""
-    from research.flow.options import Options
-    from research.library.own_files import whole_library
-    from research.runs.results import stored_report
-    from research.runs.submit import Submission, submit
-    from research.workers.inline import run_inline
-
-    began, cpu = time.perf_counter(), time.process_time()
-    asked = Submission(owner, question, Options(no_model=True), documents=whole_library(owner), fresh=True, inline=True)
-    query = submit(asked).query
-    run_inline(query.jobs.get())
-    seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
-    query.refresh_from_db()
-    report = stored_report(query)
-    names = {reference.source: reference.title for reference in report.references}
-    return seconds, cpu, {(names[quote.source], quote.page) for claim in report.claims() for quote in claim.citations}
+def command(*arguments):
+    """Its output, seconds, seconds of CPU and peak megabytes. The memory is that of its largest process."""
+    began = time.perf_counter()
+    line = [sys.executable, "manage.py", *map(str, arguments), "--user", "reader"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        output, usage = process.stdout.read(), os.wait4(process.pid, 0)[2]
+    return output, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main(folder):
-    lines = lines_from(folder)
-    with scratch_portal(Web()):
-        from research.library.documents import Upload
-        from research.library.own_files import add_file
-        from research.runs.submit import command_line_owner
+def searches(client):
+    """Milliseconds, and those of CPU in this process, for the library's page after each letter."""
+    for typed in (words[:length] for words in TYPED for length in range(1, len(words) + 1)):
+        began, cpu = time.perf_counter(), time.process_time()
+        assert client.get("/library/", {"q": typed}, headers={"Host": "localhost"}).status_code == 200
+        yield 1000 * (time.perf_counter() - began), 1000 * (time.process_time() - cpu)
 
-        owner = command_line_owner()
-        for name, data in pdfs(lines):
-            add_file(owner, Upload(name, len(data), lambda data=data: data))
-        print(f"The first question, which reads the files: {ask(owner, next(iter(PLANTED)))[0]:.1f} s")
-        runs = [(ask(owner, question), file, page) for question, (file, page, _) in PLANTED.items()]
-    seconds, cpu = (statistics.median(run[0][place] for run in runs) for place in (0, 1))
-    found = sum((f"file-{file}.pdf", page) in run[2] for run, file, page in runs)
-    print(f"Later questions: a median of {seconds:.2f} s, with {cpu:.2f} s of CPU")
-    print(f"Cited the right file and page: {found} of {len(runs)}")
+
+def measure(client):
+    for name, times in zip(("", " of CPU"), zip(*searches(client), strict=True), strict=True):
+        print(f"  A search: a median of {statistics.median(times):.0f} ms{name}, and {max(times):.0f} at most")
+    runs = [command("research", question, "--library", "--no-model", "--fresh", "--json") for question in PLANTED]
+    seconds, cpu, memory = (statistics.median(run[place] for run in runs) for place in (1, 2, 3))
+    cited = [json.loads(run[0])["sources"][0]["title"] for run in runs]
+    right = sum(f"file-{file}." in title for title, (file, _) in zip(cited, PLANTED.values(), strict=True))
+    print(f"  A brief: {seconds:.1f} s, {cpu:.1f} s of CPU, {memory:.0f} MB; the right file first in {right} of 4")
+
+
+def main(given):
+    lines = lines_from(given.folder)
+    hub = {name: value for name, value in os.environ.items() if name.startswith("HF_") or name == "HOME"}
+    with scratch_portal(Web(), postgresql=given.postgresql):
+        from django.contrib.auth.models import User
+        from django.test import Client
+
+        if given.meaning:
+            os.environ.update(hub, RESEARCH_EMBEDDING_MODEL="")
+        client, before = Client(), 0
+        client.force_login(User.objects.create_user("reader"))
+        for size in given.sizes:
+            with TemporaryDirectory() as folder:
+                write_files(Path(folder), range(before, size), lines)
+                _, seconds, cpu, memory = command("library", "--add", folder)
+            print(f"{size} files\n  Adding {size - before}: {seconds:.0f} s, {cpu:.0f} s of CPU, {memory:.0f} MB")
+            assert not command("library", "--failed")[0]
+            if given.meaning:
+                print("  Their meaning: {1:.0f} s, {2:.0f} s of CPU".format(*command("library", "--index")))
+            measure(client)
+            before = size
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 2000, 10_000])
+    parser.add_argument("--meaning", action="store_true")
+    parser.add_argument("--postgresql", action="store_true")
+    main(parser.parse_args())

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from portal.accounts.people import administrators, is_last_administrator
+from research.library.own_files import empty_library
 from research.refusals import Refused
 from research.runs import control
 
@@ -21,4 +22,5 @@ def delete_account(user: User) -> None:
         control.delete(query)
     # The admin's log would keep their name.
     LogEntry.objects.filter(content_type__model="user", object_id=str(user.pk)).delete()
+    empty_library(user)
     User.objects.filter(pk=user.pk).delete()

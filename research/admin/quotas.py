@@ -18,6 +18,7 @@ class QuotaForm(forms.ModelForm):  # type: ignore[type-arg]
     concurrency = forms.IntegerField(label=_("Runs at once"), min_value=1, max_value=10_000, required=False)
     daily_runs = forms.IntegerField(label=_("Runs a day"), min_value=0, max_value=1_000_000, required=False)
     monthly_cost_usd = forms.FloatField(label=_("Cost a month (USD)"), min_value=0, required=False)
+    storage_mb = forms.IntegerField(label=_("Storage (MB)"), min_value=0, max_value=10**9, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -29,6 +30,7 @@ class QuotaForm(forms.ModelForm):  # type: ignore[type-arg]
                 "concurrency": portal.user_concurrency,
                 "daily_runs": portal.user_daily_runs,
                 "monthly_cost_usd": cost,
+                "storage_mb": portal.storage_mb,
             }
             for name, default in defaults.items():
                 self.fields[name].help_text = _("Empty means the portal's default: %s.") % default
@@ -37,5 +39,5 @@ class QuotaForm(forms.ModelForm):  # type: ignore[type-arg]
 class QuotaInline(admin.StackedInline):  # type: ignore[type-arg]
     model = Quota
     form = QuotaForm
-    fields = ["concurrency", "daily_runs", "monthly_cost_usd"]
+    fields = ["concurrency", "daily_runs", "monthly_cost_usd", "storage_mb"]
     can_delete = False

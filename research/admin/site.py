@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from portal.accounts.models import Invitation
 from research import models
-from research.admin import connections, invitations, overview, parts, people, queries, templates, usage
+from research.admin import collections, connections, invitations, overview, parts, people, queries, templates, usage
 
 
 class Site(AdminSite):
@@ -62,6 +62,7 @@ TABS: list[tuple[object, list[Any]]] = [
     (_("Usage"), [models.Usage]),
     (_("People"), [User]),
     (_("Invitations"), [Invitation]),
+    (_("Collections"), [models.Collection]),
     (_("Templates"), [models.Template]),
 ]
 
@@ -74,5 +75,6 @@ site.register(models.Podcast, parts.PodcastAdmin)
 site.register(models.Call, parts.CallAdmin)
 site.register(models.Usage, usage.UsageAdmin)
 site.register(models.Template, templates.TemplateAdmin)
+site.register(models.Collection, collections.CollectionAdmin)
 site.register(User, people.PersonAdmin)
 site.register(Invitation, invitations.InvitationAdmin)

@@ -44,6 +44,7 @@ class Configuration:
     user_concurrency: int
     user_daily_runs: int
     user_monthly_cost: float | None
+    storage_mb: int
     cache_hours: float
     # The operator's own ceilings, which replace those of every depth.
     limits: Mapping[str, float]
@@ -203,6 +204,7 @@ def parse(values: Values, lost: frozenset[str] = frozenset()) -> Configuration:
         user_concurrency=values.whole("RESEARCH_USER_CONCURRENCY") or 3,
         user_daily_runs=unless_none(values.whole("RESEARCH_USER_DAILY_RUNS", least=0), 200),
         user_monthly_cost=values.number("RESEARCH_USER_MONTHLY_COST"),
+        storage_mb=unless_none(values.whole("RESEARCH_STORAGE_MB", least=0), 20_000),
         cache_hours=unless_none(values.number("RESEARCH_CACHE_HOURS"), 24),
         limits={name: limit for name, limit in limits.items() if limit is not None},
         values=values,

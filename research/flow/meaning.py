@@ -50,6 +50,10 @@ class Meaning:
     def is_english_only(self) -> bool:
         return self.embedder.name == DEFAULT_EMBEDDING_MODEL
 
+    @property
+    def knows_language(self) -> bool:
+        return not self.is_english_only or base_language(self.sources.language) == "en"
+
     async def likeness(self, queries: Sequence[str], passages: Sequence[Passage]) -> list[Likeness]:
         """For each query. It leaves out the passages that go by words alone, which may be all."""
         indexed = await self.index()
@@ -85,15 +89,13 @@ class Meaning:
     def files(self) -> list[tuple[Source, list[Passage]]]:
         """The shortest first, as far as there is room."""
         room = MOST_CHARACTERS
-        if self.is_english_only and base_language(self.sources.language) != "en":
+        if not self.knows_language:
             self.by_words(msg("The default model knows only English. RESEARCH_EMBEDDING_MODEL can name another."))
             return []
         files, too_long = [], []
         for source in sorted(self.sources.given or (), key=lambda source: len(source.content.text)):
-            passages = self.sources.passages_of(source) if source.kind == "file" else []
-            if len(passages) > LONG_TABLE:
-                passages = [one for one in passages if not all(map(is_row, one.text.split("\n")))]
-            if not passages or (self.is_english_only and is_foreign(passages[len(passages) // 2].text, "en")):
+            passages = embeddable(self.sources.passages_of(source), self.embedder) if source.kind == "file" else []
+            if not passages:
                 continue
             if (room := room - sum(len(passage.text) for passage in passages)) < 0:
                 too_long.append(source.title)
@@ -154,6 +156,14 @@ class Meaning:
 
     def by_words(self, cause: str) -> None:
         self.progress.notice(msg("The files were searched by words alone, not by meaning. %(cause)s", cause=cause))
+
+
+def embeddable(passages: list[Passage], embedder: Embedder) -> list[Passage]:
+    """Those of one file that are worth a vector."""
+    if len(passages) > LONG_TABLE:
+        passages = [one for one in passages if not all(map(is_row, one.text.split("\n")))]
+    english_only = embedder.name == DEFAULT_EMBEDDING_MODEL
+    return [] if passages and english_only and is_foreign(passages[len(passages) // 2].text, "en") else passages
 
 
 def wording(passage: Passage) -> str:

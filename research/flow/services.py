@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
+from pydantic import BaseModel
+
 from research.evidence.sources import Source
 from research.llm.types import EmbeddingSettings, ModelSettings
+from research.messages import Wording
 from research.reading.types import ReadingSettings
 from research.report.report import Grid
 from research.search.types import Pacer, SearchSettings
@@ -14,6 +17,35 @@ from research.search.types import Pacer, SearchSettings
 if TYPE_CHECKING:
     from research.reading.http.fetch import Fetcher
     from research.search.searcher import Searcher
+
+# Reads one of the user's files. A file that cannot be read gives a failed source.
+FileReader = Callable[[], Awaitable[Source]]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    question: str
+    # At most.
+    files: int
+    characters: int
+    # The question's vector in 16-bit floats, if there is one, and the identity of its model.
+    vector: bytes = b""
+    model: str = ""
+
+
+class Shortlist(BaseModel):
+    """What the index left aside when it chose a run's files."""
+
+    unopened: int = 0
+    unopened_characters: int = 0
+    notices: list[Wording] = []
+
+
+class Library(Protocol):
+    """More files than a run takes. Once it has chosen, `readers` gives those beside the run's other files."""
+
+    async def choose(self, wanted: Wanted, tell: Callable[[str], None]) -> Shortlist: ...
+    async def readers(self) -> Sequence[FileReader]: ...
 
 
 class VectorStore(Protocol):
@@ -37,10 +69,10 @@ class Services:
     search: SearchSettings
     reading: ReadingSettings
     pacer: Pacer
-    # Each reads one of the user's files. A file that cannot be read gives a failed source.
-    files: Sequence[Callable[[], Awaitable[Source]]] = ()
+    files: Sequence[FileReader] = ()
     # The bytes of one of them, by its name.
     original: Callable[[str], Awaitable[bytes]] = field(default_factory=lambda: no_file)
+    library: Library | None = None
     embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
     vectors: VectorStore | None = None
     # The user's grids of the same question, the one whose corrections count most first.

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from research.evidence.passages import cut
 from research.evidence.sources import Passage, Source
 from research.evidence.units import units_of
+from research.flow.services import Shortlist
 from research.report.report import Sentence
 
 
@@ -13,6 +14,7 @@ class Sources(dict[str, Source]):
         self.language = language
         # The user's files and an earlier report's sources, once they have been read.
         self.given: list[Source] | None = None
+        self.shortlist = Shortlist()
         self.passages: dict[str, list[Passage]] = {}
         # The unit that each passage of a document belongs to.
         self.units: dict[Passage, list[Passage]] = {}

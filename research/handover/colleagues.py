@@ -9,7 +9,7 @@ from research.models import Comment, Member, Query
 from research.reading.text import clean, one_line
 from research.refusals import Refused
 from research.runs.control import locked
-from research.runs.loans import is_withheld
+from research.runs.loans import denied_to, is_withheld
 from research.runs.results import stored_report
 from research.runs.telling import Kind, tell, tell_of_comment
 
@@ -26,6 +26,8 @@ def invite(query: Query, name: str, role: str = Member.Role.READER) -> Member:
         raise Refused(_("That account owns this query already."), "user")
     if is_withheld(query, user) and not query.members.filter(user=user).exists():
         message = _("This follow-up draws on a colleague's files. Their owner must first make %(name)s an editor.")
+        if denied_to(user).filter(query=query).exclude(collection=None).exists():
+            message = _("This draws on a collection. One of its managers must first add %(name)s to it.")
         raise Refused(message % {"name": user.username}, "user")
     member, is_new = Member.objects.update_or_create(query=locked(query), user=user, defaults={"role": role})
     if is_new:

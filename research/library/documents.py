@@ -2,15 +2,17 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 
-from django.contrib.auth.models import User
+from django.utils import timezone
 
+from research.db.storable import storable
 from research.evidence.sources import Source, file_key
+from research.library.collections import Keeper
 from research.library.file_names import free_name, longer_names, stored_name, told_apart
 from research.library.readings import content_of, version_for
 from research.messages import msg
@@ -29,6 +31,8 @@ class Upload:
     # Where it lies on this machine, and whether it was found in a folder that was given as a whole.
     path: Path | None = None
     in_folder: bool = False
+    # When it was last changed, in seconds since 1970.
+    changed: float | None = None
 
 
 def uploads_from(paths: Sequence[Path], most: int = MAX_FILES) -> list[Upload]:
@@ -40,12 +44,12 @@ def uploads_from(paths: Sequence[Path], most: int = MAX_FILES) -> list[Upload]:
         for file, folder in zip(files, folders, strict=True)
     ]
     return [
-        Upload(name, file.stat().st_size, file.read_bytes, file.parent.resolve() / file.name, bool(folder))
-        for name, file, folder in zip(told_apart(choices), files, folders, strict=True)
+        Upload(name, facts.st_size, file.read_bytes, file.parent.resolve() / file.name, bool(folder), facts.st_mtime)
+        for name, file, facts, folder in zip(told_apart(choices), files, map(Path.stat, files), folders, strict=True)
     ]
 
 
-def store_upload(owner: User, upload: Upload, beside: Iterable[Document] = ()) -> Document:
+def store_upload(keeper: Keeper, upload: Upload, beside: Iterable[Document] = ()) -> Document:
     """A refused file is kept without its bytes, so that the run can list it with the cause.
 
     If another of the files `beside` it has its name, it is numbered.
@@ -57,12 +61,15 @@ def store_upload(owner: User, upload: Upload, beside: Iterable[Document] = ()) -
     except OSError as failure:
         data, error = b"", msg("It could not be opened: %(cause)s.", cause=failure.strerror)
     sha256 = hashlib.sha256(data or error.encode()).hexdigest()
-    document, _ = Document.objects.defer("data").get_or_create(
-        owner=owner,
+    data, folder = b"" if error else data, storable(str(upload.path.parent)) if upload.path else ""
+    day = timezone.localdate(datetime.fromtimestamp(upload.changed, UTC) if upload.changed else None)
+    document, _ = keeper.documents.get_or_create(
         name=free_name(name, {other.name for other in beside if other.sha256 != sha256}),
         sha256=sha256,
-        defaults={"size": min(upload.size, 2**31 - 1), "data": b"" if error else data, "error": error},
+        defaults={"size": len(data), "data": data, "error": error, "day": day, "folder": folder},
     )
+    # Thousands may be added at once.
+    del document.data
     return document
 
 
@@ -70,17 +77,24 @@ def drop_unused(document_ids: Iterable[int]) -> None:
     Document.objects.filter(pk__in=list(document_ids), in_library=False, queries=None).only("pk").delete()
 
 
-def readers_of(query: Query, today: date) -> list[Callable[[], Awaitable[Source]]]:
-    """One for each of its files. Files with the same bytes, or two versions of one name, are still two sources."""
+def files_by_key(query: Query) -> dict[str, Document]:
+    """By the keys of their sources. Files with the same bytes are still two sources."""
+    files: dict[str, Document] = {}
+    copies: Counter[str] = Counter()
+    for document in query.documents.defer("data"):
+        copies[document.digest] += 1
+        files[file_key(document.digest, copies[document.digest])] = document
+    return files
+
+
+def readers_of(query: Query, files: Mapping[str, Document]) -> list[Callable[[], Awaitable[Source]]]:
+    """One for each file. Two of one name get different titles."""
     readers: list[Callable[[], Awaitable[Source]]] = []
     titles: set[str] = set()
-    copies: Counter[str] = Counter()
     version = version_for(query)
-    for document in query.documents.defer("data"):
+    for key, document in files.items():
         titles.add(title := free_name(document.name, titles))
-        copies[document.digest] += 1
-        key = file_key(document.digest, copies[document.digest])
-        readers.append(partial(as_source, document, version, key, title, today))
+        readers.append(partial(as_source, document, version, key, title, query.day))
     return readers
 
 

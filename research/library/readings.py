@@ -6,6 +6,7 @@ from django.db.models import Q
 from research.db.database import in_database
 from research.messages import edited
 from research.models import Document, Query, Reading, Status
+from research.reading.batches import SHORT_BYTES, needs_process, read_batch
 from research.reading.files import read_file
 from research.reading.types import Content, Unreadable
 from research.reading.version import parser_version
@@ -39,6 +40,17 @@ async def content_of(document_id: int, version: str = "") -> Content:
     return content
 
 
+async def read_together(document_ids: list[int]) -> None:
+    """Hastens `content_of` for those that are short. They must be of one library, since they share a process."""
+    short = Document.objects.filter(pk__in=document_ids, size__lte=SHORT_BYTES)
+    unread = short.exclude(readings__version=parser_version()).values_list("pk", "name", "data")
+    files = [(pk, name, bytes(data)) for pk, name, data in await in_database(lambda: list(unread))]
+    files = [(pk, name, data) for pk, name, data in files if needs_process(name, data)]
+    while len(files) > 1 and (texts := await read_batch([(name, data) for _, name, data in files])):
+        await in_database(keep_all, {pk: text for (pk, _, _), text in zip(files, texts, strict=False) if text})
+        files = files[len(texts) :]
+
+
 def stored_text(document_id: int, version: str) -> str | None:
     return Reading.objects.filter(document=document_id, version=version).values_list("content", flat=True).first()
 
@@ -51,11 +63,11 @@ async def parsed(document_id: int) -> Content:
 
 
 def from_twin(document_id: int) -> Content | None:
-    """The owner's same bytes under another name. Its ending must agree, since that can decide how text is read."""
+    """Its library's same bytes under another name. Its ending must agree, since that can decide how text is read."""
     document = Document.objects.defer("data").get(pk=document_id)
     twins = Document.objects.filter(
-        owner=document.owner_id, sha256=document.sha256, name__iendswith=f".{document.name.rpartition('.')[2]}"
-    )
+        owner=document.owner_id, collection=document.collection_id, sha256=document.sha256
+    ).filter(name__iendswith=f".{document.name.rpartition('.')[2]}")
     readings = Reading.objects.filter(document__in=twins, version=parser_version())
     twin = readings.values_list("content", "document__name").first()
     return renamed(Content.model_validate_json(twin[0]), twin[1], document.name) if twin else None
@@ -69,6 +81,12 @@ def renamed(content: Content, old: str, new: str) -> Content:
     for table in content.tables:
         table.name, table.warnings = rename(table.name), list(map(rename, table.warnings))
     return content
+
+
+@transaction.atomic
+def keep_all(contents: dict[int, str]) -> None:
+    for document_id, content in contents.items():
+        keep(document_id, content)
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,6 +10,7 @@ from research.config.config_file import ConfigFile, read_config_file
 from research.config.configuration import Configuration, load_configuration
 from research.errors import SettingsError
 from research.flow.options import DEPTHS
+from research.library.scopes import Kind, Narrowing
 from research.search.types import Filters, Freshness
 
 
@@ -34,6 +36,25 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     ):
         group.add_argument(flag, action="append", default=[], metavar=name, help=f"{about} Repeatable.")
     group.add_argument("--max-results", type=result_count, metavar="N", help="Results a search, 1 to 20. Default: 10.")
+
+
+def add_narrowing(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("part of a library or collection").add_argument
+    add("--folder", default="", metavar="NAME", help="Only the files in this folder.")
+    add("--kind", type=str.lower, choices=get_args(Kind), help="Only this kind of file.")
+    add("--since", type=as_day, metavar="DATE", help="Only files of this day or later, such as 2025-01-31.")
+    add("--until", type=as_day, metavar="DATE", help="Only files of this day or earlier.")
+
+
+def narrowing_of(given: Mapping[str, Any]) -> Narrowing:
+    return Narrowing(**{name: given[name] for name in Narrowing.model_fields})
+
+
+def as_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2025-01-31") from None
 
 
 def as_path(text: str) -> Path:

@@ -1,6 +1,8 @@
 from research.models.colleagues import Comment, Loan, Member
+from research.models.collections import Collection, Leave, Seat
 from research.models.documents import Document, Reading, Vectors
 from research.models.inbox import Notification, Recipient
+from research.models.index import Entry, Part
 from research.models.operation import Job, Pace, Quota, Setting, Usage, Worker
 from research.models.queries import Plan, Query, RequestKey, Status
 from research.models.reports import Image, Podcast, Report, SearchText, Source
@@ -11,15 +13,19 @@ from research.models.visits import Visit
 
 __all__ = [
     "Call",
+    "Collection",
     "Comment",
     "Document",
+    "Entry",
     "Event",
     "Image",
     "Job",
+    "Leave",
     "Loan",
     "Member",
     "Notification",
     "Pace",
+    "Part",
     "Plan",
     "Podcast",
     "Query",
@@ -29,6 +35,7 @@ __all__ = [
     "Report",
     "RequestKey",
     "SearchText",
+    "Seat",
     "Setting",
     "Source",
     "Status",

@@ -38,11 +38,15 @@ class Comment(models.Model):
 
 
 class Loan(models.Model):
-    """Someone else's source that a follow-up was given. It is open only to `lender`'s owner and editors."""
+    """Someone else's source that a run was given.
+
+    It is open only to `lender`'s owner and editors, or to `collection`'s members. With neither left, to nobody.
+    """
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="loans", db_index=False)
     source = models.CharField(max_length=64)
     lender = models.ForeignKey("Query", models.SET_NULL, null=True, related_name="+")
+    collection = models.ForeignKey("Collection", models.SET_NULL, null=True, related_name="+")
     # False once the follow-up has a report that does not rest on it.
     cited = models.BooleanField(default=True)
 

@@ -4,11 +4,16 @@ from django.utils import timezone
 
 from research.models.fields import MessageField
 
+NARROWED_BY = ("in_library", "retired", "name", "day", "size")
+
 
 class Document(models.Model):
-    """A user's file. It is stored once, and lasts while a query or their library holds it."""
+    """A user's or a collection's file. It is stored once, and lasts while a query or a library holds it."""
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="documents")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="documents", db_index=False
+    )
+    collection = models.ForeignKey("Collection", models.CASCADE, null=True, related_name="documents", db_index=False)
     name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64)
     size = models.PositiveIntegerField()
@@ -19,6 +24,8 @@ class Document(models.Model):
     # The folder on the server that it was added from, which tells a newer version from a namesake.
     folder = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now)
+    # The date that it gives itself, or else when it was last changed, or else when it was added.
+    day = models.DateField(default=timezone.localdate)
     # Why it could not be read, the last time that was tried.
     error = MessageField(blank=True)
     # Lists should defer this.
@@ -26,7 +33,15 @@ class Document(models.Model):
 
     class Meta:
         ordering = ["name", "id"]
-        constraints = [models.UniqueConstraint(fields=["owner", "sha256", "name"], name="document_stored_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "sha256", "name"], name="document_stored_once"),
+            models.UniqueConstraint(fields=["collection", "sha256", "name"], name="document_shared_once"),
+        ]
+        # They hold all that a library is narrowed by, since SQLite reads through a row's bytes to its later columns.
+        indexes = [
+            models.Index(fields=["owner", *NARROWED_BY, "collection"], name="documents_of_user"),
+            models.Index(fields=["collection", *NARROWED_BY, "owner"], name="documents_of_collection"),
+        ]
 
     def __str__(self) -> str:
         return self.name

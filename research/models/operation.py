@@ -17,6 +17,7 @@ class Job(models.Model):
     AUDIO = "audio"
     REVISION = "revision"
     CHECK = "check"
+    INDEX = "index"
     REST = "rest"
     CHAT = "chat"
     DELIVERY = "delivery"
@@ -82,6 +83,7 @@ class Quota(models.Model):
     concurrency = models.PositiveIntegerField(_("runs at once"), null=True, blank=True)
     daily_runs = models.PositiveIntegerField(_("runs a day"), null=True, blank=True)
     monthly_cost_usd = models.FloatField(_("cost a month (USD)"), null=True, blank=True)
+    storage_mb = models.PositiveIntegerField(_("storage (MB)"), null=True, blank=True)
 
     class Meta:
         verbose_name = _("quota")

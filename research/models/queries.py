@@ -40,7 +40,10 @@ class Query(models.Model):
     follows = models.CharField(max_length=10, choices=Follows, blank=True)
     earlier_question = models.TextField(blank=True)
     repeats = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="reruns")
-    whole_library = models.BooleanField(default=False)
+    # A `research.library.scopes.Scope`, if it was asked of libraries. A rerun takes what they hold then.
+    scope = models.JSONField(default=dict, blank=True)
+    # They held more files than a run takes, so the index chooses its documents among them.
+    uses_index = models.BooleanField(default=False)
     # Of the parsers that its run began with.
     parser_version = models.CharField(max_length=16, blank=True, editable=False)
     # How its files differ from those of the query that it follows or repeats.

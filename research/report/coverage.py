@@ -11,6 +11,8 @@ def coverage_lines(report: Report) -> Iterator[str]:
     read, language = report.coverage, report.language
     if read is None or not (read.files or read.pages):
         return
+    if read.unopened:
+        yield phrase(language, "read_chosen", opened=f"{read.files - read.unopened:,}", files=f"{read.files:,}")
     if report.kind == "brief":
         yield phrase(language, "searched", sources=read.searched)
         return
@@ -27,6 +29,8 @@ def partly_read(read: Coverage, language: str) -> Iterator[str]:
         yield phrase(language, "read_share", share=per_cent(read.files_seen))
     if read.files > 1 or not 0 < read.files_seen < 1:
         yield phrase(language, "read_whole", whole=read.whole_files, files=read.files)
+    if read.unopened:
+        return  # The price is only that of the files that were opened.
     if read.rest_cost_usd:
         yield phrase(language, "read_rest_cost", cost=f"{max(read.rest_cost_usd, 0.01):,.2f}")
     elif read.rest_tokens:

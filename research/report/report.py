@@ -172,6 +172,8 @@ class Coverage(BaseModel):
     # Those that the user gave, readable or not, and how many of them were read to the last word.
     files: int = 0
     whole_files: int = 0
+    # Of a large library, those that the index did not choose.
+    unopened: int = 0
     files_seen: float = 0
     pages: int = 0
     pages_seen: float = 0

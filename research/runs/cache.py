@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from research.config.configuration import Configuration, configured_workflows
 from research.flow.options import Options
+from research.library.scopes import Scope, files_in
 from research.models import Document, Query, Status
 from research.reading.version import parser_version
 from research.runs.earlier import legacy_of, origin_of
@@ -44,7 +45,8 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
         normal_form(query.question),
         query.options | {"afresh": False},
         sorted([document.name, document.sha256] for document in documents),
-        query.whole_library,
+        query.scope,
+        query.uses_index and contents_of(query),
         parser_version(),
         configuration.embedding.model,
         [query.follows, query.earlier_question, parent and [str(parent.pk), parent.report_id]],
@@ -56,6 +58,12 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
         bool(options.filters.when or TODAY.search(query.question)) and query.day.isoformat(),
     ]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def contents_of(query: Query) -> list[tuple[int, str | None]]:
+    """The files that the index would choose among, and whether it has each."""
+    files = files_in(query.owner, Scope.model_validate(query.scope))
+    return list(files.order_by("pk").values_list("pk", "entry__version"))
 
 
 def normal_form(question: str) -> str:

@@ -9,8 +9,9 @@ from research.db.storable import storable
 from research.flow.options import Options
 from research.flow.review import Review
 from research.library.documents import drop_unused
+from research.library.own_files import empty_library
 from research.messages import msg
-from research.models import Job, Plan, Query, Status, Step
+from research.models import Collection, Job, Plan, Query, Status, Step
 from research.refusals import Refused, WrongState
 from research.runs import jobs, loans
 from research.runs.events import append_event
@@ -74,5 +75,14 @@ def delete(query: Query) -> None:
         documents = list(current.documents.values_list("pk", flat=True))
         current.delete()
         drop_unused(documents)
+        loans.forget_deleted()
+        transaction.on_commit(empty_write_ahead_log)
+
+
+def delete_collection(collection: Collection) -> None:
+    """With its files. The reports that drew on it close, and lose their copies of its text."""
+    empty_library(collection)
+    with transaction.atomic():
+        Collection.objects.filter(pk=collection.pk).delete()
         loans.forget_deleted()
         transaction.on_commit(empty_write_ahead_log)

@@ -7,15 +7,14 @@ from django.db.models import F
 
 from research.evidence.sources import Source, digest_in
 from research.flow.task import Earlier
-from research.library.own_files import outdated_since
+from research.library.changes import NOT_LENT, outdated_since
 from research.messages import msg, series
-from research.models import Query
+from research.models import Collection, Query
 from research.report.report import Report, sentences_in
-from research.runs.loans import borrow, may_follow
+from research.runs.loans import Lender, borrow, denied_to, may_follow
 from research.runs.results import stored_report
 
 LONGEST_CHAIN = 20
-NOT_LENT = msg("Files that are no longer shared with you were not used.")
 
 
 @dataclass
@@ -23,8 +22,8 @@ class Legacy:
     """The sources that a report can hand on to one user: those that it cites and, to its owner, other pages too."""
 
     keys: set[str] = field(default_factory=set)
-    # For those that are someone else's, the query through which the user has them.
-    lenders: dict[str, Query] = field(default_factory=dict)
+    # For those that are someone else's, the query or collection through which the user has them.
+    lenders: dict[str, Lender] = field(default_factory=dict)
     # Why some are missing.
     changes: list[str] = field(default_factory=list)
     whole: bool = True
@@ -39,21 +38,24 @@ def legacy_of(origin: Query | None, user: User) -> Legacy:
     legacy = Legacy()
     if origin is None or not origin.report_id or not may_follow(user, origin):
         return legacy
-    loans = {loan.source: loan.lender for loan in origin.loans.select_related("lender")}
+    lent = origin.loans.select_related("lender", "collection")
+    loans = {loan.source: loan.lender for loan in lent if not loan.collection}
+    barred = set(denied_to(user).filter(query=origin).exclude(collection=None).values_list("source", flat=True))
+    shared = {loan.source: loan.collection for loan in lent if loan.collection and loan.source not in barred}
     holders = {origin, *filter(None, loans.values())}
     outdated = {holder: {file.digest for file in outdated_since(holder)} for holder in holders}
     allowed = {holder for holder in holders if may_follow(user, holder)}
     used = {file.digest for file in origin.documents.only("sha256")}
     # A calculation does not say which files it drew on, so it needs them all.
-    intact = used.isdisjoint(outdated[origin]) and allowed.issuperset(loans.values())
+    intact = used.isdisjoint(outdated[origin]) and allowed.issuperset(loans.values()) and not barred
     kept, removed = origin.sources.filter(content__isnull=False), []
     if origin.owner_id != user.pk:
         kept = kept.filter(key__in=list(stored_report(origin).numbers()))
     for key, kind, title in kept.values_list("key", "kind", "title"):
         holder = loans.get(key, origin)
-        if kind == "page" or (kind == "calculation" and not (used or loans)):
+        if kind == "page" or (kind == "calculation" and not (used or lent)):
             legacy.keys.add(key)
-        elif holder is None or holder not in allowed:
+        elif key in barred or holder is None or holder not in allowed:
             legacy.whole, legacy.changes = False, [NOT_LENT]
         elif digest_in(key) in outdated[holder] or (kind == "calculation" and not intact):
             legacy.whole = False
@@ -68,6 +70,7 @@ def legacy_of(origin: Query | None, user: User) -> Legacy:
         pattern = msg("Replaced or removed by their owner, and so not used: %(names)s.", names=series(removed, ", "))
         legacy.changes = [*legacy.changes, pattern]
     legacy.whole &= intact
+    legacy.lenders |= shared
     return legacy
 
 
@@ -102,7 +105,8 @@ def earlier_report(query: Query, *, with_sources: bool) -> tuple[Earlier | None,
     origin = origin_of(query.parent, query.repeats)
     legacy, own = legacy_of(origin, query.owner), {file.digest for file in query.documents.only("sha256")}
     taken = {key for key in legacy.keys if digest_in(key) not in own}
-    borrow(query, {key: lender for key, lender in legacy.lenders.items() if key in taken})
+    # The earlier summary may tell of any collection that it drew on.
+    borrow(query, {key: one for key, one in legacy.lenders.items() if key in taken or isinstance(one, Collection)})
     if origin and legacy.keys:
         earlier.sources = stored_sources(origin, taken)
     if origin and origin == query.parent and origin.report and may_follow(query.owner, origin):

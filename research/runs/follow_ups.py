@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from research.evidence.sources import digest_in
 from research.flow.options import Options
-from research.library.own_files import FilesNow, files_now
+from research.library.changes import FilesNow, files_now
 from research.models import Document, Query
 from research.refusals import WrongState
 from research.report.columns import Column
@@ -25,7 +25,7 @@ def inheriting(submission: Submission) -> Submission:
     earlier, given = Options.model_validate(parent.options), submission.options.model_dump(exclude_unset=True)
     # The example does without a model so that it costs nothing, which was not the user's choice.
     kept = {"language"} if parent.question == EXAMPLE else {"language", "no_model"}
-    has_files = bool(submission.uploads or submission.documents)
+    has_files = bool(submission.uploads or submission.documents or submission.scope or submission.scope.is_narrowed)
     # Leave to use the web was given for the earlier files, not for new ones.
     if earlier.web and not (has_files or submission.options.no_search or submission.options.columns):
         kept |= {"web", "search_with_file_text"} if submission.owner.pk == parent.owner_id else {"web"}
@@ -41,7 +41,7 @@ def inheriting(submission: Submission) -> Submission:
         submission,
         options=options,
         documents=list(dict.fromkeys([*submission.documents, *now.files])),
-        whole_library=submission.whole_library or (parent.whole_library and not has_files),
+        scope=submission.scope if has_files else now.scope,
         changes=now.changes,
     )
 
@@ -58,7 +58,7 @@ def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Su
         documents=now.files,
         parent=parent_of(query),
         repeats=query,
-        whole_library=query.whole_library and not options.no_search,
+        scope=now.scope,
         changes=now.changes,
         fresh=True,
     )

@@ -1,12 +1,15 @@
-"""A colleague's follow-up only borrows the owner's files. Who may see it is worked out anew at every use."""
+"""A run only borrows a colleague's files, or a collection's. Who may see it is worked out anew at every use."""
 
 from collections.abc import Mapping
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from research.models import Call, Loan, Member, Query, Source, Step
+from research.library.collections import collections_of
+from research.models import Call, Collection, Loan, Member, Query, Source, Step
 from research.report.report import Report
+
+Lender = Query | Collection
 
 
 def may_follow(user: User, query: Query) -> bool:
@@ -14,9 +17,11 @@ def may_follow(user: User, query: Query) -> bool:
 
 
 def denied_to(user: User) -> QuerySet[Loan]:
-    """Loans from queries that are gone, or of which the user is neither the owner nor an editor."""
+    """Loans from what is gone, from queries that the user neither owns nor edits, and from collections without them."""
     edited = user.memberships.filter(role=Member.Role.EDITOR).values("query")
-    return Loan.objects.exclude(lender__owner=user).exclude(lender__in=edited)
+    return (
+        Loan.objects.exclude(lender__owner=user).exclude(lender__in=edited).exclude(collection__in=collections_of(user))
+    )
 
 
 def withheld_from(user: User) -> Exists:
@@ -28,24 +33,30 @@ def is_withheld(query: Query, user: User) -> bool:
     return Query.objects.filter(withheld_from(user), pk=query.pk).exists()
 
 
-def borrow(query: Query, lenders: Mapping[str, Query]) -> None:
+def borrow(query: Query, lenders: Mapping[str, Lender]) -> None:
     """`lenders` are by the key of the source that each lends."""
-    loans = [Loan(query=query, source=key, lender=lender) for key, lender in lenders.items()]
+    loans = [
+        Loan(query=query, source=key, **{"lender" if isinstance(lender, Query) else "collection": lender})
+        for key, lender in lenders.items()
+    ]
     Loan.objects.bulk_create(loans, ignore_conflicts=True)
 
 
 def note_cited(query: Query, report: Report) -> None:
-    """What an earlier version cited stays so, since that version can be restored."""
+    """What an earlier version cited stays so, since that version can be restored.
+
+    All of a collection counts as cited, since even the names of its files are its members' alone.
+    """
     if not query.report_id:
-        query.loans.update(cited=False)
+        query.loans.exclude(lender=None).update(cited=False)
     # A calculation may draw on a file that no sentence cites.
     used = query.loans.all() if report.calculations else query.loans.filter(source__in=list(report.numbers()))
     used.update(cited=True)
 
 
 def forget_deleted() -> None:
-    """Empties the borrowers' copies of what a deleted query lent: its stored text, and the prompts that showed it."""
-    ended = Loan.objects.filter(lender=None)
+    """Empties the borrowers' copies of what a deleted lender lent: its stored text, and the prompts that showed it."""
+    ended = Loan.objects.filter(lender=None, collection=None)
     lent = ended.filter(query=OuterRef("query"), source=OuterRef("key"))
     borrowers = ended.values("query")
     Source.objects.filter(Exists(lent), query__in=borrowers, content__isnull=False).update(content=None)

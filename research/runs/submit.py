@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
@@ -12,7 +12,11 @@ from django.utils.translation import gettext as _
 from research.config.configuration import Configuration, configured_workflows, load_configuration
 from research.errors import SettingsError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
+from research.library.changes import scope_now
+from research.library.collections import COMMAND_LINE_OWNER, collections_of
 from research.library.documents import Upload, drop_unused, store_upload
+from research.library.scopes import Scope, all_files, files_in
+from research.library.storage import storage_of
 from research.models import Document, Query, RequestKey
 from research.reading.text import clean, one_line
 from research.refusals import Refused
@@ -30,8 +34,6 @@ from research.usage.spending import allow_run
 from research.workflows.catalogue import check_installed, find
 from research.workflows.faults import BadWorkflow
 
-# No one can sign up under this name, since usernames have no spaces.
-COMMAND_LINE_OWNER = "command line"
 # Threads that meet at SQLite's own lock sleep for up to 0.1 s between tries. Here each goes on as soon as it can.
 ADMITTING = threading.Lock()
 
@@ -44,8 +46,8 @@ class Submission:
     uploads: Sequence[Upload] = ()
     # Files that the owner already has here.
     documents: Sequence[Document] = ()
-    # The documents are all of the library, so a rerun takes all that it holds then.
-    whole_library: bool = False
+    # The libraries, or the parts of them, whose files it takes too.
+    scope: Scope = field(default_factory=Scope)
     parent: Query | None = None
     # The query that this runs again, perhaps in other words.
     repeats: Query | None = None
@@ -56,6 +58,8 @@ class Submission:
     idempotency_key: str = ""
     # The caller runs it, outside the queue and the quotas.
     inline: bool = False
+    # Not the caller's choice: the scope holds more files than a run takes.
+    uses_index: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,10 @@ def submit(submission: Submission, configuration: Configuration | None = None) -
     """Raises `Refused`, or `SettingsError` when the portal's own settings are wrong."""
     configuration = configuration or load_configuration()
     question = checked_question(submission.question)
+    submission = with_scope(submission)
     options = checked_options(submission, configuration)
     check_workflow(submission)
+    check_storage(submission)
     stored: list[Document] = []
     try:
         for upload in submission.uploads:
@@ -100,7 +106,8 @@ def admit(
         language=options.language or detect(question),
         parent=submission.parent,
         repeats=submission.repeats,
-        whole_library=submission.whole_library,
+        scope=submission.scope.model_dump(mode="json", exclude_defaults=True),
+        uses_index=submission.uses_index,
         changes=list(submission.changes),
         **context_of(submission),
     )
@@ -122,10 +129,10 @@ def admit(
 def request_of(submission: Submission, question: str, options: Options) -> str:
     """The library may change between two tries of one request, so the files that it decides on do not count."""
     before = submission.repeats or submission.parent
-    chosen = [] if submission.whole_library or before else submission.documents
+    chosen = [] if submission.scope or before else submission.documents
     names = sorted([*(upload.name for upload in submission.uploads), *(file.name for file in chosen)])
     origins = [query and query.pk for query in (submission.parent, submission.repeats)]
-    return fingerprint(question, options.model_dump(mode="json"), names, submission.whole_library, origins)
+    return fingerprint(question, options.model_dump(mode="json"), names, submission.scope.model_dump_json(), origins)
 
 
 def context_of(submission: Submission) -> dict[str, str]:
@@ -151,11 +158,42 @@ def checked_question(text: str) -> str:
     return question
 
 
+def with_scope(submission: Submission) -> Submission:
+    """The scope's files join its documents, if a run can take them all. Otherwise the index will choose."""
+    scope, before = submission.scope, submission.repeats or submission.parent
+    if not scope:
+        if scope.is_narrowed:
+            raise Refused(_("A folder, kind or date narrows a library or a collection. Choose one."), "library")
+        return submission
+    if not (files_in(submission.owner, scope).exists() or (before and scope == scope_now(before))):
+        if scope.is_narrowed:
+            raise Refused(_("No file is of that folder, kind and date."), "library")
+        if scope.library:
+            raise Refused(_("Your library is empty. Add files to it first."), "library")
+        raise Refused(_("The collection is empty. Add files to it first."), "collections")
+    most = submission.options.most_files
+    documents = all_files(submission.owner, scope, submission.documents, most - len(submission.uploads))
+    if documents is not None:
+        return replace(submission, documents=documents)
+    if submission.options.columns:
+        message = _("A grid has at most %(limit)d rows. Narrow the files by folder, kind or date.")
+        raise Refused(message % {"limit": most}, "library")
+    return replace(submission, uses_index=True)
+
+
+def check_storage(submission: Submission) -> None:
+    if submission.uploads and not submission.inline:
+        storage = storage_of(submission.owner)
+        for upload in submission.uploads:
+            storage.take(upload.name, upload.size)
+
+
 def checked_options(submission: Submission, configuration: Configuration) -> Options:
     options, files = with_checked_columns(submission), len(submission.uploads) + len(submission.documents)
     if files > options.most_files:
         message = _("That is %(count)d files, and a run takes at most %(limit)d.")
         raise Refused(message % {"count": files, "limit": options.most_files}, "files")
+    files += submission.uses_index
     if options.no_search and (files or options.web):
         raise Refused(
             _("An answer without search uses neither files nor the web. Choose one or the other."), "no_search"
@@ -203,7 +241,14 @@ def check_legacy(submission: Submission, *, has_more: bool) -> None:
     if not (has_more or legacy.keys):
         message = _("The files that this was asked of are gone or no longer shared. Choose others, or add the web.")
         raise Refused(message, "question")
-    lenders = set(legacy.lenders.values())
+    lenders = {one for one in legacy.lenders.values() if isinstance(one, Query)}
+    shared = {one.pk for one in legacy.lenders.values() if not isinstance(one, Query)}
+    shared |= {
+        *submission.scope.collections,
+        *(file.collection_id for file in submission.documents if file.collection_id),
+    }
+    if options.search_with_file_text and shared - {one.pk for one in collections_of(submission.owner, managed=True)}:
+        raise Refused(_("Only a collection's managers can let searches use text from it."), "search_with_file_text")
     if parent and parent.owner_id != submission.owner.pk and parent.documents.exists():
         lenders.add(parent)
     allowed = all(one.options.get("web") and one.options.get("search_with_file_text") for one in lenders)

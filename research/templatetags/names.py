@@ -12,6 +12,16 @@ from research.library.templates import built_in
 
 register = template.Library()
 
+KIND_NAMES = {
+    "pdf": _("PDF files"),
+    "document": _("Documents"),
+    "slides": _("Slides"),
+    "sheet": _("Spreadsheets"),
+    "mail": _("E-mails"),
+    "page": _("Web pages"),
+    "text": _("Plain text"),
+    "picture": _("Pictures"),
+}
 DEPTH_NAMES = {"quick": _("Quick"), "standard": _("Standard"), "deep": _("Deep")}
 
 ROLE_NAMES = {

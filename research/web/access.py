@@ -1,4 +1,4 @@
-"""The one place that decides who may see or change a query, for pages, the API, downloads and sockets.
+"""The one place that decides who may see or change a query or a library, for pages, the API, downloads and sockets.
 
 Whatever someone may not have is a 404, so that nobody learns which queries exist.
 """
@@ -10,14 +10,16 @@ from django.db.models import Exists, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from research.models import Member, Query
+from research.handover.sharing import may_be_public
+from research.library.collections import Keeper, collections_of, files_open_to, manages
+from research.models import Collection, Document, Member, Query, Seat
 from research.runs.loans import denied_to, withheld_from
 
 Visitor = User | AnonymousUser
 
 
 class Withheld(Http404):
-    """The user may know of the query, but it rests on a colleague's files that are not, or no longer, open to them."""
+    """The user may know of the query, but it rests on others' files that are not, or no longer, open to them."""
 
     def __init__(self, query: Query) -> None:
         super().__init__()
@@ -67,7 +69,32 @@ def shared_query(token: str) -> Query:
     # An empty token would match every query that is not shared, and PostgreSQL refuses a NUL.
     if not token or not token.isprintable():
         raise Http404
-    return get_object_or_404(Query, share_token=token, owner__is_active=True, report__isnull=False, loans=None)
+    query = get_object_or_404(Query, share_token=token, owner__is_active=True, report__isnull=False)
+    if not may_be_public(query):
+        raise Http404
+    return query
+
+
+def open_collection(user: Visitor, collection_id: int, *, managed: bool = False) -> Collection:
+    return get_object_or_404(collections_of(signed_in(user), managed=managed), pk=collection_id)
+
+
+def open_library(user: Visitor, collection_id: int | None, *, managed: bool = False) -> Keeper:
+    """Without an id, the user's own."""
+    return signed_in(user) if collection_id is None else open_collection(user, collection_id, managed=managed)
+
+
+def kept_file(user: Visitor, file_id: int, *, managed: bool = False) -> tuple[Keeper, Document]:
+    """A file in a library, or an earlier version of one, with whose it is."""
+    person = signed_in(user)
+    file = get_object_or_404(files_open_to(person, managed=managed), in_library=True, pk=file_id)
+    return file.collection or person, file
+
+
+def removable_seats(user: Visitor, collection: Collection) -> QuerySet[Seat]:
+    """A manager may remove anyone, and anyone may leave."""
+    person = signed_in(user)
+    return collection.seats.all() if manages(person, collection) else collection.seats.filter(user=person)
 
 
 def history_of(user: Visitor) -> QuerySet[Query]:

@@ -11,16 +11,21 @@ from research.config.configuration import configured_workflows
 from research.db.storable import storable
 from research.errors import ResearchError
 from research.flow.options import Options
-from research.library.own_files import FilesNow, files_now, library_of, whole_library
+from research.library.changes import FilesNow, files_now
+from research.library.collections import collections_of, files_open_to
+from research.library.own_files import library_of
+from research.library.scopes import IN_USE, Scope
 from research.library.templates import find_template, templates_for
-from research.models import Document, Query
+from research.models import Collection, Document, Query
 from research.search.types import Filters
 from research.templatetags.names import template_name
 from research.templatetags.wording import worded
 from research.web.argument_fields import argument_fields, translated
-from research.web.forms import Files, Listed, QuestionForm
+from research.web.forms import Files, Listed, NarrowingForm, QuestionForm
 from research.workflows.catalogue import installed
 
+# Of a library's files. Others are found on its own page.
+MOST_OFFERED = 200
 FRESHNESS = {
     "": _("Any time"),
     "day": _("Past day"),
@@ -30,7 +35,7 @@ FRESHNESS = {
 }
 
 
-class AskForm(QuestionForm):
+class AskForm(QuestionForm, NarrowingForm):
     files = Files(required=False)  # type: ignore[assignment]  # Declared fields leave the class, so `Form.files` stays.
     web = forms.BooleanField(label=_("Search the web too"), required=False)
     search_with_file_text = forms.BooleanField(
@@ -72,6 +77,9 @@ class AskForm(QuestionForm):
         required=False,
         error_messages={"invalid_choice": _("A chosen file is no longer in your library. Choose again.")},
     )
+    collections = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, error_messages={"invalid_choice": _("You are no longer in a chosen collection.")}
+    )
 
     attached = forms.TypedMultipleChoiceField(coerce=int, required=False)
 
@@ -79,19 +87,28 @@ class AskForm(QuestionForm):
         """`before` is a query that is asked again in other words. Its files stay chosen."""
         super().__init__(*data, **options)
         self.before, self.files_now = before, files_now(before) if before else FilesNow()
-        self.user, self.kept, self.installed = user, list(library_of(user)), installed(configured_workflows())
+        self.user, self.installed = user, installed(configured_workflows())
+        self.shared, self.kept = list(collections_of(user)), self.files_offered()
+        self.offer("collections", {collection.pk: collection.name for collection in self.shared})
         self.offer("from_library", {file.pk: file.name for file in self.kept})
         self.attachments = [file for file in self.files_now.files if file not in self.kept]
         self.offer("attached", {file.pk: file.name for file in self.attachments})
         if before:
             chosen = [file.pk for file in self.files_now.files]
-            self.initial.update(library=before.whole_library, from_library=chosen, attached=chosen)
+            self.initial.update(dict(self.files_now.scope), from_library=chosen, attached=chosen)
         templates = {template.name: template_name(template) for template in templates_for(user)}
         self.offer("template", {"": _("None: the question decides"), **templates})
         self.offer("workflow", {"": _("Standard research"), **{one.name: one.name for one in self.installed}})
         for workflow in self.installed:
             fields = argument_fields(workflow.arguments)
             self.fields |= {argument_field(workflow.name, name): field for name, field in fields.items()}
+
+    def files_offered(self) -> list[Document]:
+        """The first of the library, and whichever others are chosen."""
+        given = self.fields["from_library"].widget.value_from_datadict(self.data, {}, "from_library")
+        asked = [int(id) for id in given or self.initial.get("from_library", ()) if id.isdecimal() and len(id) < 19]
+        chosen = files_open_to(self.user).filter(IN_USE, pk__in=[*asked, *(file.pk for file in self.files_now.files)])
+        return sorted({*chosen, *library_of(self.user)[:MOST_OFFERED]}, key=lambda file: (file.name, file.pk))
 
     def offer(self, name: str, choices: dict[Any, Any]) -> None:
         self.fields[name].choices = choices  # type: ignore[attr-defined]
@@ -109,7 +126,7 @@ class AskForm(QuestionForm):
         filters = Filters(**{name: chosen[name] for name in Filters.model_fields if name in chosen})
         named = {name: chosen[name] for name in Options.model_fields if name in chosen}
         if self.before and "no_search" not in chosen:
-            has_files = chosen.keys() & {"files", "library", "from_library", "attached"}
+            has_files = chosen.keys() & {"files", "library", "collections", "from_library", "attached"}
             named["web"] = "web" in chosen or not (has_files or self.asks_about_web)
             named["no_model"] = bool(self.before.options.get("no_model"))
         return Options(filters=filters, arguments=storable(self.arguments()), **named)
@@ -122,13 +139,17 @@ class AskForm(QuestionForm):
     def documents(self) -> list[Document]:
         attached = [file for file in self.attachments if file.pk in self.cleaned_data["attached"]]
         if self.cleaned_data["library"]:
-            return [*whole_library(self.user), *attached]
+            return attached
         return [*(file for file in self.kept if file.pk in self.cleaned_data["from_library"]), *attached]
+
+    def scope(self) -> Scope:
+        library, collections = self.cleaned_data["library"], tuple(sorted(set(self.cleaned_data["collections"])))
+        return Scope(library=library, collections=collections, **dict(self.narrowing())) or Scope()
 
     @property
     def asks_about_web(self) -> bool:
         """A question that had files or an earlier report does not go to the web just because they are gone."""
-        return bool(self.before and (self.before.follows or self.before.documents.exists()))
+        return bool(self.before and (self.before.follows or self.before.scope or self.before.documents.exists()))
 
     def attached_files(self) -> list[Document]:
         chosen = set(map(str, self["attached"].value() or ()))
@@ -138,6 +159,10 @@ class AskForm(QuestionForm):
         """Each with whether it is chosen."""
         chosen = set(map(str, self["from_library"].value() or ()))
         return [(file, str(file.pk) in chosen) for file in self.kept]
+
+    def shared_collections(self) -> list[tuple[Collection, bool]]:
+        chosen = set(map(str, self["collections"].value() or ()))
+        return [(collection, str(collection.pk) in chosen) for collection in self.shared]
 
     def workflows(self) -> Iterator[dict[str, Any]]:
         for workflow in self.installed:

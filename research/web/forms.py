@@ -12,11 +12,12 @@ from django.utils.translation import gettext_lazy as _
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
 from research.library.documents import Upload
+from research.library.scopes import Narrowing
 from research.messages import msg
-from research.models import Member
+from research.models import Member, Seat
 from research.reading.files import refuse_file
 from research.reading.formats import HEAD_BYTES
-from research.templatetags.names import DEPTH_NAMES
+from research.templatetags.names import DEPTH_NAMES, KIND_NAMES
 from research.templatetags.wording import worded
 
 
@@ -55,8 +56,8 @@ class Files(forms.Field):
         return list(map(as_upload, value))
 
 
-def as_upload(file: UploadedFile) -> Upload:
-    return Upload(file.name or "", file.size or 0, partial(read_whole, file))
+def as_upload(file: UploadedFile, changed: float | None = None) -> Upload:
+    return Upload(file.name or "", file.size or 0, partial(read_whole, file), changed=changed)
 
 
 def read_whole(file: UploadedFile) -> bytes:
@@ -85,6 +86,29 @@ class QuestionForm(OnceForm):
     # `submit` refuses an empty or overlong question, in the same words as everywhere else.
     question = Text(required=False, strip=False)
     depth = forms.ChoiceField(choices=[(name, DEPTH_NAMES[name]) for name in DEPTHS], initial="standard")
+
+
+class NarrowingForm(forms.Form):
+    folder = forms.CharField(label=_("Folder"), required=False, max_length=255)
+    kind = forms.ChoiceField(label=_("Kind"), required=False, choices={"": _("Any kind"), **KIND_NAMES})
+    since = forms.DateField(label=_("Since"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    until = forms.DateField(label=_("Until"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+
+    def narrowing(self) -> Narrowing:
+        return Narrowing(**{name: value for name in Narrowing.model_fields if (value := self.cleaned_data.get(name))})
+
+    def narrowing_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in Narrowing.model_fields]
+
+
+class SearchForm(NarrowingForm):
+    q = forms.CharField(required=False, max_length=200)
+    failed = forms.BooleanField(required=False)
+
+
+class SeatForm(forms.Form):
+    name = forms.CharField(required=False)
+    role = forms.ChoiceField(choices=Seat.Role)
 
 
 class RenameForm(forms.Form):

@@ -5,6 +5,7 @@ from django.views.i18n import set_language
 from research.web.views import (
     ask,
     colleagues,
+    collections,
     control,
     downloads,
     editing,
@@ -72,6 +73,22 @@ one_query = [
     path("images/<str:name>", images.image, name="image"),
 ]
 
+one_library = [
+    path("", library.library, name="library"),
+    path("add/", library.add_files, name="add_files"),
+    path("index/", library.index_again, name="index_again"),
+    path("remove/", library.remove_folder, name="remove_folder"),
+]
+one_collection = [
+    path("members/", collections.members, name="collection_members"),
+    path("members/add/", collections.set_role, name="add_seat"),
+    path("members/<int:seat_id>/role/", collections.set_role, name="switch_seat"),
+    path("members/<int:seat_id>/remove/", collections.remove_member, name="remove_seat"),
+    path("leaves/<int:leave_id>/", collections.answer_leave, name="answer_leave"),
+    path("rename/", collections.rename, name="rename_collection"),
+    path("delete/", collections.delete, name="delete_collection"),
+]
+
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", ask.ask, name="ask"),
     path("example/", ask.example, name="example"),
@@ -81,8 +98,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("check/example/", factcheck.example, name="factcheck_example"),
     path("history/", history.history, name="history"),
     path("history/shared/", colleagues.shared_with_me, name="shared_with_me"),
-    path("library/", library.library, name="library"),
-    path("library/add/", library.add_files, name="add_files"),
+    path("library/", include(one_library)),
+    path("collections/new/", collections.create, name="new_collection"),
+    path("collections/<int:collection_id>/", include([*one_library, *one_collection])),
     path("library/<int:file_id>/remove/", library.remove_file, name="remove_file"),
     path("library/<int:file_id>/restore/", library.restore_file, name="restore_file"),
     path("library/<int:file_id>/keep-both/", library.keep_both_files, name="keep_both_files"),

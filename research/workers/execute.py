@@ -37,6 +37,7 @@ WORK_BY_KIND = {
 # Each is an async function of the chore's subject. It may be cut off and started again at any point.
 CHORES: dict[str, str] = {
     Job.DELIVERY: "research.inbox.delivery:deliver",
+    Job.INDEX: "research.workers.indexing:index_libraries",
 }
 
 

@@ -16,6 +16,7 @@ from research.library.readings import HAS_REST
 from research.messages import msg
 from research.models import Call, Document, Job, Notification, Pace, Query, Source, Status, Step, Worker
 from research.runs import jobs, loans
+from research.workers import indexing
 
 LOGS_KEPT = timedelta(days=30)
 NOTIFICATIONS_KEPT = timedelta(days=90)
@@ -33,6 +34,7 @@ def schedule() -> None:
 
 
 def tidy() -> None:
+    indexing.catch_up()
     end_unanswered_reviews()
     remove_leftovers()
     set_log_aside()

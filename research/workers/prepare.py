@@ -4,20 +4,18 @@ from functools import partial
 
 from research.config.configuration import Configuration, load_configuration
 from research.db.database import in_database
-from research.errors import ResearchError
 from research.flow.budget import Budget, Spend
 from research.flow.options import Options
 from research.flow.run import Run
 from research.flow.services import Services
-from research.library.documents import bytes_of, readers_of
+from research.library.documents import bytes_of
 from research.library.vectors import StoredVectors
-from research.messages import msg
 from research.models import Job
 from research.runs.earlier import earlier_report
 from research.runs.grids import earlier_grids
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
-from research.runs.loans import is_withheld
+from research.runs.opening import IndexedLibrary, open_files
 from research.usage import quotas
 from research.usage.estimates import ceilings_for_rest
 from research.workers.pacing import take_turn
@@ -31,20 +29,20 @@ def prepare_run(
         raise LeaseLost
     query, configuration = job.query, configuration or load_configuration()
     options, today = Options.model_validate(query.options), query.day
-    if is_withheld(query, query.owner):
-        raise ResearchError(msg("This rests on files that are no longer shared with you."))
+    files = open_files(query)
     earlier, changes = earlier_report(query, with_sources=job.kind in (Job.RESEARCH, Job.REST))
     services = Services(
         model=configuration.model,
         search=configuration.search,
         reading=configuration.reading,
         pacer=take_turn,
-        files=readers_of(query, today),
+        files=files,
         original=partial(in_database, bytes_of, query),
+        library=IndexedLibrary(query) if query.uses_index else None,
         embedding=configuration.embedding,
         vectors=StoredVectors(query),
         earlier_grids=partial(in_database, earlier_grids, query),
-        changes=[*query.changes, *changes],
+        changes=list(dict.fromkeys([*query.changes, *changes])),
         from_command=job.inline,
     )
     journal = DatabaseJournal(lease, query, listener)

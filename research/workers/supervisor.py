@@ -21,7 +21,7 @@ from research.db.database import empty_write_ahead_log, limit_idle_transactions
 from research.db.reserve import keep_reserve
 from research.models import Worker
 from research.runs import jobs
-from research.workers import housekeeping, processes
+from research.workers import housekeeping, indexing, processes
 from research.workers.cluster import Cluster
 from research.workers.execute import CHORES, WORK_BY_KIND
 from research.workers.leases import RENEW_SECONDS
@@ -61,6 +61,7 @@ class Supervisor:
             if self.stopping:
                 return
             housekeeping.schedule()
+            indexing.catch_up()
             self.start_cluster()
             self.beat()
             on_ready()

@@ -11,6 +11,7 @@ from research.models import Document
 from research.refusals import Refused
 from research.runs import control
 from tests.doubles.files import make_pdf
+from tests.doubles.library import add
 from tests.doubles.pages import PAGES, QUESTION
 
 # Django's test client would drop the folders in a file's name.
@@ -20,9 +21,9 @@ PART = '--B\r\nContent-Disposition: form-data; name="files"; filename="{name}"\r
 def test_a_file_is_read_once_and_cited_by_name_and_page(transactional_db, user, command, tmp_path, monkeypatch):
     (tmp_path / "station.pdf").write_bytes(make_pdf(["Nothing of note is here."], [PAGES["/station"][1][:66]]))
     (tmp_path / "wind.txt").write_text(PAGES["/wind"][1])
-    assert "station.pdf" in command("library", "--user", "owner", "--add", tmp_path)
     read, read_file = [], readings.read_file
     monkeypatch.setattr(readings, "read_file", lambda name, data: read.append(name) or read_file(name, data))
+    assert "station.pdf" in command("library", "--user", "owner", "--add", tmp_path)
 
     result = json.loads(command("research", QUESTION, "--user", "owner", "--library", "--json"))
     assert (result["sources"][0]["title"], result["claims"][0]["citations"][0]["page"]) == ("station.pdf", 2)
@@ -40,10 +41,10 @@ def test_a_file_is_read_once_and_cited_by_name_and_page(transactional_db, user, 
 def test_a_removed_file_leaves_no_text_in_the_database_or_its_log(transactional_db, user, command):
     def on_disk():
         database = Path(connection.settings_dict["NAME"])
-        return any(b"Quillfeather" in file.read_bytes() for file in database.parent.glob(f"{database.name}*"))
+        return any(b"uillfeath" in file.read_bytes() for file in database.parent.glob(f"{database.name}*"))
 
     text = b"The vault is kept by Quillfeather in the cellar."
-    added = own_files.add_file(user, documents.Upload("vault.txt", len(text), lambda: text))
+    added = add(user, "vault.txt", text)
     command("research", "Where is the vault kept?", "--user", "owner", "--library")
     control.delete(user.queries.get())
     assert on_disk()
@@ -51,26 +52,19 @@ def test_a_removed_file_leaves_no_text_in_the_database_or_its_log(transactional_
     assert not on_disk()
 
 
-def test_an_unreadable_file_and_too_many_files_are_refused(db, user):
+def test_an_unreadable_file_is_refused(db, user):
     with pytest.raises(Refused, match=r"tool\.exe: "):
-        own_files.add_file(user, documents.Upload("tool.exe", 4, lambda: b"MZ\0\0"))
+        add(user, "tool.exe", b"MZ\0\0")
     assert not Document.objects.exists()
-    Document.objects.bulk_create(Document(owner=user, name=str(n), size=1, in_library=True) for n in range(201))
-    with pytest.raises(Refused, match="201 files"):
-        own_files.whole_library(user)
 
 
 def test_a_question_through_the_api_can_use_the_whole_library(work, user, api_of):
     text = PAGES["/station"][1].encode()
-    own_files.add_file(user, documents.Upload("notes.txt", len(text), lambda: text))
+    add(user, "notes.txt", text)
     asked = api_of(user)("POST", "queries", {"question": QUESTION, "library": True})
     assert asked.status_code == 202
     work()
     assert "240 megawatts" in user.queries.get().report.markdown
-
-
-def add(user, name, text, **how):
-    return own_files.add_file(user, documents.Upload(name, len(text), text.encode), **how)
 
 
 def in_use(user):

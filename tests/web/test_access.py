@@ -70,10 +70,13 @@ ROUTES = {
 OWN_PAGES = {
     **dict.fromkeys(["ask", "factcheck", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
     **dict.fromkeys(["example", "factcheck_example", "estimate", "measure_file", "add_files"], "post"),
+    "new_collection": "post",
 }
 OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}
 # The id of an earlier version of the owner's file.
 VERSION, OWN_VERSIONS = ROW + 1, ("restore_file", "keep_both_files")
+# Tried as each kind of visitor in tests/library/test_collections.py.
+IN_A_COLLECTION = {route.name for route in [*urls.one_library, *urls.one_collection]}
 PUBLIC = {"permalink", "shared_image", "set_language"}
 # Tried as each kind of visitor in test_pages_original.py.
 NEED_A_PDF = {"original_page"}
@@ -109,7 +112,15 @@ def is_sent_to_sign_in(response):
 
 def test_every_route_is_listed_here():
     names = {getattr(route, "name", None) for route in [*urls.urlpatterns, *urls.one_query]} - {None}
-    assert names == {*ROUTES, *OWN_PAGES, *OWN_ROWS, *OWN_VERSIONS, *PUBLIC, *NEED_A_PDF}
+    assert names | IN_A_COLLECTION == {
+        *IN_A_COLLECTION,
+        *ROUTES,
+        *OWN_PAGES,
+        *OWN_ROWS,
+        *OWN_VERSIONS,
+        *PUBLIC,
+        *NEED_A_PDF,
+    }
 
 
 def test_a_route_is_open_only_to_those_it_is_for(query, people):

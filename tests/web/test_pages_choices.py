@@ -29,9 +29,8 @@ def error_beside(response, field):
 
 def test_library_files_are_added_chosen_and_removed(client, user, django_user_model):
     files = [SimpleUploadedFile(*file) for file in {"a.txt": b"One.", "empty.txt": b"", "b.txt": b"Two."}.items()]
-    page = client.post(reverse("add_files"), {"files": files}, follow=True).text
-    assert "empty.txt: The file is empty" in page
-    assert "2 files were added" in page
+    answer = client.post(reverse("add_files"), {"files": files}).json()
+    assert answer == {"added": 2, "replaced": 0, "refused": ["empty.txt: The file is empty."]}
     first, second = user.documents.all()
     assert html.fromstring(client.get("/", {"file": second.pk}).text).xpath("//dialog//*[@checked]/@value") == [
         str(second.pk)

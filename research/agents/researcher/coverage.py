@@ -30,8 +30,9 @@ def reading_of(sources: Sources, dossier: Dossier) -> Reading | None:
     if not (files := [source for source in sources.values() if source.kind == "file"]):
         return None
     readable = all(file.status == "read" and not parts_left_out(file) for file in files)
+    readable &= not sources.shortlist.unopened
     return Reading(
-        files=len(files),
+        files=len(files) + sources.shortlist.unopened,
         whole=readable and bool(dossier.whole),
         swept=readable and all(is_swept(sources, dossier, file) for file in files),
         silent=silent_files(sources, dossier),
@@ -51,9 +52,10 @@ async def measure_coverage(run: Run, report: Report) -> Coverage:
     price = await run.step("ladder/price", lambda: run.calls.token_price("reader"), float) if rest_tokens else 0
     silent = report.coverage.absent if report.coverage else []
     return Coverage(
-        files=len(files),
+        files=len(files) + sources.shortlist.unopened,
+        unopened=sources.shortlist.unopened,
         whole_files=sum(file.seen == 1 and not parts_left_out(file) for file in files),
-        files_seen=share_seen(files),
+        files_seen=share_seen(files, sources.shortlist.unopened_characters),
         pages=len(pages),
         pages_seen=share_seen(pages),
         searched=sum(source.status == "read" for source in met),
@@ -63,9 +65,9 @@ async def measure_coverage(run: Run, report: Report) -> Coverage:
     )
 
 
-def share_seen(sources: list[Source]) -> float:
+def share_seen(sources: list[Source], unopened: int = 0) -> float:
     seen = sum((source.seen or 0) * len(source.content.text) for source in sources)
-    return seen and seen / sum(len(source.content.text) for source in sources)
+    return seen and seen / (unopened + sum(len(source.content.text) for source in sources))
 
 
 def unread_lines(run: Run) -> list[str]:

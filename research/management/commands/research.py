@@ -15,7 +15,8 @@ from research.flow.options import Options
 from research.handover import rest
 from research.handover.exports import FORMATS, export_query
 from research.library.documents import uploads_from
-from research.library.own_files import files_named, whole_library
+from research.library.own_files import files_named
+from research.library.scopes import scope_named
 from research.library.templates import find_template
 from research.management import arguments, base, workflow_options
 from research.management.asking import ask_for_review
@@ -57,6 +58,7 @@ class Command(base.Command):
         add("--library", action="store_true", help="Use every file in the library of --user.")
         add("--from-library", action="append", default=[], metavar="NAME", help="Use one of them. Repeatable.")
         add("--column", action="append", default=[], metavar="QUESTION", help=COLUMN_HELP)
+        add("--collection", action="append", default=[], metavar="NAME", help="Use a shared collection. Repeatable.")
         for flag, about in SWITCHES.items():
             add(flag, action="store_true", help=about)
         add("--template", metavar="NAME", help="briefing, literature-review, comparison, news-digest, or your own.")
@@ -65,6 +67,7 @@ class Command(base.Command):
         add("--resume", metavar="ID", help="Go on from that query's last finished step.")
         add("--read-rest", metavar="ID", help="Read what that query left unread of its files, for a new version.")
         add("--user", metavar="USERNAME", help="Whose history it joins.")
+        arguments.add_narrowing(parser)
         arguments.add_filters(parser)
         self.add_output(parser)
 
@@ -122,9 +125,10 @@ class Command(base.Command):
         # Only what the user changed counts as set, so that a follow-up inherits the rest.
         options = Options.model_validate(chosen.model_dump(exclude_defaults=True))
         uploads = uploads_from(given["docs"], options.most_files) if given["docs"] else []
-        kept = whole_library(owner) if given["library"] else files_named(owner, given["from_library"])
-        whole, fresh = given["library"], given["fresh"]
-        return inheriting(Submission(owner, question, options, uploads, kept, whole, parent, fresh=fresh, inline=True))
+        kept = files_named(owner, given["from_library"])
+        scope = scope_named(owner, given["library"], given["collection"], arguments.narrowing_of(given))
+        fresh = given["fresh"]
+        return inheriting(Submission(owner, question, options, uploads, kept, scope, parent, fresh=fresh, inline=True))
 
     def resume(self) -> Submitted:
         query = base.find_query(self.given["resume"])

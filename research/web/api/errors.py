@@ -77,7 +77,7 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
         case ValidationError():
             return invalid(failure.errors)
         case Withheld():
-            return error(403, _("This rests on a colleague's files, which are not or no longer shared with you."))
+            return error(403, _("This rests on files that are not or no longer shared with you."))
         case Http404():
             return error(404, _("There is no such thing here, or it is not yours. Check the address and the id."))
         case AuthenticationError():

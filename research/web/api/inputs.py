@@ -1,5 +1,6 @@
 """What callers send. A field that is not known is refused by name."""
 
+from datetime import date
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -8,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue, WithJsonSchema
 
 from research.flow.options import MAX_QUESTION_CHARACTERS, DepthName
 from research.flow.review import MAX_STEPS, EditedStep, Review
+from research.library.scopes import Kind
 from research.reading.text import one_line
 from research.report.columns import Column
 from research.search.types import Freshness
@@ -60,6 +62,11 @@ class Question(Input):
     no_model: bool = Field(False, description="Give an evidence brief, although a model is configured.")
     files: list[Id] = Field([], description="Ids of files that you have uploaded.")
     library: bool = Field(False, description="Use every file that you have uploaded.")
+    collections: list[Line | Id] = Field([], max_length=100, description="Shared collections to use, by name or id.")
+    folder: Line = Field("", description="Of the library and collections, only the files in this folder.")
+    kind: Kind | None = Field(None, description="Of the library and collections, only this kind of file.")
+    since: date | None = Field(None, description="Of the library and collections, only files of this day or later.")
+    until: date | None = Field(None, description="Of the library and collections, only files of this day or earlier.")
     web: bool = Field(False, description="With files, search the web too.")
     search_with_file_text: bool = Field(False, description="Let text from the files go into web searches.")
     parent: UUID | None = Field(None, description="The query that this follows up.")

@@ -206,6 +206,9 @@ class StoredFile(Output):
     name: str
     size: int
     error: str | None = Field(description="Why it could not be read, the last time that was tried.")
+    date: str = Field(description="The one that it gives itself, or else when it was last changed or added.")
+    excerpt: str | None = Field(None, description="After a search: the words around the best match.")
+    page: int | None = Field(None, description="After a search: the page of the best match.")
     replaced: int | None = Field(None, description="After an upload or a restore: the version that was in use before.")
 
 

@@ -105,7 +105,8 @@ def share_report(request: Request, id: str) -> dict[str, str]:
 
 @router.get("/queries/{id}/share", response=Permalink, summary="See whether a report is shared")
 def read_permalink(request: Request, id: str) -> dict[str, str | None]:
-    token = owned_query(request.user, id).share_token
+    query = owned_query(request.user, id)
+    token = query.share_token if sharing.may_be_public(query) else None
     return {"url": token and permalink(request, token)}
 
 

@@ -2,19 +2,23 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from ninja import Router, Status
 from pydantic import Field
 
 from research.config.configuration import load_configuration
 from research.handover import later, rest
+from research.library.scopes import all_files
 from research.library.sizes import sizes_of
+from research.refusals import Refused
 from research.usage.estimates import estimate_run
 from research.web.access import owned_query
 from research.web.api.auth import Request
+from research.web.api.files import stored_files
 from research.web.api.inputs import Question
 from research.web.api.outputs import Output
 from research.web.api.podcasts import LaterJob
-from research.web.api.submitting import documents_of, options_of
+from research.web.api.submitting import options_of, scope_in
 
 router = Router(tags=["Reading"])
 
@@ -32,8 +36,12 @@ class Outlook(Estimate):
 @router.post("/estimates", response=Outlook, summary="Price a question about stored files")
 def price_question(request: Request, asked: Question) -> dict[str, Any]:
     """Takes the JSON that would ask it, and starts nothing. Without a model or any text, nothing is read by one."""
-    configuration, files = load_configuration(), documents_of(request.user, asked)
-    options, sizes = options_of(request.user, asked), sizes_of(files)
+    configuration, options = load_configuration(), options_of(request.user, asked)
+    named = stored_files(request.user, asked.files, options.most_files)
+    files = all_files(request.user, scope_in(request.user, asked), named, options.most_files)
+    if files is None:
+        raise Refused(_("Among so many files the index chooses, so only the depth's ceiling is known."), "library")
+    sizes = sizes_of(files)
     estimate = {"tokens": sizes.tokens, "share": 0, "cost_usd": None}
     if sizes.tokens and configuration.model.configured and not options.no_model:
         estimate = estimate_run(sizes.tokens, request.user.pk, options, configuration, len(files))._asdict()

@@ -16,6 +16,7 @@ from ninja.operation import Operation
 from research.web.api import (
     attachments,
     colleagues,
+    collections,
     downloads,
     editing,
     events,
@@ -38,6 +39,7 @@ ROUTERS = [
     events.router,
     downloads.router,
     files.router,
+    collections.router,
     workflows.router,
     podcasts.router,
     editing.router,

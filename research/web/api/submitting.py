@@ -12,9 +12,9 @@ from ninja.errors import HttpError, ValidationError
 
 from research.db.storable import storable
 from research.flow.options import Options
-from research.library.own_files import whole_library
+from research.library.scopes import Narrowing, Scope, scope_named
 from research.library.templates import find_template
-from research.models import Document, Query
+from research.models import Query
 from research.runs.follow_ups import inheriting, repeating
 from research.runs.submit import Submission, Submitted, submit
 from research.search.types import Filters
@@ -50,8 +50,8 @@ def submit_request(request: Request, key: str) -> Submitted:
         question=asked.question,
         options=options,
         uploads=uploads_of(request, options.most_files),
-        documents=documents_of(request.user, asked),
-        whole_library=asked.library,
+        documents=stored_files(request.user, asked.files, options.most_files),
+        scope=scope_in(request.user, asked),
         parent=editable_query(request.user, asked.parent) if asked.parent else None,
         fresh=asked.fresh,
         idempotency_key=key,
@@ -91,10 +91,9 @@ def parsed(text: str | bytes) -> Any:
         raise HttpError(400, "") from error
 
 
-def documents_of(user: User, asked: Question) -> list[Document]:
-    # An id that is wrong is refused even beside `library`.
-    named = stored_files(user, asked.files, options_of(user, asked).most_files)
-    return list(dict.fromkeys([*whole_library(user), *named])) if asked.library else named
+def scope_in(user: User, asked: Question) -> Scope:
+    narrowing = Narrowing(**asked.model_dump(include=set(Narrowing.model_fields)))
+    return scope_named(user, asked.library, asked.collections, narrowing)
 
 
 def options_of(user: User, asked: Question) -> Options:

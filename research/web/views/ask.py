@@ -14,6 +14,7 @@ from research.flow.options import MAX_QUESTION_CHARACTERS, Options
 from research.handover.colleagues import shared_with
 from research.handover.visits import with_comment_counts
 from research.library.documents import uploads_from
+from research.library.scopes import Narrowing
 from research.models import Query
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
 from research.runs.follow_ups import EXAMPLE, parent_of
@@ -60,14 +61,16 @@ def choices_of(query: Query) -> dict[str, Any]:
     arguments = {argument_field(options.workflow, name): value for name, value in options.arguments.items()}
     choices = {**dict(options), **dict(options.filters), **arguments}
     # Leave to search the web that came of having no files is none for files that are attached now.
-    web = options.web and (bool(query.follows) or query.documents.exists())
+    web = options.web and (bool(query.follows or query.scope) or query.documents.exists())
     return {**choices, "question": query.question, "template": options.template and options.template.name, "web": web}
 
 
 def linked(request: HttpRequest) -> dict[str, Any]:
     """What a link from the library or the templates has chosen."""
     given = request.GET
-    return {"template": given.get("template"), "library": "library" in given, "from_library": given.getlist("file")}
+    named = {name: given.get(name) for name in ("template", *Narrowing.model_fields)}
+    files = {"from_library": given.getlist("file"), "collections": given.getlist("collection")}
+    return {**named, **files, "library": "library" in given}
 
 
 def submission_from(request: HttpRequest, form: AskForm) -> Submission:
@@ -77,7 +80,7 @@ def submission_from(request: HttpRequest, form: AskForm) -> Submission:
         options=form.options(),
         uploads=form.cleaned_data["files"],
         documents=form.documents(),
-        whole_library=form.cleaned_data["library"],
+        scope=form.scope(),
         parent=form.before and parent_of(form.before),
         repeats=form.before,
         changes=form.files_now.changes,

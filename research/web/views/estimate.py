@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from research.config.configuration import load_configuration
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
+from research.library.scopes import all_files
 from research.library.sizes import measure, sizes_of
 from research.templatetags.names import DEPTH_NAMES
 from research.templatetags.wording import worded
@@ -46,7 +47,13 @@ def outlook(request: HttpRequest, form: AskForm) -> dict[str, Any]:
     if options.no_model or not configuration.model.configured:
         return {"no_model": True}
     allow_run(user_id, options, configuration)
-    sizes = sizes_of(form.documents())
+    files = all_files(form.user, form.scope(), form.documents(), options.most_files)
+    if files is None:
+        return {
+            "chosen_by_index": DEPTHS[options.depth].pages,
+            "ceiling": configuration.ceilings(options.depth).cost_usd,
+        }
+    sizes = sizes_of(files)
     if sizes.waiting:
         return {"busy": True}
     context: dict[str, Any] = {"unmeasured": sizes.unmeasured + whole_number(request, "unmeasured")}

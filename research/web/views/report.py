@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from research.handover.colleagues import comments_on
+from research.handover.sharing import borrows_from_colleague, lacking_leave, may_be_public
 from research.handover.visits import take_new
 from research.models import Query
 from research.runs.audience import audience_of
@@ -79,9 +80,10 @@ def readable_parent(request: HttpRequest, query: Query) -> Query | None:
 def sharing(request: HttpRequest, query: Query, article: Article) -> dict[str, Any]:
     site = settings.PORTAL_URL or request.build_absolute_uri("/")
     return {
-        "borrows": (borrows := query.loans.exists()),
+        "borrows": borrows_from_colleague(query),
+        "lacking_leave": lacking_leave(query),
         "permalink": query.share_token
-        and not borrows
+        and may_be_public(query)
         and urljoin(site, reverse("permalink", args=[query.share_token])),
         "quoted_files": [entry.title for entry in article.report.references if entry.kind == "file"],
         "calculated_on_files": bool(article.report.calculations) and any(row.kind == "file" for row in article.rows),

@@ -1,4 +1,4 @@
-"""The page of a follow-up that rests on a colleague's files, for someone who cannot have them."""
+"""The page of a query that rests on a colleague's or a collection's files, for someone who cannot have them."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,6 +11,7 @@ from research.web import access
 def withheld_page(request: HttpRequest, query: Query) -> HttpResponse:
     owns = access.owns(request.user, query)
     context = {"query": query, "owns": owns, "remaining": what_remains(query) if owns and query.report_id else []}
+    context["follows_colleague"] = bool(query.follows) and not query.loans.exclude(collection=None).exists()
     return render(request, "report/withheld.html", context)
 
 

@@ -18,16 +18,29 @@ export function watchFiles(changed) {
   }
 
   function show() {
-    if (library) byId("kept-files").disabled = byId("id_library").checked;
-    const ticked = document.querySelectorAll("#library :checked:enabled, #attached :checked");
+    if (library) {
+      byId("kept-files").disabled = byId("id_library").checked;
+      byId("narrowing").hidden = byId("narrowing").disabled = !library.querySelector(":scope > label > :checked");
+    }
+    const narrowing = [...document.querySelectorAll("#narrowing :is(input, select):enabled")].filter((field) => field.value);
+    const ticked = document.querySelectorAll("#library input:checked:enabled, #attached :checked");
     const chips = [
       ...[...ticked].map((box) => chip(box.labels[0].textContent, () => box.click())),
+      ...narrowing.map(narrowingChip),
       ...files.map((file) => chip(file.name, () => keep(files.filter((other) => other !== file)))),
     ];
     byId("chosen-files").replaceChildren(...chips);
     const options = byId("file-options");
     options.hidden = options.disabled = !chips.length && !("always" in options.dataset);
     byId("who-reads").hidden = !chips.length;
+  }
+
+  function narrowingChip(field) {
+    const label = field.closest("label").firstElementChild.textContent;
+    return chip(`${label}: ${field.selectedOptions?.[0].text ?? field.value}`, () => {
+      field.value = "";
+      field.dispatchEvent(new Event("change", { bubbles: true }));
+    });
   }
 
   function chip(name, remove) {

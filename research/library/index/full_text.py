@@ -1,0 +1,77 @@
+"""The database's own full-text search: FTS5, or PostgreSQL's. It is given our terms, so both know every language."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from research.models import Document
+
+# The tokens that stand for one word of a search. With `OPEN` at its end, one matches all that begin so.
+Word = Sequence[str]
+
+OPEN = "*"
+LONGEST_TERM = 60
+PAGES_A_MERGE = 500
+
+# The inner LIMIT keeps SQLite from folding the two queries into one, in which it cannot rank.
+SQLITE = """
+    SELECT document_id, id, min(score) AS best FROM (
+        SELECT part.document_id, part.id, bm25(research_words) AS score
+        FROM research_words CROSS JOIN research_part part ON part.id = research_words.rowid
+        WHERE research_words MATCH %s AND +part.document_id IN ({files}) LIMIT -1
+    ) GROUP BY document_id ORDER BY best, document_id"""
+POSTGRESQL = """
+    SELECT document_id, id FROM (
+        SELECT DISTINCT ON (document_id) document_id, id, {score} AS score FROM research_part
+        WHERE words @@ %s::tsquery AND document_id IN ({files}) ORDER BY document_id, score DESC, id
+    ) best ORDER BY score DESC, document_id"""
+
+
+@lru_cache(maxsize=50_000)
+def token(term: str) -> str:
+    """Spelt so that neither database parts it or takes it for an operator. A term's beginning stays its token's."""
+    term = term[:LONGEST_TERM]
+    return term if term.isascii() and term.isalpha() else f"x0x{term.encode(errors='replace').hex()}"
+
+
+def best_parts(files: QuerySet[Document], words: Sequence[Word], *, every: bool) -> dict[int, int]:
+    """For each of the files that has `every` word in one part, or else any: the id of its best part. Best first."""
+    if not words:
+        return {}
+    allowed, values = files.order_by().values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            match = (" AND " if every else " OR ").join(f"({' OR '.join(word)})" for word in words)
+            cursor.execute(SQLITE.format(files=allowed), [match, *values])
+        else:
+            each = [f"({' | '.join(word)})".replace(OPEN, ":*") for word in words]
+            # PostgreSQL's ranking does not know how rare a word is.
+            weighed = [value for word in each for value in (word, rarity(word))]
+            score = " + ".join(["ts_rank(words, %s::tsquery, 1) * %s"] * len(each))
+            match = (" & " if every else " | ").join(each)
+            cursor.execute(POSTGRESQL.format(score=score, files=allowed), [*weighed, match, *values])
+        return {row[0]: row[1] for row in cursor.fetchall()}
+
+
+def rarity(word: str) -> float:
+    enough = 5000
+    with connection.cursor() as cursor:
+        found = "SELECT count(*) FROM (SELECT 1 FROM research_part WHERE words @@ %s::tsquery LIMIT %s) found"
+        cursor.execute(found, [word, enough])
+        return math.log(1 + enough / (cursor.fetchone()[0] + 1))
+
+
+def erase_removed() -> None:
+    """FTS5 only marks a deleted word, until its segments are merged. In short steps, so that others can write."""
+    if connection.vendor == "sqlite":
+        pages = -PAGES_A_MERGE
+        with connection.cursor() as cursor:
+            while True:
+                before = connection.connection.total_changes
+                cursor.execute("INSERT INTO research_words(research_words, rank) VALUES ('merge', %s)", [pages])
+                if connection.connection.total_changes - before < 2:
+                    return
+                pages = PAGES_A_MERGE
