@@ -16,6 +16,7 @@ LONGEST = 700
 LONGEST_UNSPACED = 320
 LONGEST_ROW = 4000
 _LONGEST_HEADING = 200
+_MOST_HEADINGS = 3
 _LINE = re.compile(r"^[^\n]*\S", re.MULTILINE)
 
 
@@ -46,7 +47,7 @@ def _is_unspaced(text: str) -> bool:
 def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
     """Each run of lines that share a page and a heading, with its title."""
     text = source.content.text
-    headings: list[str] = []
+    headings: list[tuple[int, int]] = []
     used = False
     pages, parts = _breaks(source.content)
     for page_start, page_end in pairwise(sorted(pages | parts)):
@@ -59,7 +60,11 @@ def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
                 if lines:
                     yield _title(source, headings), lines
                 # Headings in a row belong together: "Pro plan", then "$20 a month".
-                headings = [*([] if used else headings[-2:]), line[0][2:].strip()]
+                headings = [*([] if used else headings), (start + 2, end)]
+                surplus, headings = headings[:-_MOST_HEADINGS], headings[-_MOST_HEADINGS:]
+                # A longer row of them is text in large type, and nothing of a file may go unread.
+                if surplus and source.kind == "file":
+                    yield source.title, surplus
                 lines, used = [], False
             else:
                 lines.append((start + 2 * line[0].startswith("# "), end))
@@ -80,7 +85,8 @@ def _breaks(content: Content) -> tuple[set[int], set[int]]:
     return pages, parts
 
 
-def _title(source: Source, headings: list[str]) -> str:
+def _title(source: Source, places: list[tuple[int, int]]) -> str:
+    headings = (source.content.text[start:end].strip() for start, end in places)
     new = [heading for heading in headings if not source.title.casefold().startswith(heading.casefold())]
     return TITLE_JOINT.join([source.title, *new])
 

@@ -16,6 +16,14 @@ def test_chinese_passages_are_shorter():
     assert all(len(passage.text) < 400 and passage.text.endswith("。") for passage in found)
 
 
+def test_no_line_of_a_file_is_lost_in_a_long_row_of_headings():
+    names = [f"Subsidiary {letter}" for letter in "ABCDEF"]
+    file = source("Group", "".join(f"# {name}\n" for name in names) + "All are owned.")
+    found = cut(file.model_copy(update={"kind": "file"}), "en")
+    assert [passage.text for passage in found] == [*names[:3], "All are owned."]
+    assert found[-1].title == " › ".join(["Group", *names[3:]])
+
+
 def test_headings_go_into_titles():
     text = "# Acme\nWe sell anvils.\n# Pro plan\n# $20 a month\nTen anvils.\n# Support\nBy post."
     assert [(passage.title, passage.text) for passage in cut(source("Acme", text), "en")] == [
