@@ -33,10 +33,16 @@ function show(address) {
 }
 
 /** Takes only the data-swapped parts of the page at that address, so that the rest stays as the user has it. */
+export async function takeParts(address, isWanted = () => true) {
+  const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+  for (const part of [...document.querySelectorAll("[data-swapped]")].filter(isWanted)) {
+    part.replaceChildren(...page.getElementById(part.id).childNodes);
+  }
+}
+
 async function swap(address, form) {
   const dialog = form.closest("dialog");
-  const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
-  for (const part of document.querySelectorAll("[data-swapped]")) part.replaceChildren(...page.getElementById(part.id).childNodes);
+  await takeParts(address);
   form.reset();
   if (dialog.querySelector("[data-field]")) dialog.close();
   else if (!form.isConnected) dialog.focus();

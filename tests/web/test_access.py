@@ -29,6 +29,7 @@ ROUTES = {
     "artifact": ("get", READERS, 0),
     "podcast_audio": ("get", READERS),
     "podcast_progress": ("get", READERS),
+    "comment_ids": ("get", READERS),
     "add_comment": ("post", READERS),
     "delete_comment": ("post", {"owner", "reader"}, ROW),
     "remove_member": ("post", {"owner", "reader"}, ROW),
@@ -68,6 +69,8 @@ ROUTES = {
     "admin_image": ("get", STAFF, "unit.jpg"),
 }
 OWN_PAGES = {
+    **dict.fromkeys(["inbox", "unread", "inbox_settings"], "get"),
+    **dict.fromkeys(["read_inbox", "save_inbox_settings"], "post"),
     **dict.fromkeys(["ask", "factcheck", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
     **dict.fromkeys(["example", "factcheck_example", "estimate", "measure_file", "add_files"], "post"),
     "new_collection": "post",

@@ -23,6 +23,7 @@ from research.web.api import (
     factchecks,
     files,
     grids,
+    inbox,
     podcasts,
     queries,
     reading,
@@ -48,6 +49,7 @@ ROUTERS = [
     attachments.router,
     templates.router,
     colleagues.router,
+    inbox.router,
 ]
 
 

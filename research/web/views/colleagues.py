@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Case, F, When
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -55,6 +55,13 @@ def remove_member(request: HttpRequest, query_id: UUID, member_id: int) -> str:
         return reverse("query", args=[query_id])
     messages.success(request, _("You have left that query."))
     return reverse("shared_with_me")
+
+
+@never_cache
+def comment_ids(request: HttpRequest, query_id: UUID) -> HttpResponse:
+    """An open page asks for these, and takes the comments anew when they are not its own."""
+    comments = access.readable_query(request.user, query_id).comments
+    return JsonResponse({"ids": list(comments.values_list("pk", flat=True))})
 
 
 @in_place
