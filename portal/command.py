@@ -33,6 +33,7 @@ Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
   create_workflow       Have the model draft a workflow module
   download              Fetch the local models, to work offline
   worker                Start the workers alone
+  mcp                   Serve an assistant over MCP, on stdio
   token                 Print a new API token
   backup, restore       Keep the data folder in one archive
   import_deerflow       Import a Go DeerFlow data folder

@@ -77,6 +77,8 @@ def logging_settings(file: Path, env: dict[str, str], secret_key: str) -> dict[s
             "django.request": {"level": "ERROR"},
             # These remark on pages that they cannot read, which the run itself reports.
             **{name: {"level": "CRITICAL"} for name in ("trafilatura", "htmldate", "courlan")},
+            # So it does a server's faults, and these lines would hold what the server sent.
+            "mcp.client": {"level": "CRITICAL"},
         },
     }
 

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from research.library.collections import COMMAND_LINE_OWNER
+from research.models.operation import COMMAND_LINE_OWNER
 
 
 def accounts() -> QuerySet[User]:

@@ -20,6 +20,8 @@ from portal.accounts.tokens import create_token
 from portal.accounts.usage import usage_of
 from research.refusals import Refused
 from research.web.access import signed_in
+from research.web.mcp.clients import client_lines
+from research.web.mcp.http import portal_url
 
 
 @login_required
@@ -33,7 +35,8 @@ def account(request: HttpRequest) -> HttpResponse:
         return show_next(request, token=create_token(user, form.cleaned_data["name"]))
     context = {
         "form": form,
-        "new_token": just_made(request).get("token"),
+        "new_token": (token := just_made(request).get("token")),
+        "clients": client_lines(f"{portal_url(request)}/mcp", token or "YOUR_TOKEN"),
         "tokens": user.tokens.all(),
         "usage": usage_of(user),
         "sign_on_name": settings.SIGN_ON_NAME,

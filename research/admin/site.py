@@ -12,7 +12,18 @@ from django.utils.translation import gettext_lazy as _
 
 from portal.accounts.models import Invitation
 from research import models
-from research.admin import collections, connections, invitations, overview, parts, people, queries, templates, usage
+from research.admin import (
+    collections,
+    connections,
+    invitations,
+    overview,
+    parts,
+    people,
+    queries,
+    templates,
+    tool_servers,
+    usage,
+)
 
 
 class Site(AdminSite):
@@ -25,6 +36,7 @@ class Site(AdminSite):
         elsewhere = {"logout/": "account_logout", "password_change/": "account_change_password"}
         return [
             path("connections/", self.admin_view(connections.page), {"site": self}, name="connections"),
+            path("mcp/", self.admin_view(tool_servers.page), {"site": self}, name="tool_servers"),
             *(path(route, lambda request, name=name: redirect(name)) for route, name in elsewhere.items()),
             *super().get_urls(),
         ]
@@ -53,7 +65,8 @@ class Site(AdminSite):
             if self.get_model_admin(group[0]).has_view_permission(request):
                 tabs.append((label, list_of(group[0]), request.path.startswith(tuple(map(list_of, group)))))
         if request.user.is_superuser:
-            tabs.append((_("Connections"), address := reverse("admin:connections"), request.path == address))
+            for label, name in ((_("Connections"), "admin:connections"), (_("MCP servers"), "admin:tool_servers")):
+                tabs.append((label, reverse(name), request.path == reverse(name)))
         return tabs
 
 

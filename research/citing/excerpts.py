@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from research.citing.rewording import claim_of
+from research.evidence.sources import PRIVATE_KINDS
 from research.report.inline import plain
 from research.report.report import Citation, Report, Sentence
 from research.text.sentences import spans
@@ -24,7 +25,7 @@ Span = tuple[int, int]
 
 def with_excerpts(report: Report) -> Report:
     """A copy in which each citation of a file quotes only its excerpt."""
-    files = {entry.source for entry in report.references if entry.kind == "file"}
+    files = {entry.source for entry in report.references if entry.kind in PRIVATE_KINDS}
     if not files:
         return report
     report = report.model_copy(deep=True)

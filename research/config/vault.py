@@ -40,7 +40,7 @@ def write_saved(values: Mapping[str, str]) -> None:
 def as_rows(values: Mapping[str, str]) -> Iterator[dict[str, object]]:
     for name, value in values.items():
         if value:
-            secret = name.endswith("_KEY") or bool(SECRET_PART.search(value))
+            secret = name.endswith(("_KEY", "_SECRET")) or bool(SECRET_PART.search(value))
             stored = cipher().encrypt(value.encode()).decode() if secret else value
             yield {"name": name, "value": stored, "encrypted": secret}
 

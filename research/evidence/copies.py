@@ -38,21 +38,21 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     readable = [
         source for source in sources if source.kind != "calculation" and 0 < len(source.content.text) <= _LONGEST
     ]
-    readable.sort(key=lambda source: (source.kind != "file", source.content.published or date.max))
+    readable.sort(key=lambda source: (not source.private, source.content.published or date.max))
     prints = [_fingerprint(source.content.text) for source in readable]
     holders: dict[bytes, tuple[int, ...]] = {}
     copies: dict[int, int] = {}
     for place, marks in enumerate(prints):
         known = holders.keys() & marks
         shared = Counter(chain.from_iterable(map(holders.__getitem__, known)))
-        rivals = shared.keys() - copies.keys() if readable[place].kind != "file" else ()
+        rivals = shared.keys() - copies.keys() if not readable[place].private else ()
         for other in sorted(rivals, key=lambda other: (-shared[other], other))[:3]:
             if shared[other] >= _SHARED * len(marks) and _adds_nothing(readable[place], readable[other]):
                 copies[place] = other
                 break
             # An excerpt that came first gives way to the whole.
             excerpt = shared[other] >= _SHARED * len(prints[other]) and shared[other] < _SHARED * len(marks)
-            if excerpt and readable[other].kind != "file" and _adds_nothing(readable[other], readable[place]):
+            if excerpt and not readable[other].private and _adds_nothing(readable[other], readable[place]):
                 copies = {copy: place if kept == other else kept for copy, kept in copies.items()} | {other: place}
         if place not in copies:
             # New marks share one tuple: a list for each would keep the garbage collector busy.

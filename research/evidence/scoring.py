@@ -16,7 +16,8 @@ from research.text.words import fold, terms
 
 # What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
 _KINDS = {
-    "own file": (msg("an attached file"), 0.9),
+    "file": (msg("an attached file"), 0.9),
+    "tool": (msg("from a connected MCP server"), 0.9),
     "first-hand": (msg("first-hand: the site of what you asked about"), 1.0),
     "government": (msg("a government site"), 0.9),
     "official": (msg("an official body's site"), 0.9),
@@ -68,7 +69,7 @@ def score_source(
     relevance, about = _relevance(source, passages or cut(source, language), understand(question, language))
     changing = is_changing(question, today)
     freshness, dated = _freshness(source.content.published, today, half_life=1 if changing else 10)
-    kind = "own file" if source.kind == "file" else site_kind(source.url, question)
+    kind = source.kind if source.private else site_kind(source.url, question)
     described, trust = _KINDS.get(kind, ("", 0.5))
     weight = 0.35 if changing else 0.1
     score = relevance * (0.3 + (0.7 - weight) * trust + weight * freshness)

@@ -10,12 +10,16 @@ from pydantic import BaseModel
 from research.messages import Wording, msg
 from research.reading.types import Content
 
+SourceKind = Literal["page", "file", "tool", "calculation"]
+# Of these, a reader who is not their owner sees only the words that a report rests on.
+PRIVATE_KINDS = ("file", "tool")
+
 
 class Source(BaseModel):
-    """A page, file or calculation that a run met. `key` is stable, and safe in an address."""
+    """A page, file, tool's result or calculation that a run met. `key` is stable, and safe in an address."""
 
     key: str
-    kind: Literal["page", "file", "calculation"] = "page"
+    kind: SourceKind = "page"
     url: str | None = None
     title: str
     status: Literal["read", "failed", "skipped"] = "read"
@@ -30,14 +34,14 @@ class Source(BaseModel):
     @property
     def private(self) -> bool:
         """Whether its text may hold what only its owner knows."""
-        return self.kind != "page"
+        return self.kind in (*PRIVATE_KINDS, "calculation")
 
     @property
     def own_title(self) -> str:
         """What a file calls itself, where that is not just its name."""
         title = self.content.title
         is_name = PurePath(title).suffix == PurePath(self.title).suffix != "" or self.title.startswith(title)
-        return title if self.kind == "file" and not is_name else ""
+        return title if self.kind in PRIVATE_KINDS and not is_name else ""
 
     def named_reason(self) -> str:
         return msg("%(name)s: %(cause)s", name=self.title, cause=self.reason)

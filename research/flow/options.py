@@ -72,6 +72,8 @@ class Options(BaseModel, frozen=True):
     web: bool = False
     search_with_file_text: bool = False
     no_search: bool = False
+    # The MCP servers to ask, by name. None: all that the user may use, if the web is searched.
+    servers: tuple[str, ...] | None = None
     # How often the user has asked for the rest of the files to be read.
     further_reads: int = Field(0, ge=0)
     # Quote the sources although a model is configured.
@@ -91,5 +93,5 @@ class Options(BaseModel, frozen=True):
 
     @property
     def guards_searches(self) -> bool:
-        """Whether it searches the web without leave to send private text there."""
-        return self.web and not self.search_with_file_text
+        """Whether it searches the web or a server without leave to send private text there."""
+        return bool(self.web or self.servers) and not self.search_with_file_text

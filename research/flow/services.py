@@ -13,6 +13,7 @@ from research.messages import Wording
 from research.reading.types import ReadingSettings
 from research.report.report import Grid
 from research.search.types import Pacer, SearchSettings
+from research.tools.servers import Server
 
 if TYPE_CHECKING:
     from research.reading.http.fetch import Fetcher
@@ -73,6 +74,7 @@ class Services:
     # The bytes of one of them, by its name.
     original: Callable[[str], Awaitable[bytes]] = field(default_factory=lambda: no_file)
     library: Library | None = None
+    servers: Sequence[Server] = ()
     embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
     vectors: VectorStore | None = None
     # The user's grids of the same question, the one whose corrections count most first.

@@ -26,8 +26,8 @@ from research.inbox.notifications import described, open_to
 from research.inbox.preferences import site_of, webhook_of
 from research.messages import msg
 from research.models import Notification, Recipient, Status
+from research.models.operation import COMMAND_LINE_OWNER
 from research.reading.http.fetch import Fetcher
-from research.runs.submit import COMMAND_LINE_OWNER
 from research.runs.telling import Channel, Kind, send_later
 
 logger = logging.getLogger(__name__)

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from research.models import Collection, Document, Seat
+from research.models.operation import COMMAND_LINE_OWNER
 from research.reading.text import one_line
 from research.refusals import NotFound, OverQuota, Refused
 from research.usage import quotas
@@ -13,8 +14,6 @@ from research.usage import quotas
 # Whose files they are.
 Keeper = User | Collection
 
-# No one can sign up under this name, since usernames have no spaces.
-COMMAND_LINE_OWNER = "command line"
 LONGEST_NAME = 80
 # Each has storage of its own.
 MOST_MANAGED = 20

@@ -8,6 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from research.models.fields import MessageField, MessagesField
 from research.models.queries import Query
 
+# No one can sign up under this name, since usernames have no spaces.
+COMMAND_LINE_OWNER = "command line"
+
 
 class Job(models.Model):
     """Work that is waiting for a worker or held by one. The row goes when the work is done."""

@@ -66,7 +66,7 @@ class Appendices:
             details.append(phrase(self.language, "published", date=reference.published))
         elif reference.kind == "page":
             details.append(phrase(self.language, "undated"))
-        if reference.retrieved and reference.kind == "page":
+        if reference.retrieved and reference.kind != "file":
             details.append(phrase(self.language, "retrieved", date=reference.retrieved))
         return " · ".join(filter(None, details))
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from research.evidence.sources import SourceKind
 from research.messages import Message, Wording
 from research.reading.types import Cell
 from research.report.columns import Column
@@ -156,7 +157,7 @@ class Image(BaseModel):
 class Reference(BaseModel):
     number: int
     source: str
-    kind: Literal["page", "file", "calculation"] = "page"
+    kind: SourceKind = "page"
     title: str
     # What a file calls itself. Its `title` is its name.
     own_title: str = ""

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from research.citing.differences import differences
 from research.citing.excerpts import with_excerpts
+from research.evidence.sources import PRIVATE_KINDS
 from research.messages import msg
 from research.models import Document, Member, Podcast, Query, Source
 from research.reading.types import Content
@@ -43,7 +44,7 @@ def content_for(audience: Audience, query: Query, source: Source) -> Content | N
     report = report_for(audience, query)
     if source.key not in report.numbers():
         return None
-    if audience == Audience.EDITOR or source.kind != "file":
+    if audience == Audience.EDITOR or source.kind not in PRIVATE_KINDS:
         return Content.model_validate(source.content)
     cited = sorted((c.start, c.quote) for s in report.sentences() for c in s.citations if c.source == source.key)
     note = msg("Of this file, readers see only the words that the report rests on.")

@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from research.config.configuration import Configuration, configured_workflows
+from research.config.tool_servers import servers_for
 from research.flow.options import Options
 from research.library.scopes import Scope, files_in
 from research.models import Document, Query, Status
@@ -53,6 +54,7 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
         sorted(legacy_of(origin_of(parent, query.repeats), query.owner).keys),
         model.configured and [model.base_url, model.model, roles, model.context_tokens],
         [provider_names(search), search.searxng_url, sorted(configuration.reading.allow_private)],
+        [server.digest for server in servers_for(query.owner, options, configuration)],
         bool(options.workflow) and find(options.workflow, configured_workflows(), files=True).digest,
         # Yesterday's answer is none to a question about today.
         bool(options.filters.when or TODAY.search(query.question)) and query.day.isoformat(),

@@ -94,12 +94,21 @@ def questions_before(query: Query) -> list[str]:
     return found
 
 
+def stays_with_servers(query: Query) -> bool:
+    """Whether it goes only to MCP servers, which have all been asked the question before it."""
+    servers, before = query.options.get("servers"), query.parent.options.get("servers") if query.parent else None
+    return bool(servers and before and not query.options.get("web") and set(servers) <= set(before))
+
+
 def earlier_report(query: Query, *, with_sources: bool) -> tuple[Earlier | None, list[str]]:
     """With what to tell the user. Taking someone else's sources is noted as a loan."""
     if not query.follows:
         return None, []
     earlier = Earlier(question=earlier_question(query), private=query.follows == Query.Follows.FILES)
-    earlier.before = questions_before(query)
+    if stays_with_servers(query):
+        earlier.private = False
+    else:
+        earlier.before = questions_before(query)
     if not with_sources:
         return earlier, []
     origin = origin_of(query.parent, query.repeats)
@@ -111,7 +120,7 @@ def earlier_report(query: Query, *, with_sources: bool) -> tuple[Earlier | None,
         earlier.sources = stored_sources(origin, taken)
     if origin and origin == query.parent and origin.report and may_follow(query.owner, origin):
         earlier.summary = summary_of(stored_report(origin), legacy)
-        held_files = origin.documents.exists() or origin.loans.exists()
+        held_files = origin.documents.exists() or origin.loans.exists() or origin.sources.filter(kind="tool").exists()
         earlier.private_summary = held_files or origin.follows == Query.Follows.FILES
     elif not query.parent or not may_follow(query.owner, query.parent):
         gone = msg("The report that this follows was deleted or is no longer shared with you.")

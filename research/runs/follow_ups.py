@@ -27,8 +27,11 @@ def inheriting(submission: Submission) -> Submission:
     kept = {"language"} if parent.question == EXAMPLE else {"language", "no_model"}
     has_files = bool(submission.uploads or submission.documents or submission.scope or submission.scope.is_narrowed)
     # Leave to use the web was given for the earlier files, not for new ones.
-    if earlier.web and not (has_files or submission.options.no_search or submission.options.columns):
+    same_sources = not (has_files or submission.options.no_search or submission.options.columns)
+    if earlier.web and same_sources:
         kept |= {"web", "search_with_file_text"} if submission.owner.pk == parent.owner_id else {"web"}
+    if not earlier.servers or (same_sources and submission.owner.pk == parent.owner_id):
+        kept.add("servers")
     filters = earlier.filters.model_dump() | given.get("filters", {})
     options = Options.model_validate(earlier.model_dump(include=kept) | given | {"filters": filters})
     # A colleague borrows the files that the report cites, and gets no others.
@@ -49,7 +52,7 @@ def inheriting(submission: Submission) -> Submission:
 def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Submission:
     """An earlier question with its options and files, past the caches. It may turn to the web, or do without search."""
     changes = {"web": web, "no_search": no_search, "columns": []} if web or no_search else {}
-    options = Options.model_validate({**query.options, **changes})
+    options = Options.model_validate({**query.options, **changes, **({"servers": None} if no_search else {})})
     now = FilesNow() if options.no_search else files_now(query)
     return Submission(
         query.owner,

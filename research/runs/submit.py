@@ -10,14 +10,16 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from research.config.configuration import Configuration, configured_workflows, load_configuration
+from research.config.tool_servers import servers_for
 from research.errors import SettingsError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
 from research.library.changes import scope_now
-from research.library.collections import COMMAND_LINE_OWNER, collections_of
+from research.library.collections import collections_of
 from research.library.documents import Upload, drop_unused, store_upload
 from research.library.scopes import Scope, all_files, files_in
 from research.library.storage import storage_of
 from research.models import Document, Query, RequestKey
+from research.models.operation import COMMAND_LINE_OWNER
 from research.reading.text import clean, one_line
 from research.refusals import Refused
 from research.report.columns import checked_columns
@@ -193,7 +195,9 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
     if files > options.most_files:
         message = _("That is %(count)d files, and a run takes at most %(limit)d.")
         raise Refused(message % {"count": files, "limit": options.most_files}, "files")
-    files += submission.uses_index
+    check_servers(submission, configuration)
+    # Servers that are named keep a question off the web, as files do.
+    files += submission.uses_index + len(options.servers or ())
     if options.no_search and (files or options.web):
         raise Refused(
             _("An answer without search uses neither files nor the web. Choose one or the other."), "no_search"
@@ -219,6 +223,13 @@ def checked_options(submission: Submission, configuration: Configuration) -> Opt
     return options.model_copy(update=checked)
 
 
+def check_servers(submission: Submission, configuration: Configuration) -> None:
+    """One that the user may not use is as unknown as one that is not there."""
+    known = [server.name for server in servers_for(submission.owner, submission.options, configuration)]
+    if unknown := [name for name in submission.options.servers or () if name not in known]:
+        raise Refused(_("There is no MCP server called “%(name)s” that you may use.") % {"name": unknown[0]}, "servers")
+
+
 def with_checked_columns(submission: Submission) -> Options:
     options, has_files = submission.options, bool(submission.uploads or submission.documents)
     try:
@@ -227,7 +238,7 @@ def with_checked_columns(submission: Submission) -> Options:
         raise Refused(str(error), "columns") from error
     if columns and not has_files:
         raise Refused(_("A grid has a row for each file. Add files, or leave the columns out."), "columns")
-    if columns and (options.web or options.workflow):
+    if columns and (options.web or options.servers or options.workflow):
         raise Refused(_("A grid is answered from its files alone, without the web or a workflow."), "columns")
     return options.model_copy(update={"columns": columns, "afresh": submission.fresh and has_files})
 

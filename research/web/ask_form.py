@@ -7,7 +7,8 @@ from django import forms
 from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
-from research.config.configuration import configured_workflows
+from research.config.configuration import configured_workflows, load_configuration
+from research.config.tool_servers import servers_of
 from research.db.storable import storable
 from research.errors import ResearchError
 from research.flow.options import Options
@@ -26,6 +27,7 @@ from research.workflows.catalogue import installed
 
 # Of a library's files. Others are found on its own page.
 MOST_OFFERED = 200
+NO_SERVER = "-"
 FRESHNESS = {
     "": _("Any time"),
     "day": _("Past day"),
@@ -70,6 +72,7 @@ class AskForm(QuestionForm, NarrowingForm):
     podcast = forms.BooleanField(label=_("Add a podcast"), required=False)
     images = forms.BooleanField(label=_("Add images"), required=False)
     template = forms.ChoiceField(label=_("Template"), required=False)
+    server = forms.ChoiceField(label=_("MCP servers"), required=False)
     workflow = forms.ChoiceField(label=_("Workflow"), required=False)
     library = forms.BooleanField(label=_("My whole library"), required=False)
     from_library = forms.TypedMultipleChoiceField(
@@ -99,6 +102,7 @@ class AskForm(QuestionForm, NarrowingForm):
         templates = {template.name: template_name(template) for template in templates_for(user)}
         self.offer("template", {"": _("None: the question decides"), **templates})
         self.offer("workflow", {"": _("Standard research"), **{one.name: one.name for one in self.installed}})
+        self.offer_servers()
         for workflow in self.installed:
             fields = argument_fields(workflow.arguments)
             self.fields |= {argument_field(workflow.name, name): field for name, field in fields.items()}
@@ -109,6 +113,17 @@ class AskForm(QuestionForm, NarrowingForm):
         asked = [int(id) for id in given or self.initial.get("from_library", ()) if id.isdecimal() and len(id) < 19]
         chosen = files_open_to(self.user).filter(IN_USE, pk__in=[*asked, *(file.pk for file in self.files_now.files)])
         return sorted({*chosen, *library_of(self.user)[:MOST_OFFERED]}, key=lambda file: (file.name, file.pk))
+
+    def offer_servers(self) -> None:
+        try:
+            self.servers = [server.name for server in servers_of(self.user, load_configuration())]
+        except ResearchError:
+            # Asking says what is wrong with the settings.
+            self.servers = []
+        only = {name: _("Only %(name)s, in place of the web") % {"name": name} for name in self.servers}
+        self.offer("server", {"": _("All, whenever the web is searched"), NO_SERVER: _("None of them"), **only})
+        if self.before and (earlier := self.before.options.get("servers")) is not None:
+            self.initial["server"] = next(iter(earlier), NO_SERVER)
 
     def offer(self, name: str, choices: dict[Any, Any]) -> None:
         self.fields[name].choices = choices  # type: ignore[attr-defined]
@@ -125,9 +140,11 @@ class AskForm(QuestionForm, NarrowingForm):
             chosen["template"] = find_template(self.user, chosen["template"])
         filters = Filters(**{name: chosen[name] for name in Filters.model_fields if name in chosen})
         named = {name: chosen[name] for name in Options.model_fields if name in chosen}
+        if "server" in chosen:
+            named["servers"] = [] if chosen["server"] == NO_SERVER else [chosen["server"]]
         if self.before and "no_search" not in chosen:
             has_files = chosen.keys() & {"files", "library", "collections", "from_library", "attached"}
-            named["web"] = "web" in chosen or not (has_files or self.asks_about_web)
+            named["web"] = "web" in chosen or not (has_files or named.get("servers") or self.asks_about_web)
             named["no_model"] = bool(self.before.options.get("no_model"))
         return Options(filters=filters, arguments=storable(self.arguments()), **named)
 
@@ -171,7 +188,7 @@ class AskForm(QuestionForm, NarrowingForm):
 
     def has_options(self) -> bool:
         """Whether the folded part of the form holds anything that the user should see again."""
-        folded = (*Filters.model_fields, "language", "template", "workflow", "review", "no_search", "fresh")
+        folded = (*Filters.model_fields, "language", "template", "server", "workflow", "review", "no_search", "fresh")
         return any(self[name].value() for name in folded)
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from research.config.configuration import Configuration, load_configuration
+from research.config.tool_servers import servers_for
 from research.db.database import in_database
 from research.flow.budget import Budget, Spend
 from research.flow.options import Options
@@ -39,6 +40,7 @@ def prepare_run(
         files=files,
         original=partial(in_database, bytes_of, query),
         library=IndexedLibrary(query) if query.uses_index else None,
+        servers=servers_for(query.owner, options, configuration) if job.kind in (Job.RESEARCH, Job.REST) else (),
         embedding=configuration.embedding,
         vectors=StoredVectors(query),
         earlier_grids=partial(in_database, earlier_grids, query),

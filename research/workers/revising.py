@@ -9,6 +9,7 @@ from research.agents.reporter.reviser import revise
 from research.citing.rewording import by_rules
 from research.db.database import in_database
 from research.errors import ResearchError
+from research.evidence.sources import PRIVATE_KINDS
 from research.flow.run import Run
 from research.handover.editing import save_version, sources_of
 from research.handover.later import step_key
@@ -55,7 +56,9 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
     await check_sentences(run, step_key(job), waiting)
     for sentence in waiting:
         # The judge's reason may quote the very words of a file that the edit took out, and everyone sees a reason.
-        if sentence.verdict == "unsupported" and any(run.sources[c.source].kind == "file" for c in sentence.citations):
+        if sentence.verdict == "unsupported" and any(
+            run.sources[c.source].kind in PRIVATE_KINDS for c in sentence.citations
+        ):
             sentence.reason = phrase(run.language, "reason_contradicted")
     if run.progress.shortfalls:
         raise ResearchError(

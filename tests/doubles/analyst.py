@@ -10,6 +10,7 @@ TASKS = {
     "was waiting for names": "expand",
     "The first plan has been carried out": "replan",
     "which search results": "select",
+    "You fetch material": "consult",
     "You read for an analyst": "read",
     "You go through a part": "sweep",
     "row of a grid": "cells",
@@ -99,6 +100,9 @@ class Analyst:
 
     def select(self, prompt):
         return {"results": [int(number) for number in re.findall(r"^(\d+)\. ", prompt, re.MULTILINE)]}
+
+    def consult(self, prompt):
+        return {"calls": []}
 
     def read(self, prompt):
         return {"passages": list(passages(prompt))[:6], "missing": "", "queries": []}

@@ -1,4 +1,4 @@
-"""Keeps what stands only in the user's files out of web searches."""
+"""Keeps what stands only in the user's files, or in what a tool returned, out of searches and calls of tools."""
 
 from research.agents.common.plans import Plan
 from research.evidence.sources import Passage

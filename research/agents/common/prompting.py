@@ -117,7 +117,8 @@ class Shelf:
     def describe(self, source: Source) -> str:
         if source.kind == "calculation":
             return f"Source: {as_data(source.title)} (our own calculation)"
-        origin = [domain(source.url), site_kind(source.url, self.run.question)] if source.url else ["the user's file"]
+        own = "the user's file" if source.kind == "file" else "from a connected server"
+        origin = [domain(source.url), site_kind(source.url, self.run.question)] if source.url else [own]
         facts = [*filter(None, origin), str(source.content.published or "undated")]
         return f"Source: {as_data(source.title)[:200]} ({', '.join(facts)})"
 

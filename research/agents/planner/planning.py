@@ -60,7 +60,7 @@ class ProposalForReview(Proposal):
 async def make_plan(run: Run, given: list[Source], reviewed: Plan | None = None) -> Plan:
     """`reviewed` is the plan as the user left it when they asked for another."""
     # With nothing to research, such as only unreadable files, a plan is not worth paying for.
-    if not run.has_model or not (given or run.options.web or run.options.no_search):
+    if not run.has_model or not (given or run.services.servers or run.options.web or run.options.no_search):
         return own_plan(run)
     if (
         estimate_tokens(run.question) > 500
@@ -81,7 +81,7 @@ async def make_plan(run: Run, given: list[Source], reviewed: Plan | None = None)
         review=run.options.review,
         reviewed=reviewed,
         no_search=run.options.no_search,
-        web=run.options.web,
+        web=run.options.web or bool(run.services.servers),
         file_count=len(run.services.files),
         may_be_grid=may_be_grid(run),
         has_tables=any(source.content.tables for source in given),
@@ -171,7 +171,7 @@ def accept(run: Run, proposal: Proposal) -> Plan:
 def may_be_grid(run: Run) -> bool:
     options = run.options
     has_outline = options.template and options.template.outline
-    return len(run.services.files) > 1 and not (options.web or options.workflow or has_outline)
+    return len(run.services.files) > 1 and not (options.web or options.servers or options.workflow or has_outline)
 
 
 def compare(run: Run, plan: Plan, proposal: Proposal) -> None:

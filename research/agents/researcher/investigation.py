@@ -7,6 +7,7 @@ from research.agents.common.dossier import Dossier, Finding
 from research.agents.common.plans import Plan, PlanStep, set_status, show_plan
 from research.agents.planner.planning import own_plan
 from research.agents.planner.replanning import fan_out, steps_for_gaps
+from research.agents.researcher.consulting import with_tool_results
 from research.agents.researcher.files import given_sources
 from research.agents.researcher.gathering import announce, read
 from research.agents.researcher.ladder import read_documents, read_long_pages
@@ -16,7 +17,7 @@ from research.errors import ResearchError
 from research.evidence.passages import is_row
 from research.evidence.retrieval.question import understand
 from research.evidence.rows import compares_rows
-from research.evidence.sources import Source
+from research.evidence.sources import PRIVATE_KINDS, Source
 from research.flow.calls import KEY_PREFIX
 from research.flow.parallel import Failure, parallel, results
 from research.flow.progress import Progress
@@ -40,12 +41,12 @@ class NoEvidence(ResearchError):
 
 async def investigate(run: Run, plan: Plan) -> Dossier:
     show_plan(run.progress, plan)
-    given, named = await given_sources(run), await read_addresses(run)
+    given, named = await with_tool_results(run, plan, await given_sources(run)), await read_addresses(run)
     dossier = Dossier(plan, [*given, *named])
     if not (dossier.given or run.options.web):
         await give_up(run, dossier)
     if run.has_model:
-        await read_documents(run, dossier, [*(source for source in given if source.kind == "file"), *named])
+        await read_documents(run, dossier, [*(source for source in given if source.kind in PRIVATE_KINDS), *named])
     allowed = int(run.depth.pages * (PLAN_SHARE if run.has_model and run.depth.revisions else 1))
     while pending := [step for step in plan.steps if step.status == "pending"]:
         ready = [step for step in pending if not any(other.id == step.after for other in pending)]

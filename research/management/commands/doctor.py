@@ -1,3 +1,4 @@
+import asyncio
 import difflib
 import shutil
 from datetime import timedelta
@@ -6,8 +7,9 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from research.config.configuration import load_configuration, lost_secrets
+from research.config.configuration import Configuration, load_configuration, lost_secrets
 from research.config.settings_file import documented_names
+from research.config.tool_servers import all_servers
 from research.errors import ResearchError
 from research.flow.run import Run
 from research.management import base, stage
@@ -31,6 +33,7 @@ class Command(stage.Command):
         if configuration.lost:
             self.say("FIX", "settings", lost_secrets(configuration.lost))
         self.run_alone(self.check_services, configuration)
+        self.check_servers(configuration)
         self.check_workers()
         if self.problems:
             self.stop(f"{self.problems} to fix.", base.FAILED)
@@ -77,6 +80,19 @@ class Command(stage.Command):
         else:
             advice = "Name a Chromium program that can start its sandbox, or the DevTools address of a running one."
             self.say("FIX", "browser", f"RESEARCH_BROWSER did not run a page's script. {advice}")
+
+    def check_servers(self, configuration: Configuration) -> None:
+        try:
+            servers = all_servers(configuration)
+        except ResearchError as error:
+            return self.say("FIX", "mcp", str(error))
+        for server in servers:
+            from research.tools.connection import check
+
+            try:
+                self.say("ok", "mcp", f"{server.name}: {asyncio.run(check(server))}")
+            except ResearchError as error:
+                self.say("FIX", "mcp", f"{server.name}: {error}")
 
     def check_workers(self) -> None:
         overview = health.overview()

@@ -59,6 +59,8 @@ class Command(base.Command):
         add("--from-library", action="append", default=[], metavar="NAME", help="Use one of them. Repeatable.")
         add("--column", action="append", default=[], metavar="QUESTION", help=COLUMN_HELP)
         add("--collection", action="append", default=[], metavar="NAME", help="Use a shared collection. Repeatable.")
+        add("--server", action="append", metavar="NAME", help="Ask this MCP server, not the web. Repeatable.")
+        add("--no-servers", action="store_const", const=[], dest="server", help="Ask no MCP server.")
         for flag, about in SWITCHES.items():
             add(flag, action="store_true", help=about)
         add("--template", metavar="NAME", help="briefing, literature-review, comparison, news-digest, or your own.")
@@ -118,6 +120,7 @@ class Command(base.Command):
             language=given["language"],
             template=find_template(owner, given["template"]) if given["template"] else None,
             columns=given["column"],
+            servers=given["server"],
             **arguments.search_options(given, file),
             **workflow_options.chosen(given),
             **{name: given[name] for name in switches},

@@ -69,6 +69,10 @@ class Question(Input):
     until: date | None = Field(None, description="Of the library and collections, only files of this day or earlier.")
     web: bool = Field(False, description="With files, search the web too.")
     search_with_file_text: bool = Field(False, description="Let text from the files go into web searches.")
+    servers: Lines | None = Field(
+        None,
+        description="The MCP servers to ask, without the web unless `web`. Null: all, whenever the web is searched.",
+    )
     parent: UUID | None = Field(None, description="The query that this follows up.")
     workflow: Line = Field("", description="An installed workflow's name.")
     arguments: Arguments = Field({}, description="The workflow's own arguments.")

@@ -95,7 +95,7 @@ class Grid(Output):
 class Source(Output):
     number: int | None = Field(description="Null for a source that is not cited.")
     key: str
-    kind: str = Field(description="page, file or calculation")
+    kind: str = Field(description="page, file, tool (from an MCP server) or calculation")
     url: str | None
     title: str
     own_title: str | None = Field(description="What a cited file calls itself. Its title is its name.")

@@ -1,6 +1,7 @@
 """Starting a run: from JSON, from a form with files, or from an earlier query."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any, get_origin
 
@@ -12,6 +13,7 @@ from ninja.errors import HttpError, ValidationError
 
 from research.db.storable import storable
 from research.flow.options import Options
+from research.library.documents import Upload
 from research.library.scopes import Narrowing, Scope, scope_named
 from research.library.templates import find_template
 from research.models import Query
@@ -32,7 +34,7 @@ Key = Annotated[
         description="Sending the same request again with the same key gives the first query, and starts no run.",
     ),
 ]
-LISTS = {name for name, field in Question.model_fields.items() if get_origin(field.annotation) is list}
+LISTS = {"servers"} | {name for name, field in Question.model_fields.items() if get_origin(field.annotation) is list}
 
 
 def request_body() -> dict[str, Any]:
@@ -44,15 +46,20 @@ def request_body() -> dict[str, Any]:
 
 def submit_request(request: Request, key: str) -> Submitted:
     asked = question_in(request)
-    options = options_of(request.user, asked)
+    uploads = uploads_of(request, options_of(request.user, asked).most_files)
+    return submit_question(request.user, asked, uploads, key)
+
+
+def submit_question(user: User, asked: Question, uploads: Sequence[Upload], key: str = "") -> Submitted:
+    options = options_of(user, asked)
     submission = Submission(
-        owner=request.user,
+        owner=user,
         question=asked.question,
         options=options,
-        uploads=uploads_of(request, options.most_files),
-        documents=stored_files(request.user, asked.files, options.most_files),
-        scope=scope_in(request.user, asked),
-        parent=editable_query(request.user, asked.parent) if asked.parent else None,
+        uploads=uploads,
+        documents=stored_files(user, asked.files, options.most_files),
+        scope=scope_in(user, asked),
+        parent=editable_query(user, asked.parent) if asked.parent else None,
         fresh=asked.fresh,
         idempotency_key=key,
     )

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from research.evidence.sources import PRIVATE_KINDS
 from research.handover.colleagues import comments_on
 from research.handover.sharing import borrows_from_colleague, lacking_leave, may_be_public
 from research.handover.visits import take_new
@@ -85,6 +86,7 @@ def sharing(request: HttpRequest, query: Query, article: Article) -> dict[str, A
         "permalink": query.share_token
         and may_be_public(query)
         and urljoin(site, reverse("permalink", args=[query.share_token])),
-        "quoted_files": [entry.title for entry in article.report.references if entry.kind == "file"],
-        "calculated_on_files": bool(article.report.calculations) and any(row.kind == "file" for row in article.rows),
+        "quoted_files": [entry.title for entry in article.report.references if entry.kind in PRIVATE_KINDS],
+        "calculated_on_files": bool(article.report.calculations)
+        and any(row.kind in PRIVATE_KINDS for row in article.rows),
     }

@@ -1,0 +1,93 @@
+"""What a tool returned, as text that can be read and cited."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from research.messages import Wording, msg
+from research.reading.text import clean, one_line
+from research.tools.servers import Server
+
+if TYPE_CHECKING:
+    from mcp.types import CallToolResult
+
+MOST_CHARACTERS = 200_000
+# A longer value is prose, and stands by itself.
+LONGEST_FIELD = 120
+DEEPEST = 20
+
+
+class Returned(BaseModel):
+    # As they came. Each is prose, or JSON.
+    texts: list[str] = []
+    left_out: list[Wording] = []
+    error: str = ""
+
+
+def returned_from(result: "CallToolResult", server: Server) -> Returned:
+    texts, left_out = [], []
+    for block in result.content:
+        if block.type == "resource_link":
+            texts.append(" ".join(filter(None, [block.name, str(block.uri), block.description])))
+        elif (text := getattr(block.resource if block.type == "resource" else block, "text", None)) is not None:
+            texts.append(text)
+        else:
+            left_out = [msg("Pictures, sound and binary files in it were not read.")]
+    if not (texts or left_out) and result.structured_content:
+        texts = [json.dumps(result.structured_content, ensure_ascii=False)]
+    texts = [server.without_secrets(clean(text)) for text in texts]
+    if result.is_error:
+        return Returned(error=one_line(" ".join(texts))[:300] or "error")
+    kept, room = [], MOST_CHARACTERS
+    for text in texts:
+        kept += [text[:room]] if room > 0 and text.strip() else []
+        room -= len(text)
+    if room < 0:
+        limit, total = f"{MOST_CHARACTERS:,}", f"{MOST_CHARACTERS - room:,}"
+        left_out.append(
+            msg("Only the first %(limit)s of its %(total)s characters were read.", limit=limit, total=total)
+        )
+    return Returned(texts=kept, left_out=left_out)
+
+
+def data_in(text: str) -> Any:
+    """None unless it is a JSON object or array."""
+    try:
+        return json.loads(text, parse_float=str) if text.lstrip().startswith(("{", "[")) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def readable(returned: Returned) -> str:
+    parts = (text if (data := data_in(text)) is None else "\n\n".join(paragraphs(data)) for text in returned.texts)
+    return clean("\n\n".join(parts))
+
+
+def paragraphs(data: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
+    """A record's short fields stay on one line, so that a figure is quoted together with what it belongs to."""
+    if not isinstance(data, dict | list) or len(path) > DEEPEST:
+        yield data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+    elif isinstance(data, list):
+        for item in data:
+            yield from paragraphs(item, (*path, ""))
+    else:
+        fields = {name: line for name, value in data.items() if (line := as_field(value))}
+        if fields:
+            line, within = (
+                "; ".join(f"{name}: {value}" for name, value in fields.items()),
+                " / ".join(filter(None, path)),
+            )
+            yield f"{within}: {line}" if within and path[-1] else line
+        for name, value in data.items():
+            if name not in fields and value:
+                yield from paragraphs(value, (*path, name))
+
+
+def as_field(value: Any) -> str:
+    values = value if isinstance(value, list) else [value]
+    if value is None or any(isinstance(one, dict | list) for one in values):
+        return ""
+    line = ", ".join(one if isinstance(one, str) else json.dumps(one) for one in values)
+    return line if len(line) <= LONGEST_FIELD and "\n" not in line else ""
