@@ -66,6 +66,7 @@ def command(*arguments):
 
 def searches(client):
     """Milliseconds, and those of CPU in this process, for the library's page after each letter."""
+    client.get("/library/", {"q": "start up"}, headers={"Host": "localhost"})
     for typed in (words[:length] for words in TYPED for length in range(1, len(words) + 1)):
         began, cpu = time.perf_counter(), time.process_time()
         assert client.get("/library/", {"q": typed}, headers={"Host": "localhost"}).status_code == 200
@@ -84,13 +85,12 @@ def measure(client):
 
 def main(given):
     lines = lines_from(given.folder)
-    hub = {name: value for name, value in os.environ.items() if name.startswith("HF_") or name == "HOME"}
     with scratch_portal(Web(), postgresql=given.postgresql):
         from django.contrib.auth.models import User
         from django.test import Client
 
         if given.meaning:
-            os.environ.update(hub, RESEARCH_EMBEDDING_MODEL="")
+            del os.environ["RESEARCH_EMBEDDING_MODEL"]
         client, before = Client(), 0
         client.force_login(User.objects.create_user("reader"))
         for size in given.sizes:

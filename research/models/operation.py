@@ -21,6 +21,7 @@ class Job(models.Model):
     REVISION = "revision"
     CHECK = "check"
     INDEX = "index"
+    ERASURE = "erasure"
     REST = "rest"
     CHAT = "chat"
     DELIVERY = "delivery"

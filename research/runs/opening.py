@@ -18,6 +18,7 @@ from research.library.scopes import Scope, files_in
 from research.messages import counted, msg
 from research.models import Collection, Entry, Query
 from research.runs.loans import borrow, is_withheld
+from research.text.languages import detect
 
 # How long a run helps to index the files that are still waiting.
 PATIENCE_SECONDS = 180
@@ -52,7 +53,7 @@ class IndexedLibrary:
         while time.monotonic() < until and (count := await in_database(new.count)):
             tell(counted("%(count)s file is still to be indexed", "%(count)s files are still to be indexed", count))
             await index_some(new)
-        rankings = [await in_database(files_about, self.files, wanted.question)]
+        rankings = [await in_database(files_about, self.files, wanted.question, detect(wanted.question))]
         if wanted.vector:
             from research.library.index.meaning import closest_files
 
@@ -77,7 +78,7 @@ class IndexedLibrary:
         if new := list(rest.filter(entry=None).only("name")):
             notices.append(msg("Not indexed yet, and so not searched: %(names)s.", names=named(new)))
         if bad := list(failed(rest).only("name")):
-            notices.append(msg("Unreadable or too long, and so not searched to the end: %(names)s.", names=named(bad)))
+            notices.append(msg("Not in the index, or only in part: %(names)s.", names=named(bad)))
         return Shortlist(
             unopened=rest.count(),
             unopened_characters=rest.aggregate(size=Sum("entry__characters"))["size"] or 0,

@@ -38,6 +38,7 @@ WORK_BY_KIND = {
 CHORES: dict[str, str] = {
     Job.DELIVERY: "research.inbox.delivery:deliver",
     Job.INDEX: "research.workers.indexing:index_libraries",
+    Job.ERASURE: "research.workers.indexing:erase",
 }
 
 

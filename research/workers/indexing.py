@@ -1,4 +1,4 @@
-"""The chore that keeps the index up to date. Words come first, since meaning takes far longer."""
+"""The chores that keep the index up to date. Words come first, since meaning takes far longer."""
 
 import logging
 import time
@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from research import chores
 from research.config.configuration import Configuration, load_configuration
 from research.db.database import in_database
+from research.library.index.full_text import erase_removed
 from research.library.index.words import index_some
 from research.library.scopes import in_use
 from research.llm.types import EmbeddingError
@@ -37,6 +38,10 @@ async def add_meaning(files: QuerySet[Document], configuration: Configuration) -
     from research.llm.embedding.embedder import Embedder
 
     return await embed_some(files, Embedder(configuration.embedding, configuration.model))
+
+
+async def erase(subject: str) -> None:
+    await in_database(erase_removed)
 
 
 def catch_up() -> None:

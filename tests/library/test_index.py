@@ -3,9 +3,11 @@ from datetime import UTC, datetime
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.core.management import CommandError
+from django.db import connection
 
 from research.library import own_files, readings
-from research.library.index import words
+from research.library.index import full_text, words
 from research.library.scopes import in_use
 from research.models import Entry, Job, Part, Query, Vectors
 from research.reading import batches, isolation
@@ -41,6 +43,11 @@ def large(user, monkeypatch):
 def test_files_are_found_as_one_types_in_any_language_and_can_be_narrowed(work, user, listed, api_of):
     changed = datetime(2020, 6, 15, 12, tzinfo=UTC).timestamp()
     own_files.add_all(user, [upload(name, text, changed=changed * (name == BIRCH)) for name, text in FILES.items()])
+    add(
+        user,
+        "history.md",
+        "The war began with gunpowder.\n\n" + "Years went by and by.\n\n" * 200 + "A treaty ended it.",
+    )
     work()
     expected = {
         **{f"search=tenants {'terminating'[:length]}": [ALDER] for length in range(4, 12)},
@@ -51,6 +58,8 @@ def test_files_are_found_as_one_types_in_any_language_and_can_be_narrowed(work, 
         "search=ALDER": [ALDER],
         'search=roof" OR (NEAR* %26 ! \\ %00': [],
         "search=roof notice": [],
+        "search=war": ["history.md"],
+        "search=gunpowder treaty": ["history.md"],
         "search=tenant&folder=Alder/": [ALDER],
         "folder=lease": [],
         "folder=leases&until=2020-06-15": [BIRCH],
@@ -136,6 +145,21 @@ def test_a_run_names_the_files_that_it_could_not_search(work, user, large, comma
     monkeypatch.setattr(opening, "PATIENCE_SECONDS", 0)
     result = json.loads(command("research", "How many turbines?", "--user", "owner", "--library", "--json"))
     assert "Not indexed yet, and so not searched: late.txt." in result["notices"]
+    with pytest.raises(CommandError, match=r"found nothing on this in 6 files.*late\.txt"):
+        command("research", "Which zebras yodel?", "--user", "owner", "--library")
+
+
+def test_a_fault_with_one_file_and_a_slow_erasure_hold_up_nothing(work, user, large, listed, monkeypatch):
+    monkeypatch.setattr(words, "language_of", lambda text: {True: "en"}[text.isascii()])
+    work()
+    assert listed("failed=true") == ["haus.txt", "合同.txt"]
+    with monkeypatch.context() as slow:
+        slow.setattr(full_text, "MERGE_SECONDS", 0)
+        own_files.empty_library(user)
+    work()
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            assert not any(b"marrow" in block for (block,) in cursor.execute("SELECT block FROM research_words_data"))
 
 
 def test_meaning_follows_the_words_and_finds_a_file_that_they_miss(work, user, large, configure, command):

@@ -190,7 +190,9 @@ async def give_up(run: Run, dossier: Dossier) -> NoReturn:
     if not dossier.sources():
         kept = (KEY_PREFIX, "review/", "workflow/")
         await run.journal.forget([key for key in run.journal.steps if not key.startswith(kept)])
-    raise NoEvidence(series([why_nothing(run, dossier), "" if run.services.files else other_ways(run)]))
+    raise NoEvidence(
+        series([why_nothing(run, dossier), "" if run.services.files or run.services.library else other_ways(run)])
+    )
 
 
 def other_ways(run: Run) -> str:
@@ -239,6 +241,9 @@ def why_nothing(run: Run, dossier: Dossier) -> str:
             len(unread),
             causes=causes,
         )
+    if count := run.sources.shortlist.unopened:
+        missed = msg("The index found nothing on this in %(count)s files. Try other words for it.", count=f"{count:,}")
+        return series([missed, *run.sources.shortlist.notices])
     notices = dict.fromkeys(notice for finding in dossier.findings for notice in finding.notices)
     advice = "" if errors else msg("Try other words, or fewer filters.")
     return series([msg("The search found nothing, so there is no report."), *errors, *notices, advice])

@@ -1,21 +1,28 @@
 """The database's own full-text search: FTS5, or PostgreSQL's. It is given our terms, so both know every language."""
 
 import math
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 
 from django.db import connection
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
-from research.models import Document
+from research import chores
+from research.models import Document, Job
 
 # The tokens that stand for one word of a search. With `OPEN` at its end, one matches all that begin so.
 Word = Sequence[str]
 
 OPEN = "*"
 LONGEST_TERM = 60
-PAGES_A_MERGE = 500
+PAGES_A_MERGE, MERGE_SECONDS = 500, 2
 
+HAVING = {
+    "sqlite": "SELECT document_id FROM research_part WHERE id IN (SELECT rowid FROM research_words(%s))",
+    "postgresql": "SELECT document_id FROM research_part WHERE words @@ %s::tsquery",
+}
 # The inner LIMIT keeps SQLite from folding the two queries into one, in which it cannot rank.
 SQLITE = """
     SELECT document_id, id, min(score) AS best FROM (
@@ -37,23 +44,32 @@ def token(term: str) -> str:
     return term if term.isascii() and term.isalpha() else f"x0x{term.encode(errors='replace').hex()}"
 
 
-def best_parts(files: QuerySet[Document], words: Sequence[Word], *, every: bool) -> dict[int, int]:
-    """For each of the files that has `every` word in one part, or else any: the id of its best part. Best first."""
+def having(files: QuerySet[Document], words: Sequence[Word]) -> QuerySet[Document]:
+    """Those with every word, anywhere."""
+    for word in words:
+        files = files.filter(pk__in=RawSQL(HAVING[connection.vendor], [any_of(word)]))
+    return files
+
+
+def best_parts(files: QuerySet[Document], words: Sequence[Word]) -> dict[int, int]:
+    """For each of the files that has any of the words, the id of its best part. Best first."""
     if not words:
         return {}
     allowed, values = files.order_by().values("pk").query.sql_with_params()
+    match = any_of([one for word in words for one in word])
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            match = (" AND " if every else " OR ").join(f"({' OR '.join(word)})" for word in words)
             cursor.execute(SQLITE.format(files=allowed), [match, *values])
         else:
-            each = [f"({' | '.join(word)})".replace(OPEN, ":*") for word in words]
             # PostgreSQL's ranking does not know how rare a word is.
-            weighed = [value for word in each for value in (word, rarity(word))]
-            score = " + ".join(["ts_rank(words, %s::tsquery, 1) * %s"] * len(each))
-            match = (" & " if every else " | ").join(each)
+            weighed = [value for word in map(any_of, words) for value in (word, rarity(word))]
+            score = " + ".join(["ts_rank(words, %s::tsquery, 1) * %s"] * len(words))
             cursor.execute(POSTGRESQL.format(score=score, files=allowed), [*weighed, match, *values])
         return {row[0]: row[1] for row in cursor.fetchall()}
+
+
+def any_of(tokens: Sequence[str]) -> str:
+    return " OR ".join(tokens) if connection.vendor == "sqlite" else " | ".join(tokens).replace(OPEN, ":*")
 
 
 def rarity(word: str) -> float:
@@ -65,13 +81,15 @@ def rarity(word: str) -> float:
 
 
 def erase_removed() -> None:
-    """FTS5 only marks a deleted word, until its segments are merged. In short steps, so that others can write."""
-    if connection.vendor == "sqlite":
-        pages = -PAGES_A_MERGE
-        with connection.cursor() as cursor:
-            while True:
-                before = connection.connection.total_changes
-                cursor.execute("INSERT INTO research_words(research_words, rank) VALUES ('merge', %s)", [pages])
-                if connection.connection.total_changes - before < 2:
-                    return
-                pages = PAGES_A_MERGE
+    """FTS5 only marks a deleted word, until its segments are merged. What takes too long is left to a chore."""
+    if connection.vendor != "sqlite":
+        return
+    pages, until = -PAGES_A_MERGE, time.monotonic() + MERGE_SECONDS
+    with connection.cursor() as cursor:
+        while time.monotonic() < until:
+            before = connection.connection.total_changes
+            cursor.execute("INSERT INTO research_words(research_words, rank) VALUES ('merge', %s)", [pages])
+            if connection.connection.total_changes - before < 2:
+                return
+            pages = PAGES_A_MERGE
+    chores.ask_for(Job.ERASURE)

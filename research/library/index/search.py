@@ -1,11 +1,14 @@
 """Finding files by their words: for a person who is typing, and for a question."""
 
 import re
+from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
-from research.library.index.full_text import OPEN, Word, best_parts, token
+from research.library.index.full_text import OPEN, Word, best_parts, having, token
 from research.models import Document, Entry, Part
 from research.reading.text import one_line
 from research.text.words import UNSPACED, fold, terms
@@ -41,10 +44,11 @@ class Search:
         self.found: dict[int, int] = {}
         if not (self.typed and (languages := languages_of(files))):
             return
-        *finished, last = self.typed
-        words = [word for stretch in finished for word in words_of(stretch, languages)]
-        for ending in endings(last, languages):
-            self.found = self.found or best_parts(files, [*words, *ending][:MOST_WORDS], every=True)
+        for words in readings_of(self.typed, languages):
+            words = words[:MOST_WORDS]
+            if found := best_parts(having(files, words) if len(words) > 1 else files, words):
+                self.found = found
+                break
 
     def count(self) -> int:
         return len(self.found)
@@ -55,36 +59,44 @@ class Search:
         return [Hit(part.document, part.page, excerpt(part, self.typed)) for part in map(parts.get, ids) if part]
 
 
-def files_about(files: QuerySet[Document], question: str) -> list[int]:
+def files_about(files: QuerySet[Document], question: str, language: str) -> list[int]:
     """Those with any of its words, best first."""
-    languages = languages_of(files)
+    languages = list(dict.fromkeys([language, *languages_of(files)]))
     words = dict.fromkeys(word for stretch in question.split() for word in words_of(stretch, languages))
-    return list(best_parts(files, list(words)[: 2 * MOST_WORDS], every=False))
+    return list(best_parts(files, list(words)[: 2 * MOST_WORDS]))
 
 
 def languages_of(files: QuerySet[Document]) -> list[str]:
-    return sorted(Entry.objects.filter(document__in=files).values_list("language", flat=True).distinct())
+    """The commonest first."""
+    counted = Entry.objects.filter(document__in=files).values("language").annotate(files=Count("pk"))
+    return [row["language"] for row in counted.order_by("-files", "language")]
 
 
 def words_of(stretch: str, languages: list[str]) -> list[Word]:
-    """Each file is stemmed in its own language, so a word is looked for in all of theirs. A small word gives none."""
+    """Each file is stemmed in its own language, so a word is spelt for all. The first decides which are small words."""
     spellings = [terms(stretch, language) for language in languages]
-    return [tuple(sorted(set(map(token, forms)))) for forms in zip(*spellings, strict=False)]
+    alike = [forms for forms in spellings if len(forms) == len(spellings[0])]
+    return [tuple(sorted(set(map(token, forms)))) for forms in zip(*alike, strict=True)]
 
 
-def endings(last: str, languages: list[str]) -> list[list[Word]]:
-    """What the last word may stand for, to be tried in turn."""
-    words, bare = words_of(last, languages), fold(last)
-    if words:
-        begun = [*words[:-1], tuple(one + OPEN for one in words[-1])]
+def readings_of(typed: list[str], languages: list[str]) -> Iterator[list[Word]]:
+    """What the typed words may stand for, to be tried in turn."""
+    *finished, last = typed
+    words = [word for stretch in finished for word in words_of(stretch, languages)]
+    ending, bare = words_of(last, languages), fold(last)
+    if ending:
+        yield [*words, *ending[:-1], tuple(one + OPEN for one in ending[-1])]
     else:
-        # "the" may be the start of "theory", and "die" is a small word only in German.
-        forms = {bare, *(term for language in languages for term in terms(last, language))}
-        begun = [tuple(token(form) + OPEN for form in sorted(forms))]
-    stems = tuple(token(bare[:length]) for length in range(max(SHORTEST_STEM, len(bare) - 5), len(bare)))
-    if not words:
-        return [[], begun]
-    return [begun, [stems]] if stems and bare.isalpha() and len(words) == 1 else [begun]
+        yield words
+        # "the" may be the start of "theory".
+        yield [*words, (token(bare) + OPEN,)]
+    # "war" is a small word in German, so German files are indexed without it.
+    large = [stretch for stretch in typed if all(terms(stretch, language) for language in languages)]
+    if large and any(terms(stretch, languages[0]) for stretch in typed if stretch not in large):
+        yield from readings_of(large, languages)
+    elif bare.isalpha() and len(ending) == 1 and len(bare) > SHORTEST_STEM:
+        # "terminati" is no word yet, and already longer than its stem.
+        yield [*words, tuple(token(bare[:length]) for length in range(max(SHORTEST_STEM, len(bare) - 5), len(bare)))]
 
 
 def excerpt(part: Part, typed: list[str]) -> list[tuple[str, bool]]:
@@ -96,14 +108,13 @@ def excerpt(part: Part, typed: list[str]) -> list[tuple[str, bool]]:
     for piece in PIECE.finditer(text):
         # Unspaced scripts are indexed in pairs of letters.
         for end in (piece.end(), piece.end() + 1) if len(piece[0]) == 1 else (piece.end(),):
-            found = terms(text[piece.start() : end], language)
-            if len(found) == 1 and (found[0] in wanted or found[0].startswith(begun)):
-                marks[piece.start(), end] = found[0]
+            term = term_of(text[piece.start() : end], language)
+            if term and (term in wanted or term.startswith(begun)):
+                marks[piece.start(), end] = term
                 break
-    nearby = {
-        start: {term for (at, _), term in marks.items() if 0 <= at - start < EXCERPT - LEAD} for start, _ in marks
-    }
-    first = max(0, max(nearby, key=lambda start: len(nearby[start]), default=0) - LEAD)
+    starts, found = [start for start, _ in marks], list(marks.values())
+    variety = {at: len(set(found[place : bisect(starts, at + EXCERPT - LEAD)])) for place, at in enumerate(starts)}
+    first = max(0, max(variety, key=variety.__getitem__, default=0) - LEAD)
     first = first and (text.find(" ", first, first + LEAD // 2) + 1 or first)
     last, at = first + EXCERPT, first
     pieces = [("…", False)] if first else []
@@ -113,3 +124,9 @@ def excerpt(part: Part, typed: list[str]) -> list[tuple[str, bool]]:
             at = end
     pieces.append((text[at:last] + "…" * (len(text) > last), False))
     return [piece for piece in pieces if piece[0]]
+
+
+@lru_cache(maxsize=20_000)
+def term_of(word: str, language: str) -> str:
+    found = terms(word, language)
+    return found[0] if len(found) == 1 else ""

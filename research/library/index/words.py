@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,23 +10,26 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Count, Q, QuerySet
 
 from research import chores, text
 from research.db.database import in_database
+from research.errors import ResearchError
 from research.evidence.passages import cut
 from research.evidence.sources import Passage, Source
 from research.library.index.full_text import token
 from research.library.readings import content_of, read_together
 from research.library.scopes import in_use
-from research.messages import msg
+from research.messages import msg, series
 from research.models import Document, Entry, Job, Part
 from research.reading.turns import reading_for
 from research.reading.types import Content, Unreadable
 from research.reading.version import parser_version
 from research.text.languages import prose_language
 from research.text.words import terms
+
+logger = logging.getLogger(__name__)
 
 BATCH_FILES, BATCH_BYTES = 100, 4 * 2**20
 PART_CHARACTERS = 3000
@@ -105,15 +109,22 @@ def next_batch(files: QuerySet[Document]) -> list[Document]:
 
 async def indexed(file: Document) -> Indexed:
     try:
-        content = await content_of(file.pk)
+        return await asyncio.to_thread(take_apart, file, await content_of(file.pk))
     except (Unreadable, Document.DoesNotExist) as failure:
-        entry = Entry(document_id=file.pk, version=index_version(), problem=str(failure))
-        return Indexed(entry, [part_of(file, [], entry.language)])
-    return await asyncio.to_thread(take_apart, file, content)
+        problem = str(failure)
+    except (DatabaseError, ResearchError):
+        raise
+    except Exception as error:
+        # Or this one file would stop everyone's indexing, each time that it was tried.
+        logger.exception("File %s could not be indexed.", file.pk)
+        problem = msg("It met an unexpected %(kind)s, which the log describes.", kind=type(error).__name__)
+    return Indexed(Entry(document_id=file.pk, version=index_version(), problem=problem), [part_of(file, [], "en")])
 
 
 def take_apart(file: Document, content: Content) -> Indexed:
     entry = Entry(document_id=file.pk, version=index_version(), characters=len(content.text))
+    if content.unread_pages:
+        entry.problem = series(content.warnings)
     if len(content.text) > MOST_CHARACTERS:
         content.text, entry.problem = content.text[:MOST_CHARACTERS], TOO_LONG
     entry.language = language_of(content.text)

@@ -137,7 +137,9 @@ class Command(base.Command):
         if state.waiting:
             self.tell(f"Files that the workers are still indexing: {state.waiting:,}.")
         if state.failed:
-            self.tell(f"Files that could not be indexed: {state.failed:,}. To list them, give --failed.")
+            self.tell(
+                f"Files that could not be indexed, or only in part: {state.failed:,}. To list them, give --failed."
+            )
         others = (
             keeper.seats.select_related("user") if isinstance(keeper, Collection) else collections.collections_of(user)
         )
