@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations
 
 STATEMENTS = {
@@ -15,7 +17,7 @@ STATEMENTS = {
 }
 
 
-def make_index(apps, editor):
+def make_index(apps: Any, editor: Any) -> None:
     for statement in STATEMENTS[editor.connection.vendor]:
         editor.execute(statement)
 

@@ -83,7 +83,7 @@ def startable(configuration: Configuration) -> list[Job]:
     queue = list(waiting().select_related("query").only("crashes", "epoch", "kind", "query__owner_id"))
     if not queue:
         return []
-    busy = Counter(running().values_list("query__owner_id", flat=True))
+    busy = Counter[int | None](running().values_list("query__owner_id", flat=True))
     limits = {owner: at_once(owner, configuration) for owner in set(map(owner_of, queue))}
     allowed = []
     for job in queue:
@@ -197,5 +197,5 @@ def lock_query(query_id: UUID | None) -> Query | None:
 
 
 def set_status(lease: Lease, status: Status) -> None:
-    if lease.kind == Job.RESEARCH:
+    if lease.query_id and lease.kind == Job.RESEARCH:
         Query.objects.filter(pk=lease.query_id).update(status=status)

@@ -35,14 +35,14 @@ async def write(run: Run, job: Job) -> Callable[[], object]:
 
     def keep() -> None:
         store_script(job, script, version.version)
-        query = Query.objects.filter(pk=job.query_id)
+        query = Query.objects.filter(pk=job.query.pk)
         query.update(notices=list(dict.fromkeys([*query.get().notices, *run.progress.notices])))
 
     return keep
 
 
 async def record(run: Run, job: Job) -> Callable[[], object]:
-    podcast = Podcast.objects.filter(query_id=job.query_id)
+    podcast = Podcast.objects.filter(query_id=job.query.pk)
     script = Script.model_validate(job.arguments or await in_database(lambda: podcast.values("title", "lines").get()))
     speech = await in_database(speech_settings)
     turn = nullcontext() if speech.base_url else PIPER_TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock())

@@ -28,9 +28,9 @@ async def read_rest(run: Run, job: Job) -> Callable[[], object]:
     def keep() -> None:
         set_comments_aside(job.query, report)
         publish(job, run, report, version)
-        Step.objects.create(query_id=job.query_id, key=f"{FINISHED}{turn}", result=str(version.version))
+        Step.objects.create(query_id=job.query.pk, key=f"{FINISHED}{turn}", result=str(version.version))
         status = Status.PARTIAL if report.shortfalls else Status.DONE
-        Query.objects.filter(pk=job.query_id).update(status=status, notices=run.progress.notices)
+        Query.objects.filter(pk=job.query.pk).update(status=status, notices=run.progress.notices)
 
     return keep
 

@@ -46,7 +46,7 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
         if run.script:
             store_script(job, run.script, version.version)
         end = {"status": status, "notices": run.progress.notices, "finished": timezone.now()}
-        Query.objects.filter(pk=job.query_id).update(**end)
+        Query.objects.filter(pk=job.query.pk).update(**end)
         tell_of_run(job.query, Kind.FINISHED, series(report.shortfalls), inline=job.inline)
 
     return keep
@@ -73,6 +73,6 @@ def keep_waiting(job: Job, pause: Paused) -> None:
 
 @transaction.atomic
 def keep_findings(job: Job, run: Run) -> None:
-    if lock_query(job.query_id) and Job.objects.filter(pk=job.pk, epoch=job.epoch).exists():
+    if lock_query(job.query.pk) and Job.objects.filter(pk=job.pk, epoch=job.epoch).exists():
         store_sources(job.query, run.sources.values(), cited=set())
-        Query.objects.filter(pk=job.query_id).update(notices=run.progress.notices)
+        Query.objects.filter(pk=job.query.pk).update(notices=run.progress.notices)

@@ -36,7 +36,7 @@ async def revise_section(run: Run, job: Job) -> Callable[[], object]:
         ) from problem
 
     def keep() -> None:
-        query = Query.objects.get(pk=job.query_id)
+        query = Query.objects.get(pk=job.query.pk)
         report = stored_report(query)
         set_section(report, section, blocks)
         # A brief's label says that no model wrote it.
