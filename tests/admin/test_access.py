@@ -8,7 +8,7 @@ from django.urls import reverse
 from portal.accounts.invitations import issue
 from portal.accounts.models import Invitation
 from research.admin.site import site
-from research.models import Query, Setting, Template
+from research.models import Collection, Query, Setting, Template
 from research.usage.quotas import add_usage
 from tests.doubles.history import stored_query
 
@@ -22,6 +22,7 @@ def pages(user, admin_user):
     query = stored_query(user, "<script>alert(1)</script>")
     add_usage(user.pk, runs=1)
     Template.objects.create(owner=user, name="<style>")
+    Collection.objects.create(name="<style>").seats.create(user=user)
     issue(Invitation(inviter=admin_user))
     paths = ["", "connections/", "accounts/invitation/add/", "auth/user/add/", f"research/query/{query.pk}/delete/"]
     for model in site._registry:
