@@ -24,7 +24,6 @@ from research.db.database import in_database
 from research.errors import ResearchError
 from research.inbox.notifications import described, open_to
 from research.inbox.preferences import site_of, webhook_of
-from research.library.collections import COMMAND_LINE_OWNER
 from research.messages import msg
 from research.models import Notification, Recipient, Status
 from research.models.operation import COMMAND_LINE_OWNER
