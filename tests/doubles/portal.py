@@ -127,10 +127,10 @@ class Portal:
         parent = psutil.Process(self.process.pid)
         return [parent, *filter(is_alive, parent.children(recursive=True))]
 
-    def manage(self, *arguments, **options):
+    def manage(self, *arguments, timeout=120, **options):
         """Runs another command with the same settings."""
         command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
-        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120, **options)
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=timeout, **options)
 
     def api(self, path, token, body=None):
         """`portal.api("queries", token, {"question": "…"})` posts, and without a body it gets."""

@@ -14,6 +14,7 @@ from research.agents.reporter.brief import title_for
 from research.agents.researcher.investigation import NoEvidence
 from research.agents.researcher.sweep import LARGEST_WINDOW
 from research.errors import SettingsError
+from research.evidence.retrieval.ranking import Likeness
 from research.evidence.sources import Source
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -71,11 +72,12 @@ async def widen_budget(run: Run, files: list[Source], columns: int) -> None:
 
 async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> list[list[Sentence]]:
     turns, done = asyncio.Semaphore(ROWS_AT_ONCE if run.has_model else 1), 0
+    likeness = {} if run.has_model else await by_meaning(run, grid.columns)
 
     async def fill(place: int, file: Source) -> list[Sentence]:
         nonlocal done
         async with turns:
-            cells = await fill_row(run, grid.columns, file, known.get(file.key, {}))
+            cells = await fill_row(run, grid.columns, file, known.get(file.key, {}), likeness.get(file.key, []))
         shown = [{"status": status_of(cell), "text": cell.text[:PREVIEW]} for cell in cells]
         run.progress.emit("grid:row", row=place, cells=shown)
         done += 1
@@ -87,13 +89,24 @@ async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> 
     return results(await parallel(fill(place, file) for place, file in enumerate(files)))
 
 
-async def fill_row(run: Run, columns: list[Column], file: Source, known: dict[str, Sentence]) -> list[Sentence]:
+async def by_meaning(run: Run, columns: list[Column]) -> dict[str, list[Likeness]]:
+    if not run.meaning:
+        return {}
+    from research.agents.grid.likeness import likeness_by_file
+
+    return await likeness_by_file(run.meaning, [column.question for column in columns])
+
+
+async def fill_row(
+    run: Run, columns: list[Column], file: Source, known: dict[str, Sentence], likeness: list[Likeness]
+) -> list[Sentence]:
     cells = {column: known[str(column)] for column in columns if str(column) in known}
     wanted = [column for column in columns if column not in cells]
     if file.status != "read":
         cells |= {column: blank("unread", run.language, file.reason or "") for column in wanted}
     elif not run.has_model:
-        cells |= await quote_row(run, run.sources.passages_of(file), wanted)
+        quoted = await asyncio.to_thread(quote_row, run.sources.passages_of(file), columns, likeness, run.language)
+        cells = dict(zip(columns, quoted, strict=True)) | cells
     elif wanted:
         cells |= await read_row(run, f"grid/{file.key}", file, wanted)
     else:

@@ -98,7 +98,7 @@ async def answer(run: Run, key: str, passages: list[Passage], columns: list[Colu
     row = await run.calls.ask(request, lambda reply: usable(reply, shelf, len(columns)))
     is_whole = shelf.shown >= len(passages)
     if not row.cells:
-        return await chosen(run, shelf.pick(row.passages or []), columns), is_whole
+        return chosen(shelf.pick(row.passages or []), columns, language), is_whole
     answers = {one.column: one for one in reversed(row.cells)}
     if skipped := [number for number in range(1, len(columns) + 1) if number not in answers]:
         run.progress.fall_short("short_cells", msg("The model left out some columns of some rows."))
@@ -120,13 +120,16 @@ def usable(reply: Reply, shelf: Shelf, count: int) -> LooseRow:
     return row
 
 
-async def chosen(run: Run, passages: list[Passage], columns: list[Column]) -> Cells:
+def chosen(passages: list[Passage], columns: list[Column], language: str) -> Cells:
     """From passages alone. Among several columns, nothing says which of them answers which."""
     if not passages:
-        return {column: blank("absent", run.language) for column in columns}
+        return {column: blank("absent", language) for column in columns}
     if len(columns) == 1:
-        return {columns[0]: quoting([[passage] for passage in passages], "found", run.language)}
-    return await quote_row(run, sorted(passages, key=lambda passage: passage.start), columns)
+        return {columns[0]: quoting(passages[:1], passages[1:], "found", language)}
+    in_order = sorted(passages, key=lambda passage: passage.start)
+    # All of them bear on something, so one that shares no word with a column is still a candidate.
+    likeness = [dict.fromkeys(passages, 1.0)] * len(columns)
+    return dict(zip(columns, quote_row(in_order, columns, likeness, language), strict=True))
 
 
 def as_cell(given: LooseAnswer, column: Column, shelf: Shelf) -> Sentence:
@@ -135,7 +138,7 @@ def as_cell(given: LooseAnswer, column: Column, shelf: Shelf) -> Sentence:
         written = phrase(language, "grid_yes" if written else "grid_no")
     text, cited = clean_line(written or ""), shelf.pick(given.passages or [])[:MOST_CITED]
     if says_nothing(text) and text not in column.choices:
-        return quoting([[passage] for passage in cited], "closest", language) if cited else blank("absent", language)
+        return quoting(cited[:1], cited[1:], "closest", language) if cited else blank("absent", language)
     # Small models forget ids.
     cited = cited or best_passages(text, list(shelf.by_id.values()), language)
     text = text if len(text) <= LONGEST_ANSWER else f"{text[:LONGEST_ANSWER].rsplit(' ', 1)[0]}…"

@@ -1,0 +1,131 @@
+"""Agreements by questions as a grid: what its cells quote without a model, what a model is sent, and how fast it opens.
+
+    python -m benchmarks.grid FOLDER [quotes] [calls] [page] [--half tuned] [--wording 2]
+
+FOLDER holds contracts/ and contracts.jsonl, as for benchmarks.clauses, whose blind half and wordings these are too.
+A cell counts when more than half of one of its labelled clauses is in its quotes. The model is scripted: it answers each
+labelled cell with 18 words of the clause, so its figures say what a grid costs, and nothing of how well models answer.
+"""
+
+import argparse
+import json
+import re
+import resource
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import fmean, median
+from tempfile import TemporaryDirectory
+
+from benchmarks.clauses import WORDINGS, share_quoted
+from tests.doubles.analyst import Analyst, passages
+from tests.doubles.browser import chromium, create_first_account
+from tests.doubles.model import ModelServer
+from tests.doubles.portal import Portal
+
+ROWS = 200
+PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+
+
+def run_grid(portal, files, columns, *more):
+    arguments = [*(f"--docs={file}" for file in files), *(f"--column={column}" for column in columns)]
+    done = portal.manage("research", "Review these agreements", *arguments, "--json", *more, timeout=900)
+    assert done.returncode == 0, done.stderr[-2000:]
+    return json.loads(done.stdout)
+
+
+def cpu_seconds():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def quotes(files, columns, labels, blind, scratch):
+    began, cpu = time.monotonic(), cpu_seconds()
+    grid = run_grid(Portal(scratch / "quotes", RESEARCH_EMBEDDING_MODEL=""), files, columns.values())["grid"]
+    print(
+        f"No model, {len(files)} by {len(columns)}: {time.monotonic() - began:.0f} s, {cpu_seconds() - cpu:.0f} s of CPU"
+    )
+    for half in ("tuned", "blind"):
+        cells = [
+            (cell, clauses)
+            for row in grid["rows"]
+            for question, cell in zip(columns, row["cells"], strict=True)
+            if (clauses := labels.get((row["title"], question))) and (row["title"] in blind) == (half == "blind")
+        ]
+        if cells:
+            cited = [(" ".join(one["quote"] for one in cell["citations"]), clauses) for cell, clauses in cells]
+            shown = [(cell["text"], clauses) for cell, clauses in cells]
+            print(f"  {half} half, {len(cells)} cells: quoted {hits(cited):.2f}, in the cell's text {hits(shown):.2f}")
+
+
+def hits(texts):
+    return fmean(any(share_quoted(clause, text) > 0.5 for clause in clauses) for text, clauses in texts)
+
+
+@contextmanager
+def lawyer(columns, labels):
+    def answer(number, clauses, shown):
+        clause = max(clauses or [""], key=len)
+        ids = [max(shown, key=lambda id: share_quoted(clause, shown[id]))] if clause else []
+        return {"column": number, "answer": clause and "Yes: " + " ".join(clause.split()[:17]), "passages": ids}
+
+    def row(prompt):
+        name = re.search(r"^Source: (?:\d+ )?(\S+)", prompt, re.MULTILINE)[1]
+        found = [labels.get((name, question)) for question in columns]
+        return {"cells": [answer(number, one, passages(prompt)) for number, one in enumerate(found, 1)]}
+
+    analyst = Analyst()
+    analyst.on("cells", row)
+    with ModelServer(analyst) as server:
+        settings = {"OPENAI_BASE_URL": server.base_url, "OPENAI_API_KEY": "sk-x", "RESEARCH_MODEL": "gpt-5.4-mini"}
+        yield analyst, server, settings | {"RESEARCH_CONTEXT_TOKENS": 32_000}
+
+
+def calls(files, columns, labels, blind, scratch):
+    with lawyer(columns, labels) as (analyst, server, settings):
+        usage = run_grid(Portal(scratch / "calls", **settings), files, columns.values())["usage"]
+        size = sum(len(server.tokens(file.read_text(encoding="utf-8"))) for file in files)
+    ratio = (usage["prompt_tokens"] + usage["completion_tokens"]) / size
+    tasks = {task: len(analyst.prompts(task)) for task, _ in analyst.asked}
+    print(f"A model, {len(files)} by {len(columns)}: calls {tasks}, {ratio:.2f} of the files' {size:,} tokens")
+    print(f"  ${usage['cost_usd']:.2f} at gpt-5.4-mini's prices")
+
+
+def page(files, columns, labels, blind, scratch):
+    (folder := scratch / "files").mkdir()
+    for number in range(ROWS):
+        file = files[number % len(files)]
+        (folder / f"{number} {file.name}").write_bytes(file.read_bytes() + f"\n\nCopy {number}.".encode())
+    with (
+        lawyer(columns, labels) as (_, _, settings),
+        Portal(scratch / "page", **settings) as portal,
+        chromium() as browser,
+    ):
+        create_first_account(tab := browser.new_page(), portal.setup_link)
+        result, times = run_grid(portal, [folder], columns.values(), "--user=owner"), []
+        for _ in range(6):
+            tab.goto(f"{portal.url}/queries/{result['id']}/")
+            tab.wait_for_selector("[role=grid]")
+            times.append(tab.evaluate(PAINTED) / 1000)
+    print(f"{ROWS} by {len(columns)} opens in {times[0]:.2f} s at first, and then in {median(times[1:]):.2f} s")
+
+
+def main():
+    parts = {part.__name__: part for part in (quotes, calls, page)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))
+    parser.add_argument("--half", choices=["tuned"], help="Leaves the blind half out.")
+    parser.add_argument("--wording", type=int, choices=[0, 1, 2], default=0, help="0 is the set's own")
+    given = parser.parse_args()
+    rows = list(map(json.loads, (given.folder / "contracts.jsonl").read_text(encoding="utf-8").strip().split("\n")))
+    labels = {(row["file"], row["question"]): [one for one in row["clauses"] if one.strip()] for row in rows}
+    columns = {question: [question, *WORDINGS[question]][given.wording] for _, question in labels}
+    names = sorted({name for name, _ in labels})
+    files = [given.folder / "contracts" / name for name in names[:: 2 if given.half else 1]]
+    with TemporaryDirectory() as scratch:
+        for name in given.parts:
+            parts[name](files, columns, labels, names[1::2], Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
