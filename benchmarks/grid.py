@@ -3,8 +3,8 @@
     python -m benchmarks.grid FOLDER [quotes] [calls] [page] [--half tuned] [--wording 2]
 
 FOLDER holds contracts/ and contracts.jsonl, as for benchmarks.clauses, whose blind half and wordings these are too.
-A cell counts when more than half of one of its labelled clauses is in its quotes. The model is scripted: it answers each
-labelled cell with 18 words of the clause, so its figures say what a grid costs, and nothing of how well models answer.
+A cell counts when more than half of one of its labelled clauses is in its quotes. The model is scripted to answer
+each labelled cell with 18 words, so its figures say what a grid costs, and nothing of how well models answer.
 """
 
 import argparse
@@ -41,9 +41,8 @@ def cpu_seconds():
 def quotes(files, columns, labels, blind, scratch):
     began, cpu = time.monotonic(), cpu_seconds()
     grid = run_grid(Portal(scratch / "quotes", RESEARCH_EMBEDDING_MODEL=""), files, columns.values())["grid"]
-    print(
-        f"No model, {len(files)} by {len(columns)}: {time.monotonic() - began:.0f} s, {cpu_seconds() - cpu:.0f} s of CPU"
-    )
+    seconds, cpu = time.monotonic() - began, cpu_seconds() - cpu
+    print(f"No model, {len(files)} by {len(columns)}: {seconds:.0f} s, {cpu:.0f} s of CPU")
     for half in ("tuned", "blind"):
         cells = [
             (cell, clauses)

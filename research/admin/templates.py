@@ -14,7 +14,7 @@ class TemplateAdmin(Listing):
     list_select_related = ["owner"]
     list_filter = ["for_everyone"]
     search_fields = ["name", "owner__username"]
-    readonly_fields = ["name", "owner", "outline", "tone", "words"]
+    readonly_fields = ["name", "owner", "outline", "tone", "words", "columns"]
     fields = [*readonly_fields, "for_everyone"]
     actions = ["offer", "withdraw"]
 

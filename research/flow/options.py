@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, ValidationInfo, field_validator
 
 from research.reading.types import MAX_FILES
 from research.report.columns import MAX_ROWS, Column
@@ -56,6 +56,8 @@ class ReportTemplate(BaseModel, frozen=True):
     outline: tuple[str, ...] = ()
     tone: str = ""
     words: int | None = None
+    # A grid's, each as a line.
+    columns: tuple[str, ...] = ()
 
 
 class Options(BaseModel, frozen=True):
@@ -66,7 +68,7 @@ class Options(BaseModel, frozen=True):
     language: str = ""
     template: ReportTemplate | None = None
     # A grid's questions, and whether the cells of earlier grids are to be answered anew.
-    columns: tuple[Column, ...] = ()
+    columns: tuple[Column, ...] = Field((), validate_default=True)
     afresh: bool = False
     # With files, whether to search the web too, and whether text found only in the files may go into those searches.
     web: bool = False
@@ -86,6 +88,12 @@ class Options(BaseModel, frozen=True):
     # An installed workflow's name or, from the command line only, a module's path.
     workflow: str = ""
     arguments: dict[str, JsonValue] = {}
+
+    @field_validator("columns")
+    @classmethod
+    def or_the_templates(cls, columns: tuple[Column, ...], info: ValidationInfo) -> tuple[Column, ...]:
+        template = info.data.get("template")
+        return columns or tuple(map(Column.model_validate, template.columns if template else ()))
 
     @property
     def most_files(self) -> int:

@@ -15,12 +15,13 @@ from research.runs.publish import add_version, render
 REVIEWED = msg("Changed which cells are marked as reviewed")
 
 
-def correct_cell(query: Query, version: int, row: int, column: int, text: str) -> None:
-    """No text says that the file has no answer."""
+def correct_cell(query: Query, version: int, row: int, column: int, text: str) -> int:
+    """No text says that the file has no answer. Returns the cell's number among the report's sentences."""
     report = editing.shown_report(query, version)
     cell = cell_at(report, row, column)
     number = next(number for number, sentence in enumerate(report.sentences()) if sentence is cell)
     editing.change_sentence(query, version, number, text)
+    return number
 
 
 @transaction.atomic

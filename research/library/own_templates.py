@@ -5,10 +5,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from research.errors import SettingsError
 from research.library.templates import MOST_SECTIONS, plain_name
 from research.models import Template
 from research.reading.text import clean, one_line
 from research.refusals import Refused
+from research.report.columns import checked_columns, columns_in
 from research.usage import quotas
 
 FEWEST_WORDS, MOST_WORDS = 100, 10_000
@@ -16,7 +18,14 @@ FEWEST_WORDS, MOST_WORDS = 100, 10_000
 
 @transaction.atomic
 def save_template(
-    user: User, name: str, outline: str = "", tone: str = "", words: int | None = None, *, row: Template | None = None
+    user: User,
+    name: str,
+    outline: str = "",
+    tone: str = "",
+    words: int | None = None,
+    columns: str = "",
+    *,
+    row: Template | None = None,
 ) -> Template:
     """A new one, or with `row` one of `user.templates` changed. The outline has one section a line."""
     quotas.lock_user(user.pk)
@@ -33,8 +42,12 @@ def save_template(
     if words is not None and not FEWEST_WORDS <= words <= MOST_WORDS:
         message = _("The length must be from %(least)d to %(most)d words.")
         raise Refused(message % {"least": FEWEST_WORDS, "most": MOST_WORDS}, "words")
-    if not (lines or row.tone or words):
-        raise Refused(_("A template needs an outline, a tone or a length."), "outline")
+    try:
+        row.columns = "\n".join(map(str, checked_columns(columns_in(columns))))
+    except SettingsError as error:
+        raise Refused(str(error), "columns") from error
+    if not (lines or row.tone or words or row.columns):
+        raise Refused(_("A template needs an outline, a tone or a length, or else columns."), "outline")
     refuse_long_text(row)
     # An administrator offered the text that they had read, and it goes into other people's prompts.
     row.for_everyone = row.for_everyone and user.has_perm("research.change_template")

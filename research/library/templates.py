@@ -109,7 +109,8 @@ def in_report_language(options: Options, language: str) -> Options:
 
 def as_template(row: Template) -> ReportTemplate:
     lines = filter(None, (one_line(line).lstrip("#-*• ").replace("：", ": ") for line in row.outline.splitlines()))
-    return ReportTemplate(name=row.name, outline=tuple(lines), tone=one_line(row.tone), words=row.words)
+    tone, columns = one_line(row.tone), tuple(row.columns.splitlines())
+    return ReportTemplate(name=row.name, outline=tuple(lines), tone=tone, words=row.words, columns=columns)
 
 
 def plain_name(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import count, pairwise, zip_longest
 
@@ -27,6 +28,7 @@ from research.publishing.document import (
 )
 from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
 from research.reading.types import Cell
+from research.report.columns import Column
 from research.report.coverage import coverage_lines, gaps_of, left_files_unread
 from research.report.grids import status_of, value_of
 from research.report.phrases import phrase
@@ -117,19 +119,24 @@ class Layout:
         return Heading([Run(plain(block.text))])
 
     def grid(self, grid: Grid) -> Table:
-        rows = [[self.span(cell) for cell in row] for row in grid.rows]
-        for (name, *cells), (first, *spans) in zip(grid.rows, rows, strict=True):
-            first.remark = one_line(in_language(name.reason, self.report.language))
-            for column, cell, span in zip(grid.columns, cells, spans, strict=True):
-                value, status = value_of(column, cell, self.report.language), status_of(cell)
-                marks = ["closest"] * (status == "closest" and self.report.kind != "brief") + [
-                    "reviewed"
-                ] * cell.reviewed
-                span.value = "" if value is None else str(value)
-                span.states += [status, *["reviewed"] * cell.reviewed]
-                span.remark = ", ".join(filter(None, [span.remark, *(self.say(f"mark_{mark}") for mark in marks)]))
+        rows = []
+        for name, *cells in grid.rows:
+            rows.append([self.span(name), *map(self.cell, grid.columns, cells)])
+            rows[-1][0].remark = one_line(in_language(name.reason, self.report.language))
         kinds: list[str] = [column.kind for column in grid.columns]
         return Table(list(map(one_line, grid.head)), rows, [False] * len(grid.head), kinds)
+
+    def cell(self, column: Column, cell: Sentence) -> Span:
+        span, value, status = self.span(cell), value_of(column, cell, self.report.language), status_of(cell)
+        span.value = "" if value is None else str(value)
+        span.states += [status, *["reviewed"] * cell.reviewed]
+        if isinstance(value, str) and span.runs[0].text.startswith(value):
+            span.runs[:1] = [Run(value, bold=True), replace(span.runs[0], text=span.runs[0].text.removeprefix(value))]
+        # A brief says once that all of it is the closest wording, and the portal ticks what is reviewed.
+        marks = ["closest"] * (status == "closest" and self.report.kind != "brief")
+        marks += ["reviewed"] * (cell.reviewed and self.appendices.with_passages)
+        span.remark = ", ".join(filter(None, [span.remark, *(self.say(f"mark_{mark}") for mark in marks)]))
+        return span
 
     def spans(self, sentences: list[Sentence]) -> list[Span]:
         spans = [self.span(sentence) for sentence in sentences]

@@ -32,6 +32,15 @@ def status_of(cell: Sentence) -> CellStatus:
     return cell.status or "found"
 
 
+def kept_cells(grid: Grid, *, is_alike: bool) -> Iterator[tuple[str, Column, Sentence]]:
+    """What a later run takes over, with each file's key: the user's work and, if it `is_alike`, the model's."""
+    for key, row in zip(grid.files, grid.rows, strict=True):
+        is_whole = is_alike and key not in grid.unfinished
+        for column, cell in zip(grid.columns, row[1:], strict=True):
+            if cell.edited or cell.reviewed or (is_whole and status_of(cell) in ("found", "absent")):
+                yield key, column, cell
+
+
 def blank(status: CellStatus, language: str, reason: str = "") -> Sentence:
     return Sentence(text=phrase(language, f"grid_{status}"), label=True, status=status, reason=reason)
 
@@ -93,7 +102,7 @@ def counted(grid: Grid, place: int, language: str) -> Iterator[str]:
     for answer, count in counts.items():
         if count:
             yield phrase(language, "grid_count", answer=answer, count=count, total=len(cells))
-    others = [name for _, names in ranked[1:] for name in names]
+    others = sorted(name for _, names in ranked[1:] for name in names)
     if others and len(others) < len(ranked[0][1]):
         more = f" (+{len(others) - MOST_NAMED})" * (len(others) > MOST_NAMED)
         yield phrase(language, "grid_differ", files=", ".join(others[:MOST_NAMED]) + more)

@@ -1,9 +1,13 @@
 """The earlier grids that a run may take cells from."""
 
+from collections.abc import Sequence
+
 from django.db.models import Q
 
-from research.models import Query
-from research.report.grids import grid_of
+from research.evidence.sources import digest_in
+from research.models import Document, Query
+from research.report.columns import Column
+from research.report.grids import grid_of, kept_cells
 from research.report.report import Grid, Report
 from research.runs.loans import withheld_from
 
@@ -22,3 +26,15 @@ def earlier_grids(query: Query) -> list[Grid]:
         earlier.filter(pk=pk).values_list("report__data", flat=True).first() for pk in dict.fromkeys(first + newest)
     )
     return [grid for data in shown if data and (grid := grid_of(Report.model_validate(data)))]
+
+
+def open_columns(
+    before: Query | None, files: Sequence[Document], columns: Sequence[Column]
+) -> dict[int, list[Document]]:
+    """The files by how many of the columns a model has yet to answer for them."""
+    grid = grid_of(Report.model_validate(before.report.data)) if before and before.report else None
+    kept = {(digest_in(key), column) for key, column, _ in kept_cells(grid, is_alike=True)} if grid else set()
+    groups: dict[int, list[Document]] = {}
+    for file in files:
+        groups.setdefault(sum((file.digest, column) not in kept for column in columns), []).append(file)
+    return groups

@@ -23,18 +23,30 @@ class Estimate(NamedTuple):
     cost_usd: float | None
 
 
+class Batch(NamedTuple):
+    """Some rows of a grid: their files' tokens, and how many columns each is asked."""
+
+    size: int
+    rows: int
+    columns: int
+
+
 def estimate_run(size: int, user_id: int, options: Options, configuration: Configuration, files: int = 1) -> Estimate:
     if options.columns:
-        return estimate_grid(size, files, user_id, options, configuration)
+        return estimate_grid([Batch(size, files, len(options.columns))], user_id, options, configuration)
     reader, writer = (capacity_of(role, options, configuration.model) for role in ("reader", "reporter"))
     budget = budget_of(user_id, configuration.ceilings(options.depth), configuration)
     return priced(size, rung_for(size, options, budget, reader, writer), options, configuration)
 
 
-def estimate_grid(size: int, rows: int, user_id: int, options: Options, configuration: Configuration) -> Estimate:
+def estimate_grid(batches: list[Batch], user_id: int, options: Options, configuration: Configuration) -> Estimate:
     model = configuration.model
     reader = capacity_of("reader", options, model)
-    need = need_of(size, rows, len(options.columns), reader.window)
+    size = sum(batch.size for batch in batches if batch.columns)
+    rows = sum(batch.rows for batch in batches if batch.columns)
+    if not size:
+        return Estimate(0, 1, None)
+    need = need_of(size, rows, sum(batch.rows * batch.columns for batch in batches), reader.window)
     cost = price_of(model, model_name(model, "reader"), Tokens(need.prompt, need.reply))
     widened = Budget(configuration.ceilings(options.depth), fixed=configuration.limits)
     widened.widen(need.ceilings(reader.token_price))

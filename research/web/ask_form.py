@@ -22,7 +22,7 @@ from research.search.types import Filters
 from research.templatetags.names import template_name
 from research.templatetags.wording import worded
 from research.web.argument_fields import argument_fields, translated
-from research.web.forms import Files, Listed, NarrowingForm, QuestionForm
+from research.web.forms import Columns, Files, Listed, NarrowingForm, QuestionForm
 from research.workflows.catalogue import installed
 
 # Of a library's files. Others are found on its own page.
@@ -39,6 +39,7 @@ FRESHNESS = {
 
 class AskForm(QuestionForm, NarrowingForm):
     files = Files(required=False)  # type: ignore[assignment]  # Declared fields leave the class, so `Form.files` stays.
+    columns = Columns(required=False)
     web = forms.BooleanField(label=_("Search the web too"), required=False)
     search_with_file_text = forms.BooleanField(
         label=_("Let searches use text from my files"),
@@ -99,7 +100,10 @@ class AskForm(QuestionForm, NarrowingForm):
         if before:
             chosen = [file.pk for file in self.files_now.files]
             self.initial.update(dict(self.files_now.scope), from_library=chosen, attached=chosen)
-        templates = {template.name: template_name(template) for template in templates_for(user)}
+        self.fields["files"].takes_any = bool(self.data.get("columns", "").strip())  # type: ignore[attr-defined]
+        offered = templates_for(user)
+        templates = {template.name: template_name(template) for template in offered}
+        self.columns_by_template = {template.name: template.columns for template in offered if template.columns}
         self.offer("template", {"": _("None: the question decides"), **templates})
         self.offer("workflow", {"": _("Standard research"), **{one.name: one.name for one in self.installed}})
         self.offer_servers()
@@ -133,6 +137,11 @@ class AskForm(QuestionForm, NarrowingForm):
             self.add_error("workflow", worded(error))
         else:
             super().refuse(error)
+
+    def asked(self) -> str:
+        """A grid needs no question besides its columns."""
+        question: str = self.cleaned_data["question"]
+        return question if question.strip() else " · ".join(one.question for one in self.cleaned_data["columns"][:3])
 
     def options(self) -> Options:
         chosen = {name: value for name, value in self.cleaned_data.items() if value}

@@ -17,6 +17,7 @@ from research.messages import msg
 from research.models import Member, Seat
 from research.reading.files import refuse_file
 from research.reading.formats import HEAD_BYTES
+from research.report.columns import Column, columns_in
 from research.templatetags.names import DEPTH_NAMES, KIND_NAMES
 from research.templatetags.wording import worded
 
@@ -42,14 +43,28 @@ class Listed(forms.CharField):
         return tuple(filter(None, map(str.strip, re.split(self.separator, super().clean(value)))))
 
 
+class Columns(Text):
+    """A grid's, one on each line."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(map(str, value)) if isinstance(value, tuple) else value
+
+    def clean(self, value: Any) -> tuple[Column, ...]:
+        return columns_in(super().clean(value))
+
+
 class FilesInput(forms.FileInput):
     allow_multiple_selected = True
 
 
 class Files(forms.Field):
     widget = FilesInput
+    # In a grid, a file that cannot be read keeps its row.
+    takes_any = False
 
     def clean(self, value: list[UploadedFile]) -> list[Upload]:
+        if self.takes_any:
+            return list(map(as_upload, value))
         causes = [(file.name, refuse_file(file.name or "", file.size or 0, file.read(HEAD_BYTES))) for file in value]
         if refused := [msg("%(name)s: %(cause)s", name=name, cause=cause) for name, cause in causes if cause]:
             raise forms.ValidationError(worded(refused))
@@ -136,6 +151,12 @@ class TemplateForm(Refusable):
     )
     words = forms.IntegerField(
         label=_("Length in words"), help_text=_("Leave it empty to let the depth decide."), required=False
+    )
+    columns = Text(
+        label=_("Columns"),
+        help_text=_("For a grid, one question a line. It may end in [yes/no], [number], [date] or choices: [A | B]."),
+        required=False,
+        widget=forms.Textarea({"rows": 7, "dir": "auto"}),
     )
 
 

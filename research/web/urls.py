@@ -4,6 +4,7 @@ from django.views.i18n import set_language
 
 from research.web.views import (
     ask,
+    cells,
     colleagues,
     collections,
     control,
@@ -50,6 +51,8 @@ one_query = [
     path("podcast/cancel/", podcast.cancel_podcast, name="cancel_podcast"),
     path("podcast/progress/", podcast.podcast_progress, name="podcast_progress"),
     path("podcast/audio/", podcast.podcast_audio, name="podcast_audio"),
+    path("grid/correct/", cells.correct_cell, name="correct_cell"),
+    path("grid/review/", cells.review_cell, name="review_cell"),
     path("editing/change/", editing.change_sentence, name="change_sentence"),
     path("editing/delete/", editing.delete_sentence, name="delete_sentence"),
     path("editing/passages/", editing.other_passages, name="other_passages"),

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
 
 from tests.doubles.analyst import id_of, plan_of
 from tests.doubles.browser import create_first_account
@@ -349,3 +350,33 @@ def test_an_expired_sign_in_loses_nothing_and_the_date_is_the_browsers(visit, an
     expect(tab.value.get_by_role("heading")).to_have_text("You are signed in again")
     name.press("Enter")
     expect(page.locator("dialog[open] .errorlist")).to_contain_text("nobody")
+
+
+def test_from_a_folder_to_a_workbook(visit, hold, tmp_path):
+    for number in (9, 10):
+        (tmp_path / f"{number}.txt").write_text(f"The rent is {number}00 euros. Flat {MARKUP} has pets.")
+    release, page = hold("judge"), visit()
+    page.set_input_files("#folder", tmp_path)
+    page.get_by_role("button", name="Grid").click()
+    page.keyboard.type("Rent\nPets")
+    page.get_by_label("Kind of answer").first.select_option("number")
+    expect(page.locator("#estimate")).to_contain_text("A grid of 2 by 2")
+    page.get_by_label("The column’s question").last.press("Control+Enter")
+    expect(page.locator("#live-grid .filled")).to_have_count(2)
+    release()
+
+    page.get_by_role("button", name="Rent").click()
+    for key in ("ArrowDown", "Enter", "r", "ArrowDown", "c"):
+        page.keyboard.press(key)
+    expect(page.locator("#evidence mark")).to_have_text("The rent is 1000 euros.")
+    page.get_by_role("textbox", name="Correct the cell").fill("=1+1")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("td.opened .claim-edited")).to_contain_text("=1+1")
+    expect(page.locator(".claim-reviewed")).to_contain_text("900 euros")
+    expect(page.locator("#planted")).to_have_count(0)
+    page.get_by_label("Search the grid").fill("900")
+    expect(page.locator(".grid tbody tr:visible")).to_have_count(1)
+    with page.expect_download() as download:
+        page.locator("#grid-tools").get_by_role("link", name="Workbook").click()
+    with download.value.path().open("rb") as file:
+        assert CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()[1][1] == "=1+1"

@@ -50,6 +50,8 @@ ROUTES = {
     "make_podcast": ("post", OWNER),
     "cancel_podcast": ("post", OWNER),
     "record_podcast": ("post", OWNER),
+    "correct_cell": ("post", OWNER),
+    "review_cell": ("post", OWNER),
     "change_sentence": ("post", OWNER),
     "delete_sentence": ("post", OWNER),
     "other_passages": ("get", OWNER),
@@ -84,6 +86,7 @@ PUBLIC = {"permalink", "shared_image", "set_language"}
 # Tried as each kind of visitor in test_pages_original.py.
 NEED_A_PDF = {"original_page"}
 SENT = {"question": "And the noise?", "depth": "quick", "name": "reader", "role": "editor", "section": "summary"}
+SENT |= {"row": 0, "column": 0}
 SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter", "passage": "a:0"}
 
 
@@ -139,8 +142,10 @@ def test_a_route_is_open_only_to_those_it_is_for(query, people):
             response = getattr(client, method)(address, SENT)
             transaction.set_rollback(True)
         turned_away = response.status_code == 404 or (who == "signed out" and is_sent_to_sign_in(response))
-        # This report has no model, and no passage to offer, which only someone with access is told.
-        served = response.status_code in (200, 302) or any(cause in response.text for cause in ("model", "offered"))
+        # This report has no model, no grid and no passage to offer, which only someone with access is told.
+        served = response.status_code in (200, 302) or any(
+            cause in response.text for cause in ("model", "grid", "offered")
+        )
         assert (served and not is_sent_to_sign_in(response)) if who in allowed else turned_away, (address, who)
         assert "default-src 'self'" in response["Content-Security-Policy"]
 

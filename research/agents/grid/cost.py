@@ -28,9 +28,8 @@ class Need(NamedTuple):
         )
 
 
-def need_of(size: int, rows: int, columns: int, window: int) -> Need:
+def need_of(size: int, rows: int, cells: int, window: int) -> Need:
     """`size` is the files' tokens, and `window` how many of them one of a sweep's calls takes."""
-    cells = rows * columns
     reads = rows + size // window
     return Need(
         reads + cells // MOST_SENTENCES + 1, size + reads * ROW_PROMPT + cells * CELL_PROMPT, cells * CELL_REPLY

@@ -6,7 +6,7 @@ import json
 from research.evidence.sources import Source, digest_in
 from research.flow.run import Run
 from research.reading.version import parser_version
-from research.report.grids import status_of
+from research.report.grids import kept_cells
 from research.report.report import Citation, Grid, Sentence
 
 # By the file's key, then by the column as a line.
@@ -24,12 +24,9 @@ async def known_cells(run: Run, grid: Grid, files: list[Source]) -> Known:
     wanted, found = set(grid.columns), dict[str, dict[str, Sentence]]()
     for earlier in await run.services.earlier_grids():
         is_alike = earlier.maker == grid.maker and not run.options.afresh
-        for key, row in zip(earlier.files, earlier.rows, strict=True):
-            is_whole = is_alike and key not in earlier.unfinished
-            for column, cell in zip(earlier.columns, row[1:], strict=True):
-                is_paid_for = is_whole and status_of(cell) in ("found", "absent")
-                if column in wanted and (cell.edited or cell.reviewed or is_paid_for):
-                    found.setdefault(digest_in(key), {}).setdefault(str(column), cell)
+        for key, column, cell in kept_cells(earlier, is_alike=is_alike):
+            if column in wanted:
+                found.setdefault(digest_in(key), {}).setdefault(str(column), cell)
     return {
         file.key: {column: moved(cell, file) for column, cell in found[digest_in(file.key)].items()}
         for file in files

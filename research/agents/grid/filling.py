@@ -30,7 +30,8 @@ PREVIEW = 160
 
 
 async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Report:
-    files = [source for source in run.sources.values() if source.kind == "file"]
+    # The run's own files come first. An earlier report's sources get no row.
+    files = list(run.sources.values())[: len(run.services.files)]
     if not any(file.status == "read" for file in files):
         raise NoEvidence(series([msg("No file could be read."), *(file.named_reason() for file in files[:5])]))
     head = [phrase(run.language, "grid_file"), *(column.question for column in columns)]
@@ -66,7 +67,7 @@ def columns_of(plan: Plan) -> list[Column]:
 
 async def widen_budget(run: Run, files: list[Source], columns: int) -> None:
     size = await asyncio.to_thread(lambda: sum(size_of(run.sources.passages_of(file)) for file in files))
-    need = need_of(size, len(files), columns, min(await room_for(run, "reader"), LARGEST_WINDOW))
+    need = need_of(size, len(files), len(files) * columns, min(await room_for(run, "reader"), LARGEST_WINDOW))
     run.budget.widen(need.ceilings(max(await run.calls.token_price("reader"), await run.calls.token_price("critic"))))
 
 

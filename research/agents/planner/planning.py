@@ -169,9 +169,11 @@ def accept(run: Run, proposal: Proposal) -> Plan:
 
 
 def may_be_grid(run: Run) -> bool:
+    """Not of a library so large that its index chose the files, since the counts would pass for the whole."""
     options = run.options
     has_outline = options.template and options.template.outline
-    return len(run.services.files) > 1 and not (options.web or options.servers or options.workflow or has_outline)
+    has_more = options.web or options.servers or run.services.library
+    return len(run.services.files) > 1 and not (has_more or options.workflow or has_outline)
 
 
 def compare(run: Run, plan: Plan, proposal: Proposal) -> None:

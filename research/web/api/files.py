@@ -29,6 +29,7 @@ from research.web.api.errors import TooLarge, too_many_files
 from research.web.api.inputs import RowId
 from research.web.api.outputs import Output, StoredFile, StoredFiles
 from research.web.api.paging import Paging
+from research.web.forms import as_upload
 
 router = Router(tags=["Files"])
 
@@ -143,13 +144,13 @@ def stored_files(user: User, ids: Collection[int], most: int = MAX_FILES) -> lis
     return list(found.values())
 
 
-def uploads_of(request: Request, most: int = MAX_FILES) -> list[Upload]:
+def uploads_of(request: Request, most: int = MAX_FILES, *, takes_any: bool = False) -> list[Upload]:
     if len(request.FILES.getlist("files")) > most:
         raise too_many_files(most)
     if strangers := set(request.FILES) - {"files"}:
         name = min(strangers)
         raise Refused(_("There is no field “%(field)s”. Send each file as “files”.") % {"field": name}, name)
-    return [checked_upload(file) for file in request.FILES.getlist("files")]
+    return list(map(as_upload if takes_any else checked_upload, request.FILES.getlist("files")))
 
 
 def checked_upload(file: UploadedFile) -> Upload:

@@ -46,7 +46,8 @@ def request_body() -> dict[str, Any]:
 
 def submit_request(request: Request, key: str) -> Submitted:
     asked = question_in(request)
-    uploads = uploads_of(request, options_of(request.user, asked).most_files)
+    options = options_of(request.user, asked)
+    uploads = uploads_of(request, options.most_files, takes_any=bool(options.columns))
     return submit_question(request.user, asked, uploads, key)
 
 

@@ -21,6 +21,7 @@ class NewTemplate(Input):
     outline: list[str] = Field([], description="Each is a heading, then optionally a colon and what belongs under it.")
     tone: str = ""
     words: int | None = None
+    columns: list[str] = Field([], description="A grid's, each written as for a question.")
 
 
 class Template(Output):
@@ -29,6 +30,7 @@ class Template(Output):
     outline: list[str]
     tone: str
     words: int | None
+    columns: list[str]
 
 
 class Templates(Output):
@@ -60,5 +62,6 @@ def delete_template(request: Request, id: RowId) -> None:
 
 
 def saved(request: Request, new: NewTemplate, row: models.Template | None = None) -> dict[str, Any]:
-    row = save_template(request.user, new.name, "\n".join(new.outline), new.tone, new.words, row=row)
+    outline, columns = "\n".join(new.outline), "\n".join(new.columns)
+    row = save_template(request.user, new.name, outline, new.tone, new.words, columns, row=row)
     return {"id": row.pk, **as_template(row).model_dump()}

@@ -17,8 +17,9 @@ from research.publishing.formats import html
 from research.publishing.formulas import formulas_in, mathml
 from research.publishing.layout import lay_out
 from research.publishing.text import web_address
+from research.report.grids import grid_of
 from research.report.places import place_of
-from research.report.report import Report
+from research.report.report import Grid, Report
 from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
@@ -72,6 +73,10 @@ class Article:
             ]
         # The page lists the references itself, with more about each.
         self.parts = [part for part in parts if part.anchor != "references"]
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        return grid_of(self.report)
 
     def artifacts(self) -> list[str]:
         return [table.title or entry.title for entry in self.report.calculations for table in entry.artifacts]

@@ -17,6 +17,7 @@ from research.library.documents import uploads_from
 from research.library.scopes import Narrowing
 from research.models import Query
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
+from research.report.columns import MAX_ROWS
 from research.runs.follow_ups import EXAMPLE, parent_of
 from research.runs.submit import Submission, submit
 from research.web import access
@@ -27,6 +28,7 @@ from research.web.views.starting import show_submitted, start
 LIMITS = {
     "characters": MAX_QUESTION_CHARACTERS,
     "files": MAX_FILES,
+    "rows": MAX_ROWS,
     "fileBytes": MAX_FILE_BYTES,
     "requestBytes": settings.MAX_REQUEST_BYTES,
 }
@@ -76,7 +78,7 @@ def linked(request: HttpRequest) -> dict[str, Any]:
 def submission_from(request: HttpRequest, form: AskForm) -> Submission:
     return Submission(
         owner=access.signed_in(request.user),
-        question=form.cleaned_data["question"],
+        question=form.asked(),
         options=form.options(),
         uploads=form.cleaned_data["files"],
         documents=form.documents(),

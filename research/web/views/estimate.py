@@ -7,14 +7,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
-from research.config.configuration import load_configuration
+from research.config.configuration import Configuration, load_configuration
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
 from research.library.scopes import all_files
 from research.library.sizes import measure, sizes_of
+from research.models import Document
+from research.runs.grids import open_columns
 from research.templatetags.names import DEPTH_NAMES
 from research.templatetags.wording import worded
-from research.usage.estimates import estimate_run
+from research.usage.estimates import Batch, estimate_grid, estimate_run
 from research.usage.spending import allow_run
 from research.web import access
 from research.web.ask_form import AskForm
@@ -57,6 +59,8 @@ def outlook(request: HttpRequest, form: AskForm) -> dict[str, Any]:
     if sizes.waiting:
         return {"busy": True}
     context: dict[str, Any] = {"unmeasured": sizes.unmeasured + whole_number(request, "unmeasured")}
+    if options.columns:
+        return context | {"grid": grid_outlook(request, form, files, configuration)}
     if size := sizes.tokens + whole_number(request, "tokens"):
         by_depth = {
             depth: estimate_run(size, user_id, options.model_copy(update={"depth": depth}), configuration)
@@ -65,3 +69,21 @@ def outlook(request: HttpRequest, form: AskForm) -> dict[str, Any]:
         enough = [{"name": DEPTH_NAMES[depth], "estimate": one} for depth, one in by_depth.items() if one.share == 1]
         context |= {"estimate": by_depth[options.depth], "enough": enough and enough[0]}
     return context
+
+
+def grid_outlook(
+    request: HttpRequest, form: AskForm, files: list[Document], configuration: Configuration
+) -> dict[str, Any]:
+    """Of a grid that is asked again, only the cells that it lacks are priced."""
+    options, before = form.options(), form.before
+    is_kept = before and not form.cleaned_data["fresh"] and before.question.split() == form.asked().split()
+    groups = open_columns(before if is_kept else None, files, options.columns)
+    batches = [Batch(sizes_of(own).tokens, len(own), columns) for columns, own in groups.items()]
+    batches.append(Batch(whole_number(request, "tokens"), whole_number(request, "files"), len(options.columns)))
+    rows = sum(batch.rows for batch in batches)
+    return {
+        "rows": rows,
+        "columns": len(options.columns),
+        "kept": rows * len(options.columns) - sum(batch.rows * batch.columns for batch in batches),
+        "estimate": estimate_grid(batches, form.user.pk, options, configuration),
+    }

@@ -56,6 +56,8 @@ def model_offers(query: Query) -> dict[str, Any]:
         return {}
     return {
         "ceiling": cost_ceiling(query.owner_id, options.depth, configuration, query.cost_usd or 0),
+        # Its ceiling grows with its files.
+        "is_grid": bool(options.columns),
         "offer_no_search": query.status == Status.FAILED and options.web and search_failed(query),
     }
 

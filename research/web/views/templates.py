@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from research.flow.options import Options
 from research.library.own_templates import save_template
 from research.library.templates import as_template, find_template, templates_for
 from research.refusals import Refused
@@ -47,14 +48,18 @@ def edit_template(request: HttpRequest, template_id: int | None = None) -> HttpR
 
 
 def copied(request: HttpRequest) -> dict[str, Any]:
-    """With `?from=NAME`, a new template starts from that one."""
+    """With `?from=NAME`, a new template starts from that one, and with `?grid=ID` from that query's columns."""
+    if "grid" in request.GET:
+        query = access.owned_query(request.user, request.GET["grid"])
+        return {"name": str(query)[:80], "columns": "\n".join(map(str, Options.model_validate(query.options).columns))}
     if "from" not in request.GET:
         return {}
     try:
         template = find_template(access.signed_in(request.user), request.GET["from"])
     except Refused:
         raise Http404 from None
-    return {"outline": "\n".join(template_sections(template)), "tone": template_tone(template), "words": template.words}
+    outline, columns = "\n".join(template_sections(template)), "\n".join(template.columns)
+    return {"outline": outline, "tone": template_tone(template), "words": template.words, "columns": columns}
 
 
 @login_required

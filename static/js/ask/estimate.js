@@ -33,8 +33,11 @@ async function estimate(isStale) {
   const address = new URL(region.dataset.estimate, location.href);
   address.searchParams.set("tokens", sizes.reduce((sum, size) => sum + size, 0));
   address.searchParams.set("unmeasured", sizes.filter((size) => size === null).length);
+  address.searchParams.set("files", sizes.length);
   const choices = new FormData(form);
-  for (const name of ["files", "question"]) choices.delete(name);
+  choices.delete("files");
+  // Only a grid's price depends on it: under the same question, the cells that it has are kept.
+  if (!choices.get("columns")) choices.delete("question");
   for (let busy = true; busy && !isStale(); ) {
     const answer = await post(address, choices);
     if (!isStale()) region.innerHTML = answer.html;

@@ -2,6 +2,7 @@
 import { byId, dataOf, element, number, say } from "../dom.js";
 import { signInNotice } from "../unsent.js";
 import { uploadFaults } from "../uploads.js";
+import "./columns.js";
 import { showEstimate } from "./estimate.js";
 import { watchFiles } from "./files.js";
 
@@ -23,7 +24,7 @@ function checkQuestion() {
   return showErrors("id_question_errors", faults);
 }
 
-const checkFiles = () => showErrors("id_files_errors", uploadFaults([...byId("id_files").files], limits));
+const checkFiles = () => showErrors("id_files_errors", uploadFaults([...byId("id_files").files], { ...limits, files: byId("id_columns").value ? limits.rows : limits.files }));
 
 function showArguments() {
   for (const group of form.querySelectorAll("[data-workflow]")) {
@@ -59,9 +60,10 @@ question.addEventListener("input", checkQuestion);
 byId("id_workflow").addEventListener("change", showArguments);
 addEventListener("pageshow", showArguments);
 showArguments();
+byId("columns").addEventListener("change", checkFiles);
 watchFiles(() => {
   checkFiles();
   showEstimate();
 });
-form.addEventListener("change", ({ target }) => ["file", "textarea"].includes(target.type) || showEstimate());
+form.addEventListener("change", ({ target }) => target.type === "file" || showEstimate());
 showEstimate();

@@ -73,7 +73,9 @@ function groupChips(claim) {
   folded.at(-1).after(more);
 }
 
-for (const chip of article.querySelectorAll(".cite")) {
+// A grid opens its cells itself.
+const outsideGrid = byId("grid-tools") ? ":not(.grid *)" : "";
+for (const chip of article.querySelectorAll(`.cite${outsideGrid}`)) {
   chip.ariaLabel = say("citation", sourceOf(chip));
   chip.removeAttribute("title");
   chip.addEventListener("pointerenter", (event) => event.pointerType === "mouse" && soon(() => showPreview(chip), 120));
@@ -85,7 +87,7 @@ for (const chip of article.querySelectorAll(".cite")) {
     pin(chip);
   });
 }
-article.querySelectorAll(".claim").forEach(groupChips);
+article.querySelectorAll(`.claim${outsideGrid}`).forEach(groupChips);
 
 preview.addEventListener("pointerenter", () => clearTimeout(timer));
 preview.addEventListener("pointerleave", () => soon(hidePreview, 250));

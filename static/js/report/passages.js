@@ -7,6 +7,7 @@ const { sentences, passages, sources, formulas } = dataOf("evidence-data");
 const CONTEXT = 110;
 
 export const sourceOf = (chip) => sources[chip.dataset.source];
+export const reasonFor = (claim) => sentences[claim.id.slice("s-".length)].reason;
 
 /** The chip's own source comes first. A brief view has only that one, and only its first passage. */
 export function evidenceFor(chip, { brief = false } = {}) {
@@ -78,6 +79,6 @@ function link(anchor, address) {
   else anchor.remove();
 }
 
-function wordsOf(claim) {
+export function wordsOf(claim) {
   return [...claim.childNodes].filter((node) => !node.matches?.(".cite, .more-cites, .claim-mark")).map((node) => node.textContent).join("");
 }

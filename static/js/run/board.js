@@ -2,6 +2,7 @@
 import { byId, copyOf, element } from "../dom.js";
 import { Activity } from "./activity.js";
 import { Draft } from "./draft.js";
+import { LiveGrid } from "./grid.js";
 import { Phases } from "./phases.js";
 import { Steps } from "./steps.js";
 
@@ -15,7 +16,7 @@ const asides = {
 };
 
 export class Board {
-  parts = [new Phases(), new Steps(), new Draft(), new Activity(), asides];
+  parts = [new Phases(), new Steps(), new Draft(), new LiveGrid(), new Activity(), asides];
 
   /** For a run that can no longer be followed. */
   halt() {
