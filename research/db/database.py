@@ -81,6 +81,12 @@ def limit_idle_transactions(connection: BaseDatabaseWrapper, **signal: object) -
             cursor.execute("SET idle_in_transaction_session_timeout = '15s'")
 
 
+def let_others_write() -> None:
+    """Between transactions in a row. Whoever waits for SQLite's lock looks only every 0.1 s, and would never get it."""
+    if connection.vendor == "sqlite":
+        time.sleep(0.11)
+
+
 def empty_write_ahead_log(patience: float = 0.2) -> None:
     """SQLite overwrites what is deleted, but its log keeps the old pages. If it is busy, a later call will do."""
     if connection.vendor == "sqlite":

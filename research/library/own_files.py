@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from research import chores
-from research.db.database import empty_write_ahead_log
+from research.db.database import empty_write_ahead_log, let_others_write
 from research.db.storable import storable
 from research.library.collections import Keeper, lock
 from research.library.documents import Upload, drop_unused, store_upload
@@ -47,7 +47,9 @@ def add_all(keeper: Keeper, uploads: Sequence[Upload], *, keep_both: bool = Fals
     """A file that is refused does not hold up the others. Of files that come together, none is the newer."""
     added: list[Added] = []
     refusals, names = [], set()
-    for batch in batches(uploads):
+    for number, batch in enumerate(batches(uploads)):
+        if number:
+            let_others_write()
         with transaction.atomic():
             lock(keeper)
             storage = storage_of(keeper)
@@ -137,6 +139,8 @@ def locked_version(keeper: Keeper, version_id: int) -> Document:
 def remove_files(keeper: Keeper, ids: Sequence[int]) -> None:
     """A file goes with its earlier versions, and an earlier version alone. A report that used one keeps it."""
     for start in range(0, len(ids), BATCH_FILES):
+        if start:
+            let_others_write()
         remove_some(keeper, ids[start : start + BATCH_FILES])
     if ids:
         erase_removed()

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from research import chores
+from research.db.database import let_others_write
 from research.models import Document, Job
 
 # The tokens that stand for one word of a search. With `OPEN` at its end, one matches all that begin so.
@@ -92,4 +93,5 @@ def erase_removed() -> None:
             if connection.connection.total_changes - before < 2:
                 return
             pages = PAGES_A_MERGE
+            let_others_write()
     chores.ask_for(Job.ERASURE)
