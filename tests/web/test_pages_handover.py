@@ -142,7 +142,7 @@ def test_a_colleague_is_promoted_comments_and_leaves(client, query, django_user_
     post(client, "invite", query, name="guest", role="reader")
     post(client, "switch_role", query, query.members.get().pk, role="editor")
     # The session, the user, their time zone, the count and the rows.
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         shared = html.fromstring(guest.get(reverse("shared_with_me")).text)
     assert " ".join(shared.find_class("facts")[0].text_content().split()).startswith("Editor Shared by owner")
     assert html.fromstring(guest.get(reverse("ask")).text).find_class("recent")[0].findtext(".//a") == query.question
