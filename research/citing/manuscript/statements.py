@@ -9,7 +9,7 @@ from research.text.words import base_language
 
 NO_ASSERTION = re.compile(
     r"[?？:：]\W*$|^(?:let|consider|imagine|please|see|note|thanks?|read|written by|by|prepared|last updated)\b"
-    r"|\b(?:this (?:report|note|memo|article|section|paper|brief\w*|document|post)|the following|below"
+    r"|\b(?:this (?:report|note|memo|article|section|paper|brief\w*|document|post)|the following"
     r"|(?:I|we) (?:\w+ )?(?:think|believe|feel|hope|recommend|suggest|like|will|turn|look)"
     r"|in (?:my|our) (?:view|opinion))\b|本(?:报告|文|节)|(?:我|我们)(?:认为|建议)",
     re.I,
@@ -21,7 +21,7 @@ OPINION = re.compile(
     re.I,
 )
 ASSERTION = re.compile(
-    r"\b(?:caus|reduc|increas|prevent|contain|produc|employ|own|cure|kill|show|prove|doubl|halv)(?:e?s|e?d)\b"
+    r"\b(?:caus|reduc|increas|prevent|contain|produc|employ|own|cure|kill|show|prove|doubl|halv)(?:e?[sd]|e)\b"
     r"|\b(?:(?:was|were|been) \w+(?:ed|t|n)|found|rose|fell|grew|won|became|died|studies"
     r"|the (?:first|only|most|\w{3,}est))\b|导致|位于|成立|发现|最[大高早多]",
     re.I,

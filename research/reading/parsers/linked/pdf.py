@@ -15,7 +15,7 @@ from research.reading.types import Content
 
 # An address is long enough to upset the rules of layout, so its number stands in for it meanwhile.
 MARK = re.compile(r"⟦(\d+)⟧")
-AROUND = re.compile(r"([(<]*)(.*?)([).,;:!?>”\"。，]*)", re.S)
+AROUND = re.compile(r"([(<]*)(.*?)([).,;:!?>”\"。，]*)$", re.S)
 ASIDE = re.compile(r"\[(?:Header|Watermark|Recognised from a picture|Comment[^]]*)\].*|\[Footer\] ")
 
 

@@ -1,0 +1,94 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from research.models import Document, Query
+from research.runs.follow_ups import submit_again
+from tests.doubles.model import error
+from tests.doubles.server import Response
+
+POWER = "The Marrow Bay tidal station makes 240 megawatts of power at peak"
+
+
+@pytest.fixture
+def check(api, work):
+    def run(**fields):
+        id = api.send("POST", "factchecks", fields).json()["id"]
+        work()
+        return api.send("GET", f"queries/{id}").json()
+
+    return run
+
+
+def test_each_sentence_gets_its_verdict_and_nothing_is_searched(check, web):
+    wall = web.add("/wall", Response("Members only", 403))
+
+    result = check(
+        text=f"{POWER}. Whales were seen there in 2011. The station opened in 1989 and has 24 turbines [1].\n\n"
+        "It cost 9 euros [2]. It employs 7 people [3][1]. It closed in 2001 [4]. We hope that this helps.\n\n"
+        f"[1] {web.url}/station\n[2] {web.url}/gone\n[3] {wall}"
+    )
+
+    claims = result["claims"]
+    assert [claim["verdict"] for claim in claims] == ["supported", "unchecked", "unsupported", *["unchecked"] * 3]
+    assert [claim["uncited"] for claim in claims] == [False, True, False, False, False, False]
+    causes = ["same words", "cites no source", "1989", "404", "403", "[4]"]
+    assert all(cause in claim["reason"] for cause, claim in zip(causes, claims, strict=True))
+    assert "opened in 1998" in claims[2]["citations"][0]["quote"]
+    for words in (
+        "1 supported, 1 unsupported, 3 unchecked.",
+        "no citation: 1.",
+        "We hope",
+        "says: “The station opened",
+    ):
+        assert words in result["report"]["markdown"]
+    assert (result["status"], web.searches) == ("done", [])
+
+
+def test_the_judge_settles_a_paraphrase_and_its_failure_costs_no_verdict_of_the_rules(check, web, model):
+    text = f"At its peak the station at Marrow Bay makes [240 megawatts]({web.url}/station). It has [25 turbines]({web.url}/station)."
+    model.on("judge", None, error(400, "No."))
+
+    verdicts = [[claim["verdict"] for claim in check(text=text)["claims"]] for _ in range(2)]
+
+    assert verdicts == [["supported", "unsupported"], ["unchecked", "unsupported"]]
+
+
+def test_a_report_by_address_is_read_anew_by_a_rerun(check, work, web):
+    page = f"<html><title>Tides</title><p>{POWER} (<a href='/station'>source</a>).</p></html>"
+    first = check(url=web.add("/report", Response(page, headers={"Content-Type": "text/html"})))
+    web.pages["/station"] = "Marrow Bay", f"{POWER.replace('240', '310')}."
+
+    again = submit_again(Query.objects.get()).query
+    work()
+
+    again.refresh_from_db()
+    assert [claim["verdict"] for claim in first["claims"]] == ["supported"]
+    assert "1 unsupported" in again.report.markdown
+
+
+def test_an_attached_file_stands_in_for_a_reference_and_goes_with_the_query(api, work):
+    report = SimpleUploadedFile("report.txt", f"{POWER} [1].\n\n[1] Northfirth, Annual review, 2020.".encode())
+    source = SimpleUploadedFile("annual-review.txt", f"{POWER}.".encode())
+    id = api.post("/api/v1/factchecks", {"report": report, "files": [source]}).json()["id"]
+    work()
+
+    result = api.send("GET", f"queries/{id}").json()
+    api.send("DELETE", f"queries/{id}")
+
+    assert [claim["verdict"] for claim in result["claims"]] == ["supported"]
+    assert [source["title"] for source in result["sources"]] == ["annual-review.txt"]
+    assert not Document.objects.exists()
+
+
+def test_the_page_refuses_a_text_without_sources_and_keeps_it_and_the_example_needs_no_network(client, user, work):
+    client.force_login(user)
+
+    refused = client.post(reverse("factcheck"), {"text": "It opened in <b>1998</b>."})
+    started = client.post(reverse("factcheck_example"))
+    work()
+
+    assert refused.status_code == 400
+    assert "attach the sources" in refused.text and "&lt;b&gt;1998" in refused.text
+    assert "3 supported, 2 unsupported, 1 unchecked" in client.get(started.url).text
+    assert Query.objects.count() == 1
