@@ -137,7 +137,13 @@ class Tracer:
         """Whether one sentence has all of several figures, as "In 2020 it was 5%" after "Growth in 2019 was 4%"."""
         figures = self.claim.quantities
         items = (self.read(passage.text) for passage in self.ranked[:SHORTLIST] if len(figures) > 1)
-        sentences = (self.read(item.sentence(index)) for item in items for index in range(len(item.sentences)))
+        digits = self.claim.terms - self.words
+        sentences = (
+            self.read(item.sentence(index))
+            for item in items
+            for index, theirs in enumerate(item.sentence_terms)
+            if digits & theirs
+        )
         return any(
             all(figure_fit(figure, [one]) >= Fit.ROUNDED for figure in figures)
             and all(date_fit(date, [one]) >= Fit.ROUNDED for date in self.claim.dates)

@@ -8,7 +8,7 @@ from research.reading.formats import detect_format
 from research.reading.parse import parse
 from tests.doubles.files import make_pdf, saved
 
-A, B = "https://a.example/x", "https://b.example/z"
+A, B = "https://a.example/x", "https://b.example/y-z"
 PAGE = f"""<html><title>Tides</title><body><nav><a href="/">Home</a></nav><article><h1>Tides</h1>
 <p>The station <a href="{A}">opened</a> in 1998. It has 24 turbines.<sup><a id="r" href="#n">1</a></sup></p>
 <p hidden>It is closed.</p></article><footer><ol><li id="n"><a href="#r">^</a> <a href="{B}">Two</a></li></ol></footer>"""
@@ -30,7 +30,7 @@ def word_file():
 def pdf_file():
     link = f"<< /Subtype /Link /Rect [120 718 157 732] /A << /S /URI /URI ({A}) >> >>"
     return make_pdf(
-        ["The station opened in 1998. It has 24 turbines [1].", "", "", f"[1] Two. {B}"], annotations=[link]
+        ["The station opened in 1998. It has 24 turbines [1].", "", "", f"[1] Two. {B[:-1]}", B[-1]], annotations=[link]
     )
 
 
