@@ -5,6 +5,7 @@ A page is 25 paragraphs on different subjects, so that a sentence's passage has 
 """
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -71,12 +72,13 @@ def planted(paragraphs, chance):
                     kinds.append(kind)
             (folder / "report.md").write_text("\n\n".join([*body, "## References", "\n".join(entries)]))
             command = [sys.executable, ROOT / "manage.py", "factcheck", folder / "report.md", "--json"]
-            began = time.monotonic()
+            began, spent = time.monotonic(), sum(os.times()[2:4])
             result = json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
             command_seconds, run_seconds = time.monotonic() - began, result["usage"]["seconds"]
             print(
                 f"{style}: {len(kinds)} sentences, {LINKS} links; beyond the slowest page, "
-                f"{run_seconds - SLOWEST:.1f} s for the run and {command_seconds - SLOWEST:.1f} s for the command"
+                f"{run_seconds - SLOWEST:.1f} s for the run and {command_seconds - SLOWEST:.1f} s for the command; "
+                f"{sum(os.times()[2:4]) - spent:.1f} s of CPU"
             )
             for kind, claim in zip(kinds, result["claims"], strict=True):
                 flagged[kind].append(claim["verdict"] == "unsupported")

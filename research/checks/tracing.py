@@ -17,6 +17,7 @@ from research.evidence.units import units_of
 from research.report.inline import plain
 from research.report.phrases import phrase
 from research.text.assertions import tokens
+from research.text.quantities.digits import Figure
 from research.text.words import base_language, terms
 
 SHORTLIST, MOST_CITED, LONGEST_UNIT = 6, 4, 6
@@ -82,9 +83,11 @@ class Tracer:
     def attempts(self, first: Passage) -> Iterator[list[Passage]]:
         yield [first]
         yield from ([other] for other in self.ranked[:3] if len(self.held[other]) >= len(self.held[first]) > 0)
-        if 1 < len(unit := self.sources[first.source].units[first]) <= LONGEST_UNIT and not self.missing([first]):
+        if 1 < len(unit := self.sources[first.source].units[first]) <= LONGEST_UNIT and not self.missing(
+            [self.evidence(first)]
+        ):
             yield unit
-        yield self.completed([first])
+        yield self.completed(first)
 
     def by(self, passages: list[Passage]) -> Trace:
         finding = check_claim(self.text, list(map(self.evidence, passages)), self.language)
@@ -122,16 +125,19 @@ class Tracer:
             finding = check_claim(self.text, [sentence if lacks else item.text], self.language)
             if finding.verdict == "unsupported" and (lacks or self.claim.dates):
                 return finding
+        # In German every noun has a capital.
         for new, old in swaps if self.claim.language != "de" else ():
+            # So has a sentence's first word, which is a name only if it has one elsewhere too.
+            is_opener = new == mine[:1] and not re.search(rf"(?:^|\w ){re.escape(old[0])}\b", self.evidence(passage))
             # A text calls its subject by several names, and its title has the usual one.
-            if self.is_name(new, item) and self.is_name(old, self.claim):
+            if self.name_in(old) and self.name_in(new) - item.terms and not is_opener:
                 return Finding("unsupported", phrase(self.language, "reason_name", name=" ".join(new)), final=False)
         return None
 
-    def is_name(self, words: list[str], absent_from: Statement) -> bool:
-        own = terms(" ".join(words), self.claim.language)
-        is_capital = len(words) <= 4 and all(word[0].isupper() and not word.isupper() for word in words)
-        return is_capital and bool(own) and absent_from.terms.isdisjoint(own)
+    def name_in(self, words: list[str]) -> set[str]:
+        """Empty unless they are a name. An abbreviation may stand for any."""
+        is_name = len(words) <= 4 and all(word[0].isupper() and not word.isupper() for word in words)
+        return set(terms(" ".join(words), self.claim.language)) if is_name else set()
 
     def is_told_elsewhere(self) -> bool:
         """Whether one sentence has all of several figures, as "In 2020 it was 5%" after "Growth in 2019 was 4%"."""
@@ -150,25 +156,28 @@ class Tracer:
             for one in sentences
         )
 
-    def missing(self, passages: Sequence[Passage]) -> set[int | str]:
-        """The claim's figures and dates, by their place, and its quotations that the passages lack."""
-        items = [self.read(self.evidence(passage)) for passage in passages]
+    def missing(self, texts: Sequence[str]) -> set[int | str]:
+        """The claim's figures and dates, by their place, and its quotations that the texts lack."""
+        items = list(map(self.read, texts))
         return {
             *(one.start for one in self.claim.quantities if figure_fit(one, items) < Fit.ROUNDED),
             *(-1 - one.start for one in self.claim.dates if date_fit(one, items) < Fit.ROUNDED),
             *(one for one in quotations(self.claim.text) if not is_quoted(one, items)),
         }
 
-    def completed(self, passages: list[Passage]) -> list[Passage]:
+    def completed(self, first: Passage) -> list[Passage]:
         """With passages from anywhere in the sources that have the missing figures, and then the missing words."""
-        missing = self.missing(passages)
-        is_foreign = self.read(passages[0].text).written_in != self.claim.language
+        passages, missing = [first], self.missing([self.evidence(first)])
+        is_foreign = self.read(first.text).written_in != self.claim.language
+        contested = self.contested(first, missing)
         for passage in self.ranked:
             if not missing or len(passages) == MOST_CITED or not (self.held[passage] or is_foreign):
                 break
             # A figure counts only where the text speaks of the same thing.
-            if (is_foreign or self.held[passage] & self.words) and (found := missing - self.missing([passage])):
-                passages, missing = [*passages, passage], missing - found
+            if is_foreign or self.held[passage] & self.words:
+                texts = self.rivals_of(contested, passage) if contested else [self.evidence(passage)]
+                if texts and (found := missing - self.missing(texts)):
+                    passages, missing = [*passages, passage], missing - found
         while not missing and len(passages) < MOST_CITED:
             wanted = self.words.difference(*(self.held[passage] for passage in passages))
             best = max(self.ranked, key=lambda passage: len(self.held[passage] & wanted))
@@ -176,6 +185,26 @@ class Tracer:
                 break
             passages = [*passages, best]
         return passages
+
+    def contested(self, passage: Passage, missing: set[int | str]) -> frozenset[str]:
+        """The claim's words in the passage's closest sentence, if that has another figure for a missing one."""
+        item = self.read(passage.text)
+        words, index = max(shared_words(item, self.words), key=lambda one: len(one[0]), default=(frozenset(), 0))
+        if 2 * len(words) <= len(self.words):
+            return frozenset()
+        claimed = {figure.value for figure in self.claim.undated_figures}
+        others = {kind_of(one) for one in self.read(item.sentence(index)).quantities if one.value not in claimed}
+        is_contested = any(kind_of(one) in others for one in self.claim.quantities if one.start in missing)
+        return words if is_contested else frozenset()
+
+    def rivals_of(self, contested: frozenset[str], passage: Passage) -> list[str]:
+        """Its sentences that fit the claim as well as that one, or tell of another part of it."""
+        item = self.read(passage.text)
+        return [
+            item.sentence(index)
+            for words, index in shared_words(item, self.words)
+            if len(words) >= 0.8 * len(contested) or (words - contested and len(words) > 1)
+        ]
 
     def for_judge(self, traced: Trace, characters: int) -> list[Passage]:
         """The passages, their units of sense and then the next best, as far as there is room."""
@@ -190,3 +219,12 @@ class Tracer:
 
 def has_digits(words: list[str]) -> bool:
     return bool(re.search(r"\d", "".join(words)))
+
+
+def shared_words(item: Statement, words: frozenset[str]) -> list[tuple[frozenset[str], int]]:
+    """For each sentence, with its place."""
+    return [(words & theirs, index) for index, theirs in enumerate(item.sentence_terms)]
+
+
+def kind_of(figure: Figure) -> object:
+    return figure.form == "year", figure.unit

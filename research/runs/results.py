@@ -94,6 +94,7 @@ def claims_of(report: Report) -> list[dict[str, Any]]:
             "verdict": sentence.verdict,
             "reason": sentence.reason,
             "edited": sentence.edited,
+            "uncited": sentence.uncited,
             "citations": citations_of(sentence, numbers, report.language),
         }
         for number, sentence in enumerate(report.sentences())

@@ -46,7 +46,7 @@ def test_each_sentence_gets_its_verdict_and_nothing_is_searched(check, web):
 
 
 def test_the_judge_settles_a_paraphrase_and_its_failure_costs_no_verdict_of_the_rules(check, web, model):
-    text = f"At its peak the station at Marrow Bay makes [240 megawatts]({web.url}/station). It has [25 turbines]({web.url}/station)."
+    text = f"At its peak the station at Marrow Bay makes 240 megawatts. It has 25 turbines ({web.url}/station)."
     model.on("judge", None, error(400, "No."))
 
     verdicts = [[claim["verdict"] for claim in check(text=text)["claims"]] for _ in range(2)]
@@ -89,6 +89,7 @@ def test_the_page_refuses_a_text_without_sources_and_keeps_it_and_the_example_ne
     work()
 
     assert refused.status_code == 400
-    assert "attach the sources" in refused.text and "&lt;b&gt;1998" in refused.text
+    assert "attach the sources" in refused.text
+    assert "&lt;b&gt;1998" in refused.text
     assert "3 supported, 2 unsupported, 1 unchecked" in client.get(started.url).text
     assert Query.objects.count() == 1

@@ -9,7 +9,7 @@ PARTS = [
     OPENING,
     "A visitor centre near the station opened on 3 June 2004. Selwick Trust runs it with 36 volunteers.",
     *(f"Gulls and terns nest along shore number {n}, and walkers keep away." for n in range(50, 70)),
-    "All told, the bill for construction came to 620 million euros.",
+    "Ultimately the bill for construction came to 620 million euros.",
     "Eel numbers in the bay fell by 12 percent in 2019. In 2020 it was 5 percent.",
 ]
 TEXT = "\n".join(f"# Part\n{part}" for part in PARTS)
@@ -42,6 +42,7 @@ def test_a_planted_error_is_caught_with_its_passage_though_the_source_has_it_els
     ("claim", "words"),
     [
         ("Construction of the station, which has 24 turbines, cost 620 million euros.", "620 million"),
+        ("Locally the bill for construction came to 620 million euros.", "620 million"),
         ("Opened in 1998, the station got a visitor centre in 2004.", "1998"),
     ],
 )
@@ -50,6 +51,10 @@ def test_what_stands_in_several_places_is_not_called_unsupported(claim, words):
 
     assert verdict == "unchecked"
     assert words in passages
+
+
+def test_a_wrong_figure_in_a_paraphrase_is_not_excused_by_the_same_figure_for_something_else():
+    assert trace("Northfirth Energy opened the station, with its 36 turbines, in 1998.") == ("unsupported", OPENING)
 
 
 def test_figures_that_stand_together_in_the_next_sentence_are_left_to_the_judge():

@@ -11,7 +11,8 @@ from tests.doubles.files import make_pdf, saved
 A, B = "https://a.example/x", "https://b.example/y-z"
 PAGE = f"""<html><title>Tides</title><body><nav><a href="/">Home</a></nav><article><h1>Tides</h1>
 <p>The station <a href="{A}">opened</a> in 1998. It has 24 turbines.<sup><a id="r" href="#n">1</a></sup></p>
-<p hidden>It is closed.</p></article><footer><ol><li id="n"><a href="#r">^</a> <a href="{B}">Two</a></li></ol></footer>"""
+<p hidden>It is closed.</p></article>
+<footer><ol><li id="n"><a href="#r">^</a> <a href="{B}">Two</a></li></ol></footer>"""
 
 
 def word_file():

@@ -4,13 +4,23 @@ import re
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from research.citing.manuscript.references import ARXIV, DIGITS, DOI, SUPERSCRIPTS, Listing, Work, work
-from research.citing.markers import LONGEST_RANGE
+from research.citing.manuscript.references import (
+    ARXIV,
+    DIGITS,
+    DOI,
+    NUMBERS,
+    SUPERSCRIPTS,
+    Listing,
+    Work,
+    expanded,
+    work,
+)
 from research.report.inline import CODE, IMAGE, URL
 from research.search.addresses import addresses_in, domain
 
-# Stand-ins that no text holds: around a work's number, and for a bracket or "<" that must stay as it is.
-EDGE, LESS, OPENER = "\ufdd0", "\ufdd1", "\ufdd2"
+# Stand-ins that no text holds: around a work's number, for a "<" or bracket that must stay as it is, and for code.
+EDGE, LESS, OPENER, ASIDE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
+STAND_INS = re.compile("[\ufdd0-\ufdd3]")
 MARK = rf"{EDGE}\d+{EDGE}"
 HTML_LINK = re.compile(r"<a [^<>]*?href=[\"']([^\"'<>]*)[\"'][^<>]*>(.{0,500}?)</a>", re.I)
 HTML_RAISED = re.compile(r"<sup>(.{1,500}?)</sup>", re.I)
@@ -24,7 +34,6 @@ POINTER = re.compile(
     r"[\W\d]{0,5}|\W*(?:source|link|ref\w*|via|pdf|quelle|fuente|来源|链接)[\W\d]*|\S+\.[a-z]{2,}\S*", re.I
 )
 AFTER_SENTENCE = re.compile(rf"(?:[.!?。！？][\"”’)]?|{MARK}[,;]) ?$")
-NUMBERS = r"\d{1,3}(?: ?[,;，、–-] ?\d{1,3}){0,20}"
 FOOTNOTE = re.compile(r"\[(\^[^\[\]\s]{1,80})\]")
 SQUARE = re.compile(rf"[\[【]{{1,2}}({NUMBERS})(?:, ?pp?\. ?[\d–-]+|†[^\]】]*)?[\]】]{{1,2}}")
 ROUND = re.compile(rf"(?<=[^\d\s]) ?\(({NUMBERS})\)(?=[.,;]|$)")
@@ -57,9 +66,7 @@ class Marks:
     def rewrite(self, text: str) -> str:
         """A paragraph or cell with "[p3]" for each citation. `restored` undoes the rest."""
         code = iter([found[0] for found in CODE.finditer(text)])
-        text = CODE.sub(
-            "`", re.sub(f"[{EDGE}{LESS}{OPENER}]", "", text.replace("`", "'") if "`" in CODE.sub("", text) else text)
-        )
+        text = CODE.sub(ASIDE, STAND_INS.sub("", text))
         text = re.sub(r"\\([\[\]()])", r"\1", re.sub(r"<br ?/?>", " ", IMAGE.sub("", text)))
         text = HTML_RAISED.sub(lambda m: m[1] if "[" in m[1] else f"^({m[1]})", HTML_LINK.sub(r"[\2](<\1>)", text))
         steps: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
@@ -77,7 +84,7 @@ class Marks:
         ]
         for pattern, rewritten in steps:
             text = pattern.sub(rewritten, text)
-        text = re.sub("`", lambda _: next(code, ""), text.replace("<", LESS).replace("[", OPENER))
+        text = re.sub(ASIDE, lambda _: next(code, ""), text.replace("<", LESS).replace("[", OPENER))
         return re.sub(rf"{EDGE}(\d+){EDGE}", r"[p\1]", text)
 
     def mark(self, cited: Work) -> str:
@@ -129,7 +136,7 @@ class Marks:
         return self.numbered(labels) if is_listed or (len(labels) == 1 and labels != ["0"]) else found[0]
 
     def if_listed(self, found: re.Match[str]) -> str:
-        labels = expanded(found[found.lastindex or 0].translate(DIGITS).replace("⁻", "-"))
+        labels = expanded(found[found.lastindex or 0].translate(DIGITS))
         return self.numbered(labels) if all(map(self.listing.labelled, labels)) else found[0]
 
     def authors_in_brackets(self, found: re.Match[str]) -> str:
@@ -149,14 +156,6 @@ class Marks:
 def is_figure(text: str, after: str) -> bool:
     """As in "has [24](…) turbines" or "in [1998](…)", unlike a source's number."""
     return len(text.strip("[]()")) > 3 or text.endswith("%") or (text.isdigit() and bool(re.match(" [a-z]", after)))
-
-
-def expanded(numbers: str) -> list[str]:
-    labels = []
-    for first, last in re.findall(r"(\d+)(?: ?[–-] ?(\d+))?", numbers):
-        low, high = int(first), int(last or first)
-        labels += range(low, high + 1) if 0 <= high - low <= LONGEST_RANGE else [low, high]
-    return list(map(str, labels))
 
 
 def restored(text: str) -> str:

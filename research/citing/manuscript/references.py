@@ -1,10 +1,12 @@
 """The works that a text cites, and the lists and footnotes that name them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from research.citing.structure import BIBLIOGRAPHY
+from research.citing.markers import LONGEST_RANGE
+from research.citing.structure import BIBLIOGRAPHY, DEEPEST_HEADING
 from research.search.addresses import addresses_in, canonical
 
 DOI = re.compile(r"\b10\.\d{4,9}/(?:[^\s\"<>()\[\]，。；]|\([^\s()]*\))*(?:[^\s\"<>()\[\].,;:，。；*]|\([^\s()]*\))")
@@ -12,6 +14,8 @@ ARXIV = re.compile(r"\barXiv: ?(\d{4}\.\d{4,5}(?:v\d+)?)", re.I)
 WWW = re.compile(r"(?<![\w/.@])www\.(?=[\w-]+\.\w)")
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 DIGITS = str.maketrans(SUPERSCRIPTS, "0123456789")
+NUMBERS = r"\d{1,3}(?: ?[,;，、–-] ?\d{1,3}){0,20}"
+MENTION = re.compile(rf"(?:[\[【^]|<sup>)\(?{NUMBERS}|[{SUPERSCRIPTS}]{{1,3}}")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")
 
 LIST_TITLE = re.compile(rf"(#*)[*_ ]{{0,4}}(?:{BIBLIOGRAPHY}|(?:end)?notes|links|注释|脚注)[*_:： ]{{0,6}}", re.I)
@@ -22,6 +26,7 @@ LABEL = re.compile(
     rf"|([{SUPERSCRIPTS}]{{1,3}})|<sup>(\d{{1,3}})</sup>)\**:?\s*"
 )
 BULLET = re.compile(r"\s*[-*+•] ")
+LONGEST_ENTRY = 500
 SAME_AGAIN = re.compile(r"\W*(?:ibid|id\.|ebd|同上)", re.I)
 
 
@@ -46,7 +51,7 @@ class Listing:
     """Takes the lists of references, footnotes and link definitions out of a text, and leaves its `body`."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.mentions = mentions_in(text)
         self.entries: list[tuple[str, str]] = []
         lines, kept, at, in_code = text.split("\n"), [], 0, False
         while at < len(lines):
@@ -75,7 +80,7 @@ class Listing:
         if not (title := LIST_TITLE.fullmatch(lines[at].strip())):
             return 0
         end = at + 1
-        while end < len(lines) and not ((next_ := HEADING.match(lines[end])) and len(next_[1]) <= (len(title[1]) or 6)):
+        while end < len(lines) and not ends_list(lines[end], len(title[1]) or DEEPEST_HEADING):
             end += 1
         entries = entries_in([line for line in lines[at + 1 : end] if not HEADING.match(line)])
         real = [(label, text) for label, text in entries if self.is_cited(label) or is_entry(text)]
@@ -103,12 +108,25 @@ class Listing:
         return not label[2] or bool(work(number, line).addresses and not is_item and not cites(line[label.end() :]))
 
     def is_cited(self, label: str, besides: str = "") -> bool:
-        raised = label.translate(str.maketrans("0123456789", SUPERSCRIPTS))
-        mark = re.compile(
-            rf"(?:[\[【^]|<sup>)\(?(?:[\d, –-]{{0,30}}[, –-])?{re.escape(label)}(?!\d)|{re.escape(raised)}"
-        )
-        marks = mark.finditer(self.text)
-        return bool(label) and all(next(marks, None) for _ in range(1 + bool(mark.search(besides))))
+        return self.mentions[label] > mentions_in(besides)[label]
+
+
+def mentions_in(text: str) -> Counter[str]:
+    """How often each number stands in brackets or is raised."""
+    return Counter(number for found in MENTION.findall(text) for number in expanded(found.translate(DIGITS)))
+
+
+def expanded(numbers: str) -> list[str]:
+    labels: list[int] = []
+    for first, last in re.findall(r"(\d+)(?: ?[–⁻-] ?(\d+))?", numbers):
+        low, high = int(first), int(last or first)
+        labels += range(low, high + 1) if 0 <= high - low <= LONGEST_RANGE else [low, high]
+    return list(map(str, labels))
+
+
+def ends_list(line: str, level: int) -> bool:
+    heading = HEADING.match(line)
+    return bool(heading and len(heading[1]) <= level) or bool(LIST_TITLE.fullmatch(line.strip()))
 
 
 def cites(text: str) -> bool:
@@ -131,7 +149,7 @@ def entries_in(lines: list[str]) -> list[tuple[str, str]]:
     entries: list[tuple[str, str]] = []
     for before, line in zip(["", *lines], lines, strict=False):
         last_label, last = entries[-1] if entries else ("", "")
-        is_open = bool(entries) and not work("", last).addresses
+        is_open = bool(entries) and not work("", last[-LONGEST_ENTRY:]).addresses
         if definition := DEFINITION.match(line):
             entries.append((definition[1], definition[2]))
         elif label := LABEL.match(line):

@@ -36,7 +36,7 @@ class Section(Output):
 
 class Report(Output):
     title: str
-    kind: str = Field(description="report; brief (quotes, with no model); unsourced (no search); imported")
+    kind: str = Field(description="report; brief (quotes, with no model); unsourced (no search); imported; factcheck")
     version: int
     markdown: str
     html: str = Field(description="A sanitized fragment.")
@@ -66,6 +66,7 @@ class Claim(Output):
     verdict: Verdict
     reason: str
     edited: bool
+    uncited: bool = Field(description="In a checked report: it states a fact, and cites nothing.")
     citations: list[Citation]
 
 
