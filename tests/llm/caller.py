@@ -37,4 +37,6 @@ class Caller(Models):
         )
 
     async def ask(self, prompt=short, **options):
-        return await self.complete("planner", prompt, **options)
+        """Without the room that the prompt was packed to, so that replies can be compared."""
+        reply = await self.complete("planner", prompt, **options)
+        return reply.model_copy(update={"room": None})
