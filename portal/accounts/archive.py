@@ -4,22 +4,25 @@ import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from tempfile import TemporaryFile
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.http import FileResponse
+from django.http import FileResponse, Http404
 from django.utils import timezone
 from django.utils.text import slugify
 
+from research.handover import chat_results
+from research.handover.chat import thread_of
 from research.models import Podcast, Query
 from research.publishing.formats.markdown import markdown_file
 from research.report.report import Report
 from research.runs.loans import is_withheld
 from research.runs.results import result_of
+from research.web.access import readable_query
 
 Entry = tuple[str, str | bytes]
 
@@ -56,6 +59,10 @@ def entries_of(user: User) -> Iterator[Entry]:
             folder = f"queries/{query.day}-{slugify(str(query), allow_unicode=True)[:50]}-{query.pk}"
             entries = [("question.txt", query.question.encode())] if is_withheld(query, user) else query_entries(query)
             yield from ((f"{folder}/{name}", content) for name, content in entries)
+    for query in Query.objects.filter(turns__user=user).distinct():
+        with suppress(Http404):
+            turns = thread_of(readable_query(user, query.pk), user)
+            yield f"threads/{query.pk}.json", as_json([chat_results.result_of(query, turn) for turn in turns])
     for document_id in user.documents.values_list("pk", flat=True):
         # A file that was refused has no bytes.
         if (document := user.documents.filter(pk=document_id).first()) and document.data:

@@ -27,7 +27,7 @@ class DatabaseJournal:
         """Reads what earlier attempts stored, so it is made on the database's thread."""
         self.lease, self.query, self.listener = lease, query, listener
         self.is_research = lease.kind == Job.RESEARCH
-        self.steps: dict[str, str] = dict(query.steps.values_list("key", "result"))
+        self.steps = self.stored_steps()
         earlier = query.events.exclude(type__in=NEVER_REPLAYED).values_list("type", "data") if self.is_research else []
         self.already_told = Counter(fingerprint(type, data) for type, data in earlier)
         self.began = time.monotonic() - query.seconds
@@ -40,6 +40,9 @@ class DatabaseJournal:
         self.on_broken: Callable[[], object] | None = None
         # Runs in every transaction that records a call.
         self.after_calls: Callable[[], object] | None = None
+
+    def stored_steps(self) -> dict[str, str]:
+        return dict(self.query.steps.values_list("key", "result"))
 
     @property
     def seconds(self) -> float:

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from research.library.collections import collections_of
-from research.models import Call, Collection, Loan, Member, Query, Source, Step
+from research.models import Call, Collection, Loan, Member, Query, Source, Step, Turn
 from research.report.report import Report
 
 Lender = Query | Collection
@@ -62,3 +62,5 @@ def forget_deleted() -> None:
     Source.objects.filter(Exists(lent), query__in=borrowers, content__isnull=False).update(content=None)
     Call.objects.filter(query__in=borrowers).exclude(messages=[], reply="").update(messages=[], reply="")
     Step.objects.filter(query__in=borrowers).delete()
+    for query_id, key in ended.filter(query__turns__isnull=False).values_list("query", "source").distinct():
+        Turn.objects.filter(query=query_id, answer__references__icontains=key).delete()

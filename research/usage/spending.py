@@ -80,8 +80,8 @@ def allow_run(user_id: int, options: Options, configuration: Configuration, spen
     raise too_little(left, needed, advice)
 
 
-def allow_later_work(query: Query, configuration: Configuration) -> None:
-    if (left := left_this_month(query.owner_id, configuration)) is None:
+def allow_later_work(query: Query, configuration: Configuration, payer: int | None = None) -> None:
+    if (left := left_this_month(payer or query.owner_id, configuration)) is None:
         return
     options = Options.model_validate(query.options)
     if left < (needed := least_cost(LATER_WORK, options.depth, configuration)):

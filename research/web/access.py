@@ -10,9 +10,10 @@ from django.db.models import Exists, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from research.handover.chat import thread_of
 from research.handover.sharing import may_be_public
 from research.library.collections import Keeper, collections_of, files_open_to, manages
-from research.models import Collection, Document, Member, Query, Seat
+from research.models import Collection, Document, Member, Query, Seat, Turn
 from research.runs.loans import denied_to, withheld_from
 
 Visitor = User | AnonymousUser
@@ -95,6 +96,13 @@ def removable_seats(user: Visitor, collection: Collection) -> QuerySet[Seat]:
     """A manager may remove anyone, and anyone may leave."""
     person = signed_in(user)
     return collection.seats.all() if manages(person, collection) else collection.seats.filter(user=person)
+
+
+def own_turn(user: Visitor, query: Query, turn_id: int) -> Turn:
+    """Of a query that they may read. Not even its owner sees another's thread."""
+    if not (turns := thread_of(query, signed_in(user), pk=turn_id)):
+        raise Http404
+    return turns[0]
 
 
 def history_of(user: Visitor) -> QuerySet[Query]:

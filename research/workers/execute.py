@@ -31,6 +31,7 @@ WORK_BY_KIND = {
     Job.PODCAST: "research.workers.podcasting:write",
     Job.AUDIO: "research.workers.podcasting:record",
     Job.REVISION: "research.workers.revising:revise_section",
+    Job.CHAT: "research.workers.chatting:answer_turn",
     Job.CHECK: "research.workers.revising:check_changes",
     Job.REST: "research.workers.reading_on:read_rest",
 }

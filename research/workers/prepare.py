@@ -17,9 +17,13 @@ from research.runs.grids import earlier_grids
 from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
 from research.runs.opening import IndexedLibrary, open_files
+from research.runs.turn_journal import TurnJournal
 from research.usage import quotas
 from research.usage.estimates import ceilings_for_rest
 from research.workers.pacing import take_turn
+
+# An answer in a thread: a look, a further one if that found nothing, a repair and the check.
+CALLS_A_TURN = 4
 
 
 def prepare_run(
@@ -47,12 +51,13 @@ def prepare_run(
         changes=list(dict.fromkeys([*query.changes, *changes])),
         from_command=job.inline,
     )
-    journal = DatabaseJournal(lease, query, listener)
+    journal = TurnJournal(lease, job.turn, listener) if job.turn else DatabaseJournal(lease, query, listener)
+    payer = job.turn.user_id if job.turn else query.owner_id
     budget = budget_for(job, options, configuration)
-    monthly = quotas.limits_of(query.owner_id, configuration).monthly_cost
+    monthly = quotas.limits_of(payer, configuration).monthly_cost
     if monthly is not None and not job.inline:
         # Again after every call, since the user's other runs draw on the same month.
-        journal.after_calls = partial(follow_monthly_quota, budget, query.owner_id, monthly)
+        journal.after_calls = partial(follow_monthly_quota, budget, payer, monthly)
         journal.after_calls()
     return job, Run(query.question, options, query.language, today, services, journal, budget, earlier=earlier), journal
 
@@ -61,6 +66,9 @@ def budget_for(job: Job, options: Options, configuration: Configuration) -> Budg
     if job.kind == Job.REST:
         return Budget(ceilings_for_rest(job.arguments["tokens"], job.arguments["window"], options, configuration))
     ceilings = configuration.ceilings(options.depth)
+    if turn := job.turn:
+        spent = Spend(turn.calls, turn.prompt_tokens + turn.completion_tokens, turn.cost_usd or 0)
+        return Budget(ceilings.model_copy(update={"calls": min(ceilings.calls, CALLS_A_TURN)}), spent)
     if job.kind != Job.RESEARCH:
         return Budget(ceilings)
     query = job.query

@@ -50,7 +50,7 @@ async function swap(address, form) {
   byId(address.split("#")[1])?.scrollIntoView({ block: "nearest" });
 }
 
-async function answerTo(form, submitter) {
+export async function answerTo(form, submitter) {
   const address = submitter?.getAttribute("formaction") ?? form.action;
   try {
     const response = await fetch(address, { method: "POST", body: new FormData(form, submitter), redirect: "manual" });
@@ -61,21 +61,27 @@ async function answerTo(form, submitter) {
   }
 }
 
+/** In the place of the form's last one. An answer that is no refusal only takes that away. */
+export function showRefusal(form, { next, error, signedOut }) {
+  form.querySelector("[data-refusal]")?.remove();
+  if (next) return;
+  const refusal = signedOut ? signInNotice() : Object.assign(element("p", error, "errorlist"), { role: "alert" });
+  refusal.dataset.refusal = "";
+  form.insertBefore(refusal, form.querySelector(":scope > .row"));
+}
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!("inPlace" in form.dataset)) return;
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  const { next, error, signedOut } = await answerTo(form, event.submitter);
-  form.querySelector("[data-refusal]")?.remove();
+  const answer = await answerTo(form, event.submitter);
+  const { next } = answer;
+  showRefusal(form, answer);
   if (next && !("swaps" in form.dataset)) return show(next);
   if (next) await swap(next, form).catch(() => show(next));
   form.ariaBusy = null;
-  if (next) return;
-  const refusal = signedOut ? signInNotice() : Object.assign(element("p", error, "errorlist"), { role: "alert" });
-  refusal.dataset.refusal = "";
-  form.insertBefore(refusal, form.querySelector(":scope > .row"));
 });
 
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey, isComposing, target }) => {

@@ -380,3 +380,24 @@ def test_from_a_folder_to_a_workbook(visit, hold, tmp_path):
         page.locator("#grid-tools").get_by_role("link", name="Workbook").click()
     with download.value.path().open("rb") as file:
         assert CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()[1][1] == "=1+1"
+
+
+def test_on_a_phone_ask_about_a_sentence_add_the_answer_and_see_a_comment_arrive(visit, analyst):
+    page = visit(**PHONE)
+    ask(page)
+    page.locator("#article .claim").first.select_text()
+    page.get_by_role("button", name="Ask about this").click()
+    page.get_by_label("Your question").fill(f"{MARKUP} And how many turbines?")
+    page.keyboard.press("Enter")
+    page.locator(".turn .cite").click()
+    expect(page.locator(".turn-evidence")).to_contain_text("has 24 turbines")
+    assert "asks about them: " in analyst.prompts("chat")[0]
+    assert fits_the_screen(page)
+    page.get_by_role("button", name="Add to the report").click()
+    expect(page.locator("#article h2").last).to_contain_text(MARKUP)
+
+    other = visit(page.url)
+    other.locator("[data-opens=comment]").first.click()
+    other.fill("#comment-text", "Still so?")
+    other.get_by_role("button", name="Add the comment").click()
+    expect(page.locator(".comments")).to_contain_text("Still so?")

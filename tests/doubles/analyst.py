@@ -25,6 +25,7 @@ TASKS = {
     "from your own knowledge": "recall",
     "You write a podcast": "podcast",
     "You check a podcast": "podcast_check",
+    "You answer a reader's question": "chat",
     "You revise one section": "revise",
 }
 
@@ -120,6 +121,11 @@ class Analyst:
 
         columns = re.findall(r"^(\d+)\. .*?(\w+)\W*(?: \[.*)?$", prompt.partition("\nColumns:")[2], re.MULTILINE)
         return {"cells": [cell(*column) for column in columns]}
+
+    def chat(self, prompt):
+        """The sentences that have the question's last word."""
+        word = re.findall(r"\w+", question_in(prompt))[-1]
+        return " ".join([one for own in sentences(prompt) for one in own if word in one][:2]) or "NOTHING"
 
     def code(self, prompt):
         return {"code": ""}

@@ -11,7 +11,8 @@ from django.test import Client
 from django.urls import reverse
 from lxml import html
 
-from research.models import Comment, Document, Member, Podcast, Query, Template
+from research.models import Comment, Document, Member, Podcast, Query, Template, Turn
+from research.report.report import Paragraph, Report, Section, Sentence
 from research.web import access, urls
 from tests.doubles.stored import store_query, store_report
 
@@ -30,6 +31,11 @@ ROUTES = {
     "podcast_audio": ("get", READERS),
     "podcast_progress": ("get", READERS),
     "comment_ids": ("get", READERS),
+    "thread": ("get", READERS),
+    "send_message": ("post", READERS),
+    "clear_thread": ("post", READERS),
+    "forget_turn": ("post", READERS, ROW),
+    "add_answer": ("post", OWNER, ROW),
     "add_comment": ("post", READERS),
     "delete_comment": ("post", {"owner", "reader"}, ROW),
     "remove_member": ("post", {"owner", "reader"}, ROW),
@@ -87,7 +93,14 @@ PUBLIC = {"permalink", "shared_image", "set_language"}
 NEED_A_PDF = {"original_page"}
 SENT = {"question": "And the noise?", "depth": "quick", "name": "reader", "role": "editor", "section": "summary"}
 SENT |= {"row": 0, "column": 0}
-SENT |= {"version": 1, "number": 1, "text": "It costs more.", "instruction": "Shorter", "passage": "a:0"}
+SENT |= {
+    "version": 1,
+    "number": 1,
+    "text": "It costs more.",
+    "instruction": "Shorter",
+    "passage": "a:0",
+    "message": "Why?",
+}
 
 
 @pytest.fixture
@@ -105,6 +118,8 @@ def people(user, query, django_user_model, grant):
     Member.objects.create(query=store_query(user), user=people["stranger"], role="editor")
     Member.objects.create(pk=ROW, query=query, user=people["reader"])
     Comment.objects.create(pk=ROW, query=query, author=people["reader"], section="summary", text="Still so?")
+    answer = Report(title="Why?", sections=[Section(heading="", blocks=[Paragraph(sentences=[Sentence(text="So.")])])])
+    Turn.objects.create(pk=ROW, query=query, user=user, message="Why?", answer=answer.model_dump(mode="json"))
     Podcast.objects.create(query=query, title="A talk", version=0, audio=b"MP3")
     Template.objects.create(pk=ROW, owner=user, name="Memo", tone="plain", for_everyone=True)
     Document.objects.create(pk=ROW, owner=user, name="lease.txt", size=1, in_library=True)

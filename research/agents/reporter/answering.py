@@ -23,8 +23,11 @@ SENTENCES_A_FILE = 3
 MOST_NAMED = 50
 
 
-async def answer(run: Run, passages: Sequence[Passage]) -> Report:
-    """A follow-up is first taken to be about the subject of the questions before it."""
+async def answer(run: Run, passages: Sequence[Passage], *, strictly: bool = False) -> Report:
+    """A follow-up is first taken to be about the subject of the questions before it.
+
+    If that finds nothing, it is joined to the last of them, unless `strictly`.
+    """
     question = " ".join([run.question, *run.remarks])
     meanings = [question]
     if earlier := run.earlier:
@@ -37,7 +40,7 @@ async def answer(run: Run, passages: Sequence[Passage]) -> Report:
         if is_plain:
             break
     report = max(attempts, key=lambda one: one[:2])[2]
-    if earlier and not report.claims():
+    if earlier and not (strictly or report.claims()):
         report, _ = await attempt(run, f"{question} {earlier.question}", passages)
     report.title = title_for(question)
     return report

@@ -15,6 +15,7 @@ from ninja.operation import Operation
 
 from research.web.api import (
     attachments,
+    chat,
     colleagues,
     collections,
     downloads,
@@ -44,6 +45,7 @@ ROUTERS = [
     workflows.router,
     podcasts.router,
     editing.router,
+    chat.router,
     grids.router,
     reading.router,
     attachments.router,

@@ -57,12 +57,18 @@ class Article:
     """Without `rows`, the query's stored sources, it holds nothing but the report: that is what a permalink shows."""
 
     def __init__(
-        self, query: Query, rows: Sequence[Source] = (), audience: Audience = Audience.READER, *, editing: bool = False
+        self,
+        query: Query,
+        rows: Sequence[Source] = (),
+        audience: Audience = Audience.READER,
+        *,
+        editing: bool = False,
+        report: Report | None = None,
     ) -> None:
         if query.report is None:
             raise Http404
         self.query_id, self.rows = query.pk, rows
-        self.report, self.originals = report_for(audience, query), originals_for(audience, query)
+        self.report, self.originals = report or report_for(audience, query), originals_for(audience, query)
         self.page = laid_out(self.report)
         parts = self.page.parts
         if self.report.kind == "imported" and not editing:

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from research.evidence.sources import PRIVATE_KINDS
+from research.handover.chat import can_be_asked
 from research.handover.colleagues import comments_on
 from research.handover.sharing import borrows_from_colleague, lacking_leave, may_be_public
 from research.handover.visits import take_new
@@ -44,6 +45,7 @@ def report_page(request: HttpRequest, query: Query, follow_up: FollowUpForm | No
         **discussion(request, query, article),
         "editing": editing_tools(query, article.report) if editing else None,
         "change": change,
+        "can_talk": can_be_asked(article.report),
         "rest": rest_offer(query, article.report) if owns and not change else None,
         "podcast": shown_podcast(query, audience),
         "read": sorted((row for row in uncited if row.status == "read"), key=lambda row: -(row.score or 0)),

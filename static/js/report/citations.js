@@ -1,6 +1,6 @@
 // A citation previews its passage on hover and focus, and pins it in the evidence panel on a click or tap.
 import { byId, element, say } from "../dom.js";
-import { evidenceFor, sourceOf } from "./passages.js";
+import { evidenceFor, sourceLabel } from "./passages.js";
 
 const MOST_CHIPS = 3;
 const MARGIN = 12;
@@ -76,7 +76,7 @@ function groupChips(claim) {
 // A grid opens its cells itself.
 const outsideGrid = byId("grid-tools") ? ":not(.grid *)" : "";
 for (const chip of article.querySelectorAll(`.cite${outsideGrid}`)) {
-  chip.ariaLabel = say("citation", sourceOf(chip));
+  chip.ariaLabel = sourceLabel(chip);
   chip.removeAttribute("title");
   chip.addEventListener("pointerenter", (event) => event.pointerType === "mouse" && soon(() => showPreview(chip), 120));
   chip.addEventListener("pointerleave", () => soon(hidePreview, 250));

@@ -2,15 +2,22 @@
 import { copyOf, dataOf, element, say } from "../dom.js";
 import { closestSentence } from "./closest.js";
 
-const { sentences, passages, sources, formulas } = dataOf("evidence-data");
+const ofReport = dataOf("evidence-data");
 // How much of a passage a preview shows on each side of the marked sentence.
 const CONTEXT = 110;
 
-export const sourceOf = (chip) => sources[chip.dataset.source];
-export const reasonFor = (claim) => sentences[claim.id.slice("s-".length)].reason;
+/** An answer in the thread brings its own. */
+function dataFor(chip) {
+  const own = chip.closest(".turn")?.querySelector("script");
+  return own ? JSON.parse(own.textContent) : ofReport;
+}
+
+export const sourceLabel = (chip) => say("citation", dataFor(chip).sources[chip.dataset.source]);
+export const reasonFor = (claim) => ofReport.sentences[claim.id.slice("s-".length)].reason;
 
 /** The chip's own source comes first. A brief view has only that one, and only its first passage. */
 export function evidenceFor(chip, { brief = false } = {}) {
+  const { sentences, passages, sources } = dataFor(chip);
   const sentence = sentences[chip.dataset.sentence];
   const cited = sentence.passages.map((index) => passages[index]).filter((passage) => passage.source in sources);
   const keys = new Set([chip.dataset.source, ...(brief ? [] : cited.map((passage) => passage.source))]);
@@ -40,6 +47,7 @@ function figure({ number, kind, title, own_title: ownTitle, authors, published, 
 }
 
 function quote({ source, start, end, page, place, quote: stored }, chip, brief) {
+  const { sources, formulas } = dataFor(chip);
   const text = stored.replace(/^# /gm, "");
   const [from, to] = closestSentence(text, wordsOf(chip.closest(".claim")));
   let [before, after] = [text.slice(0, from), text.slice(to)];
@@ -48,11 +56,11 @@ function quote({ source, start, end, page, place, quote: stored }, chip, brief) 
 
   const block = copyOf("quote", { place });
   const mark = element("mark", "");
-  mark.append(...typeset(text.slice(from, to)));
-  block.querySelector("blockquote").append(...typeset(before), mark, ...typeset(after));
+  mark.append(...typeset(text.slice(from, to), formulas));
+  block.querySelector("blockquote").append(...typeset(before, formulas), mark, ...typeset(after, formulas));
   const { stored: address, calculation, has_original: hasOriginal } = sources[source];
   const span = `?start=${start}&end=${end}`;
-  const inContext = `${address}${span}&sentence=${chip.dataset.sentence}`;
+  const inContext = `${address}${span}${chip.closest(".turn") ? "" : `&sentence=${chip.dataset.sentence}`}`;
   const onward = block.querySelector("a");
   onward.textContent = say(calculation ? "working" : "in-context");
   link(onward, calculation ?? (address && `${inContext}#passage`));
@@ -67,11 +75,11 @@ function originalPage(picture, address) {
 }
 
 /** Strings and MathML, which the server has built. */
-function typeset(text) {
+function typeset(text, formulas) {
   const written = Object.keys(formulas).find((formula) => text.includes(formula));
   if (!written) return [text];
   const math = () => document.createRange().createContextualFragment(formulas[written]);
-  return text.split(written).flatMap((piece, index) => [...(index ? [math()] : []), ...typeset(piece)]);
+  return text.split(written).flatMap((piece, index) => [...(index ? [math()] : []), ...typeset(piece, formulas)]);
 }
 
 function link(anchor, address) {

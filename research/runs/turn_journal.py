@@ -1,0 +1,67 @@
+"""The journal of a chat's turn. A thread is its asker's alone, so nothing of it goes into the query's log or bill."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from research.db.database import in_database
+from research.db.storable import storable
+from research.llm.types import CallRecord
+from research.models import Turn
+from research.runs.jobs import Lease
+from research.runs.journal import DatabaseJournal, Listener
+from research.usage import quotas
+
+
+class TurnJournal(DatabaseJournal):
+    def __init__(self, lease: Lease, turn: Turn, listener: Listener | None = None) -> None:
+        self.turn, self.row = turn, Turn.objects.filter(pk=turn.pk)
+        self.draft = ""
+        self.unpaid: list[CallRecord] = []
+        super().__init__(lease, turn.query, listener)
+
+    def stored_steps(self) -> dict[str, str]:
+        return dict(self.turn.steps)
+
+    async def store(self, key: str, result: str, seconds: float) -> None:
+        self.steps[key] = result
+        self.batch.actions.append(partial(self.row.update, steps=dict(self.steps)))
+        await self.flush()
+
+    def emit(self, type: str, data: Mapping[str, Any]) -> None:
+        if type == "draft":
+            self.draft = self.draft[: data["offset"]] + storable(data["text"])
+            self.batch.actions.append(self.write_draft)
+            if self.listener:
+                self.listener({"type": type, "text": self.draft})
+        super().emit(type, data)
+
+    def write_draft(self) -> None:
+        self.row.update(draft=self.draft)
+
+    def record(self, call: CallRecord) -> None:
+        self.unpaid.append(call)
+
+    async def write(self) -> None:
+        """Calls are counted apart, since they were paid for even if the lease is gone."""
+        calls, self.unpaid = self.unpaid, []
+        if calls:
+            await in_database(self.pay, calls)
+        await super().write()
+
+    @transaction.atomic
+    def pay(self, calls: list[CallRecord]) -> None:
+        if quotas.lock_user(self.turn.user_id):
+            quotas.count_calls(self.turn.user_id, calls)
+        for call in calls:
+            self.row.update(
+                calls=F("calls") + 1,
+                prompt_tokens=F("prompt_tokens") + call.prompt_tokens,
+                completion_tokens=F("completion_tokens") + call.completion_tokens,
+                cost_usd=None if call.cost_usd is None else F("cost_usd") + call.cost_usd,
+            )
+        if self.after_calls:
+            self.after_calls()
