@@ -97,6 +97,6 @@ def test_the_upgrade_finds_files_that_were_borrowed_from_a_query_that_is_gone(as
     own = ask("What is the deposit for?", files={"plan.txt": b"The deposit is for repairs."}, parent=lent)
     Loan.objects.all().delete()
     control.delete(lent)
-    importlib.import_module("research.migrations.0005_fill_versions_and_loans").note_loans(apps, None)
+    importlib.import_module("research.migrations.0003_carry_data_over").note_loans(apps, None)
     assert own.sources.count() == 2
     assert list(Loan.objects.values_list("query", "lender", "cited")) == [(follow_up.pk, None, True)]

@@ -23,5 +23,10 @@ def make_index(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("research", "0022_fill_scopes_and_days")]
-    operations = [migrations.RemoveField("query", "whole_library"), migrations.RunPython(make_index)]
+    dependencies = [("research", "0003_carry_data_over")]
+    operations = [
+        migrations.RemoveConstraint("query", "query_submitted_once"),
+        migrations.RemoveField("query", "idempotency_key"),
+        migrations.RemoveField("document", "content"),
+        migrations.RunPython(make_index),
+    ]

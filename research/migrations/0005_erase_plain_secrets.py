@@ -12,5 +12,5 @@ def drop_old_pages(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     # Neither database does this inside a transaction.
     atomic = False
-    dependencies = [("research", "0009_encrypt_saved_secrets")]
+    dependencies = [("research", "0004_full_text_and_moved_fields")]
     operations = [migrations.RunPython(drop_old_pages)]

@@ -1,9 +1,29 @@
-"""Works out from what is stored which files are earlier versions, and which follow-ups hold a colleague's files."""
+"""Fills the new tables and fields from what 1.0 stored."""
 
+from datetime import UTC
 from typing import Any
 
 from django.db import migrations
+from django.db.models.functions import TruncDate
 from django.utils import timezone
+
+from research.config.vault import as_rows
+from research.report.searchable import searchable
+
+
+def keep_dates(apps: Any, editor: Any) -> None:
+    # Runs began under the UTC date, and their stored steps are found by prompts that hold it.
+    apps.get_model("research", "Query").objects.update(day=TruncDate("created", tzinfo=UTC))
+    apps.get_model("research", "Document").objects.update(day=TruncDate("created"))
+
+
+def keep_readings(apps: Any, editor: Any) -> None:
+    """Runs that were begun with 1.0 are resumed with the text that it read."""
+    apps.get_model("research", "Query").objects.update(parser_version="1.0")
+    editor.execute(
+        "INSERT INTO research_reading (document_id, version, content) "
+        "SELECT id, '1.0', content FROM research_document WHERE content <> ''"
+    )
 
 
 def retire_namesakes(apps: Any, editor: Any) -> None:
@@ -56,10 +76,41 @@ def note_loans(apps: Any, editor: Any) -> None:
                 loan.objects.create(query=query, source=key, lender=lender, cited=rests_on_it)
 
 
-class Migration(migrations.Migration):
-    dependencies = [("research", "0004_library_versions_and_loans")]
+def fill_search_text(apps: Any, editor: Any) -> None:
+    texts = apps.get_model("research", "SearchText").objects
+    for id, data in apps.get_model("research", "Report").objects.values_list("pk", "data").iterator(chunk_size=100):
+        texts.create(report_id=id, text=searchable(data))
 
-    operations = [
-        migrations.RunPython(step, migrations.RunPython.noop)
-        for step in (retire_namesakes, move_keys, note_context, note_loans)
-    ]
+
+def encrypt_secrets(apps: Any, editor: Any) -> None:
+    setting = apps.get_model("research", "Setting")
+    rows = [setting(**fields) for fields in as_rows(dict(setting.objects.values_list("name", "value")))]
+    setting.objects.all().delete()
+    setting.objects.bulk_create(rows)
+
+
+def move_task_paths(apps: Any, editor: Any) -> None:
+    schedules = apps.get_model("django_q", "Schedule").objects
+    schedules.filter(func="research.runs.housekeeping.tidy").update(func="research.workers.housekeeping.tidy")
+    # A queued task holds no work: it only wakes a worker or tidies. The supervisor queues both again, by today's paths.
+    apps.get_model("django_q", "OrmQ").objects.all().delete()
+
+
+def carry_over(apps: Any, editor: Any) -> None:
+    for step in (
+        keep_dates,
+        keep_readings,
+        retire_namesakes,
+        move_keys,
+        note_context,
+        note_loans,
+        fill_search_text,
+        encrypt_secrets,
+        move_task_paths,
+    ):
+        step(apps, editor)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("research", "0002_new_tables"), ("django_q", "0018_task_success_index")]
+    operations = [migrations.RunPython(carry_over)]
