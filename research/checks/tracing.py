@@ -1,7 +1,7 @@
 """Finds, in whole sources, the passages that a sentence rests on or that contradict it, and checks it by them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -32,6 +32,7 @@ class Searchable:
         self.passages = cut(source, language)
         self.dated = f" ({source.content.published})" if source.content.published else ""
         self.units = {member: unit for unit in units_of(self.passages, source.content.text) for member in unit}
+        self.statements: dict[Passage, Statement] = {}
         self.holding: dict[str, list[Passage]] = defaultdict(list)
         for passage in self.passages:
             for term in set(terms(passage.text, base_language(language))):
@@ -44,6 +45,8 @@ class Trace:
     passages: list[Passage]
     # The share of the claim's words that the passages have.
     share: float
+    # The source speaks of the same thing and says otherwise, rather than being silent on it.
+    contradicts: bool = False
 
 
 class Tracer:
@@ -52,15 +55,15 @@ class Tracer:
         self.claim = Statement(plain(claim), base_language(language), claim=True)
         self.words = frozenset(term for term in self.claim.terms if not term[0].isdigit())
         self.held: dict[Passage, set[str]] = defaultdict(set)
-        scores: Counter[Passage] = Counter()
+        scores: dict[Passage, float] = defaultdict(float)
         for term in sorted(self.claim.terms):
             holding = [passage for source in sources.values() for passage in source.holding.get(term, ())]
             for passage in holding:
                 self.held[passage].add(term)
-                scores[passage] += 1 / (1 + log(len(holding)))  # type: ignore[assignment]
+                scores[passage] += 1 / (1 + log(len(holding)))
         # Across languages no word may be shared, and then a source's opening says most about it.
         rest = (passage for source in sources.values() for passage in source.passages)
-        self.ranked = list(dict.fromkeys([*(passage for passage, _ in scores.most_common()), *rest]))
+        self.ranked = list(dict.fromkeys([*sorted(scores, key=lambda passage: -scores[passage]), *rest]))
 
     def trace(self) -> Trace:
         """The narrowest evidence in which the rules find no fault, or else the passage that comes closest."""
@@ -70,7 +73,7 @@ class Tracer:
                 return traced
         changes = [self.change_from(passage, sentence) for passage, sentence in retold]
         if changes and all(changes) and changes[0]:
-            return Trace(changes[0], [retold[0][0]], 1)
+            return Trace(changes[0], [retold[0][0]], 1, contradicts=True)
         unchanged = [passage for (passage, _), change in zip(retold, changes, strict=True) if not change]
         tried = []
         for passages in self.attempts((unchanged or self.ranked)[0]):
@@ -78,7 +81,9 @@ class Tracer:
             if tried[-1].finding.verdict != "unsupported":
                 return tried[-1]
         # The last attempt has all that could be found, so its fault is the real one.
-        return Trace(tried[-1].finding, tried[-1].passages, tried[0].share)
+        first = tried[0].passages[0]
+        contradicts = bool(retold or self.contested(first, self.missing([self.whole(first)])))
+        return Trace(tried[-1].finding, tried[-1].passages, tried[0].share, contradicts)
 
     def attempts(self, first: Passage) -> Iterator[list[Passage]]:
         yield [first]
@@ -96,6 +101,11 @@ class Tracer:
 
     def evidence(self, passage: Passage, text: str = "") -> str:
         return f"{passage.title}{self.sources[passage.source].dated}\n{text or passage.text}"
+
+    def whole(self, passage: Passage) -> Statement:
+        """Kept, since each missing figure is looked for in all of a source."""
+        kept = self.sources[passage.source].statements
+        return kept.setdefault(passage, Statement(self.evidence(passage), self.claim.language))
 
     def read(self, text: str) -> Statement:
         return read_evidence(text, self.claim.language)
@@ -156,9 +166,8 @@ class Tracer:
             for one in sentences
         )
 
-    def missing(self, texts: Sequence[str]) -> set[int | str]:
-        """The claim's figures and dates, by their place, and its quotations that the texts lack."""
-        items = list(map(self.read, texts))
+    def missing(self, items: Sequence[Statement]) -> set[int | str]:
+        """The claim's figures and dates, by their place, and its quotations that these lack."""
         return {
             *(one.start for one in self.claim.quantities if figure_fit(one, items) < Fit.ROUNDED),
             *(-1 - one.start for one in self.claim.dates if date_fit(one, items) < Fit.ROUNDED),
@@ -167,7 +176,7 @@ class Tracer:
 
     def completed(self, first: Passage) -> list[Passage]:
         """With passages from anywhere in the sources that have the missing figures, and then the missing words."""
-        passages, missing = [first], self.missing([self.evidence(first)])
+        passages, missing = [first], self.missing([self.whole(first)])
         is_foreign = self.read(first.text).written_in != self.claim.language
         contested = self.contested(first, missing)
         for passage in self.ranked:
@@ -175,8 +184,10 @@ class Tracer:
                 break
             # A figure counts only where the text speaks of the same thing.
             if is_foreign or self.held[passage] & self.words:
-                texts = self.rivals_of(contested, passage) if contested else [self.evidence(passage)]
-                if texts and (found := missing - self.missing(texts)):
+                found = missing - self.missing([self.whole(passage)])
+                if found and contested:
+                    found = missing - self.missing(self.rivals_of(contested, passage))
+                if found:
                     passages, missing = [*passages, passage], missing - found
         while not missing and len(passages) < MOST_CITED:
             wanted = self.words.difference(*(self.held[passage] for passage in passages))
@@ -197,11 +208,11 @@ class Tracer:
         is_contested = any(kind_of(one) in others for one in self.claim.quantities if one.start in missing)
         return words if is_contested else frozenset()
 
-    def rivals_of(self, contested: frozenset[str], passage: Passage) -> list[str]:
+    def rivals_of(self, contested: frozenset[str], passage: Passage) -> list[Statement]:
         """Its sentences that fit the claim as well as that one, or tell of another part of it."""
         item = self.read(passage.text)
         return [
-            item.sentence(index)
+            self.read(item.sentence(index))
             for words, index in shared_words(item, self.words)
             if len(words) >= 0.8 * len(contested) or (words - contested and len(words) > 1)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from research.citing.manuscript.parsing import Manuscript
+from research.citing.manuscript.parsing import PASTED, Manuscript
 from research.flow.options import Options
 from research.library.documents import Upload
 from research.library.file_names import stored_name
@@ -19,7 +19,6 @@ from research.refusals import Refused
 from research.runs.submit import Submission
 from research.search.addresses import is_web_address
 
-PASTED = "pasted-report.md"
 
 
 def checking(

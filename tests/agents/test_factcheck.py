@@ -92,4 +92,13 @@ def test_the_page_refuses_a_text_without_sources_and_keeps_it_and_the_example_ne
     assert "attach the sources" in refused.text
     assert "&lt;b&gt;1998" in refused.text
     assert "3 supported, 2 unsupported, 1 unchecked" in client.get(started.url).text
-    assert Query.objects.count() == 1
+    assert client.get(reverse("export", args=[Query.objects.get().pk, "docx"])).status_code == 200
+
+
+def test_a_citation_covers_the_sentences_before_it_only_where_its_source_speaks_of_them(check, web):
+    before = [f"{POWER.replace('240', '420')}.", "The tidal station cost 5 million euros.", "It has 24 turbines."]
+
+    claims = check(text=f"{' '.join(before)} It opened in 1998 ({web.url}/station). {POWER}.")["claims"]
+
+    assert [claim["verdict"] for claim in claims] == ["unsupported", *["unchecked"] * 4]
+    assert [claim["uncited"] for claim in claims] == [False, True, False, False, True]

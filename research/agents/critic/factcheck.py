@@ -7,7 +7,6 @@ from research.agents.critic.judge import Claim, judge_open
 from research.agents.researcher.coverage import unread_lines
 from research.agents.researcher.files import given_sources
 from research.agents.researcher.gathering import announce, read
-from research.agents.researcher.reader import score
 from research.checks.rules import Finding
 from research.checks.tracing import Searchable, Trace, Tracer
 from research.citing.citations import cite
@@ -57,9 +56,6 @@ async def factcheck(run: Run) -> Report:
         await settle(run, await asyncio.to_thread(checker.trace_all))
     report = manuscript.report
     number_references(report, run.sources)
-    for source in run.sources.values():
-        if source.content.text:
-            score(run, source)
     if failed := sum(page.status != "read" for page in pages):
         run.progress.notice(msg("%(failed)s of %(total)s pages could not be read.", failed=failed, total=len(pages)))
     report.written, report.shortfalls = run.today, run.progress.shortfalls
@@ -126,10 +122,10 @@ class Checker:
                 return traced
             sentence.reason = obstacle
             return None
-        around = [*assertion.after, *assertion.before, *self.manuscript.general]
+        around = [*assertion.after, *self.manuscript.general]
         obstacle = self.obstacle(assertion.after)
         traced = self.against(sentence, [*self.readable(around), *self.spare], obstacle)
-        if traced and is_covered(traced.trace, assertion.is_fact):
+        if traced and is_covered(traced, assertion.is_fact):
             return traced
         if not assertion.is_fact:
             sentence.label = True
@@ -163,11 +159,14 @@ class Checker:
         return ""
 
 
-def is_covered(trace: Trace, is_fact: bool) -> bool:
-    """Whether a citation nearby is meant for this sentence too. If its source is silent, the sentence is uncited."""
-    if trace.finding.verdict == "supported":
-        return True
-    return is_fact and trace.share >= SAME_SUBJECT
+def is_covered(traced: Traced, is_fact: bool) -> bool:
+    """Whether a later citation is meant for this sentence too. If its source is silent, the sentence is uncited."""
+    trace, tracer = traced.trace, traced.tracer
+    if trace.finding.verdict != "unchecked":
+        return trace.finding.verdict == "supported" or trace.contradicts
+    # Its figures are all there, which is seldom chance.
+    least = SAME_SUBJECT / 2 if is_fact and tracer.claim.quantities else SAME_SUBJECT
+    return trace.share >= least and (is_fact or len(tracer.words) > 2)
 
 
 async def settle(run: Run, open_: list[Traced]) -> None:

@@ -20,6 +20,8 @@ from research.search.addresses import domain
 from research.text.languages import detect, prose_language
 from research.text.words import UNSPACED
 
+# The name of a text that came without one. It is called by its first words.
+PASTED, TITLE_CHARACTERS = "pasted-report.md", 60
 MAX_LINKS, MAX_WORDS = 300, 50_000
 # Several times what that many words and links need.
 MAX_CHARACTERS = 2_000_000
@@ -37,14 +39,13 @@ NO_SOURCES = msg(
 
 @dataclass
 class Assertion:
-    """A sentence, with the works that it cites itself and those that are cited around it."""
+    """A sentence, with the works that it cites."""
 
     sentence: Sentence
     works: list[Work]
     is_fact: bool
-    # The next citation in its paragraph, which may cover it, and the one before.
+    # The next citation in its paragraph, which may cover it.
     after: list[Work] = field(default_factory=list)
-    before: list[Work] = field(default_factory=list)
 
 
 class Manuscript:
@@ -84,6 +85,9 @@ class Manuscript:
         self.parts = parts
         if parts and isinstance(parts[0], Heading):
             self.report.title = self.line(parts.pop(0).text) or title
+        elif title == PASTED:
+            opening = self.line(prose[: 10 * TITLE_CHARACTERS])
+            self.report.title = opening[:TITLE_CHARACTERS] + "…" * (len(opening) > TITLE_CHARACTERS) or title
 
     def check_size(self, words: int, has_files: bool) -> None:
         if words > MAX_WORDS:
@@ -145,8 +149,6 @@ class Manuscript:
                 assertion.after = assertion.after or self.works_of(found[0].ids)
             return []
         group = [self.assertion(Sentence(text=restored(one.text)), one.ids, not is_item) for one in found]
-        for earlier, later in pairwise(group):
-            later.before = earlier.works or earlier.before
         for later, earlier in pairwise(reversed(group)):
             earlier.after = later.works or later.after
         return [assertion.sentence for assertion in group]

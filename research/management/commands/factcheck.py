@@ -5,12 +5,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from research.citing.manuscript.parsing import PASTED
 from research.config.config_file import ConfigFile
 from research.errors import SettingsError
 from research.library.documents import Upload, uploads_from
 from research.management import arguments, base
 from research.management.commands import research
-from research.runs.factchecks import PASTED, checking, is_address
+from research.runs.factchecks import checking, is_address
 from research.runs.submit import Submission, command_line_owner
 
 
