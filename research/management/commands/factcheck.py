@@ -1,25 +1,18 @@
 import sys
 from argparse import ArgumentParser
 from dataclasses import replace
-from typing import Any
-
-from django.core.management.base import CommandParser
 
 from research.citing.manuscript.parsing import PASTED
 from research.config.config_file import ConfigFile
 from research.errors import SettingsError
 from research.library.documents import Upload, uploads_from
-from research.management import arguments, base
-from research.management.commands import research
+from research.management import arguments, base, running
 from research.runs.factchecks import checking, is_address
 from research.runs.submit import Submission, command_line_owner
 
 
-class Command(research.Command):
+class Command(running.Command):
     help = "Checks someone else's report against its own sources. The result goes to stdout as Markdown."
-
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        return base.Command.create_parser(self, prog_name, subcommand, **kwargs)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add, path = parser.add_argument, arguments.as_path
@@ -27,10 +20,10 @@ class Command(research.Command):
         add("--docs", type=path, action="append", default=[], metavar="PATH", help="Sources to attach. Repeatable.")
         add("--no-model", action="store_true", help="Check by the rules alone, although a model is configured.")
         add("--fresh", action="store_true", help="Changes nothing: a check always reads its sources anew.")
+        add("--config", type=path, metavar="FILE", help="A DeepSeeker configuration file.")
         add("--resume", metavar="ID", help="Go on from that check's last finished step.")
         add("--user", metavar="USERNAME", help="Whose history it joins.")
         self.add_output(parser)
-        parser.set_defaults(config=None, read_rest=None, words=[], question=None)
 
     def submission(self, file: ConfigFile) -> Submission:
         given = self.given
