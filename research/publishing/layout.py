@@ -37,6 +37,7 @@ from research.text.languages import is_rtl
 from research.text.sentences import spans as sentence_spans
 
 MAX_TABLE_ROWS = 200
+LONGEST_QUOTE = 400
 BAND = 3
 
 
@@ -185,8 +186,9 @@ class Layout:
         for citation in sentence.citations[:1]:
             if self.appendices.sources[citation.source].kind == "page":
                 text, language = citation.quote, self.report.language
-                if closest := needed(text, sentence_spans(text, language), sentence.text, language):
-                    return self.say("mark_source", quote=one_line(" … ".join(text[a:b] for a, b in closest)))
+                closest = needed(text, sentence_spans(text, language), sentence.text, language)
+                if 0 < len(quote := " … ".join(text[a:b] for a, b in closest)) <= LONGEST_QUOTE:
+                    return self.say("mark_source", quote=one_line(quote))
         return ""
 
     def calculations(self) -> Iterator[Node]:

@@ -12,6 +12,7 @@ INVISIBLE = re.compile(
 )
 LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 SYMBOL_RUN = re.compile(r"[^\x00-\u02ff\w\s]{60,}")
+FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\w[\w-]* ?[:=].*?)\n\1[ \t]*\n", re.S)
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
 CODE_INDENT = "    "
 

@@ -71,7 +71,9 @@ class Sentence(BaseModel):
         """Its verdict. Analysis and uncited statements are counted apart, unless they are unsupported."""
         if self.verdict == "unsupported":
             return self.verdict
-        return "analysis" if self.kind == "analysis" else "uncited" if self.uncited else self.verdict
+        return (
+            "analysis" if self.kind == "analysis" else "uncited" if self.uncited and not self.edited else self.verdict
+        )
 
     @property
     def working(self) -> str:

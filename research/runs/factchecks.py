@@ -20,7 +20,6 @@ from research.runs.submit import Submission
 from research.search.addresses import is_web_address
 
 
-
 def checking(
     owner: User, report: Upload | str, sources: Sequence[Upload] = (), *, no_model: bool = False
 ) -> Submission:

@@ -45,7 +45,7 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
         publish(job, run, report, version)
         if run.script:
             store_script(job, run.script, version.version)
-        end = {"status": status, "notices": run.progress.notices, "finished": timezone.now()}
+        end = {"status": status, "notices": run.progress.notices, "language": run.language, "finished": timezone.now()}
         Query.objects.filter(pk=job.query.pk).update(**end)
         tell_of_run(job.query, Kind.FINISHED, series(report.shortfalls), inline=job.inline)
 

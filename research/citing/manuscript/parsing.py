@@ -12,7 +12,7 @@ from research.citing.markers import Markers
 from research.citing.structure import BIBLIOGRAPHY, CJK_BREAK, PARSER, Fence, Heading, Item, Table, parts_in
 from research.evidence.sources import Passage
 from research.messages import msg
-from research.reading.parsers.markdown import FRONT_MATTER
+from research.reading.text import FRONT_MATTER
 from research.refusals import Refused
 from research.report.inline import plain, visible
 from research.report.report import Block, Bullets, Code, Grid, Paragraph, Report, Section, Sentence, Subheading

@@ -10,11 +10,10 @@ from research.reading.parsers.builder import Builder
 from research.reading.parsers.html.lines import BLOCKS, lines_of
 from research.reading.parsers.webpage import parse_html, show
 from research.reading.tables.dates import sure_date
-from research.reading.text import clean
+from research.reading.text import FRONT_MATTER, clean
 from research.reading.types import Content
 from research.text.formulas import BETWEEN_DOLLARS, is_formula
 
-FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\w[\w-]* ?[:=].*?)\n\1[ \t]*\n", re.S)
 FIELD = re.compile(r"^(\w+) ?[:=] *(.+)$", re.M)
 TAG = re.compile(r"</?([a-zA-Z][\w-]*)[^<>]*>")
 TAGS = BLOCKS - {"html", "body", "textarea"} | {
