@@ -1,10 +1,12 @@
 """Tell a file's format from its first bytes; only among kinds of text does the name decide. Cheap to import."""
 
 import re
+from importlib.util import find_spec
 from pathlib import PurePath
 from typing import Literal
 
-from research.messages import msg
+from research.messages import counted, msg, series
+from research.reading.text import listed
 from research.reading.types import MAX_FILE_BYTES, Unreadable
 
 Format = Literal["pdf", "picture", "office", "mail", "html", "csv", "markdown", "text"]
@@ -13,6 +15,12 @@ HEAD_BYTES = 1024
 SUPPORTED = msg("PDF, Word, PowerPoint, Excel, OpenDocument, RTF, EPUB, EML, ZIP, CSV, Markdown, HTML or text")
 TOO_LARGE_FILE = msg(
     "The file is larger than the limit of %(limit)s MB. Split it into smaller files.", limit=MAX_FILE_BYTES // 2**20
+)
+LOCKED = msg("The file is locked with a password. Save a copy without one.")
+# The environment that `make` builds has no pip.
+ADD_OCR = msg(
+    "To read scans and pictures, run `%(command)s` in Deertrail's folder and restart it.",
+    command="pip install '.[ocr]'" if find_spec("pip") else "make install EXTRAS=ocr",
 )
 # How the names of hidden files and lock files begin.
 HIDDEN = (".", "~$", "__MACOSX")
@@ -45,6 +53,26 @@ PDF = re.compile(rb"(?:^|[\r\n])(?:\xef\xbb\xbf)?[ \t]*%PDF-\d")
 PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|GIF8[79]a", re.S)
 HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html)", re.I | re.S)
 CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def can_recognise() -> bool:
+    return bool(find_spec("rapidocr") and find_spec("onnxruntime"))
+
+
+def is_picture(name: str) -> bool:
+    return ENDINGS.get(PurePath(name).suffix.lower()) == "picture"
+
+
+def unrecognised(name: str, pictures: list[str]) -> str:
+    """One line for all the pictures of a folder or an archive."""
+    unread = counted(
+        "In %(name)s, %(count)s picture was not read (%(which)s).",
+        "In %(name)s, %(count)s pictures were not read (%(which)s).",
+        len(pictures),
+        name=name,
+        which=listed(pictures),
+    )
+    return series([unread, ADD_OCR])
 
 
 def is_document(head: bytes) -> bool:

@@ -46,3 +46,7 @@ def join_wrapped(lines: list[str]) -> str:
 
 def code_lines(code: str) -> list[str]:
     return [CODE_INDENT + line.rstrip() for line in clean(code).split("\n") if line.strip()]
+
+
+def listed(names: list[str], most: int = 8) -> str:
+    return ", ".join(names[:most] + ["…"] * (len(names) > most))

@@ -125,3 +125,11 @@ def test_a_mail_is_known_by_its_heads_and_a_memo_is_not():
 def test_an_encrypted_mail_is_refused():
     with pytest.raises(Unreadable, match="encrypted"):
         read(b"Subject: x\nContent-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nAAAA", "a.eml")
+
+
+def test_without_the_ocr_extra_pictures_do_not_count_and_share_one_warning(monkeypatch):
+    monkeypatch.setattr(bundles, "can_recognise", lambda: False)
+    content = read(make_zip({"a.txt": "Rent is 7."} | {f"{number}.png": "" for number in range(300)}))
+    [warning] = content.warnings
+    assert warning.startswith("In all.zip, 300 pictures were not read (0.png, ")
+    assert "restart" in warning

@@ -1,4 +1,4 @@
-"""The files in `saved` are one made-up lease and one talk, each saved by LibreOffice in every format."""
+"""The files in `saved` are made up, and each saved by LibreOffice in several formats."""
 
 import io
 import lzma
@@ -100,6 +100,16 @@ def test_a_list_has_the_numbers_that_word_shows(kind, label, shown):
     assert read(saved(document)).text == f"{shown} Rent"
 
 
+@pytest.mark.parametrize("ending", ["doc", "odt", "rtf"])
+def test_white_text_hiding_styles_and_every_kind_of_label_read_as_in_docx(ending):
+    assert read(stored(f"terms.{ending}")).text.removeprefix("# ").split("\n") == [
+        *("Supply terms", "Payment is due in 45 days.", "Product: Valve | Lead time: 12", "End."),
+        *("Article 1 Definitions", "1.01 Goods means valves.", "1.02 Price means the list price.", "(a) net of tax"),
+        *("第一条 租金每月三千元", "第二条 押金两个月", "✓ Delivery", "✗ Installation"),
+        *("Governing law | England", "Renewal | Automatic"),
+    ]
+
+
 def test_a_watermark_and_wrapped_html_are_read():
     document = docx.Document()
     watermark = '<w:pict><v:textpath xmlns:v="urn:schemas-microsoft-com:vml" string="DRAFT"/></w:pict>'
@@ -138,10 +148,12 @@ def test_a_book_has_its_chapters_and_its_details():
         "b.opf": '<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/">'
         f'<metadata>{details}</metadata><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>'
         '</manifest><spine><itemref idref="a"/></spine></package>',
-        "a.xhtml": "<html><body><p>10<sup>6</sup> <del>tons</del><b hidden=''>kg</b>ships</p></body></html>",
+        "a.xhtml": "<html><head><link href='a.css'/></head><body><p>10<sup>6</sup> <del>tons</del>"
+        "<b hidden=''>kg</b>ships, 10<span class='up'>4</span> m<span class='lifted'>3</span></p></body></html>",
+        "a.css": ".up {vertical-align: super} .lifted {font-size: .6em; position: relative; top: -0.33em}",
     }
     content = read(make_zip(book))
-    assert content.text == "# Tides\n10^6 ships"
+    assert content.text == "# Tides\n10^6 ships, 10^4 m³"
     assert (content.title, content.authors, content.published) == ("Tides", ["Harbour Office"], date(2020, 2, 3))
     with pytest.raises(Unreadable, match="DRM"):
         read(make_zip(book | {"META-INF/rights.xml": "", "META-INF/encryption.xml": ""}))

@@ -159,7 +159,8 @@ def test_folders_give_their_documents_sorted_and_once(tmp_path):
     assert find_files([tmp_path, tmp_path / "b.PDF"]) == [tmp_path / name for name in ("a b.txt", "b.PDF", "sub/c.md")]
 
 
-def test_a_folder_gives_its_pictures_but_not_those_that_illustrate_its_documents(tmp_path):
+def test_a_folder_gives_its_pictures_but_not_those_that_illustrate_its_documents(tmp_path, monkeypatch):
+    monkeypatch.setattr("research.reading.files.can_recognise", lambda: True)
     for name in ("scan.JPG", "images/logo.png", "Page_files/a.gif"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()

@@ -162,3 +162,25 @@ def test_an_xls_file_is_read_as_it_is_displayed():
     assert all(f"Value: {shown}" in content.text for shown in ("7.5%", "$1,234.50", "00501", "Mar 2024", "#DIV/0!"))
     assert not any(word in content.text for word in ("secret", "hiddenrow", "struck"))
     assert (content.title, "check this" in content.text, len(content.warnings)) == ("Price list", True, 5)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
+def test_what_lies_on_a_sheet_is_read_or_named(ending):
+    content = read_office(lzma.decompress((Path(__file__).parent / f"saved/sales.{ending}.xz").read_bytes()), "a")
+    lines = content.text.split("\n")
+    assert lines[:3] == ["# Sales", "Region: North | Units: 410", "Region: South | Units: 385"]
+    assert sorted(lines[3:]) == ["[Footer] R&D excluded", "[Header] Unaudited", "[Text box] Figures exclude returns"]
+    assert content.row_at(len(content.text) - 1) is None
+    assert content.warnings == [
+        'In a, sheet "Sales", struck-out or white text in 1 cell was left out (A6).',
+        'In a, sheet "Sales", 1 chart or picture was not read.',
+    ]
+
+
+def test_plain_rows_are_passed_over_without_losing_the_others():
+    cells = ["<c><v>1</v></c>", '<c s="1"><v>0.5</v></c>', '<c s="2"><v>3</v></c>', '<c t="e"><v>#N/A</v></c>']
+    first, *rows = fees(*cells, "<c><f>B2</f></c>", "<c><v>6</v></c>").split("<row>")
+    numbered = workbook(first + "".join(f'<row r="{n}">{row}' for n, row in enumerate(rows, 1)), "0%")
+    assert numbered == workbook("<row>".join([first, *rows]), "0%")
+    assert "Price: 50%" in numbered.text
+    assert len(numbered.warnings) == 2

@@ -7,13 +7,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from research.messages import msg, series
-from research.reading.formats import HIDDEN, TOO_LARGE_FILE, Format, detect_format
+from research.reading.formats import (
+    HIDDEN,
+    LOCKED,
+    TOO_LARGE_FILE,
+    Format,
+    can_recognise,
+    detect_format,
+    is_picture,
+    unrecognised,
+)
 from research.reading.parsers.builder import MAX_CELLS, too_many_cells
 from research.reading.parsers.failures import as_unreadable
 from research.reading.parsers.mail import Mail
-from research.reading.parsers.office import LOCKED, MAX_UNPACKED_BYTES, TOO_LARGE, is_archive
+from research.reading.parsers.office import MAX_UNPACKED_BYTES, TOO_LARGE, is_archive
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Content, Place, Unreadable
 
@@ -24,6 +34,7 @@ SYSTEM_FILES = {"thumbs.db", "desktop.ini"}
 # macOS and Chinese Windows write names in their own charsets without saying so.
 NAME_CHARSETS = ("utf-8", "gb2312")
 
+Member = TypeVar("Member")
 Parse = Callable[[Format, bytes, str, str, str], Content]
 Members = list[tuple[str, Callable[[], bytes]]]
 
@@ -55,13 +66,14 @@ class Bundle:
         if kind == "mail":
             mail = Mail(data)
             letter, members = mail.letter(self.full_name(path)), mail.attachments()
+            members = self.readable(members, path)
             self.count(len(members), 0)
             self.add(letter, path)
             if not path:
                 self.content.title, self.content.authors = letter.title, letter.authors
                 self.content.published = letter.published
         else:
-            members = self.unzipped(data)
+            members = self.unzipped(data, path)
         for name, load in members:
             member = f"{path}/{one_line(name)}" if path else one_line(name)
             try:
@@ -82,11 +94,19 @@ class Bundle:
             raise Unreadable(TOO_LARGE)
         self.files, self.unpacked = self.files + files, self.unpacked + size
 
-    def unzipped(self, data: bytes) -> Members:
+    def readable(self, members: list[tuple[str, Member]], path: str) -> list[tuple[str, Member]]:
+        """Without the `ocr` extra, pictures do not count, and one line names them all."""
+        if can_recognise() or not (pictures := [name for name, _ in members if is_picture(name)]):
+            return members
+        self.content.warnings.append(unrecognised(self.full_name(path), pictures))
+        return [member for member in members if not is_picture(member[0])]
+
+    def unzipped(self, data: bytes, path: str) -> Members:
         archive = open_zip(data)
         entries = sorted(filter(is_document, archive.infolist()), key=lambda entry: entry.filename.casefold())
-        self.count(len(entries), sum(entry.file_size for entry in entries if entry.file_size <= MAX_FILE_BYTES))
-        return [(entry.filename.replace("\\", "/"), partial(unzip, archive, entry)) for entry in entries]
+        named = self.readable([(entry.filename.replace("\\", "/"), entry) for entry in entries], path)
+        self.count(len(named), sum(entry.file_size for _, entry in named if entry.file_size <= MAX_FILE_BYTES))
+        return [(name, partial(unzip, archive, entry)) for name, entry in named]
 
     def add_member(self, member: str, load: Callable[[], bytes], depth: int) -> None:
         if time.thread_time() > self.deadline:

@@ -2,6 +2,7 @@
 
 import re
 
+BLACKED_OUT = "[Blacked out]"
 RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
 PRICE = re.compile(r"[$€£¥] ?\d[\d,]*\.?$")

@@ -6,11 +6,10 @@ import zipfile
 import anydoc
 
 from research.messages import msg
-from research.reading.formats import COMPOUND_FILE, SUPPORTED, ZIP
+from research.reading.formats import COMPOUND_FILE, LOCKED, SUPPORTED, ZIP
 from research.reading.types import Content, Unreadable
 
 MAX_UNPACKED_BYTES = 200 * 1024 * 1024
-LOCKED = msg("The file is locked with a password. Save a copy without one.")
 TOO_LARGE = msg("Unpacked, the file is larger than the limit of %(limit)s MB.", limit=MAX_UNPACKED_BYTES // 2**20)
 PACKAGE_PARTS = {"[Content_Types].xml", "mimetype", "META-INF/container.xml", "word/document.xml", "xl/workbook.xml"}
 

@@ -47,6 +47,11 @@ class SheetBuilder(Builder):
             self.keep_table(grid, table_name, comma_separated=comma_separated)
         self.add_rows(list(waiting.values()), list(waiting), sheet)
 
+    def add_asides(self, lines: list[str], sheet: str) -> None:
+        """They stand in no row."""
+        self.places += [Place(start=len(self.lines), sheet=sheet)] if lines else []
+        self.lines += lines
+
     def add_rows(self, lines: list[str], numbers: list[int], sheet: str) -> None:
         self.places += [
             Place(start=index, sheet=sheet, row=number)

@@ -79,7 +79,7 @@ def test_a_damaged_picture_is_refused(monkeypatch):
         read_picture(photographed("")[:900], "a.jpg")
 
 
-@pytest.mark.skipif(not recognition.can_recognise(), reason="Needs the ocr extra.")
+@pytest.mark.skipif(not scans.can_recognise(), reason="Needs the ocr extra.")
 def test_a_picture_on_its_side_is_read():
     saved = io.BytesIO()
     Image.open(io.BytesIO(photographed(table_at(120, ROWS)))).rotate(90, expand=True).save(saved, "PNG")

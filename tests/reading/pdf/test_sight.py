@@ -27,12 +27,11 @@ def annotation(kind, left, right, entries=""):
         f"q 1 g {HIGH} Q\n",
         f"q 3 Tr {HIGH} Q\n",
         f"{HIGH} q 1 g 125 718 20 14 re f Q\n",
-        f"{HIGH} 125 718 20 14 re f\n",
         f"q 0 0 9 9 re W n {HIGH} Q\n",
         text_at(126, 120, "120", 0.5),
         text_at(700, 120, "120"),
     ],
-    ids=["struck", "white", "unpainted", "covered", "blacked out", "clipped", "tiny", "off the page"],
+    ids=["struck", "white", "unpainted", "covered", "clipped", "tiny", "off the page"],
 )
 def test_struck_and_hidden_text_is_left_out(unseen):
     assert text_of(SEEN + unseen + LOW) == "The price is 95 euros."
@@ -96,3 +95,26 @@ def test_pages_keep_their_printed_numbers_and_the_file_its_date():
     )
     assert [content.printed_number(page) for page in (1, 2, 3)] == numbers
     assert content.published == date(2025, 3, 3)
+
+
+@pytest.mark.parametrize("under", [HIGH, ""])
+def test_a_black_bar_is_marked_whether_or_not_its_text_was_removed(under):
+    assert text_of(f"{SEEN}{under} 125 718 22 13 re f\n{LOW}") == "The price is [Blacked out] 95 euros."
+
+
+def ring(x, radius):
+    r, k = radius, 0.55 * radius
+    arcs = [(r, k, k, r, 0, r), (-k, r, -r, k, -r, 0), (-r, -k, -k, -r, 0, -r), (k, -r, r, -k, r, 0)]
+    curves = (" ".join(f"{step + (x, 725)[n % 2]:.2f}" for n, step in enumerate(arc)) for arc in arcs)
+    return f"{x + r} 725 m {' c '.join(curves)} c "
+
+
+def test_rings_are_boxes_to_tick_once_one_is_ticked():
+    rings = f"{ring(75, 5)} S {ring(125, 5)} S\n" + text_at(84, 120, "Yes") + text_at(134, 120, "No")
+    assert "☐" not in text_of(rings)
+    assert text_of(f"{rings}{ring(125, 3)} f\n") == "☐ Yes ☒ No"
+
+
+def test_the_header_and_footer_of_a_single_page_are_marked():
+    page = text_at(70, 45, "Draft") + SEEN + text_at(70, 805, "Registered in Wales")
+    assert text_of(page) == "[Header] Draft\nThe price is\n[Footer] Registered in Wales"

@@ -1,6 +1,5 @@
 """Write out the blocks that anydoc finds. Only `to_document` is called, which never leaves the machine."""
 
-import re
 from collections.abc import Iterator
 
 import anydoc
@@ -10,11 +9,10 @@ from research.reading.parsers.documents.marks import aside, box
 from research.reading.parsers.documents.writer import Writer, joined
 from research.reading.parsers.html.equations import written
 from research.reading.parsers.notation import numeral
-from research.reading.tables.grids import VALUE_HEAD, Merged, Row, is_figure
+from research.reading.tables.grids import MAX_FACTS, VALUE_HEAD, Merged, Row, is_figure
 
 # Smaller ones are logos and ornaments.
 PICTURE_BYTES = 30_000
-PROPER_NAME = re.compile(r"[A-Z][\w.&'-]*+(?: [A-Z&][\w.&'-]*+)++")
 NUMERALS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 
 
@@ -36,7 +34,7 @@ class Blocks:
         for block in blocks:
             if block.list:
                 for item, marker in markers(block.list):
-                    self.add(item.blocks, label, marker)
+                    self.add(item.blocks, label, marker.translate(self.letters))
             elif block.table and is_layout(block.table):
                 self.add([inner for cell in cells(block.table) for inner in cell.blocks], label)
             elif block.table and is_fact_box(block.table):
@@ -70,7 +68,8 @@ class Blocks:
 
     def parts(self, block: anydoc.Block) -> Iterator[str]:
         if block.list:
-            yield from (marker + text for item, marker in markers(block.list) if (text := self.text(item.blocks)))
+            items = ((marker, self.text(item.blocks)) for item, marker in markers(block.list))
+            yield from (marker.translate(self.letters) + text for marker, text in items if text)
         elif block.table:
             yield from (self.text(cell.blocks) for cell in cells(block.table))
         elif block.kind == "math":
@@ -127,16 +126,15 @@ def is_bold(cell: anydoc.Cell) -> bool:
 
 
 def is_fact_box(table: anydoc.Table) -> bool:
-    """Names and their values, without heads: only the names are bold, or the first value is a proper name."""
+    """Names and their values, without heads: only the names are bold, or nothing sets the first row apart."""
     found = cells(table)
     if len(found) < 4 or any(len(row) != 2 for row in table.grid) or len(found) != 2 * len(table.grid):
         return False
     if any(block.table for cell in found for block in cell.blocks) or is_bold(found[1]):
         return False
-    words = "".join(piece.text or "" for piece in pieces(found[1]))
-    is_name = PROPER_NAME.fullmatch(words) and not VALUE_HEAD.search(words)
-    has_figures = any(is_figure(piece.text or "") for piece in pieces(found[3]))
-    return bool((is_name and not has_figures) or (words and is_bold(found[0]) and is_bold(found[2])))
+    first, *values = ("".join(piece.text or "" for piece in pieces(cell)) for cell in found[1::2])
+    has_heads = VALUE_HEAD.search(first) or 2 * sum(map(is_figure, values)) > len(values) or len(values) > MAX_FACTS
+    return bool(first) and (not has_heads or (is_bold(found[0]) and is_bold(found[2])))
 
 
 def is_layout(table: anydoc.Table) -> bool:

@@ -13,29 +13,18 @@ from itertools import accumulate, pairwise
 
 from olefile import OleFileIO
 
-from research.reading.parsers.documents.marks import (
-    FILLED,
-    GONE,
-    LOWERED,
-    RAISED,
-    RAISED_BY,
-    UNREAD_FORMULA,
-    Look,
-    aside,
-    between,
-    box,
-)
+from research.reading.parsers.documents.doc_styles import REMOVALS, SYMBOL, Properties, Styles, has_any, is_white
+from research.reading.parsers.documents.marks import FILLED, GONE, UNREAD_FORMULA, Look, aside, between, box
 from research.reading.parsers.documents.writer import joined
 
 WORD_97 = 0xC1
 # Entries of the file's list of tables.
-FORMATS, FONTS, HEADERS, PIECES = 12, 15, 11, 33
+STYLES, HEADERS, RUNS, PARAGRAPHS, FONTS, PIECES, SHAPES, MARGIN_SHAPES, LISTS = 1, 11, 12, 13, 15, 33, 40, 41, 73
 # Stories, which follow the main text.
 MARGINS, COMMENTS, BOXES, MARGIN_BOXES = 2, 4, 6, 7
-# Deleted and hidden; struck once and twice.
-REMOVALS, STRIKES = (0x0800, 0x083C), (0x0837, 0x2A53)
-SCRIPT, HEIGHT, FONT, SYMBOL, FIELD_DATA = 0x2A48, 0x4845, 0x4A4F, 0x6A09, 0x6A03
-OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
+FIELD_DATA = 0x6A03
+# Stand-ins for the characters of lists' labels begin here.
+LABEL_CODES = 0xF100
 CHOICE_FIELD = re.compile("\x13 ?FORM(?:CHECKBOX|DROPDOWN) *(\x01)\x14?\x15")
 INSTRUCTION = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
 
@@ -45,9 +34,10 @@ class Doc:
         self.file = io.BytesIO(data)
         self.ole = OleFileIO(self.file, write_mode=True)
         self.main = bytearray(self.ole.openstream("WordDocument").read())
-        self.table = self.ole.openstream("1Table" if self.main[11] & 2 else "0Table").read()
+        self.table_name = "1Table" if self.main[11] & 2 else "0Table"
+        self.table = bytearray(self.ole.openstream(self.table_name).read())
         self.data = self.ole.openstream("Data").read() if self.ole.exists("Data") else b""
-        self.fonts = list(font_names(self.entry(FONTS)))
+        self.styles = Styles(self.entry(STYLES), self.entry(FONTS))
         self.letters: dict[int, str] = {}
         # What each character shows as.
         self.shown: list[str] = []
@@ -58,11 +48,16 @@ class Doc:
         return bytes(self.table[start : start + size])
 
     def rewritten(self) -> bytes:
-        pieces, runs = list(self.pieces()), sorted(self.runs(), key=lambda run: run[0])
+        pieces, runs = list(self.pieces()), self.styles.runs(bytes(self.main), self.entry(RUNS), self.entry(PARAGRAPHS))
         whole = "".join(text for _, _, text in pieces)
         places = [(start + width * index, width) for start, width, text in pieces for index in range(len(text))]
-        starts, looks = [start for start, _ in runs], [self.look(found) for _, found in runs]
+        starts = [start for start, _ in runs]
         owners = [bisect_right(starts, position) - 1 for position, _ in places]
+        whites = [is_white(found) for _, found in runs]
+        has_shapes = bool(self.entry(SHAPES) or self.entry(MARGIN_SHAPES))
+        # Where most text is white, the page has a colour.
+        is_on_paper = not has_shapes and 2 * sum(whites[run] for run in owners) < len(owners)
+        looks = [self.styles.look(found, is_on_paper) for _, found in runs]
         self.shown = [show(letter, looks[run], runs[run][1]) for letter, run in zip(whole, owners, strict=True)]
         for field in CHOICE_FIELD.finditer(whole):
             run = owners[field.start(1)]
@@ -75,7 +70,16 @@ class Doc:
         for anchor, remark in zip(re.finditer("\x05", whole), self.comments, strict=False):
             self.shown[anchor.start()] = remark
         self.put_stand_ins(whole, places)
+        if self.entry(LISTS):
+            self.mark_labels()
         return self.file.getvalue()
+
+    def mark_labels(self) -> None:
+        codes: dict[str, int] = {}
+        for at, shown in self.styles.label_changes(self.table, *struct.unpack_from("<I", self.main, 154 + 8 * LISTS)):
+            self.table[at : at + 2] = codes.setdefault(shown, LABEL_CODES + len(codes)).to_bytes(2, "little")
+        self.letters |= {code: shown for shown, code in codes.items()}
+        self.ole.write_stream(self.table_name, bytes(self.table))
 
     def put_stand_ins(self, whole: str, places: list[tuple[int, int]]) -> None:
         changes = [change for change in zip(places, whole, self.shown, strict=True) if change[1] != change[2]]
@@ -108,26 +112,6 @@ class Doc:
             else:
                 yield start, 2, "".join(map(chr, struct.unpack_from(f"<{last - first}H", self.main, start)))
 
-    def runs(self) -> Iterator[tuple[int, dict[int, bytes]]]:
-        """Where each run is stored, and its formatting."""
-        yield 0, {}
-        table = self.entry(FORMATS)
-        count = (len(table) - 4) // 8
-        for number in struct.unpack_from(f"<{count}I", table, 4 * count + 4):
-            page = bytes(self.main[512 * number : 512 * number + 512])
-            for index, start in enumerate(struct.unpack_from(f"<{page[511]}I", page)):
-                at = 2 * page[4 * page[511] + 4 + index]
-                yield start, dict(properties(page[at + 1 : at + 1 + page[at]])) if at else {}
-
-    def look(self, found: dict[int, bytes]) -> Look:
-        font = int.from_bytes(found.get(SYMBOL, found.get(FONT, b"\xff\xff"))[:2], "little")
-        is_lifted = int.from_bytes(found.get(HEIGHT, b""), "little", signed=True) >= RAISED_BY
-        return Look(
-            is_gone=has_any(found, REMOVALS + STRIKES),
-            script={b"\x01": RAISED, b"\x02": LOWERED}.get(found.get(SCRIPT, b""), RAISED if is_lifted else ""),
-            font=self.fonts[font] if font < len(self.fonts) else "",
-        )
-
     def asides(self) -> tuple[str, str]:
         """What goes before the main text, and what after it."""
         margins, table = self.story(MARGINS), self.entry(HEADERS)
@@ -149,11 +133,7 @@ def is_rewritable(data: bytes) -> bool:
     return int.from_bytes(head[2:4], "little") >= WORD_97 and not head[11] & 1
 
 
-def has_any(found: dict[int, bytes], switches: tuple[int, ...]) -> bool:
-    return any(found.get(code) in (b"\x01", b"\x81") for code in switches)
-
-
-def show(letter: str, look: Look, found: dict[int, bytes]) -> str:
+def show(letter: str, look: Look, found: Properties) -> str:
     # Control characters carry the structure. A note goes with its mark, and a paragraph's number with its end.
     if letter < " " and letter != "\t":
         return GONE if letter in "\x02\r" and has_any(found, REMOVALS) else letter
@@ -182,21 +162,6 @@ def choice(data: bytes) -> str:
         string(1)
     stream.read(6)
     return between(FILLED, [string(0) for _ in range(chosen + 1)][-1])
-
-
-def properties(data: bytes) -> Iterator[tuple[int, bytes]]:
-    while len(data) > 2:
-        code = int.from_bytes(data[:2], "little")
-        end = 2 + (OPERAND_BYTES[code >> 13] or data[2] + 1)
-        yield code, data[2:end]
-        data = data[end:]
-
-
-def font_names(table: bytes) -> Iterator[str]:
-    at = 4
-    while at < len(table):
-        yield table[at + 40 : at + 1 + table[at]].decode("utf-16-le", "replace").partition("\0")[0]
-        at += 1 + table[at]
 
 
 def plain(shown: list[str]) -> str:

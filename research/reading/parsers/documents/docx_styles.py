@@ -1,13 +1,12 @@
 """How the runs and the list numbers of a DOCX look."""
 
-from research.reading.parsers.documents.marks import CHINESE, LOWERED, PADDED, RAISED, RAISED_BY, Look
+from research.reading.parsers.documents.marks import CHINESE, LOWERED, PADDED, RAISED, RAISED_BY, TICKS, Look
 from research.reading.parsers.documents.package import Element, attribute, local, sibling_tag
 
 SCRIPTS = {"superscript": RAISED, "subscript": LOWERED}
 NUMBER_MARKS = {"decimalZero": PADDED} | dict.fromkeys(
     ("chineseCounting", "chineseCountingThousand", "japaneseCounting", "taiwaneseCountingThousand"), CHINESE
 )
-TICKS = set("✓✔✗✘☐☑☒")
 
 
 class Styles:

@@ -14,9 +14,13 @@ RAISED, LOWERED, FILLED, SLIDE, ASIDE, ASIDE_END = map(chr, range(0xFDD0, 0xFDD6
 GONE = "\ufdd6"
 # anydoc makes a space of a tab, and "12 300" is another figure than 12 and 300.
 TAB = "\ufdd7"
-# Before a list's number: it shows as 01, or in Chinese.
-PADDED, CHINESE = "\ufdd8", "\ufdd9"
-ANY_MARK = re.compile("[\ufdd0-\ufdd9]")
+# Beside a list's number: it shows as 01, in Chinese, or not at all.
+PADDED, CHINESE, UNNUMBERED = "\ufdd8", "\ufdd9", "\ufddb"
+# Around a list's number or bullet, where it stands in the text.
+LABEL = "\ufdda"
+ANY_MARK = re.compile("[\ufdd0-\ufddb]")
+# Unlike other bullets, these say something.
+TICKS = set("✓✔✗✘☐☑☒")
 # Text that is lifted by so many half points is a superscript.
 RAISED_BY = 4
 UNREAD_FORMULA = "[Formula, not read]"

@@ -5,9 +5,13 @@ import re
 from lxml import etree
 
 from research.reading.parsers.documents.marks import (
+    CHINESE,
     FILLED,
+    PADDED,
     SLIDE,
     TEXT_BOX,
+    TICKS,
+    UNNUMBERED,
     Look,
     aside,
     between,
@@ -23,6 +27,7 @@ from research.reading.parsers.documents.package import (
     attributes,
     local,
     replace,
+    resolved,
     sibling_tag,
 )
 from research.reading.parsers.documents.writer import joined
@@ -31,7 +36,9 @@ TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 RUNS = {TEXT + name for name in ("p", "h", "span", "a")}
 POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt)")
+STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 HEIGHTS = {"super": "1", "sub": "-1"}
+NUMBER_MARKS = {"01": PADDED, "一,": CHINESE}
 
 
 class Styles:
@@ -65,6 +72,12 @@ def prepare_odf(package: Package) -> list[int]:
         replace(tab, "\t")
     for title in [line for line in body.iterchildren(TEXT + "p") if styles.name(line) == "Title"]:
         title.tag = TEXT + "h"
+    for number in body.findall(".//{*}notes//{*}page-number"):
+        replace(number)
+    show_charts(package, body)
+    show_numbers(shared, content)
+    if local(body.tag) == "text" and is_on_paper(body, shared):
+        hide_white(body, styles)
     show_runs(body, styles, {})
     for remark in list(body.iter("{*}annotation")):
         text = comment(remark.findtext("{*}creator"), text_of(remark))
@@ -92,10 +105,9 @@ def show_runs(element: Element, styles: Styles, inherited: dict[str, str]) -> No
     found = inherited | styles.of(element) if element.tag in RUNS else inherited
     # A note has its own formatting, whatever that of its mark.
     found = {} if local(element.tag) in ("note", "annotation", "frame") else found
-    height = found.get("text-position", "0").split()[0].rstrip("%")
     look = Look(
-        is_gone=found.get("display") == "none" or found.get("text-line-through-style", "none") != "none",
-        script=script_of(float(HEIGHTS.get(height, height))),
+        is_gone=found.get("display") == "none" or is_struck(found),
+        script=script_of(height_of(found)),
         font=(found.get("font-name") or found.get("font-family", "")).removesuffix("1"),
     )
     for child in list(element):
@@ -107,6 +119,59 @@ def show_runs(element: Element, styles: Styles, inherited: dict[str, str]) -> No
         show_runs(child, styles, found)
         if element.tag in RUNS:
             child.tail = look.show(child.tail or "")
+
+
+def is_struck(properties: dict[str, str]) -> bool:
+    return properties.get("text-line-through-style", "none") != "none"
+
+
+def is_white(properties: dict[str, str]) -> bool:
+    is_bare = properties.get("background-color", "transparent").lower() in ("transparent", "#ffffff")
+    return properties.get("color", "").lower() == "#ffffff" and is_bare and properties.get("fill", "none") == "none"
+
+
+def height_of(properties: dict[str, str]) -> float:
+    height = properties.get("text-position", "0").split()[0].rstrip("%")
+    return float(HEIGHTS.get(height, height))
+
+
+def is_on_paper(body: Element, shared: Element) -> bool:
+    """No picture or colour can lie behind the text."""
+    layouts = map(attributes, shared.iter("{*}page-layout-properties", "{*}drawing-page-properties"))
+    backdrops = (shape for part in (body, shared) for shape in part.iter("{*}frame", "{*}custom-shape", "{*}section"))
+    return next(backdrops, None) is None and all(is_white(layout | {"color": "#ffffff"}) for layout in layouts)
+
+
+def hide_white(body: Element, styles: Styles) -> None:
+    for line in body.iter(TEXT + "p", TEXT + "h"):
+        for run in line.iter(*RUNS) if next(line.iterancestors("{*}table"), None) is None else ():
+            if not len(run) and is_white(styles.of(line) | styles.of(run)):
+                run.text = Look(is_gone=True).show(run.text or "")
+
+
+def show_numbers(*parts: Element) -> None:
+    """anydoc drops bullets, also those that are ticks, and knows few kinds of numbers."""
+    for part in parts:
+        for level in part.iter(TEXT + "list-level-style-number", TEXT + "outline-level-style"):
+            if mark := NUMBER_MARKS.get(attribute(level, "num-format")[:2]):
+                level.set(STYLE + "num-suffix", mark + attribute(level, "num-suffix"))
+        for level in part.iter(TEXT + "list-level-style-bullet"):
+            font = attribute(level.find("{*}text-properties"), "font-name").removesuffix("1")
+            if (bullet := Look(font=font).show(attribute(level, "bullet-char"))) in TICKS:
+                level.tag = TEXT + "list-level-style-number"
+                level.attrib.update({STYLE + "num-format": "1", STYLE + "num-prefix": bullet + UNNUMBERED})
+                level.set(STYLE + "num-suffix", "")
+
+
+def show_charts(package: Package, body: Element) -> None:
+    """Each is a document of its own, with a table of its values."""
+    for chart in body.findall(".//{*}frame/{*}object"):
+        inner = package.part(resolved("", attribute(chart, "href")) + "/content.xml").find(".//{*}chart/{*}chart")
+        if inner is not None:
+            etree.strip_elements(inner, "{*}g", with_tail=False)
+            chart.tag = sibling_tag(chart, "text-box")
+            chart[:] = [*inner.iterfind(".//{*}title/{*}p"), *inner.iterfind("{*}table")]
+            chart.getparent()[:] = [chart]
 
 
 def is_hidden(element: Element) -> bool:

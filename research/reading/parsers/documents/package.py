@@ -35,7 +35,7 @@ class Package:
         """The parts of a kind that a part refers to, by the reference's id. The package itself is named ""."""
         folder, base = posixpath.split(name)
         return {
-            link.get("Id"): posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target"))))[1:]
+            link.get("Id"): resolved(name, link.get("Target"))
             for link in self.part(posixpath.join(folder, "_rels", f"{base}.rels"))
             if link.get("Type", "").endswith(f"/{kind}")
         }
@@ -50,6 +50,11 @@ class Package:
                 is_changed = name in self.trees
                 archive.writestr(name, etree.tostring(self.trees[name]) if is_changed else self.archive.read(name))
         return buffer.getvalue()
+
+
+def resolved(name: str, target: str) -> str:
+    """The part that another one refers to."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(name), unquote(target)))[1:]
 
 
 def as_numbers(entity: re.Match[bytes]) -> bytes:

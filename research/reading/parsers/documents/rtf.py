@@ -7,6 +7,7 @@ from research.reading.parsers.documents.marks import (
     ASIDE,
     ASIDE_END,
     FILLED,
+    LABEL,
     LOWERED,
     RAISED,
     RAISED_BY,
@@ -30,9 +31,12 @@ FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+-?\d* ?|\s)*+(?:\{[^{}]*\})*+([^\\{};]+)(
 ASIDES = {"annotation": "Comment"} | {
     kind + page: kind.title() for kind in ("header", "footer") for page in ("", "l", "r", "f")
 }
-NOT_TEXT = {"fonttbl", "colortbl", "stylesheet", "info", "pict", "listtext", "pntext", "sp"}
+NOT_TEXT = {"fonttbl", "colortbl", "stylesheet", "info", "pict", "pntext", "sp"}
 BREAKS = {"par", "cell", "row", "nestcell", "line"}
 STRUCTURE = {"pard", "intbl", "trowd", "cellx", "itap", "s", "ls", "ilvl", "outlinelevel", "shptxt"}
+# What white text may be seen against, in a paragraph and in a run.
+PARAGRAPH_GROUNDS, RUN_GROUNDS = {"intbl", "cbpat", "shading"}, {"chcbpat", "chshdng", "highlight", "cb"}
+BACKDROP = re.compile(r"\\(?:shp|background|do)\b")
 SCRIPTS = {"super": RAISED, "up": RAISED, "sub": LOWERED, "nosupersub": ""}
 SIGNS = {"emdash", "endash", "bullet", "lquote", "rquote", "ldblquote", "rdblquote"}
 
@@ -42,6 +46,8 @@ class Group:
     look: Look = field(default_factory=Look)
     # Which of hidden and deleted are switched on.
     removals: frozenset[str] = frozenset()
+    is_white: bool = False
+    grounds: frozenset[str] = frozenset()
     # How many characters follow a Unicode one, for readers that know none.
     fallbacks: int = 1
     is_text: bool = True
@@ -57,6 +63,10 @@ class Rewriter:
     def __init__(self, source: str) -> None:
         self.source, self.position = source, 0
         self.fonts = {int(number): name.strip() for number, name in reversed(FONT.findall(source[:200_000]))}
+        colours = "" if BACKDROP.search(source) else source.partition("\\colortbl")[2].partition("}")[0]
+        self.whites = {number for number, colour in enumerate(colours.split(";")) if colour.count("255") == 3}
+        # Where each item's number is stored as it was shown, anydoc need not work it out.
+        self.has_labels = "\\listtext" in source
         self.groups = [Group()]
         self.author = self.field_value = ""
 
@@ -87,7 +97,7 @@ class Rewriter:
         group = self.groups[-1]
         if not group.is_text:
             return source
-        if group.removals:
+        if group.removals or (group.is_white and not group.grounds):
             return "{}"
         if text and symbol_font(group.look.font):
             return encoded(group.look.show(text))
@@ -107,7 +117,11 @@ class Rewriter:
             self.change(is_aside=True, look=Look(), removals=frozenset(), ending=encoded(ASIDE_END))
             author, self.author = self.author, ""
             return f"{encoded(ASIDE)}[{ASIDES[word]}{author and ' by '}{author}] "
-        if group.is_aside and word in BREAKS | STRUCTURE:
+        if word == "listtext":
+            self.change(is_aside=True, ending=encoded(LABEL))
+            return encoded(LABEL)
+        self.note_colours(word, number)
+        if (group.is_aside and word in BREAKS | STRUCTURE) or (word == "ls" and self.has_labels):
             return "{ }" if word in BREAKS else "{}"
         if word == "par" and group.removals:
             return "{}"
@@ -120,6 +134,17 @@ class Rewriter:
         if word in NOT_TEXT or (source.startswith("\\*") and word not in ("shpinst", "footnote")):
             self.change(is_text=False)
         return source
+
+    def note_colours(self, word: str, number: int) -> None:
+        grounds = self.groups[-1].grounds
+        if word == "cf":
+            self.change(is_white=number in self.whites)
+        elif word == "plain":
+            self.change(is_white=False, grounds=grounds - RUN_GROUNDS)
+        elif word == "pard":
+            self.change(grounds=grounds - PARAGRAPH_GROUNDS)
+        elif number and (word in PARAGRAPH_GROUNDS or word in RUN_GROUNDS):
+            self.change(grounds=grounds | {word})
 
     def note(self, word: str, number: int) -> None:
         """Keep what the command means for the text after it."""

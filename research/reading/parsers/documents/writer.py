@@ -12,11 +12,14 @@ from research.reading.parsers.documents.marks import (
     CHINESE,
     FILLED,
     GONE,
+    LABEL,
     LOWERED,
     PADDED,
     RAISED,
     SLIDE,
     TAB,
+    TICKS,
+    UNNUMBERED,
 )
 from research.reading.parsers.notation import lowered, raised
 from research.reading.tables.grids import Row
@@ -28,7 +31,8 @@ SCRIPTS = re.compile(f"([{RAISED}{LOWERED}])(.*?)\\1", re.S)
 VALUES = re.compile(f"{FILLED}(.*?){FILLED}", re.S)
 SLIDES = re.compile(rf"{SLIDE}(\d+){SLIDE}")
 TAB_IN_FIGURES = re.compile(rf"(?<=\d) *+{TAB}[ {TAB}]*+(?=\d)")
-LIST_NUMBERS = re.compile(rf"([{PADDED}{CHINESE}])(\d*)")
+LIST_NUMBERS = re.compile(rf"(\d{{0,3}})([{PADDED}{CHINESE}{UNNUMBERED}])(\d*)")
+LABELS = re.compile(rf"{LABEL}([^{LABEL}]*){LABEL}(?=\s*(\S?))")
 CLAUSE = re.compile(r"\d+\.[\d ]")
 BARE_LABEL = re.compile(r"\[(Header|Footer|Text box|Speaker notes|Comment[^]]*)\]")
 MARGIN = re.compile(r"(\[(?:Header|Footer)\] )(.*)")
@@ -76,10 +80,7 @@ class Writer:
 
     def resolved(self, text: str) -> str:
         self.asides += ASIDES.findall(text)
-        text = ASIDES.sub("", text).replace(GONE, "").replace(RAISED * 2, "").replace(LOWERED * 2, "")
-        text = VALUES.sub(lambda value: f"[Filled in: {value[1].strip()}]" if value[1].strip() else " ", text)
-        text = LIST_NUMBERS.sub(styled_number, TAB_IN_FIGURES.sub(" | ", text).replace(TAB, " "))
-        return one_line(ANY_MARK.sub("", SCRIPTS.sub(scripted, text)))
+        return unmarked(ASIDES.sub("", text))
 
     def add_asides(self) -> None:
         # A merged cell brings its asides once for each column.
@@ -100,6 +101,14 @@ class Writer:
         return content
 
 
+def unmarked(text: str) -> str:
+    text = text.replace(GONE, "").replace(RAISED * 2, "").replace(LOWERED * 2, "")
+    text = VALUES.sub(lambda value: f"[Filled in: {value[1].strip()}]" if value[1].strip() else " ", text)
+    text = LABELS.sub(telling_label, TAB_IN_FIGURES.sub(" | ", text).replace(TAB, " "))
+    text = LIST_NUMBERS.sub(styled_number, text)
+    return one_line(ANY_MARK.sub("", SCRIPTS.sub(scripted, text)))
+
+
 def scripted(found: re.Match[str]) -> str:
     before, after = (
         found.string[max(found.start() - 20, 0) : found.start()],
@@ -111,10 +120,18 @@ def scripted(found: re.Match[str]) -> str:
     return found[2].replace(text, raised(before, text, after) if found[1] == RAISED else lowered(before, text))
 
 
+def telling_label(found: re.Match[str]) -> str:
+    """No bullet, of which Word's second is the letter o, and no number of an item that is gone."""
+    label = found[1].strip()
+    is_telling = label in TICKS or (label != "o" and any(map(str.isalnum, label)))
+    return f"{label} " if is_telling and found[2] else ""
+
+
 def styled_number(found: re.Match[str]) -> str:
-    if found[1] == PADDED or not 0 < len(found[2]) < 3:
-        return found[2].zfill(2) if found[2] else ""
-    tens, ones = (" 一二三四五六七八九"[digit].strip() for digit in divmod(int(found[2]), 10))
+    number = "" if found[2] == UNNUMBERED else found[1] + found[3]
+    if found[2] == PADDED or not 0 < len(number) < 3:
+        return number and number.zfill(2)
+    tens, ones = (" 一二三四五六七八九"[digit].strip() for digit in divmod(int(number), 10))
     return f"{tens.removeprefix('一')}十{ones}" if tens else ones
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from research.reading.parsers.html.equations import replace
-from research.reading.parsers.html.styles import Style
+from research.reading.parsers.html.styles import Style, script_tag
 from research.reading.parsers.notation import lowered, numeral, raised
 from research.reading.text import one_line
 
@@ -19,8 +19,8 @@ NUMERALS |= {"lower-roman": "i", "upper-roman": "I", "none": "", "disc": ""}
 
 def write_notation(tree: Any, styles: dict[Any, Style]) -> None:
     for element, style in styles.items():
-        if element.tag in ("span", "font") and style.get("vertical-align") in ("super", "sub"):
-            element.tag = style["vertical-align"][:3]
+        if element.tag in ("span", "font"):
+            element.tag = script_tag(style) or element.tag
         generated = style.get("::before", "") + style.get("::after", "")
         if element.tag != "a" and (sign := re.search(r"[✓✔✗✘✕]|\\(271[3-8])", generated)):
             element.text = f"{chr(int(sign[1], 16)) if sign[1] else sign[0]} {element.text or ''}"

@@ -25,10 +25,12 @@ RELEVANT = re.compile(r"display|visib|text-deco|list-style|clip|vertical-a|opaci
 # A rule that hides, strikes, raises, numbers or ticks.
 TELLING = re.compile(
     r"line-through|list-style[^;]*(?:alpha|latin|roman)|counter|[✓✔✗✘✕]|\\271[3-8]|(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|clip"
-    r"|vertical-align\s*:\s*su|(?:opacity|font-size|(?:max-)?height)\s*:\s*0(?!\.)|(?:left|top|text-indent)\s*:\s*-\d{3}"
+    r"|vertical-align\s*:\s*su|top\s*:\s*-?0?\.[3-6]\d*em"
+    r"|(?:opacity|font-size|(?:max-)?height)\s*:\s*0(?!\.)|(?:left|top|text-indent)\s*:\s*-\d{3}"
     r"|color\s*:\s*transparent|^\s*color\s*:\s*(?:white|#fff))",
     re.I,
 )
+SHIFT = re.compile(r"-?0?\.[3-6]\d*em")
 OVERRULING = re.compile(r"display|visibility|text-decoration|list-style|opacity", re.I)
 NAMES = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
 # What these names mean in the common frameworks, whose rules are in other files.
@@ -64,6 +66,13 @@ def styles_of(tree: Any) -> dict[Any, Style]:
         if style:
             styles[element] = style
     return styles
+
+
+def script_tag(style: Style) -> str:
+    """Which of sup and sub the style stands for, if any."""
+    if style.get("position") == "relative" and "font-size" in style and SHIFT.fullmatch(top := style.get("top", "")):
+        return "sup" if top.startswith("-") else "sub"
+    return {"super": "sup", "sub": "sub"}.get(style.get("vertical-align", ""), "")
 
 
 def customary(element: Any) -> Style:

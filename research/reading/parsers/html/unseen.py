@@ -6,6 +6,7 @@ from typing import Any
 from lxml import etree
 
 from research.reading.parsers.html.styles import Style
+from research.reading.parsers.notation import BLACKED_OUT
 
 NEVER_SHOWN = ("script", "style", "template", "iframe", "datalist", "rp", "rt", "video", "audio", "del", "s", "strike")
 FOLD = re.compile(r"accordi|collaps|faq|answer|tab-?(pane|content)|spoiler|toggle|expand|read-?more|more-text", re.I)
@@ -13,6 +14,7 @@ OPENERS = etree.XPath(
     "//@aria-controls | //@data-target | //@data-bs-target | //a/@href[starts-with(., '#')]", smart_strings=False
 )
 WHITE = {"white", "#fff", "#ffffff", "rgb(255,255,255)"}
+BLACK = {"black", "#000", "#000000", "rgb(0, 0, 0)", "rgb(0,0,0)"}
 NOTHING = re.compile(r"0(\.0*)?[a-z%]*")
 FAR_AWAY = re.compile(r"-(\d{4,}|[5-9]\d\d)")
 
@@ -25,7 +27,9 @@ def drop_unseen(tree: Any, styles: dict[Any, Style]) -> None:
     for element in [element for element in tree.iterdescendants() if element in styles and element.tag != "body"]:
         style = styles[element]
         if "line-through" in style.get("text-decoration", "") or is_unreadable(element, style, on_white):
+            is_blacked_out = {style.get("color"), style.get("background-color", style.get("background"))} <= BLACK
             element.clear(keep_tail=True)
+            element.text = BLACKED_OUT if is_blacked_out else None
         elif is_hidden(style):
             if not is_folded(element, opened) and not awaits_script(element):
                 drop(element)
@@ -63,7 +67,7 @@ def is_unreadable(element: Any, style: Style, on_white: bool) -> bool:
         NOTHING.fullmatch(style.get("font-size", ""))
         or (style.get("opacity") == "0" and not moves)
         or (colour == "transparent" and not any(name.endswith("background-clip") for name in style))
-        or (colour.startswith(("#", "rgb")) and colour == ground)
+        or (colour.startswith(("#", "rgb", "black")) and colour == ground)
         or (colour in WHITE and (on_white or ground in WHITE))
     )
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
-from pypdfium2 import PdfMatrix, raw
+from pypdfium2 import raw
 
-from research.reading.parsers.pdf import calls
+from research.reading.parsers.notation import BLACKED_OUT
+from research.reading.parsers.pdf.boxes import TICKED, UNTICKED, black_bars, drawn_boxes
 from research.reading.parsers.pdf.calls import wide_text
-from research.reading.parsers.pdf.drawing import Drawing, Patch, points_of
+from research.reading.parsers.pdf.drawing import Drawing, Patch
 from research.reading.parsers.pdf.lines import lines_of
 from research.reading.parsers.pdf.shapes import Box, Rule, Word, area, turned
 from research.reading.parsers.pdf.sight import Rows
@@ -17,16 +17,14 @@ from research.reading.text import one_line
 
 UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 PASSWORD = 1 << 13
-TICKED, UNTICKED = "☒", "☐"
 MAX_QUOTE = 120
-# More small shapes than these are a chart's points, or letters drawn as outlines.
-MAX_SMALL = 400
 
 
 class Annotations:
     def __init__(self, page: Any, drawing: Drawing) -> None:
         self.form, self.drawing = page.formenv.raw if page.formenv else None, drawing
         self.strikes: list[Rule] = []
+        self.covers: list[Box] = []
         # Each with its box, its text and the name that the form gives it.
         self.fields: list[tuple[Box, str, str]] = []
         # Each with the boxes of the text that it is about, its author and its text.
@@ -54,6 +52,7 @@ class Annotations:
             self.strikes += [Rule(0.45 * top + 0.55 * bottom, x0, x1) for x0, top, x1, bottom in marked or [box]]
         elif kind in (raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_REDACT, raw.FPDF_ANNOT_FREETEXT):
             self.drawing.patches.append(Patch(box, math.inf))
+            self.covers += [box] * (kind != raw.FPDF_ANNOT_FREETEXT)
         if kind == raw.FPDF_ANNOT_FREETEXT and text:
             self.fields.append((box, f"[Added: {text}]", ""))
         elif kind == raw.FPDF_ANNOT_STAMP and (stamp := text or entry(annotation, "Subj") or entry(annotation, "Name")):
@@ -97,9 +96,11 @@ class Annotations:
             comments.append(f"[{kind} on “{quote}”] {text}" if quote else f"[{kind}] {text}")
         return comments
 
-    def filled(self, words: list[Word]) -> list[Word]:
+    def filled(self, words: list[Word], hidden: set[Word]) -> list[Word]:
         """Each value stands by its label, and not at the page's end, where the file keeps it."""
         fields = self.fields + list(drawn_boxes(self.drawing, words))
+        covers = [box for box in self.covers if any(word.is_in(box) for word in hidden)]
+        fields += [(box, BLACKED_OUT, "") for box in black_bars(self.drawing, covers, words, hidden)]
         for box, value, name in sorted(fields, key=lambda field: (round(field[0][1] / 6), field[0][0])):
             words = with_field(words, box, value, name)
         return words
@@ -134,37 +135,3 @@ def with_field(words: list[Word], box: Box, value: str, name: str) -> list[Word]
         near = words[place - 1] if place else Word("", 0, 0, 0, 10)
         word = Word(value, left, right, min(bottom - 2, top + 14), near.size, order=near.order)
     return [*words[:place], word, *words[place:]]
-
-
-def drawn_boxes(drawing: Drawing, words: list[Word]) -> Iterator[tuple[Box, str, str]]:
-    """A printed form has squares for its boxes, and a ticked one has a shape or a cross in it."""
-    small = drawing.small if len(drawing.small) < MAX_SMALL else []
-    squares = {tuple(round(side / 2) for side in box): box for box, item in small if is_frame(box, item)}
-    rows = Rows(words if squares else [])
-    for box in squares.values():
-        inside = rows.inside(box)
-        is_labelled = rows.inside((box[0] - 40, box[1], box[2] + 60, box[3]))
-        if is_labelled and not any(word.text.strip("xX✓✔✗✘✕✖●■") for word in inside):
-            marks = [
-                other
-                for other, item in small
-                if box[0] < (other[0] + other[2]) / 2 < box[2] and box[1] < (other[1] + other[3]) / 2 < box[3]
-                if area(other) < 0.6 * area(box) or not is_square(item)
-            ]
-            yield box, TICKED if inside or marks else UNTICKED, ""
-
-
-def is_frame(box: Box, item: int) -> bool:
-    """A square with a coloured face is a chart's key."""
-    width, height = box[2] - box[0], box[3] - box[1]
-    if width <= 6 or abs(width - height) >= 1:
-        return False
-    [is_filled], [is_stroked] = calls.outputs(calls.path_mode, "i", [1, 1], 1, [item])
-    colour = [values[0] for values in calls.outputs(calls.object_colour, "I", [1] * 4, 1, [item])]
-    return bool(is_stroked) and (not is_filled or min(colour[:3]) > 240) and is_square(item)
-
-
-def is_square(item: int) -> bool:
-    points = [point for _, point in points_of(item, PdfMatrix())]
-    is_upright = all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(points))
-    return len(set(points)) == 4 and is_upright

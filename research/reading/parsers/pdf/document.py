@@ -7,6 +7,7 @@ from typing import Any
 import pypdfium2
 
 from research.messages import msg, series
+from research.reading.formats import ADD_OCR, LOCKED, can_recognise
 from research.reading.parsers.builder import Builder
 from research.reading.parsers.pdf.aligned import find_aligned_tables
 from research.reading.parsers.pdf.breaks import Block, mend_breaks
@@ -17,9 +18,8 @@ from research.reading.parsers.pdf.margins import Margins, take_margins
 from research.reading.parsers.pdf.page import read_page
 from research.reading.parsers.pdf.paragraphs import Joiner, Paragraph, paragraphs_of
 from research.reading.parsers.pdf.pictures import as_pdf
-from research.reading.parsers.pdf.recognition import can_recognise
 from research.reading.parsers.pdf.ruled import take_ruled_tables
-from research.reading.parsers.pdf.scans import ADD_OCR, MAX_SCANS, MAX_SCANS_ON_WEB, account_for, read_scans
+from research.reading.parsers.pdf.scans import MAX_SCANS, MAX_SCANS_ON_WEB, account_for, read_scans
 from research.reading.parsers.pdf.shapes import Page
 from research.reading.parsers.pdf.tables import PageTable, table_lines
 from research.reading.parsers.pdf.words import SLANTED
@@ -78,7 +78,7 @@ def open_pdf(data: bytes) -> Any:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise Unreadable(msg("The file is locked with a password. Save a copy without one.")) from error
+            raise Unreadable(LOCKED) from error
         raise Unreadable(msg("The PDF is damaged or incomplete. Download or save it again.")) from error
     if len(document) > MAX_PAGES:
         sizes = {"pages": f"{len(document):,}", "limit": f"{MAX_PAGES:,}"}

@@ -9,11 +9,11 @@ from typing import Any
 
 from PIL import Image, ImageChops, ImageDraw
 
-from research.reading.formats import detect_format
+from research.reading.formats import can_recognise, detect_format
 from research.reading.parsers.pdf.document import open_pdf
 from research.reading.parsers.pdf.page import read_page, render
 from research.reading.parsers.pdf.pictures import as_pdf
-from research.reading.parsers.pdf.recognition import PIXELS, can_recognise, upright
+from research.reading.parsers.pdf.recognition import PIXELS, upright
 from research.reading.parsers.pdf.shapes import Box, around
 from research.reading.text import UNSPACED
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from research.reading.parsers.pdf.lines import Line, body_size
 from research.reading.parsers.pdf.shapes import Page
 
-MARGIN = 0.12
+# Shares of a page's height: where running heads may stand, and what an office program leaves to them.
+MARGIN, BARE = 0.12, 0.085
 NUMERAL = r"(?P<number>(?:[A-Z]-)?\d{1,4}|[ivx]{1,6})"
 OF = r"(?: ?(?:of|von|de|sur|/) ?\d+)"
 ALONE = re.compile(rf"[-–—|•·\[ ]*{NUMERAL}{OF}?[-–—|•·\]. ]*")
@@ -41,12 +42,24 @@ def take_margins(pages: list[Page], lines: list[list[Line]]) -> list[Margins]:
     often = max(2, min(len(pages) / 3, 5))
     for index, page in enumerate(outer):
         running = {line for line in page if not texts[line] or (counts[texts[line]] >= often and not is_body(line))}
+        if len(pages) == 1:
+            running |= set(far_out(pages[0], page, lines[0]))
         lines[index] = [line for line in lines[index] if line not in running]
         middle = (pages[index].box[1] + pages[index].box[3]) / 2
         shown = sorted((line for line in running if texts[line]), key=lambda line: (line.baseline, line.left))
         margins[index].header = " ".join(texts[line] for line in shown if line.baseline < middle)
         margins[index].footer = " ".join(texts[line] for line in shown if line.baseline >= middle)
     return margins
+
+
+def far_out(page: Page, outer: list[Line], lines: list[Line]) -> Iterator[Line]:
+    """On a single page nothing repeats, but a header stands in a margin that the rest of the text keeps clear."""
+    _, top, _, bottom = page.box
+    inner = [line for line in lines if line not in outer]
+    if inner and all(min(line.baseline - top, bottom - line.baseline) > BARE * (bottom - top) for line in inner):
+        for line in outer:
+            if min(line.baseline - top, bottom - line.baseline) < 0.8 * BARE * (bottom - top) and not is_body(line):
+                yield line
 
 
 def page_numbers(pages: list[Page], outer: list[list[Line]]) -> Iterator[tuple[int, Line, str, str]]:

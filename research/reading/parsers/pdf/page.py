@@ -46,7 +46,7 @@ def read_page(source: Any) -> Page:
     words = at_borders(characters, [word for word in words if word.turns == turns], page.verticals)
     page.comments = annotations.comments(words)
     words = unstruck(characters, words, drawing.horizontals + annotations.strikes)
-    page.words = annotations.filled(with_fractions(words, page.horizontals))
+    page.words = annotations.filled(with_fractions(words, page.horizontals), hidden)
     if not page.is_recognised:
         is_drawn = bool(pictures) or len(drawing.small) > OUTLINES
         page.is_scan = is_garbled or (is_drawn and len(words) < 3) or (share > WHOLE and len(words) < STAMP_WORDS)

@@ -7,7 +7,6 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
@@ -36,10 +35,6 @@ class Strip:
     @property
     def is_prose(self) -> bool:
         return self.right - self.left > 11 * self.height
-
-
-def can_recognise() -> bool:
-    return bool(find_spec("rapidocr") and find_spec("onnxruntime"))
 
 
 @cache

@@ -2,27 +2,23 @@
 
 import re
 from collections import defaultdict
-from importlib.util import find_spec
 from itertools import groupby, repeat
 from typing import Any
 
 from pypdfium2 import raw
 
 from research.messages import counted, msg, series
+from research.reading.formats import ADD_OCR, can_recognise
 from research.reading.parsers.pdf import calls
 from research.reading.parsers.pdf.page import render
-from research.reading.parsers.pdf.recognition import PIXELS, can_recognise, recognise
+from research.reading.parsers.pdf.recognition import PIXELS, recognise
 from research.reading.parsers.pdf.scanned_rules import rules_in
 from research.reading.parsers.pdf.shapes import Page, Rule, merged
+from research.reading.text import listed
 from research.reading.types import Content
 
 # A dense page takes about ten seconds. A run does not wait long for one page of the web among many.
 MAX_SCANS, MAX_SCANS_ON_WEB = 100, 3
-# The environment that `make` builds has no pip.
-ADD_OCR = msg(
-    "To read scans and pictures, run `%(command)s` in Deertrail's folder.",
-    command="pip install '.[ocr]'" if find_spec("pip") else "make install EXTRAS=ocr",
-)
 MAX_LISTED = 20
 
 
@@ -85,7 +81,7 @@ def account_for(content: Content, pages: list[Page], damaged: list[int], name: s
                 "In %(name)s, pages %(pages)s are scans or pictures, and were not read.",
                 len(scans),
                 name=name,
-                pages=listed(scans),
+                pages=page_ranges(scans),
             )
         ]
     if pictures := content.unread_pictures:
@@ -95,7 +91,7 @@ def account_for(content: Content, pages: list[Page], damaged: list[int], name: s
                 "In %(name)s, the pictures on pages %(pages)s were not read.",
                 len(pictures),
                 name=name,
-                pages=listed(pictures),
+                pages=page_ranges(pictures),
             )
         ]
     if notes:
@@ -104,7 +100,11 @@ def account_for(content: Content, pages: list[Page], damaged: list[int], name: s
     if damaged:
         content.unread_pages = sorted(scans + damaged)
         content.warnings.append(
-            msg("In %(name)s, these pages are damaged and were not read: %(pages)s.", name=name, pages=listed(damaged))
+            msg(
+                "In %(name)s, these pages are damaged and were not read: %(pages)s.",
+                name=name,
+                pages=page_ranges(damaged),
+            )
         )
     if recognised := content.recognised_pages:
         content.warnings.append(
@@ -113,12 +113,12 @@ def account_for(content: Content, pages: list[Page], damaged: list[int], name: s
                 "In %(name)s, text on pages %(pages)s was recognised from pictures, and may hold misread characters.",
                 len(recognised),
                 name=name,
-                pages=listed(recognised),
+                pages=page_ranges(recognised),
             )
         )
 
 
-def listed(numbers: list[int]) -> str:
+def page_ranges(numbers: list[int]) -> str:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     names = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return ", ".join(names[:MAX_LISTED] + ["…"] * (len(names) > MAX_LISTED))
+    return listed(names, MAX_LISTED)

@@ -1,14 +1,19 @@
 """How a sheet shows its values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from research.reading.parsers.documents.writer import PAGE_NUMBER
 from research.reading.parsers.notation import lowered, raised
 from research.reading.text import one_line
 
 # A row and a column, from 0.
 Spot = tuple[int, int]
+
+MARGIN_CODE = re.compile(r'&("[^"]*"|K\w\w[\w+-]\w{3}|\d+|.)')
+MARGIN_SIGNS = {"&": "&", "P": "1", "N": "1", "L": " ", "C": " ", "R": " "}
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,8 @@ class Font:
     is_struck: bool = False
     # Above the line, or below it if negative.
     height: float = 0
+    # In a cell without a colour.
+    is_white: bool = False
 
 
 PLAIN = Font()
@@ -30,17 +37,21 @@ class Looks:
     texts: defaultdict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
-    # Wholly or in part.
+    # Cells whose text is struck or white, wholly or in part.
     struck: list[Spot] = field(default_factory=list)
     # Formulas whose result was not saved.
     unsaved: list[Spot] = field(default_factory=list)
     # Each with its author.
     comments: dict[Spot, tuple[str, str]] = field(default_factory=dict)
+    # Text boxes, and the header and footer for printing, each marked as what it is.
+    asides: list[str] = field(default_factory=list)
+    # Charts and pictures.
+    drawings: int = 0
 
     def show(self, spot: Spot, runs: Iterable[Run]) -> None:
         text, has_struck = "", False
         for words, font in runs:
-            if font.is_struck:
+            if font.is_struck or font.is_white:
                 has_struck |= bool(words.strip())
             elif font.height and words:
                 text += raised(text, words) if font.height > 0 else lowered(text, words)
@@ -48,6 +59,15 @@ class Looks:
                 text += words
         self.texts[spot[0]][spot[1]] = one_line(text)
         self.struck += [spot] if has_struck else []
+
+    def add_aside(self, kind: str, text: str) -> None:
+        words = one_line(text if kind == "Text box" else PAGE_NUMBER.sub("", text))
+        if words and (line := f"[{kind}] {words}") not in self.asides:
+            self.asides.append(line)
+
+    def add_margin(self, kind: str, coded: str) -> None:
+        """Excel writes a header's parts, fonts and fields as codes."""
+        self.add_aside(kind, MARGIN_CODE.sub(lambda code: MARGIN_SIGNS.get(code[1], ""), coded))
 
     def is_visible(self, spot: Spot) -> bool:
         return spot[0] not in self.hidden_rows and spot[1] not in self.hidden_columns

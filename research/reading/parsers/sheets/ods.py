@@ -5,28 +5,43 @@ from itertools import product
 
 from lxml import etree
 
-from research.reading.parsers.documents.odf import HEIGHTS, Styles, text_of
+from research.reading.parsers.documents.odf import Styles, height_of, is_struck, is_white, text_of
 from research.reading.parsers.documents.package import Element, Package, attribute, attributes, local
 from research.reading.parsers.sheets.looks import Font, Looks, Run
 
-PARTS = ("{*}style", "{*}table", "{*}table-column", "{*}table-row")
+PARTS = ("{*}style", "{*}table", "{*}table-column", "{*}table-row", "{*}frame", "{*}custom-shape", "{*}rect")
+FIELDS = ("{*}sheet-name", "{*}title", "{*}file-name", "{*}date", "{*}time")
 # A sheet's last row is repeated a million times, and its last column thousands of times.
 MAX_REPEATS = 16_384
 
 
 def ods_looks(package: Package) -> dict[str, Looks]:
     """By sheet."""
-    styles, found, sheet = Styles(package.part("styles.xml")), {}, Sheet()
+    shared = package.part("styles.xml")
+    styles, found, sheet = Styles(shared), {}, Sheet()
+    pages = {attribute(page, "name"): page for page in shared.iter("{*}master-page")}
     for _, element in etree.iterparse(package.archive.open("content.xml"), tag=PARTS, resolve_entities=False):
         match local(element.tag):
             case "style":
                 styles.styles[attribute(element, "name")] = element
+                # A condition may give the cell a colour.
+                if element.find("{*}map") is not None:
+                    element.append(etree.Element("ground", fill="conditional"))
             case "table-column":
                 sheet.add_columns(attributes(element))
             case "table-row":
                 sheet.add_rows(element, styles)
                 element.clear()
+            case "frame" | "custom-shape" | "rect":
+                sheet.looks.drawings += next(element.iter("{*}object", "{*}image"), None) is not None
+                sheet.looks.add_aside("Text box", text_of(element))
             case "table":
+                page = attribute(styles.styles.get(attribute(element, "style-name")), "master-page-name")
+                for margin in pages.get(page, ()):
+                    # Fields, such as the sheet's name, hold only stand-ins.
+                    etree.strip_elements(margin, *FIELDS, with_tail=False)
+                    if attribute(margin, "display") != "false":
+                        sheet.looks.add_aside(local(margin.tag)[:6].title(), text_of(margin))
                 found[attribute(element, "name")], sheet = sheet.looks, Sheet()
     return found
 
@@ -72,8 +87,7 @@ def repeated(start: int, count: str | None) -> range:
 
 def runs_of(element: Element, styles: Styles, inherited: dict[str, str]) -> Iterator[Run]:
     found = inherited | styles.of(element) if element.attrib else inherited
-    height = found.get("text-position", "0").split()[0].rstrip("%")
-    font = Font(found.get("text-line-through-style", "none") != "none", float(HEIGHTS.get(height, height)))
+    font = Font(is_struck(found), height_of(found), is_white(found))
     yield (" " if local(element.tag) in ("p", "s", "tab", "line-break") else "") + (element.text or ""), font
     for child in element:
         yield from runs_of(child, styles, found)

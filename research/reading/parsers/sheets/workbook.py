@@ -8,7 +8,7 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from research.messages import msg
-from research.reading.formats import ZIP
+from research.reading.formats import LOCKED, ZIP
 from research.reading.parsers.documents.details import Details, compound_details, package_details
 from research.reading.parsers.documents.package import Package
 from research.reading.parsers.sheet_builder import SheetBuilder
@@ -31,7 +31,7 @@ def read_sheets(data: bytes, name: str) -> Content:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError as error:
-        raise Unreadable(msg("The file is locked with a password. Save a copy without one.")) from error
+        raise Unreadable(LOCKED) from error
     builder, sheets = SheetBuilder(name), {}
     all_looks, details = looks_and_details(data)
     for about in workbook.sheets_metadata:
@@ -40,15 +40,18 @@ def read_sheets(data: bytes, name: str) -> Content:
             builder.warnings.append(
                 msg('In %(name)s, the hidden sheet "%(sheet)s" was left out.', name=name, sheet=title)
             )
+        elif about.typ == SheetTypeEnum.ChartSheet:
+            builder.warnings += omissions([], Looks(drawings=1), name, title)
         elif about.typ == SheetTypeEnum.WorkSheet:
             sheet = workbook.get_sheet_by_name(about.name)
             rows = shown_rows(sheet.to_python(skip_empty_area=False), looks)
             comments = comments_on(rows, looks)
             builder.warnings += omissions(rows, looks, name, title)
-            if comments or any(map(filled, rows)):
-                sheets[title] = visible(merged(rows, sheet), looks), comments
-    for title, (numbered, comments) in sheets.items():
+            if comments or looks.asides or any(map(filled, rows)):
+                sheets[title] = visible(merged(rows, sheet), looks), comments, looks.asides
+    for title, (numbered, comments, asides) in sheets.items():
         builder.add_sheet(numbered, title, f"{name}, {title}" if len(sheets) > 1 else name, comments)
+        builder.add_asides(asides, title)
     details.add_to(content := builder.content())
     return content
 
@@ -73,10 +76,11 @@ def shown_rows(values: list[list[Any]], looks: Looks) -> list[Row]:
         numbers = dict(shown_numbers(formatted))
         for number, row in part:
             codes, texts = looks.formats.pop(number, {}), looks.texts.pop(number, {})
-            for column, cell in enumerate(row):
-                code = codes.get(column, 0)
+            values[number] = cells = list(map(true_value, row))
+            for column in (column for column in codes | texts if column < len(row)):
+                cell, code = row[column], codes.get(column, 0)
                 text = texts.get(column, None if isinstance(cell, bool) else numbers.get((cell, code)))
-                row[column] = shown(cell, code, text)
+                cells[column] = shown(cell, code, text)
     for number, column in looks.unsaved:
         if number < len(values) and column < len(values[number]):
             values[number][column] = ""
@@ -93,6 +97,7 @@ def shown(cell: object, code: str | int, text: str | None) -> Value:
     return value if text is None or text == str(value) else Shown(text, value) if text else ""
 
 
+@lru_cache(20_000, typed=True)
 def true_value(cell: object) -> Value:
     if isinstance(cell, bool):
         return str(cell).upper()

@@ -1,12 +1,16 @@
 """How an XLSX file shows its cells."""
 
+import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from lxml import etree
 
-from research.reading.parsers.documents.package import Element, Package, attribute, local
+from research.reading.parsers.documents.package import Element, Package, attribute, attributes, local
+from research.reading.parsers.documents.pptx import show_runs, text_of
+from research.reading.parsers.documents.writer import unmarked
 from research.reading.parsers.sheets.looks import PLAIN, Font, Looks, Spot
 
 HEIGHTS = {"superscript": 1, "subscript": -1}
@@ -14,6 +18,10 @@ YES = ("1", "true")
 REFERENCE = re.compile(r"\$?([A-Z]+)\$?(\d+)")
 # What Excel writes before a thread of comments, for programs that do not know threads.
 THREAD_NOTICE = re.compile(r"\[.*?\].*?go\.microsoft\.com\S+\s+[^\n]*\n", re.S)
+# A formula, a text in parts, an error, a hidden row, or markup that these patterns may not fit.
+TELLING = r"""<f\b|<r>|t="e"|hidden="[1t]|ht="0"|='"""
+# What gives cells a colour that their own style does not name.
+COLOURING = (b"conditionalFormatting", b"tablePart ", b"picture ")
 MAX_COLUMNS = 16_384
 
 
@@ -35,34 +43,46 @@ class Book:
         # A built-in format has only its number.
         codes = {code.get("numFmtId"): code.get("formatCode") for code in styles.iterfind("{*}numFmts/*")}
         fonts = dict(enumerate(map(font_of, styles.iterfind("{*}fonts/*"))))
+        fills = dict(enumerate(map(is_coloured, styles.iterfind("{*}fills/*"))))
         self.formats: dict[str, str | int] = {}
         self.fonts: dict[str, Font] = {}
         for index, style in enumerate(styles.iterfind("{*}cellXfs/*")):
-            number = style.get("numFmtId", "0")
-            self.formats[str(index)] = codes.get(number) or int(number)
-            self.fonts[str(index)] = fonts.get(int(style.get("fontId", 0)), PLAIN)
-        strings = self.elements(package.first(name, "sharedStrings"), "{*}si")
+            number, font = style.get("numFmtId", "0"), fonts.get(int(style.get("fontId", 0)), PLAIN)
+            self.formats[str(index)] = code if (code := codes.get(number) or int(number)) != "General" else 0
+            self.fonts[str(index)] = replace(font, is_white=False) if fills.get(int(style.get("fillId", 0))) else font
+        strings = elements(self.opened(package.first(name, "sharedStrings")), "{*}si")
         self.rich = {str(index): runs for index, one in enumerate(strings) if (runs := runs_of(one))}
         self.is_to_calculate = attribute(package.part(name).find("{*}calcPr"), "fullCalcOnLoad") in YES
 
-    def elements(self, part: str, *tags: str) -> Iterator[Element]:
-        """One at a time, since a sheet may have millions of cells."""
-        if part in self.package.names:
-            for _, element in etree.iterparse(self.package.archive.open(part), tag=tags, resolve_entities=False):
-                yield element
-                element.clear()
+    def opened(self, part: str) -> bytes:
+        return self.package.archive.read(part) if part in self.package.names else b"<missing/>"
+
+    def telling_rows(self, sheet: bytes) -> bytes:
+        """The sheet without the rows whose values say all, which in a large one are most. That saves parsing them."""
+        styles = [style for style, code in self.formats.items() if code or self.fonts[style] != PLAIN]
+        if "0" in styles or sheet.count(b"<row r=") != sheet.count(b"<row") - sheet.count(b"<rowBreaks"):
+            return sheet
+        signs = [TELLING, *['t="s"'] * bool(self.rich), f's="(?:{"|".join(styles)})"']
+        rows, is_telling = sheet.split(b"</row>"), re.compile("|".join(signs).encode()).search
+        rows[1:-1] = filter(is_telling, rows[1:-1])
+        return b"</row>".join(rows)
 
     def looks(self, part: str) -> Looks:
-        looks, row = Looks(), -1
+        looks, row, sheet = Looks(), -1, self.opened(part)
+        is_on_paper = not self.package.related(part, "pivotTable") and not any(sign in sheet for sign in COLOURING)
+        sheet = self.telling_rows(sheet)
         results: dict[Spot, str | None] = {}
-        for element in self.elements(part, "{*}col", "{*}row"):
+        for element in elements(sheet, "{*}col", "{*}row", "{*}headerFooter"):
             is_hidden = element.get("hidden") in YES or "0" in (element.get("width"), element.get("ht"))
             if local(element.tag) == "row":
                 row = int(element.get("r", row + 2)) - 1
                 if is_hidden:
                     looks.hidden_rows.add(row)
                 else:
-                    self.read_row(element, row, looks, results)
+                    self.read_row(element, row, looks, results, is_on_paper)
+            elif local(element.tag) == "headerFooter":
+                for margin in element:
+                    looks.add_margin(local(margin.tag)[-6:], margin.text or "")
             elif is_hidden:
                 looks.hidden_columns.update(
                     range(int(element.get("min")) - 1, min(int(element.get("max")), MAX_COLUMNS))
@@ -70,6 +90,20 @@ class Book:
         # Programs that cannot calculate write no result, or 0 for each and leave the work to Excel.
         stand_ins = (None, "0") if self.is_to_calculate and set(results.values()) <= {None, "0"} else (None,)
         looks.unsaved = [spot for spot, result in results.items() if result in stand_ins]
+        self.add_drawings(part, looks)
+        self.add_comments(part, looks)
+        return looks
+
+    def add_drawings(self, part: str, looks: Looks) -> None:
+        drawing = self.package.part(self.package.first(part, "drawing"))
+        etree.strip_elements(drawing, "{*}Fallback")
+        show_runs(drawing)
+        looks.drawings = len(list(drawing.iter("{*}graphicFrame", "{*}pic")))
+        for shape in drawing.iter("{*}sp"):
+            if attribute(shape.find("*/{*}cNvPr"), "hidden") not in YES:
+                looks.add_aside("Text box", unmarked(text_of(shape)))
+
+    def add_comments(self, part: str, looks: Looks) -> None:
         comments = self.package.part(self.package.first(part, "comments"))
         authors = {str(index): author.text or "" for index, author in enumerate(comments.iter("{*}author"))}
         for comment in comments.iter("{*}comment"):
@@ -78,9 +112,10 @@ class Book:
             looks.comments[spot_of(comment.get("ref"))] = (
                 ("", THREAD_NOTICE.sub("", text)) if is_thread else (author, text)
             )
-        return looks
 
-    def read_row(self, cells: Element, row: int, looks: Looks, results: dict[Spot, str | None]) -> None:
+    def read_row(
+        self, cells: Element, row: int, looks: Looks, results: dict[Spot, str | None], is_on_paper: bool
+    ) -> None:
         column = -1
         for cell in cells:
             column = column_of(name.rstrip("0123456789")) if (name := cell.get("r")) else column + 1
@@ -92,28 +127,42 @@ class Book:
             if cell[0].tag.endswith("}f"):
                 result = cell.findtext("{*}v")
                 results[row, column] = result if kind == "str" else result or None
-            font = self.fonts.get(style, PLAIN)
+            if (font := self.fonts.get(style, PLAIN)).is_white and not is_on_paper:
+                font = replace(font, is_white=False)
             runs = self.rich.get(value.text) if kind == "s" else runs_of(value) if kind == "inlineStr" else None
             if runs:
                 looks.show((row, column), [(text, own or font) for text, own in runs])
-            elif font.is_struck or kind == "e":
+            elif font.is_struck or font.is_white or kind == "e":
                 looks.show((row, column), [(value.text or "?", font)])
+
+
+def elements(part: bytes, *tags: str) -> Iterator[Element]:
+    """One at a time, since a sheet may have millions of cells."""
+    for _, element in etree.iterparse(io.BytesIO(part), tag=tags, resolve_entities=False):
+        yield element
+        element.clear()
 
 
 def runs_of(string: Element) -> list[tuple[str, Font | None]]:
     """Of a text that is formatted in parts. A part without a font has the cell's."""
     if len(string) == 1 and not len(string[0]):
         return []
-    return [
-        (run.findtext("{*}t", ""), None if (font := run.find("{*}rPr")) is None else font_of(font))
-        for run in string.iterfind("{*}r")
-    ]
+    runs = [(run.findtext("{*}t", ""), run.find("{*}rPr")) for run in string.iterfind("{*}r")]
+    # The cell's colour is not known here.
+    return [(text, None if font is None else replace(font_of(font), is_white=False)) for text, font in runs]
 
 
 def font_of(font: Element) -> Font:
     strike = font.find("{*}strike")
     height = HEIGHTS.get(attribute(font.find("{*}vertAlign"), "val"), 0)
-    return Font(strike is not None and strike.get("val", "1") in YES, height)
+    colour = attributes(font.find("{*}color"))
+    is_white = colour.get("rgb", "").upper().endswith("FFFFFF") or colour == {"theme": "0"}
+    return Font(strike is not None and strike.get("val", "1") in YES, height, is_white)
+
+
+def is_coloured(fill: Element) -> bool:
+    pattern = fill.find("{*}patternFill")
+    return pattern is None or pattern.get("patternType", "none") != "none"
 
 
 def spot_of(reference: str) -> Spot:
