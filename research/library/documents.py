@@ -17,7 +17,8 @@ from research.library.file_names import free_name, longer_names, stored_name, to
 from research.library.readings import content_of, version_for
 from research.messages import msg
 from research.models import Document, Query
-from research.reading.files import find_files, refuse_file
+from research.reading.files import find_files, refuse_file, unread_pictures
+from research.reading.formats import unrecognised
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Unreadable
 
 
@@ -33,6 +34,8 @@ class Upload:
     in_folder: bool = False
     # When it was last changed, in seconds since 1970.
     changed: float | None = None
+    # Why it is not read, if it only stands for a folder's pictures.
+    refusal: str = ""
 
 
 def uploads_from(paths: Sequence[Path], most: int = MAX_FILES) -> list[Upload]:
@@ -43,10 +46,14 @@ def uploads_from(paths: Sequence[Path], most: int = MAX_FILES) -> list[Upload]:
         longer_names(file.relative_to(folder or file.parent).as_posix(), (folder or file.parent).resolve())
         for file, folder in zip(files, folders, strict=True)
     ]
-    return [
+    uploads = [
         Upload(name, facts.st_size, file.read_bytes, file.parent.resolve() / file.name, bool(folder), facts.st_mtime)
         for name, file, facts, folder in zip(told_apart(choices), files, map(Path.stat, files), folders, strict=True)
     ]
+    for folder in filter(Path.is_dir, given):
+        if len(uploads) < most and (names := [file.relative_to(folder).as_posix() for file in unread_pictures(folder)]):
+            uploads.append(Upload(names[0], 0, bytes, refusal=unrecognised(folder.resolve().name, names)))
+    return uploads
 
 
 def store_upload(keeper: Keeper, upload: Upload, beside: Iterable[Document] = ()) -> Document:
@@ -57,7 +64,7 @@ def store_upload(keeper: Keeper, upload: Upload, beside: Iterable[Document] = ()
     name = stored_name(upload.name)
     try:
         data = upload.read() if upload.size <= MAX_FILE_BYTES else b""
-        error = refuse_file(name, upload.size, data[:1024]) or ""
+        error = upload.refusal or refuse_file(name, upload.size, data[:1024]) or ""
     except OSError as failure:
         data, error = b"", msg("It could not be opened: %(cause)s.", cause=failure.strerror)
     sha256 = hashlib.sha256(data or error.encode()).hexdigest()

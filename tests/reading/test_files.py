@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research.errors import SettingsError
+from research.library.documents import uploads_from
 from research.reading import isolation
 from research.reading.files import find_files, read_file, refuse_file
 from research.reading.parse import parse
@@ -166,6 +167,15 @@ def test_a_folder_gives_its_pictures_but_not_those_that_illustrate_its_documents
         (tmp_path / name).touch()
     assert find_files([tmp_path]) == [tmp_path / "scan.JPG"]
     assert find_files([tmp_path / "images"]) == [tmp_path / "images/logo.png"]
+
+
+def test_without_the_ocr_extra_a_folders_pictures_are_one_entry(tmp_path, monkeypatch):
+    monkeypatch.setattr("research.reading.files.can_recognise", lambda: False)
+    for name in ("notes.txt", *(f"{number}.png" for number in range(250))):
+        (tmp_path / name).touch()
+    notes, pictures = uploads_from([tmp_path])
+    assert (notes.name, notes.refusal) == ("notes.txt", "")
+    assert "250 pictures were not read (0.png, " in pictures.refusal
 
 
 def test_a_run_takes_one_to_200_files_that_exist(tmp_path):

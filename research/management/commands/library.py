@@ -63,6 +63,9 @@ class Command(base.Command):
         own_files.remove_files(keeper, [file.pk for file in own_files.files_named(keeper, given["remove"])])
         put_back = own_files.keep_both if given["keep_both"] else own_files.restore_version
         restored = [put_back(keeper, id) for id in given["restore"]]
+        for passed_over in filter(None, (upload.refusal for upload in uploads)):
+            self.tell(passed_over)
+        uploads = [upload for upload in uploads if not upload.refusal]
         added, refusals = own_files.add_all(keeper, uploads, keep_both=given["keep_both"])
         for old in filter(None, (one.replaced for one in [*restored, *added])):
             self.tell(
