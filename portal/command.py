@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError
 
-WITHOUT_DATABASE = {"check", "compilemessages", "init", "makemessages", "makemigrations", "restore"}
+WITHOUT_DATABASE = {"check", "compilemessages", "init", "makemessages", "makemigrations", "restore", "skill"}
 
 OVERVIEW = """\
 Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
@@ -31,6 +31,7 @@ Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
   library, templates    Keep files and report templates for any question
   invite, comments      Work on a query with colleagues
   create_workflow       Have the model draft a workflow module
+  skill install         Teach coding agents to use Deertrail
   download              Fetch the local models, to work offline
   worker                Start the workers alone
   mcp                   Serve an assistant over MCP, on stdio

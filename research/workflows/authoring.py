@@ -22,9 +22,13 @@ class Drafted:
     warnings: list[str]
 
 
+def guide_in(page: str) -> str:
+    return page.partition(END_OF_GUIDE)[0]
+
+
 async def draft_workflow(run: Run, page: str) -> Drafted:
     """The run's question is the description. Raises `UnusableReply` if the module is still wrong after one repair."""
-    asked = prompt(run, "create_workflow", guide=page.partition(END_OF_GUIDE)[0])
+    asked = prompt(run, "create_workflow", guide=guide_in(page))
     return await run.calls.ask(Request("create_workflow", "coder", asked, 3000), read_module)
 
 
