@@ -1,6 +1,7 @@
 """What a tool returned, as text that can be read and cited."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ MOST_CHARACTERS = 200_000
 # A longer value is prose, and stands by itself.
 LONGEST_FIELD = 120
 DEEPEST = 20
+ABOUT_SEARCH = re.compile(r"\b(?:results?|match(?:es|ing)?|found|search|query|echo)\b", re.IGNORECASE)
 
 
 class Returned(BaseModel):
@@ -63,6 +65,13 @@ def data_in(text: str) -> Any:
 def readable(returned: Returned) -> str:
     parts = (text if (data := data_in(text)) is None else "\n\n".join(paragraphs(data)) for text in returned.texts)
     return clean("\n\n".join(parts))
+
+
+def without_echo(text: str, query: str) -> str:
+    """Many servers begin with a line such as “No results for QUERY”."""
+    first, _, rest = text.strip().partition("\n")
+    before, echo, after = first.lower().partition(query.lower()) if query else ("", "", "")
+    return rest if echo and ABOUT_SEARCH.search(before) and len(f"{before} {after}".split()) <= 8 else text
 
 
 def paragraphs(data: Any, path: tuple[str, ...] = ()) -> Iterator[str]:

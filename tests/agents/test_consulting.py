@@ -15,7 +15,7 @@ from research.refusals import Refused
 from research.runs import control
 from research.runs.results import result_of
 from research.runs.submit import Submission, submit
-from research.tools.results import Returned, readable
+from research.tools.results import Returned, readable, without_echo
 from tests.doubles import wiki
 from tests.doubles.analyst import passages, plan_of
 from tests.doubles.pages import QUESTION as TIDAL
@@ -175,3 +175,11 @@ def test_json_is_read_with_each_figure_beside_its_name():
     data = {"total": 0, "rows": [{"name": "Ada", "pay": 1.50, "tags": ["a", "b"], "note": "One.\nTwo.", "x": None}]}
     text = readable(Returned(texts=[json.dumps(data).replace("1.5", "1.50")]))
     assert text == "total: 0\n\nname: Ada; pay: 1.50; tags: a, b\n\nOne.\nTwo."
+
+
+@pytest.mark.parametrize(
+    ("first", "is_kept"),
+    [('No results for "Parental leave".', False), ("query: parental leave; count: 1", False), ("Parental leave", True)],
+)
+def test_our_own_search_words_are_no_evidence(first, is_kept):
+    assert without_echo(f"{first}\nIt lasts 26 weeks.", "parental leave").startswith(first) == is_kept

@@ -18,7 +18,7 @@ from research.reading.formats import detect_format
 from research.reading.isolation import parse_safely
 from research.reading.text import one_line
 from research.reading.types import Unreadable
-from research.tools.results import Returned, readable
+from research.tools.results import Returned, readable, without_echo
 from research.tools.servers import Server, ServerError, Tool
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # Beyond the depth's own: to find out what a server holds, and to find the right thing in it.
 ROUNDS_TO_LOOK = 2
+NEEDS_MODEL = msg("It has no plain search, so asking it takes a model.")
 
 
 class Answer(BaseModel):
@@ -92,12 +93,9 @@ async def converse(run: Run, plan: Plan, connection: "Connection", sources: list
     if made and all(returned.error for _, returned in made):
         raise ServerError(msg("Every call failed: %(cause)s", cause=made[-1][1].error))
     if not (made or run.has_model):
-        run.progress.notice(
-            msg(
-                "The MCP server “%(name)s” was not asked: it has no plain search, so it takes a model.",
-                name=server.name,
-            )
-        )
+        if run.options.servers:
+            raise ServerError(NEEDS_MODEL)
+        run.progress.notice(msg("%(name)s: %(cause)s", name=server.name, cause=NEEDS_MODEL))
 
 
 async def durably(run: Run, server: Server, name: str, field: str, request: Callable[[], Awaitable[Any]]) -> Answer:
@@ -114,15 +112,13 @@ async def durably(run: Run, server: Server, name: str, field: str, request: Call
 
 
 async def as_source(run: Run, server: Server, tool: Tool, call: Call, returned: Returned) -> Source | None:
-    """The title leaves out the words that were searched for: they are ours, and a title counts as evidence."""
-    named = [
-        value for name, value in call.arguments.items() if name != search_parameter(tool) and isinstance(value, str)
-    ]
-    what = one_line(" ".join(named))
+    """The words that were searched for are ours, so they must not turn into evidence, in the title or the text."""
+    arguments = {name: value for name, value in call.arguments.items() if isinstance(value, str)}
+    query, what = arguments.pop(search_parameter(tool), ""), one_line(" ".join(arguments.values()))
     title = f"{server.name}: {tool.name} {what if len(what) <= 100 else '…' + what[-99:]}".strip()
     for part in returned.left_out:
         run.progress.notice(msg("%(name)s: %(cause)s", name=title, cause=part))
-    if not (data := readable(returned).encode()).strip():
+    if not (data := without_echo(readable(returned), query).encode()).strip():
         return None
     try:
         content = await parse_safely(detect_format(title, data), data, name=title, charset="utf-8")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from research.agents.common.dossier import interleave
 from research.agents.common.plans import Plan
-from research.agents.common.prompting import as_data, prompt
+from research.agents.common.prompting import as_data, prompt, room_for
 from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage
 from research.flow.calls import Request
@@ -21,8 +21,8 @@ from research.tools.servers import Server, Tool
 
 CALLS_A_ROUND = 4
 TOOLS_SHOWN = 30
-# In characters: of a tool's description and of its schema, and of a result.
-LONGEST_DESCRIPTION, LONGEST_SCHEMA, LONGEST_RESULT = 500, 1200, 4000
+# In characters: of a tool's description and of its schema, and of a result that the next calls are chosen by.
+LONGEST_DESCRIPTION, LONGEST_SCHEMA, LATEST_RESULT, EARLIER_RESULT = 500, 1200, 12_000, 2000
 SEARCH_PARAMETER = re.compile(r"q|.*query|question|keywords?|(search_?)?terms?|search|topic", re.IGNORECASE)
 SEARCH_TOOL = re.compile(r"search|find|look_?up", re.IGNORECASE)
 
@@ -58,10 +58,10 @@ async def chosen_calls(
     run: Run, plan: Plan, server: Server, tools: list[Tool], made: Made, left: int
 ) -> list[Call] | None:
     """It sees no file and no other server's results, so none of their text can go to this one."""
+    room = min(LATEST_RESULT, await room_for(run, "reader"))
     results = [
-        f"Called: {call.tool} {as_json(call.arguments)}\nResult: "
-        + as_data(f"(failed) {got.error}" if got.error else " ¶ ".join(got.texts).replace("\n", " ¶ "))[:LONGEST_RESULT]
-        for call, got in reversed(made)
+        outcome(call, got, room if age < CALLS_A_ROUND else min(room, EARLIER_RESULT))
+        for age, (call, got) in enumerate(reversed(made))
     ]
     # In a small window the last are left out, and those should not be all of either kind.
     items = interleave([list(map(describe, likeliest(run, tools))), results])
@@ -101,6 +101,12 @@ def describe(tool: Tool) -> str:
     schema = {name: value for name, value in tool.parameters.items() if name not in ("$schema", "type", "title")}
     about = as_data(tool.description)[:LONGEST_DESCRIPTION]
     return f"Tool: {as_data(tool.name)}: {about}\nArguments: {as_json(schema)[:LONGEST_SCHEMA]}"
+
+
+def outcome(call: Call, got: Returned, most: int) -> str:
+    text = as_data(f"(failed) {got.error}" if got.error else "\n".join(got.texts).replace("\n", " ¶ "))
+    rest = " (cut short here, but kept for the analyst)" * (len(text) > most)
+    return f"Called: {as_data(call.tool)} {as_json(call.arguments)}\nResult: {text[:most]}{rest}"
 
 
 def as_json(value: object) -> str:

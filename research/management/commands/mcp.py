@@ -36,9 +36,9 @@ async def serve(user: User, portal_url: str) -> None:
 
     server, loop = server_for(user, portal_url), asyncio.get_running_loop()
     # While this is open, whatever else is printed goes to stderr.
-    async with stdio_server() as streams:
+    async with stdio_server() as (incoming, outgoing):
         standby = asyncio.create_task(stand_by(user.pk))
-        serving = asyncio.create_task(server.run(*streams, server.create_initialization_options()))
+        serving = asyncio.create_task(server.run(incoming, outgoing, server.create_initialization_options()))
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, standby.cancel)
         await asyncio.wait([standby, serving], return_when=asyncio.FIRST_COMPLETED)

@@ -50,8 +50,9 @@ def server_for(user: User, portal_url: str) -> Server[Any]:
         text = answer.model_dump_json(exclude_none=True)
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=json.loads(text))
 
-    about = {"title": "Deertrail", "version": own_version(), "instructions": INSTRUCTIONS}
-    return Server("deertrail", on_list_tools=list_tools, on_call_tool=call_tool, **about)
+    return Server(
+        "deertrail", version=own_version(), instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
 
 
 @cache
