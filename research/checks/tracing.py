@@ -88,9 +88,8 @@ class Tracer:
     def attempts(self, first: Passage) -> Iterator[list[Passage]]:
         yield [first]
         yield from ([other] for other in self.ranked[:3] if len(self.held[other]) >= len(self.held[first]) > 0)
-        if 1 < len(unit := self.sources[first.source].units[first]) <= LONGEST_UNIT and not self.missing(
-            [self.evidence(first)]
-        ):
+        unit = self.sources[first.source].units[first]
+        if 1 < len(unit) <= LONGEST_UNIT and not self.missing([self.whole(first)]):
             yield unit
         yield self.completed(first)
 

@@ -7,12 +7,13 @@ from datetime import date
 from pydantic import BaseModel
 
 from research.errors import ResearchError
-from research.messages import Wording
+from research.messages import Wording, msg
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_FILES = 200
 # Of one file, and of all files in a run. A worker needs about ten bytes of memory for each.
 MAX_CHARACTERS = 150_000_000
+EXCERPT = msg("The page shows only an abstract or the beginning of its text.")
 
 Cell = str | int | float | None
 

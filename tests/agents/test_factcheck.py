@@ -102,3 +102,34 @@ def test_a_citation_covers_the_sentences_before_it_only_where_its_source_speaks_
 
     assert [claim["verdict"] for claim in claims] == ["unsupported", *["unchecked"] * 4]
     assert [claim["uncited"] for claim in claims] == [False, True, False, False, True]
+
+
+def test_the_silence_of_a_teaser_an_abstract_or_a_front_page_proves_nothing(check, web):
+    def page(path, head="", foot=""):
+        text = f"<p>{POWER}.</p>" + "<p>People have long talked of the sea here, and of what it might give.</p>" * 9
+        markup = f"<html><head>{head}</head><body><article>{text}</article>{foot}</body></html>"
+        return web.add(path, Response(markup, headers={"Content-Type": "text/html"}))
+
+    links = [
+        page("/"),
+        page("/teaser", foot="<aside>Subscribe to continue reading</aside>"),
+        page("/paid", '<script type="application/ld+json">{"@type": "Article", "isAccessibleForFree": false}</script>'),
+        page("/abstract", '<meta name="citation_doi" content="10.1234/abc">'),
+        web.add("/moved", Response("", 302, headers={"Location": "/"})),
+    ]
+    said = [POWER, POWER.replace("240", "420"), "It employs 75 people"]
+
+    claims = check(text="\n\n".join(f"{text} ({link})." for link in links for text in said))["claims"]
+
+    verdicts = [claim["verdict"] for claim in claims]
+    assert verdicts == ["supported", "unsupported", "unsupported", *["supported", "unsupported", "unchecked"] * 4]
+    assert "only an abstract" in claims[5]["reason"]
+    assert "front page" in claims[14]["reason"]
+
+
+def test_a_figure_is_traced_in_a_paragraph_of_several_passages(check, web):
+    web.pages["/long"] = "Marrow Bay", f"{POWER}. " + "Fishing boats pass its gates on the way out to sea. " * 20
+
+    claims = check(text=f"Marrow Bay has a peak output of 310 megawatts ({web.url}/long).")["claims"]
+
+    assert [claim["verdict"] for claim in claims] == ["unsupported"]

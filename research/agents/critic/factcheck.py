@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from research.agents.critic.judge import Claim, judge_open
 from research.agents.researcher.coverage import unread_lines
@@ -21,11 +22,11 @@ from research.flow.run import Run
 from research.messages import in_language, msg
 from research.reading.formats import detect_format
 from research.reading.isolation import parse_safely
-from research.reading.types import Content, Unreadable
+from research.reading.types import EXCERPT, Content, Unreadable
 from research.report.blocks import number_references
 from research.report.phrases import phrase
 from research.report.report import Report, Sentence
-from research.search.addresses import is_web_address
+from research.search.addresses import domain, is_web_address
 from research.search.types import Hit
 
 PHASES = ("Read", "Check")
@@ -33,6 +34,7 @@ PHASES = ("Read", "Check")
 JUDGED_CHARACTERS = 5000
 # With this share of a sentence's words, a passage is about the same thing.
 SAME_SUBJECT = 0.6
+FRONT_PAGE = msg("The link leads to the site's front page, so the page itself may be gone.")
 
 
 @dataclass
@@ -42,6 +44,8 @@ class Traced:
     trace: Trace
     # Why something that it cites could not be read.
     obstacle: str
+    # Why the silence of what was read proves nothing.
+    doubt: str
 
 
 async def factcheck(run: Run) -> Report:
@@ -107,6 +111,11 @@ class Checker:
         # A file that no reference names may stand behind any sentence.
         self.spare = [file for file in spare if file.status == "read"]
         self.indexed: dict[str, Searchable] = {}
+        self.doubts = {
+            page.key: self.unread(address, cause)
+            for address, page in pages.items()
+            if (cause := doubt_of(address, page))
+        }
 
     def trace_all(self) -> list[Traced]:
         """Sentences that need no more get their verdict here."""
@@ -140,7 +149,10 @@ class Checker:
             if source.key not in self.indexed:
                 self.indexed[source.key] = Searchable(source, self.language)
         tracer = Tracer(claim_of(sentence), {one.key: self.indexed[one.key] for one in sources}, self.language)
-        return Traced(sentence, tracer, tracer.trace(), obstacle) if tracer.ranked else None
+        # An attached file is the whole of what the page only begins.
+        is_attached = any(source.kind == "file" for source in sources if source not in self.spare)
+        doubt = "" if is_attached else next(filter(None, (self.doubts.get(one.key) for one in sources)), "")
+        return Traced(sentence, tracer, tracer.trace(), obstacle, doubt) if tracer.ranked else None
 
     def readable(self, works: list[Work]) -> list[Source]:
         return [source for work in works for source in self.sources[work] if source.status == "read"]
@@ -154,9 +166,19 @@ class Checker:
                 return phrase(self.language, key, reference=work.label.lstrip("^") or work.text[:60])
             if not readable or all(one.content.unread_pages for one in readable):
                 source = (readable or sources)[0]
-                cause = in_language(source.reason or " ".join(source.content.warnings[:1]), self.language)
-                return phrase(self.language, "reason_unread", source=source.url or source.title, cause=cause)
+                return self.unread(source.url or source.title, source.reason or next(iter(source.content.warnings), ""))
         return ""
+
+    def unread(self, name: str, cause: str) -> str:
+        return phrase(self.language, "reason_unread", source=name, cause=in_language(cause, self.language))
+
+
+def doubt_of(address: str, page: Source) -> str:
+    """Why a page that was read may not be all that the address stands for."""
+    asked, found = (urlsplit(url).path.strip("/") + urlsplit(url).query for url in (address, page.url or address))
+    if asked and not found and domain(address) == domain(page.url or ""):
+        return FRONT_PAGE
+    return EXCERPT if EXCERPT in page.content.warnings else ""
 
 
 def is_covered(traced: Traced, is_fact: bool) -> bool:
@@ -179,9 +201,9 @@ async def settle(run: Run, open_: list[Traced]) -> None:
     for one, passages, finding in zip(open_, shown, findings, strict=True):
         if finding.verdict == "unsupported":
             is_lost = run.has_model and len(passages) < len(one.tracer.ranked) and one.trace.share < SAME_SUBJECT / 2
-            if one.obstacle:
+            if cause := one.obstacle or ("" if one.trace.contradicts else one.doubt):
                 # What could not be read may well say it.
-                finding = Finding("unchecked", one.obstacle, final=True)
+                finding = Finding("unchecked", cause, final=True)
             elif is_lost and one.trace.finding.verdict != "unsupported":
                 finding = Finding("unchecked", phrase(run.language, "reason_not_located"), final=True)
         one.sentence.verdict, one.sentence.reason = finding.verdict, finding.reason

@@ -14,8 +14,8 @@ from research.reading.parsers.html.notation import write_notation
 from research.reading.parsers.html.styles import styles_of
 from research.reading.parsers.html.tables import flatten_tables
 from research.reading.parsers.html.unseen import drop, drop_unseen
-from research.reading.parsers.html.walls import Signs, check_real_page
-from research.reading.types import Content
+from research.reading.parsers.html.walls import Signs, check_real_page, is_excerpt
+from research.reading.types import EXCERPT, Content
 
 # lxml reads these characters, but refuses to store a text that holds them.
 CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\f\r"))
@@ -42,6 +42,8 @@ def read_html(markup: str, name: str, url: str = "") -> Content:
     content = builder.content(title)
     content.published, content.authors = metadata.published(), metadata.authors()
     check_real_page(tree, content, signs, from_web=bool(url))
+    if url and is_excerpt(tree, content.text, metadata):
+        content.warnings.append(EXCERPT)
     content.pictures = find_pictures(tree, metadata, url, content.text) if url else []
     return content
 

@@ -5,11 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from research.messages import msg
+from research.reading.parsers.html.metadata import Metadata
 from research.reading.types import Content, Unreadable
 
 # A real article may be about any of these, so only pages with little text are suspected.
 SHORT = 600
 BARE = 200
+# With more text than this, a page that asks for money or describes a paper has shown the whole of it all the same.
+LONGEST_EXCERPT = 6000
+READ_ON = re.compile(
+    r"(log ?in|sign (in|up)|subscribe|register|create (an|a free) account)( now)? to (continue|keep|read|unlock)"
+    r"|(article|story|post|content) is (only )?(for|available to|reserved for) (paid |paying )?(subscribers|members)"
+    r"|preview of subscription content|réservé aux abonnés|weiterlesen mit|(登录|订阅|付费)后?(继续)?(阅读|查看)全文",
+    re.I,
+)
 NEEDS_SCRIPTS = msg("The page needs JavaScript to show its text.")
 BOT_CHECK = msg("The site shows a check for bots instead of the page.")
 # Anubis's challenge and its denial are long and come in many languages, but always hold this.
@@ -112,6 +121,16 @@ def check_real_page(tree: Any, content: Content, signs: Signs, *, from_web: bool
         raise Unreadable(msg("The page needs a login or a subscription."))
     if is_only_links(tree, content.text):
         raise Unreadable(NEEDS_SCRIPTS if signs.scripts else msg("The page holds no text."))
+
+
+def is_excerpt(tree: Any, text: str, metadata: Metadata) -> bool:
+    """A paywall's teaser, or a paper's abstract. It is evidence for what it says, but its silence proves nothing."""
+    if len(text) > LONGEST_EXCERPT:
+        return False
+    is_paid = any(str(record.get("isAccessibleForFree")).lower() == "false" for record in metadata.records)
+    is_locked = not {"locked", "metered"}.isdisjoint(metadata.values("article:content_tier"))
+    is_paper = bool(metadata.values("citation_doi citation_pdf_url citation_journal_title"))
+    return is_paid or is_locked or is_paper or bool(READ_ON.search(tree.text_content()))
 
 
 def is_only_links(tree: Any, text: str) -> bool:
