@@ -10,6 +10,7 @@ from django.test import Client
 from django.utils import translation
 
 from portal.accounts.tokens import create_token
+from research.llm.locality import SERVERS
 from tests.doubles.analyst import Analyst
 from tests.doubles.api import Api
 from tests.doubles.model import ModelServer
@@ -26,13 +27,15 @@ def _in_english():
 
 @pytest.fixture(autouse=True)
 def _no_network(monkeypatch):
-    """An unplanned call to anything but loopback fails the test."""
+    """An unplanned call to anything but loopback fails the test, as does one to the developer's own model server."""
     connect = socket.socket.connect
 
     def guarded(self, address):
         local = self.family == socket.AF_UNIX or address[0] == "localhost"
         if not (local or ipaddress.ip_address(address[0]).is_loopback):
             pytest.fail(f"A test tried to reach {address}.")
+        if self.family != socket.AF_UNIX and address[1] in SERVERS:
+            pytest.fail(f"A test tried to reach {address}, a model server's port.")
         return connect(self, address)
 
     monkeypatch.setattr(socket.socket, "connect", guarded)

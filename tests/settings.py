@@ -9,7 +9,7 @@ OWN = ("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SP
 for name in list(os.environ):
     if name.startswith(OWN) or name.upper() in ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"):
         del os.environ[name]
-os.environ.update(RESEARCH_EMBEDDING_MODEL="none", HF_HUB_OFFLINE="1")
+os.environ.update(RESEARCH_EMBEDDING_MODEL="none", RESEARCH_LOCAL_PORTS="none", HF_HUB_OFFLINE="1")
 os.environ["PORTAL_ENV_FILE"] = os.devnull
 os.environ["PORTAL_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="deertrail-test-")
 atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -1,6 +1,7 @@
 """The pages before an account: signing in, joining by a link, and a forgotten password."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 from allauth.account import views
@@ -15,6 +16,8 @@ from django.utils.translation import gettext as _
 
 from portal.accounts import invitations
 from portal.accounts.people import accounts
+from research.admin import nearby
+from research.errors import SettingsError
 from research.models import Setting
 
 logger = logging.getLogger(__name__)
@@ -84,7 +87,12 @@ class Join(views.SignupView):  # type: ignore[misc]
             invitations.grant(invitation, user)
             if contact := form.cleaned_data.get("contact"):
                 Setting.objects.update_or_create(name=CONTACT, defaults={"value": contact})
-        return complete_signup(self.request, user, settings.ACCOUNT_EMAIL_VERIFICATION, None)
+        response = complete_signup(self.request, user, settings.ACCOUNT_EMAIL_VERIFICATION, None)
+        if not invitation.inviter:
+            # The first page says what is wrong with the settings.
+            with suppress(SettingsError):
+                nearby.offer(self.request)
+        return response
 
 
 class ForgotPassword(views.PasswordResetView):  # type: ignore[misc]

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from research.admin.connection_form import KEYS, ConnectionForm
+from research.admin.connection_form import ENDPOINT, KEYS, MODEL_KEY, ConnectionForm
 from research.config.configuration import Configuration, load_configuration, lost_secrets
 from research.db.connections import close_connections
 from research.errors import ResearchError
@@ -49,6 +49,7 @@ def context_of(form: ConnectionForm) -> dict[str, Any]:
     return {
         "title": _("Connections"),
         "form": form,
+        "has_model": any(map(form.in_force, (ENDPOINT, MODEL_KEY))),
         "roles": [form[name] for name in roles],
         "roles_chosen": any(form[name].value() for name in roles),
         "removable": [name for name in KEYS if name in form.saved and name not in form.locked] + list(form.lost),

@@ -16,6 +16,7 @@ from research.admin import (
     collections,
     connections,
     invitations,
+    nearby,
     overview,
     parts,
     people,
@@ -36,6 +37,7 @@ class Site(AdminSite):
         elsewhere = {"logout/": "account_logout", "password_change/": "account_change_password"}
         return [
             path("connections/", self.admin_view(connections.page), {"site": self}, name="connections"),
+            path("connections/nearby/", self.admin_view(nearby.answer), name="nearby"),
             path("mcp/", self.admin_view(tool_servers.page), {"site": self}, name="tool_servers"),
             *(path(route, lambda request, name=name: redirect(name)) for route, name in elsewhere.items()),
             *super().get_urls(),

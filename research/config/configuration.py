@@ -13,6 +13,7 @@ from django.conf import settings
 from research.config.vault import read_saved
 from research.errors import SettingsError
 from research.flow.options import DEPTHS, Ceilings, DepthName
+from research.llm.locality import SERVERS
 from research.llm.types import (
     DEFAULT_EMBEDDING_MODEL,
     OPENAI_URL,
@@ -46,6 +47,8 @@ class Configuration:
     user_monthly_cost: float | None
     storage_mb: int
     cache_hours: float
+    # Where set-up looks for a model server on this machine.
+    local_ports: tuple[int, ...]
     # The operator's own ceilings, which replace those of every depth.
     limits: Mapping[str, float]
     # Every setting as text, for the parts that read their own.
@@ -197,6 +200,7 @@ def parse(values: Values, lost: frozenset[str] = frozenset()) -> Configuration:
     }
     return Configuration(
         model=model_settings(values, proxy_for(values.address("OPENAI_BASE_URL"), proxy, values.text("NO_PROXY"))),
+        local_ports=local_ports(values),
         embedding=EmbeddingSettings(embedding_model(values), proxy),
         search=search,
         reading=reading,
@@ -232,6 +236,15 @@ def model_settings(values: Values, proxy: str) -> ModelSettings:
         reasoning=values.choice("RESEARCH_REASONING", "none", "minimal", "low", "medium", "high", "default"),
         proxy=proxy,
     )
+
+
+def local_ports(values: Values) -> tuple[int, ...]:
+    if values.text("RESEARCH_LOCAL_PORTS").lower() == "none":
+        return ()
+    ports = values.list("RESEARCH_LOCAL_PORTS")
+    if not all(port.isdecimal() and 0 < int(port) < 2**16 for port in ports):
+        raise SettingsError(msg("RESEARCH_LOCAL_PORTS must be port numbers with commas between, or none."))
+    return tuple(map(int, ports)) or tuple(SERVERS)
 
 
 def embedding_model(values: Values) -> str:

@@ -80,6 +80,8 @@ class Options(BaseModel, frozen=True):
     further_reads: int = Field(0, ge=0)
     # Quote the sources although a model is configured.
     no_model: bool = False
+    # A run on the first page's invented files. It uses no model, not even one that would have to be downloaded.
+    example: bool = False
     review: bool = False
     podcast: bool = False
     images: bool = False

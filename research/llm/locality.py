@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 PRIVATE_NAME = re.compile(r"[^.]+|.+\.(localhost|local|internal|lan|home\.arpa)")
 # Of Ollama, LM Studio and llama.cpp, which take any key: often one that was meant for another service.
 USUAL_PORTS = (11434, 1234, 9931)
+# The ports at which set-up looks. Older builds of llama.cpp use 8080.
+SERVERS = {11434: "Ollama", 1234: "LM Studio", 9931: "llama.cpp", 8080: "llama.cpp", 8000: "vLLM"}
 # Their weights are not published, so a server that offers one passes the calls on.
 HOSTED_ONLY = re.compile(r"(.*/)?(gpt-(?!oss)|o\d|claude|gemini|grok|deepseek-(chat|reasoner|flash))", re.IGNORECASE)
 ISSUED_KEY = re.compile(r"(?!.*(no.?key|not.?(needed|required)|ollama|lm-))(sk-|.{20})", re.IGNORECASE)

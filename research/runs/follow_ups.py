@@ -14,8 +14,6 @@ from research.report.columns import Column
 from research.runs.loans import may_follow
 from research.runs.submit import Submission, Submitted, submit
 
-EXAMPLE = "What happens to a run when its worker is killed?"
-
 
 def inheriting(submission: Submission) -> Submission:
     """With its parent's files, filters and language, wherever it sets none of its own."""
@@ -23,8 +21,8 @@ def inheriting(submission: Submission) -> Submission:
     if parent is None:
         return submission
     earlier, given = Options.model_validate(parent.options), submission.options.model_dump(exclude_unset=True)
-    # The example does without a model so that it costs nothing, which was not the user's choice.
-    kept = {"language"} if parent.question == EXAMPLE else {"language", "no_model"}
+    # An example does without a model so that it costs nothing, which was not the user's choice.
+    kept = {"language"} if earlier.example else {"language", "no_model"}
     has_files = bool(submission.uploads or submission.documents or submission.scope or submission.scope.is_narrowed)
     # Leave to use the web was given for the earlier files, not for new ones.
     same_sources = not (has_files or submission.options.no_search or submission.options.columns)

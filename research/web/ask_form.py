@@ -154,7 +154,7 @@ class AskForm(QuestionForm, NarrowingForm):
         if self.before and "no_search" not in chosen:
             has_files = chosen.keys() & {"files", "library", "collections", "from_library", "attached"}
             named["web"] = "web" in chosen or not (has_files or named.get("servers") or self.asks_about_web)
-            named["no_model"] = bool(self.before.options.get("no_model"))
+            named["no_model"] = bool(self.before.options.get("no_model") and not self.before.options.get("example"))
         return Options(filters=filters, arguments=storable(self.arguments()), **named)
 
     def arguments(self) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from research.web.views import (
     downloads,
     editing,
     estimate,
+    examples,
     factcheck,
     follow_up,
     history,
@@ -102,11 +103,10 @@ one_collection = [
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", ask.ask, name="ask"),
-    path("example/", ask.example, name="example"),
+    path("example/", examples.example, name="example"),
     path("estimate/", estimate.estimate, name="estimate"),
     path("estimate/file/", estimate.measure_file, name="measure_file"),
     path("check/", factcheck.factcheck, name="factcheck"),
-    path("check/example/", factcheck.example, name="factcheck_example"),
     path("history/", history.history, name="history"),
     path("history/shared/", colleagues.shared_with_me, name="shared_with_me"),
     path("library/", include(one_library)),

@@ -11,6 +11,7 @@ from research.flow.run import Run
 from research.flow.services import Services
 from research.library.documents import bytes_of
 from research.library.vectors import StoredVectors
+from research.llm.types import EmbeddingSettings
 from research.models import Job
 from research.runs.earlier import earlier_report
 from research.runs.grids import earlier_grids
@@ -45,7 +46,7 @@ def prepare_run(
         original=partial(in_database, bytes_of, query),
         library=IndexedLibrary(query) if query.uses_index else None,
         servers=servers_for(query.owner, options, configuration) if job.kind in (Job.RESEARCH, Job.REST) else (),
-        embedding=configuration.embedding,
+        embedding=EmbeddingSettings() if options.example else configuration.embedding,
         vectors=StoredVectors(query),
         earlier_grids=partial(in_database, earlier_grids, query),
         changes=list(dict.fromkeys([*query.changes, *changes])),

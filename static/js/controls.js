@@ -48,7 +48,7 @@ document.addEventListener("submit", (event) => {
   if (form.ariaBusy) event.preventDefault();
   form.ariaBusy = "true";
   // The user may stop a slow page from loading, and must then be able to send again.
-  setTimeout(() => (form.ariaBusy = null), 3000);
+  setTimeout(() => (form.ariaBusy = null), 1000 * (form.dataset.once || 3));
 });
 
 // The address asked for this dialog, and a reload should not ask again.

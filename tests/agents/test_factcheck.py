@@ -85,7 +85,7 @@ def test_the_page_refuses_a_text_without_sources_and_keeps_it_and_the_example_ne
     client.force_login(user)
 
     refused = client.post(reverse("factcheck"), {"text": "It opened in <b>1998</b>."})
-    started = client.post(reverse("factcheck_example"))
+    started = client.post(reverse("example"), {"job": "check"})
     work()
 
     assert refused.status_code == 400

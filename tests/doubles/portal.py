@@ -58,6 +58,7 @@ class Portal:
             "PORTAL_DATA_DIR": data_dir,
             "PORTAL_ENV_FILE": os.devnull,
             "RESEARCH_EMBEDDING_MODEL": "none",
+            "RESEARCH_LOCAL_PORTS": "none",
         } | settings
         self.env = outer | {name: str(value) for name, value in own.items()}
         self.log = tempfile.TemporaryFile("a+b")  # noqa: SIM115  It outlives the processes, for `output`.

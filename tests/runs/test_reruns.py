@@ -11,7 +11,7 @@ from research.library.documents import Upload
 from research.models import Query
 from research.runs import control
 from research.runs.cache import cache_key
-from research.runs.follow_ups import EXAMPLE, inheriting, submit_again
+from research.runs.follow_ups import inheriting, submit_again
 from research.runs.submit import Submission, submit
 from tests.doubles.pages import QUESTION
 from tests.doubles.stored import store_query, store_report
@@ -71,7 +71,7 @@ def test_a_failed_run_is_asked_again_in_other_words_with_its_files(client, user,
 def test_only_the_example_does_not_hand_on_its_lack_of_a_model(db, user):
     parent = store_report(user, options={"no_model": True})
     assert inheriting(Submission(user, "Why?", parent=parent)).options.no_model
-    parent.question = EXAMPLE
+    parent.options["example"] = True
     assert not inheriting(Submission(user, "Why?", parent=parent)).options.no_model
 
 

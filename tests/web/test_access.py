@@ -80,7 +80,7 @@ OWN_PAGES = {
     **dict.fromkeys(["inbox", "unread", "inbox_settings"], "get"),
     **dict.fromkeys(["read_inbox", "save_inbox_settings"], "post"),
     **dict.fromkeys(["ask", "factcheck", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
-    **dict.fromkeys(["example", "factcheck_example", "estimate", "measure_file", "add_files"], "post"),
+    **dict.fromkeys(["example", "estimate", "measure_file", "add_files"], "post"),
     "new_collection": "post",
 }
 OWN_ROWS = {"edit_template": "get", "delete_template": "post", "remove_file": "post"}

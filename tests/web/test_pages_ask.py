@@ -132,17 +132,16 @@ def test_an_earlier_question_can_be_changed_only_by_its_owner(client, django_use
     assert client.get(address).status_code == 404
 
 
-def test_the_example_runs_on_the_manual_and_then_comes_from_the_cache(client, work):
-    assert "Run the example" in client.get("/").text
-    address = client.post(reverse("example")).url
+@pytest.mark.parametrize(("language", "label"), [("en", "invented"), ("zh-hans", "虚构")])
+@pytest.mark.parametrize("page", ["/", "/?documents", "/check/"])
+def test_each_job_has_an_example_that_needs_no_model(client, work, model, configure, page, language, label):
+    configure(RESEARCH_EMBEDDING_MODEL="endpoint:any")
+    client.cookies["django_language"] = language
+    [form] = html.fromstring(client.get(page).text).find_class("example")
+    address = client.post(form.action, dict(form.fields)).url
     work()
     query = Query.objects.get()
-    assert query.status == "done"
-    assert {source.kind for source in query.sources.all()} == {"file"}
-    assert "worker" in html.fromstring(client.get(address).text).get_element_by_id("summary").text_content()
-    assert "Run the example" not in client.get("/").text
-
-    again = client.post(reverse("example"), follow=True)
-    assert "finished just now" in words_of(again)
-    assert "Run afresh" in again.text
-    assert Query.objects.count() == 1
+    assert (query.status, model.server.requests) == ("done", [])
+    cited = html.fromstring(client.get(address).text).xpath("//article//a[contains(@class, 'cite')]/text()")
+    assert len(set(cited)) == (2 if page == "/check/" else 3)
+    assert label in query.report.markdown

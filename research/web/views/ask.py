@@ -7,23 +7,22 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from research.errors import ResearchError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
 from research.handover.colleagues import shared_with
 from research.handover.visits import with_comment_counts
-from research.library.documents import uploads_from
 from research.library.scopes import Narrowing
 from research.models import Query
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES
 from research.report.columns import MAX_ROWS
-from research.runs.follow_ups import EXAMPLE, parent_of
+from research.runs.follow_ups import parent_of
 from research.runs.submit import Submission, submit
 from research.web import access
 from research.web.ask_form import AskForm, argument_field
+from research.web.views.examples import question_of
 from research.web.views.services import services_in_use
-from research.web.views.starting import show_submitted, start
+from research.web.views.starting import show_submitted
 
 LIMITS = {
     "characters": MAX_QUESTION_CHARACTERS,
@@ -46,10 +45,12 @@ def ask(request: HttpRequest) -> HttpResponse:
             return show_submitted(submit(submission_from(request, form)))
         except ResearchError as error:
             form.refuse(error)
+    job = "documents" if "documents" in request.GET else "research"
     context = {
         "form": form,
         "limits": LIMITS,
-        "example": EXAMPLE,
+        "job": job,
+        "example": question_of(job),
         "recent": with_comment_counts(access.history_of(request.user), form.user)[:4],
         "shared": with_comment_counts(shared_with(form.user), form.user)[:3],
         **services_in_use(form.user.pk),
@@ -89,12 +90,3 @@ def submission_from(request: HttpRequest, form: AskForm) -> Submission:
         fresh=form.cleaned_data["fresh"],
         idempotency_key=form.idempotency_key(),
     )
-
-
-@login_required
-@require_POST
-def example(request: HttpRequest) -> HttpResponse:
-    """A real run on the manual, which needs neither a key nor the network."""
-    manual = uploads_from(sorted(settings.MANUAL_DIR.glob("*.md")))
-    options = Options(no_model=True, depth="quick")
-    return start(request, Submission(access.signed_in(request.user), EXAMPLE, options, manual), back="ask")

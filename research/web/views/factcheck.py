@@ -1,27 +1,22 @@
 """The page on which someone else's report is handed in for checking."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from research.citing.manuscript.parsing import MAX_LINKS, MAX_WORDS
 from research.errors import ResearchError
-from research.library.documents import uploads_from
 from research.refusals import Refused
 from research.runs.factchecks import checking
 from research.runs.submit import submit
 from research.web import access
 from research.web.forms import Files, OnceForm, Text
 from research.web.views.services import services_in_use
-from research.web.views.starting import show_submitted, start
-
-EXAMPLE = Path(__file__).parents[1] / "example"
+from research.web.views.starting import show_submitted
 
 
 class FactcheckForm(OnceForm):
@@ -46,11 +41,3 @@ def factcheck(request: HttpRequest) -> HttpResponse:
             form.refuse(error)
     context = {"form": form, "links": MAX_LINKS, "words": f"{MAX_WORDS:,}", **services_in_use(user.pk)}
     return render(request, "ask/factcheck.html", context, status=400 if form.errors else 200)
-
-
-@login_required
-@require_POST
-def example(request: HttpRequest) -> HttpResponse:
-    """A real check of an invented briefing with its sources attached, which needs neither a key nor the network."""
-    report, *sources = uploads_from([EXAMPLE / "briefing.md", EXAMPLE / "sources"])
-    return start(request, checking(access.signed_in(request.user), report, sources, no_model=True), back="factcheck")
