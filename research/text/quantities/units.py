@@ -86,10 +86,8 @@ SYMBOL = re.compile(
 SHARE = Unit("share")
 CURRENCIES = {"dollar", "euro", "pound", "yen", "rupee", "franc"}
 
-_ANY = "|".join(
-    re.escape(name) + ("(?![a-zà-ÿω])" if name[-1].isascii() and name[-1].isalpha() else "")
-    for name in sorted(UNITS, key=len, reverse=True)
-)
+# Longest first. A name that ends in a Latin letter must end its word; said once, since it is slow to compile.
+_ANY = rf"(?:{'|'.join(map(re.escape, sorted(UNITS, key=len, reverse=True)))})(?!(?<=[A-Za-z])[a-zà-ÿω])"
 AFTER = re.compile(rf"[多余+]?[ -]?(?:de )?({_ANY})")
 ANYWHERE = re.compile(rf"(?<![a-zà-ÿ'’.])({_ANY})")
 BEFORE = re.compile(r"([$€£¥₹]|\b(?:usd|eur|gbp|jpy|cny|rmb|inr|chf)) ?[-−]?$|(百分之)$")
