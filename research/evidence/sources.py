@@ -24,6 +24,8 @@ class Source(BaseModel):
     title: str
     status: Literal["read", "failed", "skipped"] = "read"
     reason: Wording | None = None
+    # Its site says that there is no such page, which a site that is down does not.
+    removed: bool = False
     retrieved: date | None = None
     content: Content = Content(title="", text="")
     # The share of its text that a model was shown.

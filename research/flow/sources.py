@@ -21,6 +21,11 @@ class Sources(dict[str, Source]):
         # What a model was shown in a call that it answered.
         self.seen: set[Passage] = set()
 
+    def put(self, source: Source) -> None:
+        """In place of any other reading of it."""
+        self[source.key] = source
+        self.passages.pop(source.key, None)
+
     def passages_of(self, source: Source) -> list[Passage]:
         if source.key not in self.passages:
             self.passages[source.key] = cut(source, self.language)

@@ -39,4 +39,6 @@ def export_query(query: Query, format: str, audience: Audience = Audience.OWNER)
     images = {name: bytes(data) for name, data in query.images.values_list("name", "data")}
     # A document is made to be handed on, whoever exports it.
     report = with_excerpts(stored_report(query))
+    if report.update and audience != Audience.OWNER:
+        report.update = report.update.without_files()
     return Export(exports.export(report, format, images), exports.FORMATS[format].content_type, name)

@@ -10,6 +10,7 @@ from research.models.templates import Template
 from research.models.trail import Call, Event, Step
 from research.models.turns import Turn
 from research.models.visits import Visit
+from research.models.watches import Watch
 
 __all__ = [
     "Call",
@@ -45,5 +46,6 @@ __all__ = [
     "Usage",
     "Vectors",
     "Visit",
+    "Watch",
     "Worker",
 ]

@@ -40,6 +40,9 @@ class Query(models.Model):
     follows = models.CharField(max_length=10, choices=Follows, blank=True)
     earlier_question = models.TextField(blank=True)
     repeats = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="reruns")
+    watched_by = models.ForeignKey("Watch", models.SET_NULL, null=True, blank=True, related_name="reruns")
+    # A watch's rerun that found no change. The history leaves it out.
+    unchanged = models.BooleanField(default=False)
     # A `research.library.scopes.Scope`, if it was asked of libraries. A rerun takes what they hold then.
     scope = models.JSONField(default=dict, blank=True)
     # They held more files than a run takes, so the index chooses its documents among them.

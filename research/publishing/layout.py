@@ -27,6 +27,7 @@ from research.publishing.document import (
     Table,
 )
 from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
+from research.publishing.updates import update_nodes
 from research.reading.types import Cell
 from research.report.columns import Column
 from research.report.coverage import coverage_lines, gaps_of, left_files_unread
@@ -86,6 +87,8 @@ class Layout:
 
     def parts(self) -> Iterator[Part]:
         report = self.report
+        if report.update:
+            yield Part("changes", self.say("changes"), list(update_nodes(report.update, report.language)))
         yield Part("summary", self.say("summary"), self.blocks(report.summary))
         yield Part("key-points", self.say("key_points"), self.blocks([Bullets(items=report.key_points)]))
         for index, section in enumerate(report.sections):

@@ -107,6 +107,10 @@ class Unreadable(ResearchError):
     """A page or file gave no text; the message is the cause."""
 
 
+class Removed(Unreadable):
+    """The site works, and has no such page."""
+
+
 @dataclass(frozen=True)
 class Download:
     url: str

@@ -11,6 +11,7 @@ from research.evidence.sources import SourceKind
 from research.messages import Message, Wording
 from research.reading.types import Cell
 from research.report.columns import Column
+from research.report.update import Update
 
 Verdict = Literal["supported", "unsupported", "unchecked"]
 # Absent: a model read the whole file, and it is not there. Closest: the nearest wording, which may not answer.
@@ -210,6 +211,8 @@ class Report(BaseModel):
     unread: list[str] = []
     coverage: Coverage | None = None
     references: list[Reference] = []
+    # Only a watch's rerun has one.
+    update: Update | None = None
 
     def sentences(self) -> Iterator[Sentence]:
         """Every sentence in reading order. A sentence's place in it is its number in pages and in the API."""

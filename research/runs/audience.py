@@ -33,6 +33,8 @@ def audience_of(user_id: int | None, query: Query) -> Audience:
 
 def report_for(audience: Audience, query: Query) -> Report:
     report = Report.model_validate(query.report.data) if query.report else Report(title="")
+    if report.update and audience != Audience.OWNER:
+        report.update = report.update.without_files()
     return with_excerpts(report) if audience == Audience.READER else report
 
 

@@ -1,6 +1,7 @@
 """What a user can do to a run. Each raises `Refused` when the run is in no state for it."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from research.config.configuration import load_configuration
@@ -70,8 +71,15 @@ def requeue(query: Query, inline: bool) -> Job:
 
 @transaction.atomic
 def delete(query: Query) -> None:
-    """With its steps, calls, report and the files that nothing else holds. A run under way stops."""
+    """With its steps, calls, report and the files that nothing else holds. A run under way stops.
+
+    A watch's reruns that have no report of their own go with the report that they repeat.
+    """
     if current := jobs.lock_query(query.pk):
+        for rerun in current.reruns.filter(Q(unchanged=True) | Q(watched_by__isnull=False, report=None)):
+            delete(rerun)
+        for rerun in Query.objects.filter(watched_by__query=current, report=None):
+            delete(rerun)
         documents = list(current.documents.values_list("pk", flat=True))
         current.delete()
         drop_unused(documents)

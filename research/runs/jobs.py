@@ -20,6 +20,7 @@ from research.messages import msg
 from research.models import Job, Query, Status, Turn
 from research.runs.events import append_event
 from research.runs.telling import Kind, tell_of_run
+from research.runs.watched import note_failure
 from research.usage import quotas
 
 logger = logging.getLogger(__name__)
@@ -190,6 +191,8 @@ def end_unheld(query: Query, status: Status, name: str, message: str) -> None:
     append_event(query, "workflow:error", durationMs=round(query.seconds * 1000), error=error)
     if status == Status.FAILED:
         tell_of_run(query, Kind.FAILED, message, inline=inline)
+        if query.watched_by_id:
+            note_failure(query.watched_by_id, message)
 
 
 def lock_query(query_id: UUID | None) -> Query | None:

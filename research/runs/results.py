@@ -36,6 +36,12 @@ def summary_of(query: Query) -> dict[str, Any]:
 
 def result_of(query: Query, *, cached: bool = False, audience: Audience = Audience.OWNER) -> dict[str, Any]:
     version, report, podcast = query.report, report_for(audience, query), podcast_for(audience, query)
+    if version and report.update and report.update.withheld:
+        from research.runs.publish import render
+
+        # The stored text has changes that this audience is not shown.
+        number, version = version.version, render(report)
+        version.version = number
     plan = Plan.objects.filter(query=query).first() or Plan()
     review = plan.review if query.status == "waiting" else None
     return {
@@ -57,9 +63,11 @@ def result_of(query: Query, *, cached: bool = False, audience: Audience = Audien
             "gaps": gaps_of(report),
             "coverage": report.coverage and report.coverage.model_dump(),
             "unread": report.unread,
+            "not_reached": report.update.not_reached if report.update else [],
         },
         "claims": claims_of(report),
         "grid": grid_result(report),
+        "changes": report.update and [change.model_dump() for change in report.update.changes],
         "sources": sources_of(query, report),
         "calculations": [
             calculation.model_dump(mode="json", exclude={"artifacts"})

@@ -18,10 +18,10 @@ from research.library.collections import collections_of
 from research.library.documents import Upload, drop_unused, store_upload
 from research.library.scopes import Scope, all_files, files_in
 from research.library.storage import storage_of
-from research.models import Document, Query, RequestKey
+from research.models import Document, Query, RequestKey, Watch
 from research.models.operation import COMMAND_LINE_OWNER
 from research.reading.text import clean, one_line
-from research.refusals import Refused
+from research.refusals import Refused, WrongState
 from research.report.columns import checked_columns
 from research.runs import jobs
 from research.runs.cache import cache_key, find_cached
@@ -53,6 +53,8 @@ class Submission:
     parent: Query | None = None
     # The query that this runs again, perhaps in other words.
     repeats: Query | None = None
+    # The watch that asks for it.
+    watch: Watch | None = None
     # How the files differ from those of the query before it.
     changes: Sequence[str] = ()
     fresh: bool = False
@@ -101,6 +103,8 @@ def admit(
     quotas.lock_user(owner.pk)
     if first := first_use(owner, once, question, request):
         return Submitted(first.query, first.cached)
+    if submission.watch and submission.watch.under_way():
+        raise WrongState(_("The watch's last rerun is still under way."))
     query = Query(
         owner=owner,
         question=question,
@@ -108,6 +112,7 @@ def admit(
         language=options.language or detect(question),
         parent=submission.parent,
         repeats=submission.repeats,
+        watched_by=submission.watch,
         scope=submission.scope.model_dump(mode="json", exclude_defaults=True),
         uses_index=submission.uses_index,
         changes=list(submission.changes),
@@ -249,7 +254,8 @@ def check_legacy(submission: Submission, *, has_more: bool) -> None:
     if parent and not may_follow(submission.owner, parent):
         raise Refused(_("Only a query's owner and its editors can follow it up."), "parent")
     legacy = legacy_of(origin_of(parent, submission.repeats), submission.owner)
-    if not (has_more or legacy.keys):
+    # To a watch, that its files are gone is news.
+    if not (has_more or legacy.keys or submission.watch):
         message = _("The files that this was asked of are gone or no longer shared. Choose others, or add the web.")
         raise Refused(message, "question")
     lenders = {one for one in legacy.lenders.values() if isinstance(one, Query)}

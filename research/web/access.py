@@ -106,8 +106,8 @@ def own_turn(user: Visitor, query: Query, turn_id: int) -> Turn:
 
 
 def history_of(user: Visitor) -> QuerySet[Query]:
-    """The user's own queries, newest first."""
-    return Query.objects.filter(owner=signed_in(user))
+    """The user's own queries, newest first. A rerun that found nothing is listed only with its watch."""
+    return Query.objects.filter(owner=signed_in(user), unchanged=False)
 
 
 def owns(user: Visitor, query: Query) -> bool:

@@ -27,6 +27,7 @@ from research.web.views import (
     sharing,
     source,
     templates,
+    watches,
 )
 
 one_query = [
@@ -73,6 +74,9 @@ one_query = [
     path("chat/clear/", chat.forget, name="clear_thread"),
     path("chat/<int:pk>/delete/", chat.forget, name="forget_turn"),
     path("chat/<int:turn_id>/add/", chat.add_answer, name="add_answer"),
+    path("watch/", watches.watch, name="watch"),
+    path("watch/stop/", watches.stop, name="stop_watch"),
+    path("watch/now/", watches.rerun_now, name="rerun_now"),
     path("members/", colleagues.invite, name="invite"),
     path("members/<int:member_id>/role/", colleagues.switch_role, name="switch_role"),
     path("members/<int:member_id>/remove/", colleagues.remove_member, name="remove_member"),
@@ -109,6 +113,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("check/", factcheck.factcheck, name="factcheck"),
     path("history/", history.history, name="history"),
     path("history/shared/", colleagues.shared_with_me, name="shared_with_me"),
+    path("history/watches/", watches.watches, name="watches"),
     path("library/", include(one_library)),
     path("collections/new/", collections.create, name="new_collection"),
     path("collections/<int:collection_id>/", include([*one_library, *one_collection])),

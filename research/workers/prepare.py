@@ -19,6 +19,7 @@ from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
 from research.runs.opening import IndexedLibrary, open_files
 from research.runs.turn_journal import TurnJournal
+from research.runs.watched import spent_this_month
 from research.usage import quotas
 from research.usage.estimates import ceilings_for_rest
 from research.workers.pacing import take_turn
@@ -74,6 +75,9 @@ def budget_for(job: Job, options: Options, configuration: Configuration) -> Budg
         return Budget(ceilings)
     query = job.query
     spent = Spend(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd or 0)
+    if watch := query.watched_by:
+        left = spent.cost_usd + max(0, watch.monthly_cost_usd - spent_this_month(watch.pk))
+        ceilings = ceilings.model_copy(update={"cost_usd": min(ceilings.cost_usd, left)})
     return Budget(ceilings, spent, query.seconds, configuration.limits)
 
 

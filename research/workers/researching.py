@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from research.agents.planner.podcast_request import take_podcast_request
+from research.agents.watcher.updating import update
 from research.config.configuration import configured_workflows
 from research.db.database import in_database
 from research.flow.run import Paused, Run
@@ -18,6 +19,8 @@ from research.models import Job, Plan, Query, Status
 from research.runs.jobs import lock_query
 from research.runs.publish import publish, render, store_sources
 from research.runs.telling import Kind, tell_of_run
+from research.watches.baseline import watched_for
+from research.watches.reruns import keep_outcome
 from research.workflows.catalogue import find
 from research.workflows.choosing import run_workflow
 from research.workflows.loading import Workflow
@@ -27,7 +30,10 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
     run.progress.emit("workflow:start", question=run.question)
     take_requests(run)
     try:
-        report = await run_workflow(run, await chosen_workflow(run, job))
+        write = partial(run_workflow, run, await chosen_workflow(run, job))
+        watched = await in_database(watched_for, job.query) if job.query.watched_by_id else None
+        updated = watched and await update(run, watched, write)
+        report = updated.report if updated else await write()
     except Paused as pause:
         run.progress.emit("workflow:waiting", **pause.request)
         return partial(keep_waiting, job, pause)
@@ -47,7 +53,10 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
             store_script(job, run.script, version.version)
         end = {"status": status, "notices": run.progress.notices, "language": run.language, "finished": timezone.now()}
         Query.objects.filter(pk=job.query.pk).update(**end)
-        tell_of_run(job.query, Kind.FINISHED, series(report.shortfalls), inline=job.inline)
+        if updated:
+            keep_outcome(job.query, updated)
+        else:
+            tell_of_run(job.query, Kind.FINISHED, series(report.shortfalls), inline=job.inline)
 
     return keep
 

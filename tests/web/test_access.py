@@ -50,6 +50,9 @@ ROUTES = {
     "delete": ("post", OWNER),
     "share": ("post", OWNER),
     "revoke": ("post", OWNER),
+    "watch": ("get", OWNER),
+    "stop_watch": ("post", OWNER),
+    "rerun_now": ("post", OWNER),
     "log": ("get", OWNER),
     "invite": ("post", OWNER),
     "switch_role": ("post", OWNER, ROW),
@@ -77,7 +80,7 @@ ROUTES = {
     "admin_image": ("get", STAFF, "unit.jpg"),
 }
 OWN_PAGES = {
-    **dict.fromkeys(["inbox", "unread", "inbox_settings"], "get"),
+    **dict.fromkeys(["inbox", "unread", "inbox_settings", "watches"], "get"),
     **dict.fromkeys(["read_inbox", "save_inbox_settings"], "post"),
     **dict.fromkeys(["ask", "factcheck", "history", "shared_with_me", "library", "templates", "new_template"], "get"),
     **dict.fromkeys(["example", "estimate", "measure_file", "add_files"], "post"),

@@ -13,7 +13,7 @@ from research.flow.progress import Progress
 from research.flow.run import Run
 from research.flow.task import Task
 from research.messages import Wording, msg
-from research.reading.types import Content, Unreadable
+from research.reading.types import Content, Removed, Unreadable
 from research.search.addresses import addresses_in, canonical
 from research.search.filters import DAYS, Sites, allows_address, allows_page
 from research.search.types import Filters, Hit, SearchError, SearchRequest
@@ -42,7 +42,8 @@ async def search(run: Run, step: PlanStep, query: str) -> Searched:
         filters=filters,
         today=run.today,
     )
-    run.progress.emit("search", step=step.id, query=query)
+    # With all that a watch needs to repeat it.
+    run.progress.emit("search", step=step.id, query=query, kind=step.kind, when=step.when, language=step.language)
     searched = Searched()
     # The planner may narrow the user's freshness, never widen it, and not so far that nothing is left.
     if step.when and (not filters.when or DAYS[step.when] < DAYS[filters.when]):
@@ -131,9 +132,8 @@ async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
         abstract = (hit.url, Content(title=hit.title, text=hit.text))
         url, content = abstract if hit.text else await read_page(run.services.fetcher, hit.url, sites)
     except Unreadable as error:
-        return source.model_copy(
-            update={"status": "skipped" if isinstance(error, LeftOut) else "failed", "reason": str(error)}
-        )
+        status = "skipped" if isinstance(error, LeftOut) else "failed"
+        return source.model_copy(update={"status": status, "reason": str(error), "removed": isinstance(error, Removed)})
     content.published, content.authors = content.published or hit.published, content.authors or hit.authors
     source = source.model_copy(update={"url": canonical(url), "title": content.title or source.title})
     reason = allows_page(filters, content.title, content.text, content.published, run.today)
@@ -170,7 +170,11 @@ def earlier_sources(task: Task) -> list[Source]:
 
 def unread(task: Task, hit: Hit) -> Source:
     url = canonical(hit.url)
-    return Source(key=f"page-{digest(url)}", url=url, title=hit.title or url, retrieved=task.today)
+    return Source(key=page_key(hit.url), url=url, title=hit.title or url, retrieved=task.today)
+
+
+def page_key(url: str) -> str:
+    return f"page-{digest(canonical(url))}"
 
 
 def announce(progress: Progress, step_id: str | None, source: Source) -> None:

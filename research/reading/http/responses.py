@@ -8,7 +8,7 @@ from research.messages import msg, series
 from research.reading.formats import HEAD_BYTES, is_document
 from research.reading.http.agent import ASK_FOR_CONTACT
 from research.reading.http.robots import MAX_ROBOTS_BYTES
-from research.reading.types import MAX_FILE_BYTES, Download, Unreadable
+from research.reading.types import MAX_FILE_BYTES, Download, Removed, Unreadable
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 NOT_TEXT = msg("The address leads to a picture, sound or video, not to text.")
@@ -45,7 +45,7 @@ async def read_download(response: httpx2.Response, url: httpx2.URL) -> Download:
     if not response.is_success:
         cause = STATUS_CAUSES.get(response.status_code, msg("The site answered with an error"))
         advice = ASK_FOR_CONTACT if await wants_contact(response, url) else ""
-        raise Unreadable(
+        raise (Removed if response.status_code in (404, 410) else Unreadable)(
             series([msg("%(cause)s (HTTP %(status)s).", cause=cause, status=response.status_code), advice])
         )
     content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()

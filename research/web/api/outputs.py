@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from research.report.columns import Kind
 from research.report.report import Artifact, CellStatus, Coverage, Image, Location, Script, Verdict
+from research.report.update import Change
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"})]
@@ -43,6 +44,7 @@ class Report(Output):
     key_points: list[str]
     sections: list[Section]
     unread: list[str] = Field(description="What you gave that was not read, and why.")
+    not_reached: list[str] = Field(description="Cited sources that a watch's rerun could not compare.")
     coverage: Coverage | None
     gaps: list[str] = Field(description="What was asked for and could not be found.")
 
@@ -155,6 +157,7 @@ class Result(Summary):
     report: Report | None
     claims: list[Claim]
     grid: Grid | None
+    changes: list[Change] | None = Field(description="Of a watch's rerun: what is new, changed or gone.")
     sources: list[Source]
     calculations: list[Calculation]
     artifacts: list[Artifact]

@@ -29,6 +29,7 @@ from research.web.api import (
     queries,
     reading,
     templates,
+    watches,
     workflows,
 )
 from research.web.api.auth import Login, Token
@@ -52,6 +53,7 @@ ROUTERS = [
     templates.router,
     colleagues.router,
     inbox.router,
+    watches.router,
 ]
 
 

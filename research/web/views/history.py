@@ -48,7 +48,8 @@ def rename(request: HttpRequest, query_id: UUID) -> HttpResponse:
     query = access.asked_query(request.user, query_id)
     form = RenameForm(request.POST) if request.method == "POST" else RenameForm(initial={"title": str(query)})
     if form.is_valid():
-        access.history_of(request.user).filter(pk=query.pk).update(title=one_line(form.cleaned_data["title"]))
+        query.title = one_line(form.cleaned_data["title"])
+        query.save(update_fields=["title"])
         return redirect(way_back(request))
     context = {"query": query, "form": form, "back": way_back(request)}
     return render(request, "history/rename.html", context, status=400 if form.errors else 200)

@@ -24,6 +24,7 @@ from research.web.views.colleagues import people
 from research.web.views.editing import change_under_way, editing_tools
 from research.web.views.podcast import shown_podcast
 from research.web.views.rest import rest_offer
+from research.web.views.watches import watch_notice
 
 
 def report_page(request: HttpRequest, query: Query, follow_up: FollowUpForm | None = None) -> HttpResponse:
@@ -47,6 +48,7 @@ def report_page(request: HttpRequest, query: Query, follow_up: FollowUpForm | No
         "change": change,
         "can_talk": can_be_asked(article.report),
         "rest": rest_offer(query, article.report) if owns and not change else None,
+        "watching": watch_notice(query, article.report) if owns else None,
         "podcast": shown_podcast(query, audience),
         "read": sorted((row for row in uncited if row.status == "read"), key=lambda row: -(row.score or 0)),
         "unreachable": [source for source in uncited if source.status == "failed"],

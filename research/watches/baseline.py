@@ -1,0 +1,39 @@
+"""What a rerun is compared with: the last report that differed, and all that the watch has seen."""
+
+from research.agents.researcher.gathering import Searched, page_key
+from research.agents.watcher.looking import Watched
+from research.agents.watcher.memory import Memory, Search
+from research.evidence.sources import Source
+from research.library.changes import outdated_since
+from research.models import Query, Watch
+from research.runs.results import stored_report
+
+
+def baseline_of(watch: Watch, besides: Query | None = None) -> Query:
+    return watch.with_changes().exclude(pk=besides and besides.pk).first() or watch.query
+
+
+def watched_for(rerun: Query) -> Watched | None:
+    """None for a query that is no watch's rerun."""
+    if (watch := Watch.objects.filter(reruns=rerun).first()) is None:
+        return None
+    earlier = baseline_of(watch)
+    sources, outdated = sources_of(earlier), {file.digest for file in outdated_since(earlier)}
+    return Watched(stored_report(earlier), sources, Memory.model_validate(watch.memory), outdated)
+
+
+def first_memory(query: Query) -> Memory:
+    asked = query.events.filter(type="search").values_list("data", flat=True)
+    answers = query.steps.filter(key__startswith="search/").values_list("result", flat=True)
+    hits = [hit for answer in answers for hit in Searched.model_validate_json(answer).hits]
+    memory = Memory(
+        searches=list(dict.fromkeys(map(Search.model_validate, asked))),
+        found=sorted({page_key(hit.url) for hit in hits}) if answers else None,
+    )
+    memory.learn(sources_of(query).values(), query.language)
+    return memory
+
+
+def sources_of(query: Query) -> dict[str, Source]:
+    rows = query.sources.values("key", "kind", "url", "title", "status", "retrieved", "content")
+    return {row["key"]: Source.model_validate({name: value for name, value in row.items() if value}) for row in rows}

@@ -1,0 +1,163 @@
+"""What a rerun finds, what it costs, and who is told or shown."""
+
+import json
+
+import pytest
+from django.urls import reverse
+
+from research.config.configuration import load_configuration
+from research.flow.options import Options
+from research.library.own_files import empty_library
+from research.library.scopes import Scope
+from research.models import Job, Member, Notification, Query, Watch
+from research.refusals import WrongState
+from research.runs import control, jobs
+from research.runs.results import result_of
+from research.runs.submit import Submission, submit
+from research.watches import keeping, reruns
+from research.workers.prepare import budget_for
+from tests.doubles.library import add
+from tests.doubles.server import Response
+
+QUESTION = "What does a ticket for the Skerry ferry cost?"
+FARE = "A ticket for the Skerry ferry costs 14 euros in the summer season."
+REST = "The harbour was rebuilt after a storm, and its old lighthouse now houses a small museum of fishing."
+DEARER = FARE.replace("14", "17")
+
+
+@pytest.fixture
+def serve(web):
+    def show(*paragraphs, path="/fares"):
+        web.pages[path] = ("Skerry ferry", "\n\n".join(paragraphs))
+
+    web.pages.clear()
+    show(FARE, REST, "Last updated: 3 March 2026")
+    return show
+
+
+@pytest.fixture
+def look(work):
+    def again(query):
+        rerun = reruns.rerun(keeping.ensure_watch(query))
+        work()
+        return Query.objects.get(pk=rerun.pk)
+
+    return again
+
+
+def changes(rerun):
+    return [(one["kind"], one["before"], one["after"]) for one in result_of(rerun)["changes"]]
+
+
+def told(user):
+    return list(Notification.objects.filter(user=user).order_by("pk").values_list("kind", flat=True))
+
+
+def test_a_model_is_paid_and_the_owner_told_only_for_a_change(ask, look, serve, model, user, api_of):
+    first = ask(QUESTION, depth="quick")
+    serve(FARE, "Advertisement: Save 20% on a ticket for the Skerry ferry.", REST, "Last updated: 9 April 2026")
+    same = look(first)
+    assert (changes(same), same.call_count, told(user)) == ([], 0, ["finished"])
+    assert result_of(same)["claims"] == result_of(first)["claims"]
+
+    serve(DEARER, REST)
+    changed = look(first)
+    assert (changes(changed), told(user)) == ([("changed", FARE, DEARER)], ["finished", "change"])
+    assert changed.call_count
+    assert "17 euros" in " ".join(claim["text"] for claim in result_of(changed)["claims"])
+    assert changed.report.markdown.index("costs **14** euros") < changed.report.markdown.index("Summary")
+    assert changes(look(first)) == []
+    listed = api_of(user)("GET", "queries").json()["items"]
+    assert [one["id"] for one in listed] == [str(changed.pk), str(first.pk)]
+
+
+def test_a_new_page_is_new_and_a_removed_one_gone(ask, look, serve, web):
+    first, winter = ask(QUESTION, no_model=True), "In winter a ticket for the Skerry ferry costs only 9 euros a person."
+    serve(winter, path="/winter")
+    assert changes(look(first)) == [("new", None, winter)]
+    del web.pages["/fares"]
+    assert changes(look(first)) == [("gone", FARE, None)]
+
+
+def test_a_site_that_is_down_is_no_change_and_pauses_the_watch_in_the_end(ask, look, serve, web, user):
+    first = ask(QUESTION, no_model=True)
+    keeping.start(first, "day")
+    maintenance = "<title>Back soon</title><p>We are carrying out planned work on our systems and will be back.</p>"
+    for answer in (Response("Busy", 503), Response(maintenance), Response("No", 403)):
+        web.add("fares", answer)
+        rerun = look(first)
+        assert (changes(rerun), result_of(rerun)["report"]["not_reached"]) == ([], ["Skerry ferry"])
+        assert "not all of its sources could be compared" in rerun.report.markdown
+    watch = Watch.objects.get()
+    assert watch.paused
+    assert "3 times in a row" in watch.problem
+    assert told(user) == ["finished", "paused"]
+    assert not keeping.start(first).paused
+
+
+def test_a_folder_is_watched_and_only_the_owner_reads_its_changes(work, look, user, stranger, api_of, client):
+    add(user, "ferry/fares.txt", FARE.replace("season", "season, as Ingrid agreed"))
+    first = submit(Submission(user, QUESTION, scope=Scope(library=True, folder="ferry"))).query
+    work()
+    first.refresh_from_db()
+    add(user, "other/fares.txt", "A ticket for the Skerry ferry costs 99 euros.")
+    assert changes(look(first)) == []
+    add(user, "ferry/fares.txt", DEARER)
+    add(user, "ferry/dogs.txt", dogs := "A dog's ticket for the Skerry ferry costs 3 euros.")
+    rerun = look(first)
+    assert [(kind, after) for kind, _, after in changes(rerun)] == [("changed", DEARER), ("new", dogs)]
+
+    Member.objects.create(query=rerun, user=stranger)
+    Query.objects.filter(pk=rerun.pk).update(share_token="open")
+    addresses = [f"/api/v1/queries/{rerun.pk}", reverse("query", args=[rerun.pk])]
+    addresses += [reverse("export", args=[rerun.pk, format]) for format in ("md", "html", "json")]
+    for person in (user, stranger):
+        client.force_login(person)
+        assert {"Ingrid" in client.get(address).text for address in addresses} == {person == user}
+    shared = client.get(reverse("permalink", args=["open"])).text
+    assert "Ingrid" not in shared
+    assert "shown only to" in shared
+
+    empty_library(user)
+    assert [kind for kind, _, _ in changes(look(first))] == ["gone", "gone"]
+
+
+def test_the_cost_limit_holds_a_rerun_and_then_pauses_the_watch(ask, look, serve, model, user):
+    first = ask(QUESTION, depth="quick")
+    watch = keeping.start(first, "day", monthly_cost_usd=1)
+    Query.objects.filter(pk=look(first).pk).update(cost_usd=0.95)
+    rerun = reruns.rerun(watch)
+
+    budget = budget_for(rerun.jobs.get(), Options(depth="quick"), load_configuration())
+    assert budget.ceilings.cost_usd == pytest.approx(0.05)
+    control.cancel(rerun)
+    Query.objects.filter(pk=rerun.pk).update(cost_usd=0.049)
+    reruns.when_due(watch.pk, "2999-01-01T00:00:00+00:00")
+    assert "limit of $1.00 a month" in Watch.objects.get().problem
+    assert told(user)[-1] == "paused"
+
+
+def test_the_command_goes_on_with_a_rerun_that_was_cut_off(ask, serve, command):
+    first = ask(QUESTION, no_model=True)
+    serve(DEARER, REST)
+    cut_off = reruns.rerun(watch := keeping.ensure_watch(first), inline=True)
+    jobs.take(Job.objects.all(), cut_off.jobs.get(), "a process that was killed")
+    with pytest.raises(WrongState, match="still under way"):
+        reruns.rerun(watch)
+    result = json.loads(command("watch", first.pk, "--now", "--json"))
+    assert (result["id"], result["changes"][0]["after"]) == (str(cut_off.pk), DEARER)
+
+
+def test_old_looks_are_dropped_and_deleting_leaves_only_reports_of_changes(ask, look, serve, monkeypatch):
+    monkeypatch.setattr(reruns, "UNCHANGED_KEPT", 1)
+    first = ask(QUESTION, no_model=True)
+    watch, _, last = keeping.start(first, "week"), look(first), look(first)
+    assert list(watch.reruns.all()) == [last]
+    serve(DEARER, REST)
+    changed = look(first)
+    reruns.rerun(watch)
+    control.delete(first)
+    assert list(Query.objects.all()) == [changed]
+    assert not (Watch.objects.exists())
+    assert not (type(watch.schedule).objects.exists())
+    assert not (Job.objects.exists())
