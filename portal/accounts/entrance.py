@@ -60,6 +60,7 @@ class Join(views.SignupView):  # type: ignore[misc]
 
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
+        form.fields["username"].widget.attrs["autofocus"] = True
         # Reports are shared by address, so an invitation to one is no leave to take a colleague's.
         form.fields["email"].disabled = bool(self.invitation and self.invitation.email)
         if self.invitation and not self.invitation.inviter and CONTACT not in settings.RESEARCH:

@@ -28,6 +28,7 @@ from research.workflows.catalogue import installed
 # Of a library's files. Others are found on its own page.
 MOST_OFFERED = 200
 NO_SERVER = "-"
+FILE_FIELDS = {"files", "library", "collections", "from_library", "attached"}
 FRESHNESS = {
     "": _("Any time"),
     "day": _("Past day"),
@@ -87,9 +88,12 @@ class AskForm(QuestionForm, NarrowingForm):
 
     attached = forms.TypedMultipleChoiceField(coerce=int, required=False)
 
-    def __init__(self, user: User, *data: Any, before: Query | None = None, **options: Any) -> None:
+    def __init__(
+        self, user: User, *data: Any, before: Query | None = None, of_documents: bool = False, **options: Any
+    ) -> None:
         """`before` is a query that is asked again in other words. Its files stay chosen."""
         super().__init__(*data, **options)
+        self.of_documents = of_documents
         self.before, self.files_now = before, files_now(before) if before else FilesNow()
         self.user, self.installed = user, installed(configured_workflows())
         self.shared, self.kept = list(collections_of(user)), self.files_offered()
@@ -132,6 +136,12 @@ class AskForm(QuestionForm, NarrowingForm):
     def offer(self, name: str, choices: dict[Any, Any]) -> None:
         self.fields[name].choices = choices  # type: ignore[attr-defined]
 
+    def clean(self) -> None:
+        # A question about one's own documents may be private, so forgetting them must not send it to a search.
+        chosen = {name for name, value in self.cleaned_data.items() if value and value != NO_SERVER}
+        if self.of_documents and not (self.errors or chosen & {*FILE_FIELDS, "server", "no_search"}):
+            self.add_error("files", _("Attach the files that you want to ask. Nothing was sent to the web."))
+
     def refuse(self, error: ResearchError) -> None:
         if getattr(error, "field", "") == "arguments":
             self.add_error("workflow", worded(error))
@@ -152,7 +162,7 @@ class AskForm(QuestionForm, NarrowingForm):
         if "server" in chosen:
             named["servers"] = [] if chosen["server"] == NO_SERVER else [chosen["server"]]
         if self.before and "no_search" not in chosen:
-            has_files = chosen.keys() & {"files", "library", "collections", "from_library", "attached"}
+            has_files = chosen.keys() & FILE_FIELDS
             named["web"] = "web" in chosen or not (has_files or named.get("servers") or self.asks_about_web)
             named["no_model"] = bool(self.before.options.get("no_model") and not self.before.options.get("example"))
         return Options(filters=filters, arguments=storable(self.arguments()), **named)

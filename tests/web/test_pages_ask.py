@@ -132,6 +132,14 @@ def test_an_earlier_question_can_be_changed_only_by_its_owner(client, django_use
     assert client.get(address).status_code == 404
 
 
+def test_a_question_for_documents_does_not_go_to_the_web_when_they_are_forgotten(client):
+    form = html.fromstring(client.get("/?documents").text).get_element_by_id("ask")
+    refused = client.post(form.action, {"question": "What do we pay Dana?", "depth": "quick"})
+    assert "Attach the files" in refused.text
+    assert "What do we pay Dana?" in refused.text
+    assert not Query.objects.exists()
+
+
 @pytest.mark.parametrize(("language", "label"), [("en", "invented"), ("zh-hans", "虚构")])
 @pytest.mark.parametrize("page", ["/", "/?documents", "/check/"])
 def test_each_job_has_an_example_that_needs_no_model(client, work, model, configure, page, language, label):

@@ -39,13 +39,15 @@ def ask(request: HttpRequest) -> HttpResponse:
     data = (request.POST, request.FILES) if request.method == "POST" else ()
     before = access.asked_query(request.user, request.GET["from"]) if "from" in request.GET else None
     initial = choices_of(before) if before else linked(request)
-    form = AskForm(access.signed_in(request.user), *data, before=before, initial=initial)
+    job = "documents" if "documents" in request.GET else "research"
+    form = AskForm(
+        access.signed_in(request.user), *data, before=before, of_documents=job == "documents", initial=initial
+    )
     if form.is_valid():
         try:
             return show_submitted(submit(submission_from(request, form)))
         except ResearchError as error:
             form.refuse(error)
-    job = "documents" if "documents" in request.GET else "research"
     context = {
         "form": form,
         "limits": LIMITS,
@@ -53,7 +55,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         "example": question_of(job),
         "recent": with_comment_counts(access.history_of(request.user), form.user)[:4],
         "shared": with_comment_counts(shared_with(form.user), form.user)[:3],
-        **services_in_use(form.user.pk),
+        **services_in_use(form.user.pk, of_documents=form.of_documents),
     }
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)
 

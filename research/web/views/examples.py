@@ -20,11 +20,11 @@ FILES = Path(__file__).parents[1] / "examples"
 # Not in the catalogue, since each belongs with the files of its language.
 QUESTIONS = {
     "en": {
-        "research": "How many fish survive a tidal barrage's turbines? Does a fish pass help? Did eel numbers fall?",
+        "research": "How do salmon fare at a tidal barrage?",
         "documents": "How much notice must we give to end each agreement?",
     },
     "zh-hans": {
-        "research": "通过潮汐坝水轮机的鱼有多少能存活？鱼道有用吗？鳗鱼数量下降了吗？",
+        "research": "有多少鲑鱼能通过潮汐坝？",
         "documents": "终止每份合同需要提前多久通知？",
     },
 }

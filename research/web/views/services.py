@@ -27,19 +27,29 @@ BRIEF_PURPOSES = {
     "standard": _("Quotes from more pages, with a second round."),
     "deep": _("Quotes from the most pages and rounds."),
 }
+FILE_PURPOSES = {
+    "quick": _("A short answer."),
+    "standard": _("A full report, read closely and revised."),
+    "deep": _("The longest report, for many or long files."),
+}
+BRIEF_FILE_PURPOSES = {
+    "quick": _("The few best quotes."),
+    "standard": _("More quotes."),
+    "deep": _("The most quotes."),
+}
 # Seconds, with a model and without, shown as estimates until the portal has timed some runs of its own.
 ESTIMATES = {"quick": (60, 15), "standard": (180, 30), "deep": (600, 60)}
 ENOUGH_RUNS = 3
 
 
-def services_in_use(user_id: int) -> dict[str, Any]:
+def services_in_use(user_id: int, *, of_documents: bool = False) -> dict[str, Any]:
     try:
         configuration = load_configuration()
     except SettingsError as error:
         return {"settings_error": worded(error)}
     return {
         "providers": provider_names(configuration.search),
-        "depths": depths(user_id, configuration),
+        "depths": depths(user_id, configuration, of_documents),
         **(models_in_use(configuration.model) if configuration.model.configured else {}),
     }
 
@@ -54,14 +64,15 @@ def models_in_use(model: ModelSettings) -> dict[str, Any]:
     }
 
 
-def depths(user_id: int, configuration: Configuration) -> list[dict[str, Any]]:
+def depths(user_id: int, configuration: Configuration, of_documents: bool) -> list[dict[str, Any]]:
     with_model = configuration.model.configured
     timed = usual_seconds(with_model)
+    written, quoted = (FILE_PURPOSES, BRIEF_FILE_PURPOSES) if of_documents else (PURPOSES, BRIEF_PURPOSES)
     return [
         {
             "value": name,
             "name": DEPTH_NAMES[name],
-            "purpose": (PURPOSES if with_model else BRIEF_PURPOSES)[name],
+            "purpose": (written if with_model else quoted)[name],
             "timed": name in timed,
             "seconds": timed.get(name, ESTIMATES[name][0 if with_model else 1]),
             "ceiling": configuration.ceilings(name).model_copy(
