@@ -32,13 +32,9 @@ def status_of(cell: Sentence) -> CellStatus:
     return cell.status or "found"
 
 
-def kept_cells(grid: Grid, *, is_alike: bool) -> Iterator[tuple[str, Column, Sentence]]:
-    """What a later run takes over, with each file's key: the user's work and, if it `is_alike`, the model's."""
-    for key, row in zip(grid.files, grid.rows, strict=True):
-        is_whole = is_alike and key not in grid.unfinished
-        for column, cell in zip(grid.columns, row[1:], strict=True):
-            if cell.edited or cell.reviewed or (is_whole and status_of(cell) in ("found", "absent")):
-                yield key, column, cell
+def is_kept(cell: Sentence, *, is_whole: bool) -> bool:
+    """What a later run takes over: the user's work and, of a file that the same reader read whole, the model's."""
+    return cell.edited or cell.reviewed or (is_whole and status_of(cell) in ("found", "absent"))
 
 
 def blank(status: CellStatus, language: str, reason: str = "") -> Sentence:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from research.evidence.sources import digest_in
 from research.models import Document, Query
 from research.report.columns import Column
-from research.report.grids import grid_of, kept_cells
+from research.report.grids import grid_of, is_kept
 from research.report.report import Grid, Report
 from research.runs.loans import withheld_from
 
@@ -33,8 +33,17 @@ def open_columns(
 ) -> dict[int, list[Document]]:
     """The files by how many of the columns a model has yet to answer for them."""
     grid = grid_of(Report.model_validate(before.report.data)) if before and before.report else None
-    kept = {(digest_in(key), column) for key, column, _ in kept_cells(grid, is_alike=True)} if grid else set()
+    kept = kept_in(grid) if grid else set()
     groups: dict[int, list[Document]] = {}
     for file in files:
         groups.setdefault(sum((file.digest, column) not in kept for column in columns), []).append(file)
     return groups
+
+
+def kept_in(grid: Grid) -> set[tuple[str, Column]]:
+    return {
+        (digest_in(key), column)
+        for key, row in zip(grid.files, grid.rows, strict=True)
+        for column, cell in zip(grid.columns, row[1:], strict=True)
+        if is_kept(cell, is_whole=key not in grid.unfinished)
+    }

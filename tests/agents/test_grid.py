@@ -152,6 +152,22 @@ def test_a_correction_and_a_mark_outlive_a_fresh_run(ask, model, api, strangers_
     assert [row[1][-6:] for row in cells(again, "text")] == ["euros.", "euros.", "Flat"]
 
 
+@pytest.mark.parametrize("fresh", [False, True])
+def test_copies_keep_their_own_corrections_and_a_mark_that_was_taken_back_stays_away(ask, model, api, fresh):
+    files = {"a.txt": lease(4), "copy.txt": lease(4)}
+    first = ask(QUESTION, files=files, columns=COLUMNS)
+    api.send("PUT", f"queries/{first.pk}/grid/1/0", {"version": 1, "text": "No"})
+    api.send("PUT", f"queries/{first.pk}/grid/0/1/reviewed", {"version": 2})
+    second = ask(QUESTION, files=files, columns=COLUMNS, fresh=True)
+    assert cells(second, "reviewed") == [[False, True], [False, False]]
+    api.send("PUT", f"queries/{second.pk}/grid/0/1/reviewed", {"version": 1, "reviewed": False})
+
+    third = ask(QUESTION, files=files, columns=[*COLUMNS, "Is there a garage?"], fresh=fresh)
+
+    assert [row[0] for row in cells(third, "edited")] == [False, True]
+    assert [row[1] for row in cells(third, "reviewed")] == [False, False]
+
+
 def test_every_export_has_the_evidence_and_no_formula(ask, model):
     formula = '=HYPERLINK("x")'
     model.on(

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 
 from research.evidence.sources import Source, digest_in
 from research.flow.run import Run
 from research.reading.version import parser_version
-from research.report.grids import kept_cells
+from research.report.columns import Column
+from research.report.grids import is_kept
 from research.report.report import Citation, Grid, Sentence
 
 # By the file's key, then by the column as a line.
@@ -21,17 +23,30 @@ async def maker_of(run: Run) -> str:
 
 
 async def known_cells(run: Run, grid: Grid, files: list[Source]) -> Known:
-    wanted, found = set(grid.columns), dict[str, dict[str, Sentence]]()
+    known: Known = {}
+    met = set[tuple[str, Column]]()
     for earlier in await run.services.earlier_grids():
         is_alike = earlier.maker == grid.maker and not run.options.afresh
-        for key, column, cell in kept_cells(earlier, is_alike=is_alike):
-            if column in wanted:
-                found.setdefault(digest_in(key), {}).setdefault(str(column), cell)
-    return {
-        file.key: {column: moved(cell, file) for column, cell in found[digest_in(file.key)].items()}
-        for file in files
-        if digest_in(file.key) in found
-    }
+        for file, key, row in rows_for(files, earlier):
+            is_whole, own = is_alike and key not in earlier.unfinished, known.setdefault(file.key, {})
+            for column, cell in zip(earlier.columns, row[1:], strict=True):
+                # A mark that was taken back must not return from an older grid.
+                unmarked = cell.reviewed and (file.key, column) in met
+                offered = cell.model_copy(update={"reviewed": False}) if unmarked else cell
+                if column in grid.columns and str(column) not in own and is_kept(offered, is_whole=is_whole):
+                    own[str(column)] = moved(offered, file)
+                met.add((file.key, column))
+    return known
+
+
+def rows_for(files: list[Source], earlier: Grid) -> Iterator[tuple[Source, str, list[Sentence]]]:
+    """A file is known by its bytes. Among copies, each has its own corrections, so there its name decides."""
+    rows: dict[str, list[tuple[str, list[Sentence]]]] = {}
+    for key, row in zip(earlier.files, earlier.rows, strict=True):
+        rows.setdefault(digest_in(key), []).append((key, row))
+    for file in files:
+        if copies := rows.get(digest_in(file.key)):
+            yield file, *next(((key, row) for key, row in copies if row[0].text == file.title), copies[0])
 
 
 def moved(cell: Sentence, file: Source) -> Sentence:
