@@ -84,4 +84,5 @@ byId("id_template").addEventListener("change", takeTemplate);
 
 showLines(field.value);
 takeTemplate();
-if (location.hash === "#add-column") addAndFocus();
+// No element has this id, or the browser would move the focus there.
+if (location.hash === "#new-column") addAndFocus();
