@@ -1,6 +1,6 @@
-"""Agreements by questions as a grid: what its cells quote without a model, what a model is sent, and how fast it opens.
+"""Agreements by questions as a grid: what its cells quote without a model, what a model is sent, and its speed.
 
-    python -m benchmarks.grid FOLDER [quotes] [calls] [page] [--half tuned] [--wording 2]
+    python -m benchmarks.grid FOLDER [quotes] [calls] [path] [page] [--half tuned] [--wording 2]
 
 FOLDER holds contracts/ and contracts.jsonl, as for benchmarks.clauses, whose blind half and wordings these are too.
 A cell counts when more than half of one of its labelled clauses is in its quotes. The model is scripted to answer
@@ -8,20 +8,25 @@ each labelled cell with 18 words, so its figures say what a grid costs, and noth
 """
 
 import argparse
+import asyncio
 import json
 import re
 import resource
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
+from threading import Thread
+from urllib.request import ProxyHandler, Request, build_opener
 
+from benchmarks import paced
 from benchmarks.clauses import WORDINGS, share_quoted
 from tests.doubles.analyst import Analyst, passages
 from tests.doubles.browser import chromium, create_first_account
 from tests.doubles.model import ModelServer
-from tests.doubles.portal import Portal
+from tests.doubles.portal import Portal, free_port
 
 ROWS = 200
 PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
@@ -67,6 +72,7 @@ def lawyer(columns, labels):
         ids = [max(shown, key=lambda id: share_quoted(clause, shown[id]))] if clause else []
         return {"column": number, "answer": clause and "Yes: " + " ".join(clause.split()[:17]), "passages": ids}
 
+    @cache
     def row(prompt):
         name = re.search(r"^Source: (?:\d+ )?(\S+)", prompt, re.MULTILINE)[1]
         found = [labels.get((name, question)) for question in columns]
@@ -89,6 +95,46 @@ def calls(files, columns, labels, blind, scratch):
     print(f"  ${usage['cost_usd']:.2f} at gpt-5.4-mini's prices")
 
 
+@contextmanager
+def pacing(analyst):
+    """The analyst's replies, with the delays of benchmarks.speed."""
+    services, loop = paced.Services(free_port()), asyncio.new_event_loop()
+    services.writer = analyst
+    loop.run_until_complete(asyncio.start_server(services.serve, "127.0.0.1", services.port, backlog=1024))
+    Thread(target=loop.run_forever, daemon=True).start()
+    yield services
+    loop.call_soon_threadsafe(loop.stop)
+
+
+def path(files, columns, labels, blind, scratch):
+    """The path is the slowest row and then the quickest judge, as if all the rows began at once."""
+
+    def spent():
+        return sum(sum(process.cpu_times()[:4]) for process in portal.processes())
+
+    def once():
+        began, cpu, services.calls = time.monotonic(), spent(), []
+        id = portal.api("queries", token, asked)["id"]
+        events = Request(f"{portal.url}/api/v1/queries/{id}/events", headers={"Authorization": f"Bearer {token}"})
+        with build_opener(ProxyHandler({})).open(events) as stream:
+            stream.read()
+        seconds, cpu = time.monotonic() - began, spent() - cpu
+        assert portal.api(f"queries/{id}", token)["status"] == "done"
+        rows, judges = ([delay for name, delay in services.calls if name == task] for task in ("cells", "judge"))
+        return seconds, cpu, max(rows) + min(judges)
+
+    asked = {"question": "Review these agreements", "columns": list(columns.values()), "library": True, "fresh": True}
+    with lawyer(columns, labels) as (analyst, _, settings), pacing(analyst) as services:
+        settings["OPENAI_BASE_URL"] = f"http://127.0.0.1:{services.port}/v1"
+        with Portal(scratch / "path", **settings) as portal:
+            portal.manage("createsuperuser", "--noinput", "--username=owner", "--email=", check=True)
+            portal.manage("library", "--user=owner", *(f"--add={file}" for file in files), check=True)
+            token = portal.manage("token", "owner", check=True).stdout.strip()
+            seconds, cpu, waits = map(median, zip(*[once() for _ in range(4)][1:], strict=True))
+    print(f"{len(files)} by {len(columns)}: {seconds:.1f} s and {cpu:.1f} s of CPU")
+    print(f"  {seconds / waits:.2f} of the {waits:.1f} s of delays on its longest path")
+
+
 def page(files, columns, labels, blind, scratch):
     (folder := scratch / "files").mkdir()
     for number in range(ROWS):
@@ -109,7 +155,7 @@ def page(files, columns, labels, blind, scratch):
 
 
 def main():
-    parts = {part.__name__: part for part in (quotes, calls, page)}
+    parts = {part.__name__: part for part in (quotes, calls, path, page)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))

@@ -29,21 +29,21 @@ def earlier_grids(query: Query) -> list[Grid]:
 
 
 def open_columns(
-    before: Query | None, files: Sequence[Document], columns: Sequence[Column]
+    before: Query | None, maker: str, files: Sequence[Document], columns: Sequence[Column]
 ) -> dict[int, list[Document]]:
     """The files by how many of the columns a model has yet to answer for them."""
     grid = grid_of(Report.model_validate(before.report.data)) if before and before.report else None
-    kept = kept_in(grid) if grid else set()
+    kept = kept_in(grid, maker) if grid else set()
     groups: dict[int, list[Document]] = {}
     for file in files:
         groups.setdefault(sum((file.digest, column) not in kept for column in columns), []).append(file)
     return groups
 
 
-def kept_in(grid: Grid) -> set[tuple[str, Column]]:
+def kept_in(grid: Grid, maker: str) -> set[tuple[str, Column]]:
     return {
         (digest_in(key), column)
         for key, row in zip(grid.files, grid.rows, strict=True)
         for column, cell in zip(grid.columns, row[1:], strict=True)
-        if is_kept(cell, is_whole=key not in grid.unfinished)
+        if is_kept(cell, is_whole=grid.maker == maker and key not in grid.unfinished)
     }

@@ -24,7 +24,7 @@ def test_columns_need_no_question_and_a_refused_file_keeps_its_row(client, user,
     assert result_of(query)["grid"]["rows"][1]["reason"] in page.xpath("string(//tbody/tr[2]/th)")
 
 
-def test_asking_again_prices_only_the_cells_that_are_missing(client, user, ask, model):
+def test_asking_again_prices_only_the_cells_that_are_missing(client, user, ask, model, configure):
     query = ask(QUESTION, files=LEASES, columns=COLUMNS[:1])
     client.force_login(user)
 
@@ -36,6 +36,9 @@ def test_asking_again_prices_only_the_cells_that_are_missing(client, user, ask, 
     assert "will cost" not in price(COLUMNS[:1])
     assert all(words in price(COLUMNS) for words in ("3 by 2", "3 cells are kept", "will cost"))
     assert "kept" not in price(COLUMNS, fresh="on") + price(COLUMNS, question="We are the landlord")
+    assert "kept" not in price(COLUMNS, language="de")
+    configure(RESEARCH_MODEL="gpt-5.4")
+    assert "kept" not in price(COLUMNS)
 
 
 def test_a_grids_columns_are_saved_as_a_template_and_asked_by_its_name(client, user, ask):

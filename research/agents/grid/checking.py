@@ -1,8 +1,8 @@
-"""Checks a grid's answers: by the rules, and then by the judge, for many files in one call."""
+"""Checks a grid's answers: by the rules as each row comes in, and then by the judge, for many files in one call."""
 
-import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import starmap
+from typing import NamedTuple
 
 from research.agents.critic.judge import Claim, evidence_of, judge_open
 from research.checks.rules import Finding
@@ -11,34 +11,42 @@ from research.citing.excerpts import deciding
 from research.flow.run import Run
 from research.report.columns import Column
 from research.report.phrases import phrase
-from research.report.report import Grid, Sentence
+from research.report.report import Sentence
 
 
-async def check_cells(run: Run, grid: Grid) -> None:
-    """The judge first sees only the deciding sentences, which is much cheaper. It rejects nothing on those alone."""
+class Case(NamedTuple):
+    cell: Sentence
+    claim: Claim
+    by_rules: Finding
+
+
+def cases_in(run: Run, columns: Sequence[Column], cells: Sequence[Sentence]) -> list[Case]:
+    """A row's cells that have yet to be judged."""
     unjudged = ("", phrase(run.language, "reason_not_judged"))
-    cells = [
-        (column, cell)
-        for row in grid.rows
-        for column, cell in zip(grid.columns, row[1:], strict=True)
+
+    def case(column: Column, cell: Sentence) -> Case:
+        quotes = tuple(citation.quote for citation in deciding(cell, run.language))
+        finding = check_answer(column, cell.text, whole_evidence(run, cell), run.language)
+        return Case(cell, Claim(f"{column.question} → {cell.text}", quotes, run.language), finding)
+
+    return [
+        case(column, cell)
+        for column, cell in zip(columns, cells, strict=True)
         if not (cell.label or cell.edited or cell.reviewed) and cell.verdict == "unchecked" and cell.reason in unjudged
     ]
 
-    def prepare(column: Column, cell: Sentence) -> tuple[Claim, Finding]:
-        quotes = tuple(citation.quote for citation in deciding(cell, run.language))
-        finding = check_answer(column, cell.text, whole_evidence(run, cell), run.language)
-        return Claim(f"{column.question} → {cell.text}", quotes, run.language), finding
 
-    prepared = await asyncio.to_thread(lambda: list(starmap(prepare, cells)))
-    claims, rules = [claim for claim, _ in prepared], [finding for _, finding in prepared]
+async def judge_cells(run: Run, cases: list[Case]) -> None:
+    """The judge first sees only the deciding sentences, which is much cheaper. It rejects nothing on those alone."""
+    claims, rules = [case.claim for case in cases], [case.by_rules for case in cases]
     findings = await judge_open(run, "grid/check", claims, rules)
     again = [place for place, one in enumerate(findings) if one.verdict == "unsupported" and one != rules[place]]
-    whole = [replace(claims[place], evidence=tuple(whole_evidence(run, cells[place][1]))) for place in again]
+    whole = [replace(claims[place], evidence=tuple(whole_evidence(run, cases[place].cell))) for place in again]
     second = await judge_open(run, "grid/recheck", whole, [rules[place] for place in again])
     for place, finding in zip(again, second, strict=True):
         findings[place] = finding if finding.final else findings[place]
-    for (_, cell), finding in zip(cells, findings, strict=True):
-        cell.verdict, cell.reason = finding.verdict, finding.reason
+    for case, finding in zip(cases, findings, strict=True):
+        case.cell.verdict, case.cell.reason = finding.verdict, finding.reason
 
 
 def whole_evidence(run: Run, cell: Sentence) -> list[str]:

@@ -1,9 +1,12 @@
 """What a grid takes. The price that is shown before it, and the ceilings that it runs under, both come from here."""
 
+import hashlib
+import json
 from typing import NamedTuple
 
 from research.agents.critic.judge import MOST_SENTENCES
 from research.flow.options import Ceilings
+from research.reading.version import parser_version
 
 # In tokens: a row's instructions, and for each cell its question, the answer and the judge's look at it.
 ROW_PROMPT, CELL_PROMPT, CELL_REPLY = 250, 90, 35
@@ -34,3 +37,12 @@ def need_of(size: int, rows: int, cells: int, window: int) -> Need:
     return Need(
         reads + cells // MOST_SENTENCES + 1, size + reads * ROW_PROMPT + cells * CELL_PROMPT, cells * CELL_REPLY
     )
+
+
+def maker_for(reader: tuple[str, str] | None, language: str, question: str) -> str:
+    """All that shapes an answer besides the file and the column, and so decides whether it is paid for again.
+
+    `reader` is the endpoint and its model.
+    """
+    shaping = [parser_version(), reader, language, question.casefold().split()]
+    return hashlib.sha256(json.dumps(shaping).encode()).hexdigest()[:16]

@@ -1,12 +1,10 @@
 """Cells that an earlier grid has paid for, or that its user has corrected or reviewed."""
 
-import hashlib
-import json
 from collections.abc import Iterator
 
+from research.agents.grid.cost import maker_for
 from research.evidence.sources import Source, digest_in
 from research.flow.run import Run
-from research.reading.version import parser_version
 from research.report.columns import Column
 from research.report.grids import is_kept
 from research.report.report import Citation, Grid, Sentence
@@ -16,10 +14,8 @@ Known = dict[str, dict[str, Sentence]]
 
 
 async def maker_of(run: Run) -> str:
-    """Stands for all that shapes an answer, besides the file's bytes and the column."""
-    model = run.has_model and [run.services.model.base_url, await run.calls.models.model_for("reader")]
-    asked = " ".join([run.question, *run.remarks]).casefold().split()
-    return hashlib.sha256(json.dumps([parser_version(), model, run.language, asked]).encode()).hexdigest()[:16]
+    model = (run.services.model.base_url, await run.calls.models.model_for("reader")) if run.has_model else None
+    return maker_for(model, run.language, " ".join([run.question, *run.remarks]))
 
 
 async def known_cells(run: Run, grid: Grid, files: list[Source]) -> Known:

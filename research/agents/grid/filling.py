@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from research.agents.common.plans import Plan
 from research.agents.common.prompting import room_for, size_of
-from research.agents.grid.checking import check_cells
-from research.agents.grid.cost import need_of
+from research.agents.grid.checking import Case, cases_in, judge_cells
+from research.agents.grid.cost import Need, need_of
 from research.agents.grid.earlier import Known, known_cells, maker_of
 from research.agents.grid.quoting import quote_row
 from research.agents.grid.reading import read_row
@@ -24,9 +25,15 @@ from research.report.grids import blank, recount, status_of
 from research.report.phrases import phrase
 from research.report.report import Grid, Report, Section, Sentence
 
-ROWS_AT_ONCE = 16
+# Hosted models take this many side by side. At a smaller server, other runs must not queue behind a whole grid.
+ROWS_AT_ONCE = 64
 # In characters, of a cell on the page of a run that is under way.
 PREVIEW = 160
+
+
+class Filled(NamedTuple):
+    row: list[Sentence]
+    cases: list[Case]
 
 
 async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Report:
@@ -42,11 +49,14 @@ async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Rep
         known: Known = await run.steps.once("grid/known", lambda: known_cells(run, grid, files), Known)
         # Columns that the planner chose were not in the price, so they stay within the depth's ceilings.
         if run.has_model and run.options.columns:
-            await widen_budget(run, files, len(columns))
-        grid.rows = await fill_rows(run, grid, files, known)
+            await tell_price(run, need := await need_for(run, files, len(columns), known))
+            prices = [await run.calls.token_price("reader"), await run.calls.token_price("critic")]
+            run.budget.widen(need.ceilings(max(prices)))
+        filled = await fill_rows(run, grid, files, known)
+    grid.rows = [one.row for one in filled]
     grid.unfinished = [file.key for file in files if not run.sources.seen.issuperset(run.sources.passages_of(file))]
     with run.progress.phase("Write"):
-        await check_cells(run, grid)
+        await judge_cells(run, [case for one in filled for case in one.cases])
     section = Section(heading=phrase(run.language, "grid"), blocks=[grid])
     report = Report(title=title or title_for(run.question), language=run.language, sections=[section])
     report.kind = "report" if run.has_model else "brief"
@@ -65,17 +75,29 @@ def columns_of(plan: Plan) -> list[Column]:
     return list(dict.fromkeys(columns))
 
 
-async def widen_budget(run: Run, files: list[Source], columns: int) -> None:
-    size = await asyncio.to_thread(lambda: sum(size_of(run.sources.passages_of(file)) for file in files))
-    need = need_of(size, len(files), len(files) * columns, min(await room_for(run, "reader"), LARGEST_WINDOW))
-    run.budget.widen(need.ceilings(max(await run.calls.token_price("reader"), await run.calls.token_price("critic"))))
+async def need_for(run: Run, files: list[Source], columns: int, known: Known) -> Need:
+    wanted = [(file, count) for file in files if (count := columns - len(known.get(file.key, {})))]
+    size = await asyncio.to_thread(lambda: sum(size_of(run.sources.passages_of(file)) for file, _ in wanted))
+    window = min(await room_for(run, "reader"), LARGEST_WINDOW)
+    return need_of(size, len(wanted), sum(count for _, count in wanted), window)
 
 
-async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> list[list[Sentence]]:
-    turns, done = asyncio.Semaphore(ROWS_AT_ONCE if run.has_model else 1), 0
+async def tell_price(run: Run, need: Need) -> None:
+    """A command has no page that shows it beforehand."""
+    from research.llm.prices import cost_of
+
+    endpoint, model = run.services.model, await run.calls.models.model_for("reader")
+    if cost := cost_of(model, endpoint.base_url, need.prompt, need.reply, hosted=not endpoint.local):
+        run.progress.log(msg("The grid will cost about $%(cost)s.", cost=f"{max(cost, 0.01):.2f}"))
+
+
+async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> list[Filled]:
+    model = run.services.model
+    at_once = model.concurrency or (1 if model.local else ROWS_AT_ONCE)
+    turns, done = asyncio.Semaphore(min(at_once + 1, ROWS_AT_ONCE) if run.has_model else 1), 0
     likeness = {} if run.has_model else await by_meaning(run, grid.columns)
 
-    async def fill(place: int, file: Source) -> list[Sentence]:
+    async def fill(place: int, file: Source) -> Filled:
         nonlocal done
         async with turns:
             cells = await fill_row(run, grid.columns, file, known.get(file.key, {}), likeness.get(file.key, []))
@@ -85,7 +107,8 @@ async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> 
         run.progress.log(
             counted("Filled %(done)s of %(count)s row", "Filled %(done)s of %(count)s rows", len(files), done=done)
         )
-        return [Sentence(text=file.title, label=True, quoted=True, reason=file.reason or ""), *cells]
+        name = Sentence(text=file.title, label=True, quoted=True, reason=file.reason or "")
+        return Filled([name, *cells], await asyncio.to_thread(cases_in, run, grid.columns, cells))
 
     return results(await parallel(fill(place, file) for place, file in enumerate(files)))
 

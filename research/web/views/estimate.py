@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
+from research.agents.grid.cost import maker_for
 from research.config.configuration import Configuration, load_configuration
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
@@ -16,8 +17,9 @@ from research.models import Document
 from research.runs.grids import open_columns
 from research.templatetags.names import DEPTH_NAMES
 from research.templatetags.wording import worded
+from research.text.languages import clean_language, detect
 from research.usage.estimates import Batch, estimate_grid, estimate_run
-from research.usage.spending import allow_run
+from research.usage.spending import allow_run, model_name
 from research.web import access
 from research.web.ask_form import AskForm
 from research.web.forms import read_whole
@@ -75,9 +77,10 @@ def grid_outlook(
     request: HttpRequest, form: AskForm, files: list[Document], configuration: Configuration
 ) -> dict[str, Any]:
     """Of a grid that is asked again, only the cells that it lacks are priced."""
-    options, before = form.options(), form.before
-    is_kept = before and not form.cleaned_data["fresh"] and before.question.split() == form.asked().split()
-    groups = open_columns(before if is_kept else None, files, options.columns)
+    options, question, model = form.options(), form.asked(), configuration.model
+    language = clean_language(options.language) if options.language else detect(question)
+    maker = maker_for((model.base_url, model_name(model, "reader")), language, question)
+    groups = open_columns(form.before, "" if form.cleaned_data["fresh"] else maker, files, options.columns)
     batches = [Batch(sizes_of(own).tokens, len(own), columns) for columns, own in groups.items()]
     batches.append(Batch(whole_number(request, "tokens"), whole_number(request, "files"), len(options.columns)))
     rows = sum(batch.rows for batch in batches)
