@@ -105,13 +105,13 @@ def remove_file(request: Request, id: RowId) -> None:
 
 
 @router.get("/files/{id}/versions", response=StoredFiles, summary="List a file's earlier versions")
-def list_versions(request: Request, id: RowId, paging: Query[Paging]) -> dict[str, Any]:
+def list_file_versions(request: Request, id: RowId, paging: Query[Paging]) -> dict[str, Any]:
     keeper, file = kept_file(request.user, id, managed=True)
     return paging.page(own_files.earlier_versions(keeper).filter(name=file.name), describe)
 
 
 @router.post("/files/{id}/restore", response=StoredFile, summary="Use an earlier version again")
-def restore_version(request: Request, id: RowId, keep_both: KeepBoth = False) -> dict[str, Any]:
+def restore_file(request: Request, id: RowId, keep_both: KeepBoth = False) -> dict[str, Any]:
     """The version that was in use becomes an earlier one."""
     keeper, _file = kept_file(request.user, id, managed=True)
     return describe_added((own_files.keep_both if keep_both else own_files.restore_version)(keeper, id))

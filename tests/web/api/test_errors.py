@@ -151,6 +151,8 @@ def test_every_reference_in_the_openapi_document_leads_somewhere(api):
     document = api.send("GET", "openapi.json")
     shapes = {f"#/components/schemas/{name}" for name in document.json()["components"]["schemas"]}
     assert set() < set(re.findall(r'"\$ref": "(.*?)"', document.text)) <= shapes
+    operations = re.findall(r'"operationId": "(.*?)"', document.text)
+    assert len(set(operations)) == len(operations) > 0
 
 
 def test_odd_arguments_are_refused_and_break_nothing(api):
