@@ -46,6 +46,11 @@ def test_a_template_reaches_the_writer_as_text(ask, web, model, user, command):
     assert "{{ 7 * 7 }}" in model.prompts("section")[0]
 
 
+def test_the_command_saves_a_grids_columns(db, user, command):
+    command("templates", "--user", "owner", "--save", "Leases", "--column", "Pets? [Yes/No]", "--column", "Rent")
+    assert find_template(user, "leases").columns == ("Pets? [yes/no]", "Rent")
+
+
 def test_templates_of_one_name_are_all_offered_and_never_mixed_up(db, user, django_user_model):
     for name in ("ana", "bo"):
         owner = django_user_model.objects.create_user(name)

@@ -16,6 +16,7 @@ class Command(base.Command):
         either.add_argument("--save", metavar="NAME", help="Make this template, or replace your own of that name.")
         either.add_argument("--delete", metavar="NAME")
         add("--section", action="append", default=[], metavar="TEXT", help='"Heading: what it covers". Repeatable.')
+        add("--column", action="append", default=[], metavar="QUESTION", help="A grid's column. Repeatable.")
         add("--tone", default="", metavar="TEXT")
         add("--words", type=int, metavar="N")
         add("--user", metavar="USERNAME", help="Whose templates. Default: the command line's own.")
@@ -25,15 +26,15 @@ class Command(base.Command):
         name = given["save"] or given["delete"] or ""
         row = next((row for row in user.templates.all() if plain_name(row.name) == plain_name(name)), None)
         if given["save"] is not None:
-            save_template(user, name, "\n".join(given["section"]), given["tone"], given["words"], row=row)
-        elif given["section"] or given["tone"] or given["words"]:
-            raise SettingsError("--section, --tone and --words describe a template. Name it with --save NAME.")
+            outline, columns = "\n".join(given["section"]), "\n".join(given["column"])
+            save_template(user, name, outline, given["tone"], given["words"], columns, row=row)
+        elif given["section"] or given["column"] or given["tone"] or given["words"]:
+            raise SettingsError("Those options describe a template. Name it with --save NAME.")
         elif row:
             row.delete()
         elif name:
             raise SettingsError(f"You have no template of your own named {name!r}.")
         for template in templates_for(user):
             about = "; ".join(filter(None, [template.tone, f"{template.words} words" if template.words else ""]))
-            self.stdout.write(
-                "\n  ".join([f"{template.name} ({about})" if about else template.name, *template.outline])
-            )
+            head = f"{template.name} ({about})" if about else template.name
+            self.stdout.write("\n  ".join([head, *template.outline, *template.columns]))
