@@ -51,6 +51,7 @@ RESEARCH = outgoing_proxy(env) | {
     name: value
     for name, value in env.items()
     if name.startswith(("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_"))
+    or name in ("EXA_API_KEY", "SERPER_API_KEY", "NCBI_API_KEY", "SEMANTIC_SCHOLAR_API_KEY")
 }
 
 # Mail and single sign-on.

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 OWN = ("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_", "PORTAL_", "EMAIL_", "OIDC_")
+OWN += ("EXA_", "SERPER_", "NCBI_", "SEMANTIC_SCHOLAR_")
 for name in list(os.environ):
     if name.startswith(OWN) or name.upper() in ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"):
         del os.environ[name]

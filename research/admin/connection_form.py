@@ -13,10 +13,11 @@ from research.config.vault import SECRET_PART, write_saved
 from research.errors import SettingsError
 from research.llm.types import OPENAI_URL
 from research.search.providers.catalogue import DEFAULTS, available
+from research.search.types import SEARCH_KEYS
 from research.templatetags.wording import worded
 
 ENDPOINT, MODEL_KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
-KEYS = (MODEL_KEY, "TAVILY_API_KEY", "BRAVE_API_KEY", "OPENALEX_API_KEY")
+KEYS = (MODEL_KEY, *SEARCH_KEYS)
 ADDRESSES = (ENDPOINT, "SEARXNG_URL")
 
 
@@ -54,7 +55,13 @@ class ConnectionForm(forms.Form):
     SEARXNG_URL = text(_("SearXNG address"))
     TAVILY_API_KEY = key(_("Tavily key"))
     BRAVE_API_KEY = key(_("Brave key"))
+    EXA_API_KEY = key(_("Exa key"))
+    SERPER_API_KEY = key(_("Serper key"))
     OPENALEX_API_KEY = key(_("OpenAlex key"))
+    NCBI_API_KEY = key(_("NCBI key, for PubMed"), _("Optional. It allows more searches a second."))
+    SEMANTIC_SCHOLAR_API_KEY = key(
+        _("Semantic Scholar key"), _("Optional. Without one, it is often too busy to answer.")
+    )
 
     def __init__(self, data: QueryDict | None) -> None:
         self.environment = from_environment()

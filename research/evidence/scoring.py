@@ -12,6 +12,7 @@ from research.evidence.retrieval.question import Question, understand
 from research.evidence.retrieval.ranking import spelt
 from research.evidence.sources import Passage, Source
 from research.messages import msg
+from research.reading.types import Content
 from research.text.words import fold, terms
 
 # What is said of each kind of site, and how far it is trusted. An unknown site has 0.5.
@@ -68,7 +69,7 @@ def score_source(
     """From 0 to 1. Trust and freshness raise a relevant source, and cannot rescue one that is beside the point."""
     relevance, about = _relevance(source, passages or cut(source, language), understand(question, language))
     changing = is_changing(question, today)
-    freshness, dated = _freshness(source.content.published, today, half_life=1 if changing else 10)
+    freshness, dated = _freshness(source.content, today, half_life=1 if changing else 10)
     kind = source.kind if source.private else site_kind(source.url, question)
     described, trust = _KINDS.get(kind, ("", 0.5))
     weight = 0.35 if changing else 0.1
@@ -133,10 +134,11 @@ def _coverage(share: float) -> str:
     return msg("has few of the question's key words") if share else msg("has none of the question's key words")
 
 
-def _freshness(published: date | None, today: date, half_life: float) -> tuple[float, str]:
+def _freshness(content: Content, today: date, half_life: float) -> tuple[float, str]:
+    published = content.published or (content.paper.year if content.paper else None)
     if published is None:
         return 0.4, msg("undated")
-    years = (today - published).days / 365
+    years = (today - published).days / 365 if isinstance(published, date) else today.year - published
     if years < -0.01:
         return 0.4, msg("dated %(day)s, which is in the future", day=published)
     freshness = 0.5 ** (max(years, 0) / half_life)

@@ -60,11 +60,14 @@ class Appendices:
         details = [
             one_line(reference.own_title),
             one_line(authors),
+            *(reference.paper.facts() if reference.paper else []),
             self.place(reference.source),
         ]
+        if reference.paper and reference.paper.abstract_only:
+            details.append(phrase(self.language, "abstract_only"))
         if reference.published:
             details.append(phrase(self.language, "published", date=reference.published))
-        elif reference.kind == "page":
+        elif reference.kind == "page" and not (reference.paper and reference.paper.year):
             details.append(phrase(self.language, "undated"))
         if reference.retrieved and reference.kind != "file":
             details.append(phrase(self.language, "retrieved", date=reference.retrieved))

@@ -1,10 +1,12 @@
 """What reading a page or file gives. Cheap to import."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from research.errors import ResearchError
 from research.messages import Wording, msg
@@ -60,6 +62,24 @@ class Place(BaseModel):
     row: int | None = None
 
 
+def bare_doi(stated: str) -> str:
+    return found[0] if (found := re.search(r"10\.\d{4,9}/[!-\[\]-z]{1,200}$", stated.strip())) else ""
+
+
+class Paper(BaseModel):
+    """What citing a paper takes, besides its title and authors."""
+
+    venue: str = ""
+    kind: Literal["journal", "conference", "other"] = "other"
+    year: int | None = None
+    doi: Annotated[str, AfterValidator(bare_doi)] = ""
+    abstract_only: bool = False
+
+    def facts(self) -> list[str]:
+        where = ", ".join(map(str, filter(None, [self.venue, self.year])))
+        return list(filter(None, [where, self.doi and f"doi:{self.doi}"]))
+
+
 class Content(BaseModel):
     """The text has one paragraph, heading, list item or table row a line. A heading starts with "# ".
 
@@ -70,6 +90,7 @@ class Content(BaseModel):
     text: str
     published: date | None = None
     authors: list[str] = []
+    paper: Paper | None = None
     # Where each page of a PDF begins in the text.
     page_starts: list[int] = []
     places: list[Place] = []

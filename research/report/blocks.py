@@ -57,6 +57,7 @@ def number_references(report: Report, sources: Mapping[str, Source]) -> None:
             own_title=source.own_title,
             url=source.url,
             authors=source.content.authors,
+            paper=source.content.paper,
             published=source.content.published,
             retrieved=source.retrieved,
         )

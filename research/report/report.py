@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from research.evidence.sources import SourceKind
 from research.messages import Message, Wording
-from research.reading.types import Cell
+from research.reading.types import Cell, Paper
 from research.report.columns import Column
 from research.report.update import Update
 
@@ -166,6 +166,7 @@ class Reference(BaseModel):
     own_title: str = ""
     url: str | None = None
     authors: list[str] = []
+    paper: Paper | None = None
     published: date | None = None
     retrieved: date | None = None
 

@@ -162,6 +162,7 @@ def sources_of(query: Query, report: Report) -> list[dict[str, Any]]:
             "title": row.title,
             "own_title": (cited[row.key].own_title or None) if row.key in cited else None,
             "authors": cited[row.key].authors if row.key in cited else [],
+            "paper": paper.model_dump() if row.key in cited and (paper := cited[row.key].paper) else None,
             "status": row.status,
             "reason": row.reason or None,
             "published": row.published and row.published.isoformat(),

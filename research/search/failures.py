@@ -6,7 +6,7 @@ from functools import reduce
 from urllib.parse import quote, quote_plus, unquote
 
 from research.messages import msg, series
-from research.search.types import SearchError, SearchSettings
+from research.search.types import SEARCH_KEYS, SearchError, SearchSettings
 
 
 class Unreachable(SearchError):
@@ -35,6 +35,14 @@ class PartlySilent(SearchError):
     """The search worked and found nothing, but some of the engines behind the service did not answer."""
 
 
+def wrong_key(setting: str) -> SearchError:
+    return SearchError(msg("It rejected the key. Check %(setting)s.", setting=setting))
+
+
+def quota_spent(setting: str) -> SearchError:
+    return SearchError(msg("Its quota is used up. Raise the plan's limit, or change %(setting)s.", setting=setting))
+
+
 def both(names: Iterable[str]) -> str:
     return reduce(lambda first, second: msg("%(first)s and %(second)s", first=first, second=second), names)
 
@@ -57,7 +65,7 @@ def combined(failures: dict[str, SearchError]) -> SearchError:
 
 def redacted(message: str, settings: SearchSettings) -> str:
     """Services repeat keys in their errors."""
-    secrets = [settings.tavily_api_key, settings.brave_api_key, settings.openalex_api_key]
+    secrets = [getattr(settings, name.lower()) for name in SEARCH_KEYS]
     for url in (settings.searxng_url, settings.proxy):
         secrets += map(unquote, re.findall(r":([^:/]+)@", url))
     for secret in filter(None, map(str.strip, secrets)):

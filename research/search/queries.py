@@ -9,6 +9,8 @@ from research.search.types import SearchRequest
 
 # SearXNG obeys words that start with ! : or <. DuckDuckGo and Brave redirect on ! and a backslash.
 COMMAND = re.compile(r"(?<!\S)[!:<\\]+")
+# Indexes of papers leave these out, so requiring one finds nothing.
+STOP_WORD = re.compile(r"an?|and|are|as|at|be|by|do|does|for|how|in|is|it|not|of|on|or|the|to|what|which|why|with")
 KEYWORD = re.compile(r"[^\s!\"$%&()*,/:;<=>?@\[\\\]^`{|}~“”，。？！、：；（）]+")
 
 
@@ -36,6 +38,11 @@ def keywords(query: str) -> list[str]:
     """Bare words, for services with a query language. In lower case, AND, OR and NOT are no operators."""
     words = (word.lstrip("-+#'.").rstrip("-'.") for word in KEYWORD.findall(query.lower()))
     return [word for word in words if word]
+
+
+def telling_words(query: str) -> list[str]:
+    words = keywords(query)
+    return [word for word in words if not STOP_WORD.fullmatch(word)] or words
 
 
 def language(request: SearchRequest) -> str:

@@ -3,10 +3,11 @@
 import asyncio
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from research.errors import ResearchError
 from research.messages import msg
-from research.search import connections, hits, queries
+from research.search import connections, hits, pmc, queries
 from research.search.failures import PartlySilent, both, combined
 from research.search.filters import PERIODS, allows_hit
 from research.search.gate import Gate
@@ -89,6 +90,14 @@ class Searcher:
             raise combined(failures)
         return []
 
+    async def pmc_article(self, number: str) -> bytes:
+        """As HTML; empty if it is not open. Raises SearchError. It takes its turn with the searches of PubMed."""
+
+        async def call(provider: Any) -> bytes:
+            return await asyncio.to_thread(pmc.as_html, await provider.article(number))
+
+        return await self._pubmed.ask(call, [])
+
     async def check(self) -> list[tuple[str, str | None]]:
         """Try one search at each provider: its name, and None or what to fix."""
         return list(await asyncio.gather(*map(self._check, provider_names(self._settings))))
@@ -111,6 +120,10 @@ class Searcher:
     @cached_property
     def _gates(self) -> list[Gate]:
         return [self._gate(name) for name in provider_names(self._settings)]
+
+    @cached_property
+    def _pubmed(self) -> Gate:
+        return next((gate for gate in self._gates if gate.name == "pubmed"), None) or self._gate("pubmed")
 
     def _gate(self, name: str) -> Gate:
         return Gate(name, load(name, self._settings), self._settings, self._pacer)

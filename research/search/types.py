@@ -1,7 +1,7 @@
 """What goes into a search and what comes out. Cheap to import."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Literal
 
@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from research.errors import ResearchError
 from research.messages import Wording
+from research.reading.types import Paper
 
 Freshness = Literal["day", "week", "month", "year"]
 Kind = Literal["web", "news", "papers"]
@@ -25,10 +26,18 @@ class SearchSettings:
     tavily_api_key: str = field(default="", repr=False)
     brave_api_key: str = field(default="", repr=False)
     openalex_api_key: str = field(default="", repr=False)
+    exa_api_key: str = field(default="", repr=False)
+    serper_api_key: str = field(default="", repr=False)
+    ncbi_api_key: str = field(default="", repr=False)
+    semantic_scholar_api_key: str = field(default="", repr=False)
     # The operator's address, which Wikipedia asks for.
     contact: str = ""
     proxy: str = field(default="", repr=False)
     no_proxy: str = ""
+
+
+# As the settings are named.
+SEARCH_KEYS = tuple(one.name.upper() for one in fields(SearchSettings) if one.name.endswith("_api_key"))
 
 
 class Filters(BaseModel, frozen=True):
@@ -59,6 +68,9 @@ class Hit(BaseModel):
     authors: list[str] = []
     # An abstract that the service itself returned, and that can be read in place of the page.
     text: str = ""
+    paper: Paper | None = None
+    # Addresses of open copies of the whole paper, the best first.
+    full_texts: list[str] = []
 
 
 class Results(BaseModel):

@@ -47,6 +47,10 @@ SEARCH_NAMES = {
     "wikipedia": _("Wikipedia"),
     "arxiv": "arXiv",
     "openalex": "OpenAlex",
+    "exa": "Exa",
+    "serper": "Serper",
+    "pubmed": "PubMed",
+    "semanticscholar": "Semantic Scholar",
 }
 
 

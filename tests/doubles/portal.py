@@ -17,6 +17,7 @@ import psutil
 
 ROOT = Path(__file__).parents[2]
 OWN = ("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_", "PORTAL_", "EMAIL_", "OIDC_")
+OWN += ("EXA_", "SERPER_", "NCBI_", "SEMANTIC_SCHOLAR_")
 ALSO_OWN = ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
 
 

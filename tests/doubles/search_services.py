@@ -16,6 +16,9 @@ class Item:
     url: str = "https://example.org/tides"
     text: str = "Tides rise twice a day."
     published: date | None = None
+    doi: str = ""
+    # The address of an open copy.
+    pdf: str = ""
 
     @property
     def timestamp(self):
@@ -147,6 +150,132 @@ class Brave(SearchService):
         return Response({"type": "search", **body}, headers={"X-RateLimit-Limit": f"{self.per_second}, 2000"})
 
 
+class Exa(SearchService):
+    wrong_key = Response({"error": "Invalid API key", "tag": "INVALID_API_KEY"}, 401)
+    spent = Response({"error": "You have exceeded your credits limit.", "tag": "NO_MORE_CREDITS"}, 402)
+
+    def query(self, request):
+        return request.json()["query"]
+
+    def key(self, request):
+        return request.headers["x-api-key"]
+
+    def answer(self, request):
+        if request.json()["numResults"] > 100 or request.json().get("category") not in (None, "news", "publication"):
+            return Response({"error": "Invalid request body", "tag": "INVALID_REQUEST_BODY"}, 400)
+        results = [
+            {"url": i.url, "title": i.title, "highlights": [i.text], "publishedDate": i.timestamp} for i in self.items
+        ]
+        return Response({"requestId": "1", "results": results})
+
+
+class Serper(SearchService):
+    """A free account."""
+
+    wrong_key = Response({"message": "Unauthorized.", "statusCode": 403}, 403)
+    spent = Response({"message": "Not enough credits", "statusCode": 400}, 400)
+
+    def query(self, request):
+        return request.json()["q"]
+
+    def key(self, request):
+        return request.headers["x-api-key"]
+
+    def answer(self, request):
+        if "site:" in self.query(request) or request.json().get("num", 10) > 10:
+            return Response({"message": "Query pattern not allowed for free accounts", "statusCode": 400}, 400)
+        results = [
+            {
+                "link": i.url,
+                "title": i.title,
+                "snippet": i.text,
+                "imageUrl": i.url + ".jpg",
+                "date": f"{i.published:%b %d, %Y}" if i.published else "3 weeks ago",
+            }
+            for i in self.items
+        ]
+        section = request.path.strip("/").replace("search", "organic")
+        return Response({"searchParameters": request.json(), section: results})
+
+
+class SemanticScholar(SearchService):
+    wrong_key = Response({"message": "Forbidden"}, 403)
+
+    def query(self, request):
+        return request.params["query"]
+
+    def key(self, request):
+        return request.headers.get("x-api-key", KEY)
+
+    def answer(self, request):
+        if int(request.params["limit"]) > 100:
+            return Response({"error": "Relevance search offset + limit must be < 1000"}, 400)
+        if not self.items or "-" in self.query(request):
+            return Response({"total": 0, "offset": 0})
+        return Response({"total": len(self.items), "offset": 0, "data": list(map(self.paper, self.items))})
+
+    def paper(self, item):
+        return {
+            "url": item.url,
+            "title": item.title,
+            "abstract": item.text or None,
+            "year": item.published.year if item.published else 2021,
+            "publicationDate": item.published and str(item.published),
+            "authors": [{"authorId": None, "name": "First Author"}],
+            "venue": "Tides",
+            "publicationVenue": {"name": "Journal of Tides & Seas", "type": "journal"},
+            "externalIds": {"CorpusId": 1, **({"DOI": item.doi} if item.doi else {})},
+            "openAccessPdf": {"url": item.pdf, "status": None},
+        }
+
+
+class PubMed(SearchService):
+    """Items of one title are one record. `articles` holds PubMed Central's JATS, by the same number."""
+
+    wrong_key = Response({"error": "API key invalid", "api-key": "wrong", "type": "invalid"}, 400)
+    publication_type = "Journal Article"
+
+    def __init__(self, items=()):
+        super().__init__(items)
+        self.articles = {}
+
+    def respond(self, request):
+        if request.path != "/efetch.fcgi":
+            return super().respond(request)
+        if request.params["db"] == "pmc":
+            return Response(f"<pmc-articleset>{self.articles[request.params['id']]}</pmc-articleset>", 200, "text/xml")
+        records = "".join(map(self.record, sorted(request.params["id"].split(","), reverse=True)))
+        return Response(f"<PubmedArticleSet>{records}</PubmedArticleSet>", 200, "text/xml")
+
+    def query(self, request):
+        return request.params["term"]
+
+    def key(self, request):
+        return request.params.get("api_key", KEY)
+
+    def answer(self, request):
+        ids = list({item.title: str(number) for number, item in enumerate(self.items, 1)}.values())
+        return Response({"esearchresult": {"count": str(len(ids)), "idlist": ids}})
+
+    def record(self, number):
+        item = self.items[int(number) - 1]
+        day = item.published and f"{item.published:<Year>%Y</Year><Month>%b</Month><Day>%d</Day>}"
+        pmc = f'<ArticleId IdType="pmc">PMC{number}</ArticleId>' * (number in self.articles)
+        text = escape(item.text).replace("&lt;sup&gt;", "<sup>").replace("&lt;/sup&gt;", "</sup>")
+        return f"""<PubmedArticle><MedlineCitation><PMID>{number}</PMID><Article>
+            <Journal><JournalIssue><PubDate>{day or "<MedlineDate>2021 Spring</MedlineDate>"}</PubDate></JournalIssue>
+              <Title>Journal of Tides &amp; Seas</Title></Journal>
+            <ArticleTitle>{escape(item.title)}.</ArticleTitle>
+            <Abstract><AbstractText>{text}</AbstractText></Abstract>
+            <AuthorList><Author><LastName>Author</LastName><ForeName>First</ForeName></Author></AuthorList>
+            <PublicationTypeList><PublicationType>{self.publication_type}</PublicationType></PublicationTypeList>
+          </Article></MedlineCitation><PubmedData>
+            <ArticleIdList><ArticleId IdType="doi">{item.doi}</ArticleId>{pmc}</ArticleIdList>
+            <ReferenceList><Reference><ArticleIdList><ArticleId IdType="doi">10.1000/cited</ArticleId>
+              <ArticleId IdType="pmc">PMC999</ArticleId></ArticleIdList></Reference></ReferenceList>
+          </PubmedData></PubmedArticle>"""
+
+
 class Wikipedia(SearchService):
     max_query = 300
     too_long = Response({"error": {"code": "cirrussearch-query-too-long"}})
@@ -180,7 +309,8 @@ class Arxiv(SearchService):
     def feed(self, items):
         entries = "".join(
             f"<entry><id>{escape(i.url)}</id><title>{escape(i.title)}</title><summary>\n  {escape(i.text)}\n</summary>"
-            f"<published>{i.timestamp or ''}</published><author><name>First Author</name></author></entry>"
+            f"<published>{i.timestamp or ''}</published><author><name>First Author</name></author>"
+            f"""{f'<link title="pdf" href="{i.pdf}"/>' if i.pdf else ""}</entry>"""
             for i in items
         )
         return Response(f'<feed xmlns="http://www.w3.org/2005/Atom">{entries}</feed>', 200, "application/atom+xml")
@@ -207,7 +337,12 @@ class OpenAlex(SearchService):
             "id": "https://openalex.org/W1",
             "title": item.title,
             "publication_date": item.published and str(item.published),
-            "primary_location": {"landing_page_url": item.url},
+            "doi": item.doi and f"https://doi.org/{item.doi}",
+            "primary_location": {
+                "landing_page_url": item.url,
+                "source": {"display_name": "Journal of Tides & Seas", "type": "journal"},
+            },
+            "best_oa_location": {"pdf_url": item.pdf} if item.pdf else None,
             "authorships": [{"author": {"display_name": "First Author"}}],
             "abstract_inverted_index": dict(sorted(index.items())) or None,
         }

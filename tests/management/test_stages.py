@@ -130,7 +130,7 @@ def test_init_writes_a_private_file_of_comments_and_never_overwrites(command):
 
 
 def test_every_setting_that_the_code_reads_is_in_the_manual_and_in_what_init_writes():
-    name = r"(?:RESEARCH|OPENAI|SEARXNG|TAVILY|BRAVE|OPENALEX|SPEECH|PORTAL|OIDC)_[A-Z_]*[A-Z]"
+    name = r"(?:RESEARCH|OPENAI|SEARXNG|TAVILY|BRAVE|OPENALEX|EXA|SERPER|NCBI|SEMANTIC|SPEECH|PORTAL|OIDC)_[A-Z_]*[A-Z]"
     code = "".join(
         file.read_text() for top in ("portal", "research") for file in (settings.ASSETS_DIR / top).rglob("*.py")
     )

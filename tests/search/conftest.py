@@ -1,13 +1,22 @@
 import socket
 from contextlib import ExitStack
+from datetime import date
 
 import pytest
 from ddgs.engines import ENGINES
 
+from research.flow.budget import Budget
+from research.flow.journal import PassingJournal
+from research.flow.options import DEPTHS, Options
+from research.flow.run import Run
+from research.flow.services import Services
+from research.llm.types import ModelSettings
+from research.reading.http import fetch
+from research.reading.types import ReadingSettings
 from research.search.providers import brave, catalogue
 from research.search.providers.ddgs import Ddgs
 from research.search.searcher import Searcher, close_connections
-from research.search.types import SearchSettings
+from research.search.types import SEARCH_KEYS, Filters, SearchSettings
 from tests.doubles import search_services as doubles
 
 DOUBLES = {
@@ -18,6 +27,10 @@ DOUBLES = {
     "wikipedia": doubles.Wikipedia,
     "arxiv": doubles.Arxiv,
     "openalex": doubles.OpenAlex,
+    "exa": doubles.Exa,
+    "serper": doubles.Serper,
+    "pubmed": doubles.PubMed,
+    "semanticscholar": doubles.SemanticScholar,
 }
 
 
@@ -27,7 +40,7 @@ class World:
     def __init__(self, monkeypatch, stack):
         self.monkeypatch, self.stack = monkeypatch, stack
         self.turns, self.wait = [], 0
-        self.keys = dict.fromkeys(["tavily_api_key", "brave_api_key", "openalex_api_key"], doubles.KEY)
+        self.keys = dict.fromkeys(map(str.lower, SEARCH_KEYS), doubles.KEY)
         unused = stack.enter_context(socket.socket())
         unused.bind(("127.0.0.1", 0))
         self.closed = self.searxng_url = f"http://127.0.0.1:{unused.getsockname()[1]}"
@@ -65,3 +78,15 @@ async def world(monkeypatch):
     with ExitStack() as stack:
         yield World(monkeypatch, stack)
         await close_connections()
+
+
+@pytest.fixture
+async def start(world):
+    def run(*providers, **filters):
+        reading = ReadingSettings(allow_private=("127.0.0.1", "localhost"))
+        services = Services(ModelSettings(), SearchSettings(providers), reading, world.pace)
+        options, budget = Options(filters=Filters(**filters)), Budget(DEPTHS["quick"].ceilings)
+        return Run("tides", options, "en", date.today(), services, PassingJournal(lambda event: None), budget)
+
+    yield run
+    await fetch.close_connections()

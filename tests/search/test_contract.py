@@ -2,6 +2,7 @@
 
 import logging
 from datetime import date, timedelta
+from itertools import product
 from urllib.parse import quote
 
 import pytest
@@ -28,13 +29,14 @@ async def test_hits_are_plain_canonical_and_unique(world, name):
     )
     results = await world.searcher(name).search(TIDES)
     wiki = f"{service.url}/wiki/Tides_%26_%E6%BD%AE%E6%B1%90"
+    own = {"wikipedia": wiki, "pubmed": "https://pubmed.ncbi.nlm.nih.gov/2/"}
     assert [(hit.url, hit.title, hit.snippet) for hit in results.hits] == [
-        (wiki if name == "wikipedia" else "https://example.org/tides", "Tides & 潮汐", "A tide is a tide: 1 < 2")
+        (own.get(name, "https://example.org/tides"), "Tides & 潮汐", "A tide is a tide: 1 < 2")
     ]
     assert (results.providers, results.notices) == ([name], [])
 
 
-@every("wikipedia")
+@every("wikipedia", "pubmed")
 async def test_only_web_addresses_are_hits(world, name):
     world.serve(name, *(Item("Tides", url) for url in ["javascript:x()", "file:///a", "http://", "http://a.org/"]))
     assert [hit.url for hit in (await world.searcher(name).search(TIDES)).hits] == ["http://a.org/"]
@@ -73,10 +75,10 @@ async def test_odd_and_long_queries_are_accepted(world, name):
         request = SearchRequest.model_construct(query=query, language="zh-Hans", filters=Filters(include=("lunar",)))
         assert (await searcher.search(request)).hits
         assert "lunar" in service.queries[-1]
-    assert not set(service.queries[-1]) & set("\x00" if name == "tavily" else "!<\x00")
+    assert not set(service.queries[-1]) & set("\x00" if name in ("tavily", "exa") else "!<\x00")
 
 
-@every("wikipedia")
+@every("wikipedia", "pubmed")
 async def test_filters_hold_where_the_service_ignores_them(world, name):
     world.serve(
         name,
@@ -99,6 +101,10 @@ async def test_filters_hold_where_the_service_ignores_them(world, name):
         ("brave", "'freshness': 'pw'"),
         ("arxiv", "submittedDate:[{:%Y%m%d}0000 TO"),
         ("openalex", "from_publication_date:{}"),
+        ("exa", '"startPublishedDate":"{}T'),
+        ("serper", '"tbs":"qdr:w"'),
+        ("pubmed", "'mindate': '{:%Y/%m/%d}'"),
+        ("semanticscholar", "'publicationDateOrYear': '{}:'"),
     ],
 )
 async def test_freshness_is_asked_for_and_old_hits_are_dropped(world, name, sent):
@@ -124,14 +130,20 @@ async def test_a_rate_limit_is_waited_out(world, name):
     assert [turn[0] for turn in world.turns] == ([] if name == "searxng" else [name, name])
 
 
-@pytest.mark.parametrize("name", ["tavily", "brave", "openalex"])
-@pytest.mark.parametrize("cause", ["key", "quota"])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        *product(["tavily", "brave", "openalex", "exa", "serper"], ["key", "quota"]),
+        *product(["pubmed", "semanticscholar"], ["key"]),
+    ],
+)
 async def test_a_final_failure_names_the_setting_and_is_not_repeated(world, name, cause):
     service = world.serve(name)
     service.script = [service.spent] if cause == "quota" else []
-    searcher = world.searcher(name, **{f"{name}_api_key": "wrong"})
+    field = {"pubmed": "ncbi", "semanticscholar": "semantic_scholar"}.get(name, name) + "_api_key"
+    searcher = world.searcher(name, **{field: "wrong"})
     for _ in range(2):
-        with pytest.raises(SearchError, match=f"{name.upper()}_API_KEY") as raised:
+        with pytest.raises(SearchError, match=field.upper()) as raised:
             await searcher.search(TIDES)
         assert not raised.value.retryable
         assert ("quota" in str(raised.value)) == (cause == "quota")
@@ -151,7 +163,7 @@ async def test_keys_reach_no_message_and_no_log(world, name, caplog):
 async def test_image_search(world, name):
     service = world.serve(name, Item("Tides"), Item("Tides"), Item("Tides", "data:x"))
     images = await world.searcher(name).images("tides", 5)
-    if name in ("wikipedia", "arxiv", "openalex"):
+    if name in ("wikipedia", "arxiv", "openalex", "exa", "pubmed", "semanticscholar"):
         assert (images, service.requests) == ([], [])
     else:
         page = "https://example.org/tides" + (".jpg" if name == "tavily" else "")

@@ -8,31 +8,12 @@ from research.agents.common.plans import PlanStep
 from research.agents.reporter import illustrator
 from research.agents.researcher import gathering
 from research.agents.researcher.files import given_sources
-from research.flow.budget import Budget
-from research.flow.journal import PassingJournal
-from research.flow.options import DEPTHS, Options
-from research.flow.run import Run
-from research.flow.services import Services
 from research.flow.task import Earlier
-from research.llm.types import ModelSettings
-from research.reading.http.fetch import close_connections
-from research.reading.types import Content, ReadingSettings
-from research.search.types import Filters, Hit, SearchSettings
+from research.reading.types import Content
+from research.search.types import Hit
 from tests.doubles.search import Web
 from tests.doubles.search_services import Item, Wikipedia
 from tests.doubles.server import Response
-
-
-@pytest.fixture
-async def start(world):
-    def run(*providers, **filters):
-        reading = ReadingSettings(allow_private=("127.0.0.1", "localhost"))
-        services = Services(ModelSettings(), SearchSettings(providers), reading, world.pace)
-        options, budget = Options(filters=Filters(**filters)), Budget(DEPTHS["quick"].ceilings)
-        return Run("tides", options, "en", date.today(), services, PassingJournal(lambda event: None), budget)
-
-    yield run
-    await close_connections()
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from research.llm.fitting import REASONING_HEADROOM, USABLE
 from research.llm.replies import shorten
 from research.llm.tokens import estimate_messages, estimate_tokens
 from research.llm.types import Message, Prompt, Role
+from research.reading.types import Paper
 from research.report.places import part_at, worded
 from research.report.report import Sentence
 from research.search.addresses import domain
@@ -119,7 +120,9 @@ class Shelf:
             return f"Source: {as_data(source.title)} (our own calculation)"
         own = "the user's file" if source.kind == "file" else "from a connected server"
         origin = [domain(source.url), site_kind(source.url, self.run.question)] if source.url else [own]
-        facts = [*filter(None, origin), str(source.content.published or "undated")]
+        paper = source.content.paper or Paper()
+        origin += [as_data(paper.venue)[:100], "abstract only" * paper.abstract_only]
+        facts = [*filter(None, origin), str(source.content.published or paper.year or "undated")]
         return f"Source: {as_data(source.title)[:200]} ({', '.join(facts)})"
 
 

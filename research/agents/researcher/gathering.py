@@ -80,7 +80,15 @@ async def read_hits(run: Run, key: str, step: PlanStep, hits: Sequence[Hit]) -> 
         return source
 
     async def race() -> list[str]:
-        await wait_for_enough([asyncio.create_task(read_and_announce(hit)) for hit in hits])
+        # A paper is never dropped: it has its own time limit, and then its abstract stands in.
+        pages = [asyncio.create_task(read_and_announce(hit)) for hit in hits if not hit.text]
+        papers = [asyncio.create_task(read_and_announce(hit)) for hit in hits if hit.text]
+        try:
+            await wait_for_enough(pages)
+            await asyncio.gather(*papers)
+        finally:
+            for task in papers:
+                task.cancel()
         return list(arrived)
 
     in_time = await run.step(key, race, list[str]) if hits else []
@@ -120,8 +128,8 @@ async def read(run: Run, hit: Hit, *, filtered: bool = True) -> Source:
 
 
 async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
+    from research.agents.researcher.papers import read_hit
     from research.reading.http.fetch import LeftOut
-    from research.reading.pages import read_page
 
     filters = run.options.filters
     sites = Sites(filters.allow_domains, filters.deny_domains)
@@ -129,12 +137,10 @@ async def fetch(run: Run, hit: Hit, source: Source, filtered: bool) -> Source:
         # Naming an address lifts the filters on its own site, but no denial of a site that it leads to.
         sites = Sites(deny=tuple(name for name in sites.deny if Sites(deny=(name,))(hit.url)))
     try:
-        abstract = (hit.url, Content(title=hit.title, text=hit.text))
-        url, content = abstract if hit.text else await read_page(run.services.fetcher, hit.url, sites)
+        url, content = await read_hit(run, hit, sites)
     except Unreadable as error:
         status = "skipped" if isinstance(error, LeftOut) else "failed"
         return source.model_copy(update={"status": status, "reason": str(error), "removed": isinstance(error, Removed)})
-    content.published, content.authors = content.published or hit.published, content.authors or hit.authors
     source = source.model_copy(update={"url": canonical(url), "title": content.title or source.title})
     reason = allows_page(filters, content.title, content.text, content.published, run.today)
     return source.model_copy(

@@ -4,6 +4,7 @@ import re
 from hashlib import sha256
 
 from research.publishing.text import one_line, web_address
+from research.reading.types import Paper
 from research.report.coverage import coverage_lines
 from research.report.phrases import phrase
 from research.report.report import Reference, Report
@@ -21,6 +22,12 @@ SPECIAL = str.maketrans(
         ">": r"\textgreater{}",
     }
 )
+ENTRY_TYPES = {
+    "journal": ("article", "journal"),
+    "conference": ("inproceedings", "booktitle"),
+    "other": ("misc", "howpublished"),
+}
+GROUP = {"and", "group", "consortium", "collaboration", "collaborators", "investigators", "committee", "network"}
 
 
 def bibtex_file(report: Report) -> str:
@@ -35,20 +42,25 @@ def bibtex_file(report: Report) -> str:
 
 def entry(reference: Reference) -> str:
     url = web_address(reference.url)
+    paper, day = reference.paper or Paper(), reference.published
+    kind, venue = ENTRY_TYPES[paper.kind if paper.venue else "other"]
+    year = paper.year or (day and day.year)
     fields = {
         # The inner braces keep the title's capitals.
         "title": f"{{{escape(reference.own_title or reference.title or url)}}}",
         "author": " and ".join(author(name) for name in reference.authors if name.strip()),
-        "year": reference.published and reference.published.year,
-        "date": reference.published,
+        "year": year,
+        # A paper may be online in the year before its issue's, and biblatex would prefer this date.
+        "date": day if day and day.year == year else None,
+        "doi": paper.doi,
         "note": reference.own_title and escape(reference.title),
         "url": url,
         "urldate": url and reference.retrieved,
-        # The classic styles ignore `url`.
-        "howpublished": url and escape(url.split("/")[2]),
+        # The classic styles ignore `url`, so a page's site stands as its venue.
+        venue: escape(paper.venue or (url and url.split("/")[2])),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"% [{reference.number}]\n@misc{{{key(reference)},\n{lines}}}\n"
+    return f"% [{reference.number}]\n@{kind}{{{key(reference)},\n{lines}}}\n"
 
 
 def key(reference: Reference) -> str:
@@ -59,8 +71,8 @@ def key(reference: Reference) -> str:
 
 
 def author(name: str) -> str:
-    """What BibTeX would split into several people, or refuse, is kept whole."""
-    whole = name.count(",") > 1 or name.strip().endswith(",") or "and" in name.lower().split()
+    """What BibTeX would split into several people or a first and last name, or refuse, is kept whole."""
+    whole = name.count(",") > 1 or name.strip().endswith(",") or GROUP & set(name.lower().split())
     return f"{{{escape(name)}}}" if whole else escape(name)
 
 

@@ -40,7 +40,7 @@ def read_html(markup: str, name: str, url: str = "") -> Content:
     builder.lines = [text for line in lines for text in line.written()]
     builder.lines[:3] = [text for text in builder.lines[:3] if not url or not is_title(text, title)]
     content = builder.content(title)
-    content.published, content.authors = metadata.published(), metadata.authors()
+    content.published, content.authors, content.paper = metadata.published(), metadata.authors(), metadata.paper()
     check_real_page(tree, content, signs, from_web=bool(url))
     if url and is_excerpt(tree, content.text, metadata):
         content.warnings.append(EXCERPT)

@@ -8,6 +8,7 @@ import httpx2
 from defusedxml.ElementTree import fromstring
 
 from research.messages import msg
+from research.reading.types import Paper
 from research.search import hits, queries
 from research.search.failures import Busy
 from research.search.filters import earliest
@@ -15,8 +16,6 @@ from research.search.service import Service
 from research.search.types import Hit, SearchError, SearchRequest
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
-# arXiv does not index these, so requiring one finds nothing.
-STOP_WORD = re.compile(r"an?|and|are|as|at|be|by|do|does|for|how|in|is|it|not|of|on|or|the|to|what|which|why|with")
 # Few abstracts have every word of a longer query, so that is left to arXiv's ranking.
 MOST_REQUIRED_WORDS = 4
 # Its throttle lasts for minutes, and does not say how many.
@@ -48,8 +47,7 @@ class Arxiv(Service):
 
 
 def _expression(request: SearchRequest) -> str:
-    words = queries.keywords(request.query)
-    words = [word for word in words if not STOP_WORD.fullmatch(word)] or words
+    words = queries.telling_words(request.query)
     joint = " AND " if len(words) <= MOST_REQUIRED_WORDS else " OR "
     expression = joint.join(f"all:{word}" if word.isalnum() else f'all:"{word}"' for word in words)
     if not request.filters.when:
@@ -62,11 +60,21 @@ def _paper(entry: Element) -> Hit:
     url, summary = entry.findtext("id", "", ATOM).strip(), entry.findtext("summary", "", ATOM)
     if "/api/errors" in url:
         raise SearchError(msg("It refused the search (%(cause)s).", cause=hits.plain(summary, 200)), retryable=True)
+    # Without its version, as other providers give it.
+    url = re.sub(r"v\d+$", "", url).replace("http://arxiv.org/", "https://arxiv.org/")
+    published, number = hits.day(entry.findtext("published", "", ATOM)), url.partition("/abs/")[2]
     return Hit(
-        # Without its version, as other providers give it.
-        url=re.sub(r"v\d+$", "", url).replace("http://arxiv.org/", "https://arxiv.org/"),
+        url=url,
         title=entry.findtext("title", "", ATOM),
-        published=hits.day(entry.findtext("published", "", ATOM)),
+        published=published,
         authors=[name.text or "" for name in entry.iterfind("author/name", ATOM)],
         text=summary,
+        # The preprint is what is read, even if a journal has published it since.
+        paper=Paper(
+            venue="arXiv", year=published.year if published else None, doi=number and f"10.48550/arXiv.{number}"
+        ),
+        full_texts=[
+            link.get("href", "").replace("http://arxiv.org/", "https://arxiv.org/")
+            for link in entry.iterfind("link[@title='pdf']", ATOM)
+        ],
     )

@@ -6,6 +6,7 @@ import httpx2
 
 from research.messages import msg
 from research.search import hits, queries
+from research.search.failures import quota_spent, wrong_key
 from research.search.service import Service
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest
 
@@ -65,9 +66,9 @@ class Brave(Service):
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code == 401 or "SUBSCRIPTION_TOKEN_INVALID" in response.text:
-            return SearchError(msg("It rejected the key. Check BRAVE_API_KEY."))
+            return wrong_key("BRAVE_API_KEY")
         if response.status_code == 402 or "QUOTA_LIMITED" in response.text:
-            return SearchError(msg("Its quota is used up. Raise the plan's limit, or change BRAVE_API_KEY."))
+            return quota_spent("BRAVE_API_KEY")
         if "OPTION_NOT_IN_PLAN" in response.text:
             return SearchError(msg("The plan of BRAVE_API_KEY does not include this kind of search."), retryable=True)
         return None

@@ -22,9 +22,13 @@ PROVIDERS = {
     "searxng": Row("research.search.providers.searxng:Searxng", needs="searxng_url"),
     "tavily": Row("research.search.providers.tavily:Tavily", needs="tavily_api_key"),
     "brave": Row("research.search.providers.brave:Brave", needs="brave_api_key"),
+    "exa": Row("research.search.providers.exa:Exa", needs="exa_api_key"),
+    "serper": Row("research.search.providers.serper:Serper", needs="serper_api_key"),
     "wikipedia": Row("research.search.providers.wikipedia:Wikipedia"),
     "arxiv": Row("research.search.providers.arxiv:Arxiv"),
     "openalex": Row("research.search.providers.openalex:OpenAlex"),
+    "pubmed": Row("research.search.providers.pubmed:PubMed"),
+    "semanticscholar": Row("research.search.providers.semanticscholar:SemanticScholar"),
 }
 DEFAULTS = ("ddgs", "wikipedia")
 ENTRY_POINTS = "deertrail.search"

@@ -5,12 +5,15 @@ from typing import Any
 import httpx2
 
 from research.messages import msg
+from research.reading.types import Paper
 from research.search import hits, queries
 from research.search.filters import earliest
 from research.search.service import Service
 from research.search.types import Hit, SearchError, SearchRequest
 
-FIELDS = "id,doi,title,publication_date,authorships,primary_location,abstract_inverted_index"
+FIELDS = (
+    "id,doi,title,publication_date,authorships,primary_location,abstract_inverted_index,best_oa_location,is_retracted"
+)
 
 
 class OpenAlex(Service):
@@ -42,10 +45,19 @@ def _paper(work: dict[str, Any]) -> Hit:
     index = work.get("abstract_inverted_index") or {}
     words = sorted((position, word) for word, positions in index.items() for position in positions)
     authors = (authorship.get("author") or {} for authorship in work.get("authorships") or [])
+    place, published = work.get("primary_location") or {}, hits.day(work.get("publication_date"))
+    venue = place.get("source") or {}
     return Hit(
-        url=(work.get("primary_location") or {}).get("landing_page_url") or work.get("doi") or work["id"],
-        title=work.get("title") or "",
-        published=hits.day(work.get("publication_date")),
+        url=place.get("landing_page_url") or work.get("doi") or work["id"],
+        title=hits.marked(work.get("title") or "", retracted=bool(work.get("is_retracted"))),
+        published=published,
         authors=[author.get("display_name") or "" for author in authors],
         text=" ".join(word for _, word in words),
+        paper=Paper(
+            venue=venue.get("display_name") or "",
+            kind=venue["type"] if venue.get("type") in ("journal", "conference") else "other",
+            year=published.year if published else None,
+            doi=work.get("doi") or "",
+        ),
+        full_texts=list(filter(None, [(work.get("best_oa_location") or {}).get("pdf_url")])),
     )

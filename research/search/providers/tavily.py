@@ -4,9 +4,9 @@ from typing import Any
 
 import httpx2
 
-from research.messages import msg
 from research.search import hits
 from research.search.addresses import clean_domain
+from research.search.failures import quota_spent, wrong_key
 from research.search.service import Service
 from research.search.types import Hit, ImageHit, SearchError, SearchRequest
 
@@ -44,7 +44,7 @@ class Tavily(Service):
 
     def refusal(self, response: httpx2.Response) -> SearchError | None:
         if response.status_code in (401, 403):
-            return SearchError(msg("It rejected the key. Check TAVILY_API_KEY."))
+            return wrong_key("TAVILY_API_KEY")
         if response.status_code in (432, 433):
-            return SearchError(msg("Its quota is used up. Raise the plan's limit, or change TAVILY_API_KEY."))
+            return quota_spent("TAVILY_API_KEY")
         return None

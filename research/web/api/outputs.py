@@ -95,6 +95,14 @@ class Grid(Output):
     rows: list[GridRow]
 
 
+class Paper(Output):
+    venue: str
+    kind: str = Field(description="journal, conference or other")
+    year: int | None
+    doi: str
+    abstract_only: bool = Field(description="Nothing more of it was read.")
+
+
 class Source(Output):
     number: int | None = Field(description="Null for a source that is not cited.")
     key: str
@@ -103,6 +111,7 @@ class Source(Output):
     title: str
     own_title: str | None = Field(description="What a cited file calls itself. Its title is its name.")
     authors: list[str] = Field(description="Of a cited source.")
+    paper: Paper | None = Field(description="Of a cited paper.")
     status: str = Field(description="read, failed or skipped")
     reason: str | None
     published: Day | None

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from research.models import Query
+from research.reading.types import Paper
 from research.report.coverage import coverage_lines, gaps_of
 from research.report.grids import grid_of
 from research.report.inline import plain
@@ -55,6 +56,8 @@ class Source(BaseModel):
     number: int
     title: str
     url: str | None = None
+    authors: list[str] | None = Field(None, description="The first three.")
+    paper: Paper | None = None
 
 
 class Page(BaseModel):
@@ -103,7 +106,9 @@ def page_of(query: Query, audience: Audience, number: int = 1) -> Page:
     page.claims = [item for item in items if isinstance(item, Claim)]
     page.cells = [item for item in items if isinstance(item, Cell)]
     page.sources = [
-        Source(number=one.number, title=one.title, url=one.url) for one in report.references if one.number in cited
+        Source(number=one.number, title=one.title, url=one.url, authors=one.authors[:3] or None, paper=one.paper)
+        for one in report.references
+        if one.number in cited
     ]
     if number == 1:
         page.read = few([*coverage_lines(report), *report.shortfalls])

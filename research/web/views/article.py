@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.core.cache import caches
 from django.http import Http404
 from django.urls import reverse
+from django.utils.translation import gettext
 from lxml.html import fromstring, tostring
 
 from research.evidence.sources import digest_in
@@ -17,6 +18,7 @@ from research.publishing.formats import html
 from research.publishing.formulas import formulas_in, mathml
 from research.publishing.layout import lay_out
 from research.publishing.text import web_address
+from research.reading.types import Paper
 from research.report.grids import grid_of
 from research.report.places import place_of
 from research.report.report import Grid, Report
@@ -101,6 +103,7 @@ class Article:
                 **entry.model_dump(),
                 "url": web_address(entry.url),
                 "domain": domain(entry.url),
+                "paper_facts": paper_facts(entry.paper),
                 "sentences": citing[entry.source],
                 "row": rows.get(entry.source),
                 "calculation": calculations.get(entry.source),
@@ -135,6 +138,7 @@ class Article:
             "title",
             "own_title",
             "authors",
+            "paper_facts",
             "published",
             "url",
             "domain",
@@ -171,3 +175,7 @@ class Article:
             },
             "sources": {source["source"]: {name: source[name] for name in shown} for source in self.cited},
         }
+
+
+def paper_facts(paper: Paper | None) -> list[str]:
+    return [*paper.facts(), *[gettext("only the abstract was read")] * paper.abstract_only] if paper else []

@@ -35,9 +35,9 @@ function verdict({ verdict, kind, reason }) {
   return line;
 }
 
-function figure({ number, kind, title, own_title: ownTitle, authors, published, url, domain, retrieved }, quotes) {
+function figure({ number, kind, title, own_title: ownTitle, authors, paper_facts: paper = [], published, url, domain, retrieved }, quotes) {
   const dated = (day) => day && new Date(day).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium", timeZone: "UTC" });
-  const stated = [ownTitle, authors.slice(0, 3).join(", "), dated(published)];
+  const stated = [ownTitle, authors.slice(0, 3).join(", "), ...paper, dated(published)];
   const facts = kind === "page" ? [domain, ...stated, retrieved && say("retrieved", { day: dated(retrieved) })] : [say(kind), ...stated];
   const origin = facts.filter(Boolean).join(" · ");
   const figure = copyOf("passage", { number, title, origin });

@@ -13,13 +13,14 @@ from lxml import etree
 
 from research.reading.tables.dates import sure_date
 from research.reading.text import one_line
-from research.reading.types import Picture
+from research.reading.types import Paper, Picture
 
 DATE_NAMES = (
     "article:published_time og:article:published_time og:published_time datepublished citation_publication_date "
     "citation_date dcterms.issued dc.date.issued dc.date dcterms.date parsely-pub-date sailthru.date pubdate "
     "publishdate publish_date publish-date publication_date article.published date"
 )
+PAPER_DATE_NAMES = "citation_publication_date citation_date citation_year"
 AUTHOR_NAMES = "citation_author author dc.creator article:author parsely-author"
 MARKED_DATES = etree.XPath(
     "//*[@itemprop='datePublished']/@content | //time[@itemprop='datePublished' or @pubdate]/@datetime"
@@ -82,6 +83,21 @@ class Metadata:
             if names := [name for name in names if 1 < len(name) < 100 and "/" not in name and "@" not in name]:
                 return list(dict.fromkeys(names))[:MAX_AUTHORS]
         return []
+
+    def paper(self) -> Paper | None:
+        """As publishers declare it to indexes of papers."""
+        journal, conference, doi, day = (
+            next(iter(self.values(names)), "")[:300]
+            for names in ("citation_journal_title", "citation_conference_title", "citation_doi", PAPER_DATE_NAMES)
+        )
+        year = re.search(r"\b(?:1[6-9]|20)\d\d\b", day)
+        paper = Paper(
+            venue=conference or journal,
+            kind="conference" if conference else "journal" if journal else "other",
+            year=int(year[0]) if year else None,
+            doi=doi,
+        )
+        return paper if paper.venue or paper.doi else None
 
 
 def is_suffix(rest: str) -> bool:
