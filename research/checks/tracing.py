@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from math import log
 
+from research.checks.derivation import CUES
 from research.checks.quantities import Fit, date_fit, figure_fit
 from research.checks.quotations import is_quoted, quotations
 from research.checks.rules import Finding, check_claim
@@ -23,6 +24,7 @@ from research.text.words import base_language, terms
 SHORTLIST, MOST_CITED, LONGEST_UNIT = 6, 4, 6
 # A sentence of the source that has this share of the claim's words, in the same order, is the one that it retells.
 RETOLD = 0.7
+ORDINALS = {"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"}
 
 
 class Searchable:
@@ -124,8 +126,8 @@ class Tracer:
         return [(passage, sentence) for _, passage, sentence in close]
 
     def change_from(self, passage: Passage, sentence: str) -> Finding | None:
-        """What the claim has put in place of a figure, date or name, though that may stand elsewhere in the source."""
-        mine, theirs = tokens(self.claim.text), tokens(sentence)
+        """What the claim has put in place of a figure, date, name or direction, though the source has it elsewhere."""
+        mine, theirs = ([one for one in tokens(text) if one not in ("a", "an")] for text in (self.claim.text, sentence))
         matcher = SequenceMatcher(None, [one.casefold() for one in mine], [one.casefold() for one in theirs], False)
         swaps = [(mine[a:b], theirs[c:d]) for kind, a, b, c, d in matcher.get_opcodes() if kind == "replace"]
         item = self.read(self.evidence(passage, sentence))
@@ -134,6 +136,13 @@ class Tracer:
             finding = check_claim(self.text, [sentence if lacks else item.text], self.language)
             if finding.verdict == "unsupported" and (lacks or self.claim.dates):
                 return finding
+        for word, other in ((new[0], old[0]) for new, old in swaps if len(new) == len(old) == 1):
+            if {word, other} <= ORDINALS and word not in theirs:
+                return Finding(
+                    "unsupported", phrase(self.language, "reason_figure_elsewhere", figure=word), final=False
+                )
+            if is_reversed(word, other, sentence) and word not in theirs:
+                return Finding("unsupported", phrase(self.language, "reason_negation"), final=False)
         # In German every noun has a capital.
         for new, old in swaps if self.claim.language != "de" else ():
             # So has a sentence's first word, which is a name only if it has one elsewhere too.
@@ -225,6 +234,12 @@ class Tracer:
                 break
             chosen.append(passage)
         return sorted(chosen, key=lambda passage: (passage.source, passage.start))
+
+
+def is_reversed(word: str, other: str, sentence: str) -> bool:
+    """As "rose" for "fell". A comparison may be told from either side."""
+    up, down = CUES["up"].fullmatch, CUES["down"].fullmatch
+    return bool((up(word) and down(other)) or (down(word) and up(other))) and not CUES["than"].search(sentence)
 
 
 def has_digits(words: list[str]) -> bool:

@@ -9,6 +9,7 @@ PARTS = [
     OPENING,
     "A visitor centre near the station opened on 3 June 2004. Selwick Trust runs it with 36 volunteers.",
     *(f"Gulls and terns nest along shore number {n}, and walkers keep away." for n in range(50, 70)),
+    "Ada Roe was an English engineer who built the third of five dams.",
     "Ultimately the bill for construction came to 620 million euros.",
     "Eel numbers in the bay fell by 12 percent in 2019. In 2020 it was 5 percent.",
 ]
@@ -51,6 +52,19 @@ def test_what_stands_in_several_places_is_not_called_unsupported(claim, words):
 
     assert verdict == "unchecked"
     assert words in passages
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Ada Roe was a Scottish engineer who built the third of five dams.", "unsupported"),
+        ("Ada Roe was an English engineer who built the fourth of five dams.", "unsupported"),
+        ("Eel numbers in the bay rose by 12 percent in 2019.", "unsupported"),
+        ("Eel numbers in the bay dropped by 12 percent in 2019.", "unchecked"),
+    ],
+)
+def test_a_retelling_may_change_a_word_but_no_name_place_in_a_row_or_direction(claim, verdict):
+    assert trace(claim)[0] == verdict
 
 
 def test_a_wrong_figure_in_a_paraphrase_is_not_excused_by_the_same_figure_for_something_else():

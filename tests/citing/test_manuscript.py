@@ -66,6 +66,7 @@ def test_the_structure_is_kept_and_a_row_shares_its_source():
     assert shape == [("", ["paragraph"]), ("Sources", ["paragraph", "subheading", "bullets", "table"])]
     cell = manuscript.assertions[-1]
     assert (manuscript.report.title, cell.sentence.context, cell.works[0].addresses) == ("Tides", "Bay, Power", (A,))
+    assert read(table.replace("Times", "1")).report.sections[-1].blocks[-1].head == ["Plant", "Power"]
 
 
 @pytest.mark.parametrize(

@@ -170,7 +170,9 @@ class Manuscript:
                 if not (says_nothing(cell.text) or (is_named and not column) or SOURCE_HEAD.fullmatch(heads[column])):
                     sentence.label, sentence.context = False, ", ".join(filter(None, [name * is_named, heads[column]]))
                     self.assertion(sentence, cell.ids or head[column].ids or shared, in_prose=False)
-        return Grid(head=heads, rows=cells)
+        # A column of nothing but citations is empty now, since they stand with the cells that they are for.
+        kept = [n for n in range(len(heads)) if any(row[n].text or not row[n].ids for row in rows)] or range(len(heads))
+        return Grid(head=[heads[n] for n in kept], rows=[[row[n] for n in kept] for row in cells])
 
 
 def name_of(cited: Work) -> str:
