@@ -49,6 +49,8 @@ def inheriting(submission: Submission) -> Submission:
 
 def repeating(query: Query, *, web: bool = False, no_search: bool = False) -> Submission:
     """An earlier question with its options and files, past the caches. It may turn to the web, or do without search."""
+    if (web or no_search) and query.options.get("factcheck"):
+        raise WrongState(_("A check reads only the sources that its report cites."))
     changes = {"web": web, "no_search": no_search, "columns": []} if web or no_search else {}
     options = Options.model_validate({**query.options, **changes, **({"servers": None} if no_search else {})})
     now = FilesNow() if options.no_search else files_now(query)

@@ -44,7 +44,7 @@ def audience_for(turn: Turn) -> Audience:
 
 def thread_before(turn: Turn, audience: Audience) -> Thread:
     exchanges = [
-        Exchange(earlier.message, " ".join(sentence.text for sentence in answer.sentences()))
+        Exchange(earlier.message, " ".join(sentence.text for sentence in answer.sentences()), bool(answer.claims()))
         for earlier in chat.thread_of(turn.query, turn.user, pk__lt=turn.pk)
         if (answer := chat.answer_of(earlier))
     ]

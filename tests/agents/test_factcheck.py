@@ -54,7 +54,7 @@ def test_the_judge_settles_a_paraphrase_and_its_failure_costs_no_verdict_of_the_
     assert verdicts == [["supported", "unsupported"], ["unchecked", "unsupported"]]
 
 
-def test_a_report_by_address_is_read_anew_by_a_rerun(check, work, web):
+def test_a_report_by_address_is_read_anew_by_a_rerun(check, work, web, api):
     page = f"<html><title>Tides</title><p>{POWER} (<a href='/station'>source</a>).</p></html>"
     first = check(url=web.add("/report", Response(page, headers={"Content-Type": "text/html"})))
     web.pages["/station"] = "Marrow Bay", f"{POWER.replace('240', '310')}."
@@ -65,6 +65,7 @@ def test_a_report_by_address_is_read_anew_by_a_rerun(check, work, web):
     again.refresh_from_db()
     assert [claim["verdict"] for claim in first["claims"]] == ["supported"]
     assert "1 unsupported" in again.report.markdown
+    assert api.send("POST", f"queries/{again.pk}/again", {"no_search": True}).status_code == 409
 
 
 def test_an_attached_file_stands_in_for_a_reference_and_goes_with_the_query(api, work):

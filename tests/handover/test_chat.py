@@ -134,6 +134,8 @@ def test_without_a_model_it_quotes(ask, command):
     nothing = json.loads(command("chat", query.pk, "Who won the chess championship?", "--json"))
     assert (nothing["outcome"], nothing["claims"], bool(nothing["follow_up"])) == ("unmatched", [], True)
     assert "2,700 euros" in command("chat", query.pk)
+    command("chat", query.pk, "What does tea cost in Peru?")
+    assert "loud parrot" in command("chat", query.pk, "Is there a loud parrot?").partition("\n")[2]
 
 
 def test_an_uncited_page_answers_with_no_search(ask, web, model, command):

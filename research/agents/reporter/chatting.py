@@ -33,6 +33,7 @@ RANKED, WIDER_SHARE = 400, 0.8
 class Exchange(NamedTuple):
     message: str
     answer: str
+    is_answered: bool
 
 
 @dataclass
@@ -47,7 +48,9 @@ class Thread:
     is_whole: bool
 
     def questions(self) -> list[str]:
-        return [self.question, *(exchange.message for exchange in self.exchanges[-EXCHANGES:])]
+        """One that the sources did not answer is off their subject, and would lead the next astray."""
+        answered = [exchange.message for exchange in self.exchanges if exchange.is_answered]
+        return [self.question, *answered[-EXCHANGES:]]
 
 
 async def reply(run: Run, thread: Thread) -> tuple[Report, Outcome]:
@@ -110,7 +113,7 @@ async def look(run: Run, thread: Thread, passages: list[Passage], context: int, 
     values = {
         "length": length(run, WORDS),
         "report": shorten(as_data(" ".join([thread.question, *said])), context),
-        "exchanges": [[shorten(as_data(text), each) for text in exchange] for exchange in exchanges],
+        "exchanges": [[shorten(as_data(text), each) for text in (one.message, one.answer)] for one in exchanges],
         "about": shorten(as_data(thread.about), 2 * each),
         "template": None,
     }
