@@ -11,9 +11,13 @@ from filelock import FileLock
 from tzlocal import get_localzone_name
 
 
+def env_file() -> Path:
+    return Path(os.environ.get("PORTAL_ENV_FILE", ".env")).absolute()
+
+
 def read_environment() -> dict[str, str]:
     """The real environment beats the file. An empty value counts as unset."""
-    file = Path(os.environ.get("PORTAL_ENV_FILE", ".env"))
+    file = env_file()
     values = {**(read_file(file) if file.is_file() else {}), **os.environ}
     return {name: value.strip() for name, value in values.items() if value and value.strip()}
 

@@ -9,7 +9,7 @@ from platformdirs import user_data_path
 from portal.accounts.settings import *  # noqa: F403
 from portal.accounts.settings import from_environment
 from portal.address import public_address, trusted_proxies
-from portal.environment import one_of, open_data_folder, outgoing_proxy, read_environment, system_zone
+from portal.environment import env_file, one_of, open_data_folder, outgoing_proxy, read_environment, system_zone
 from portal.logs import logging_settings
 from portal.machines import channel_layer_from, database_from, shared_secret_key
 
@@ -20,6 +20,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR / "bundled" if (PACKAGE_DIR / "bundled").is_dir() else PACKAGE_DIR.parent
 MANUAL_DIR = ASSETS_DIR / "docs"
 DATA_DIR = Path(env.get("PORTAL_DATA_DIR") or user_data_path("deertrail")).expanduser().resolve()
+ENV_FILE = env_file()
 LOG_FILE = DATA_DIR / "deertrail.log"
 
 SECRET_KEY = open_data_folder(DATA_DIR)

@@ -18,6 +18,7 @@ from research.llm.types import (
     DEFAULT_EMBEDDING_MODEL,
     OPENAI_URL,
     ROLES,
+    AgentSettings,
     EmbeddingSettings,
     ModelSettings,
     Role,
@@ -239,7 +240,16 @@ def model_settings(values: Values, proxy: str) -> ModelSettings:
         server=values.choice("RESEARCH_MODEL_SERVER", "local", "hosted"),
         reasoning=values.choice("RESEARCH_REASONING", "none", "minimal", "low", "medium", "high", "default"),
         proxy=proxy,
+        agents=agent_settings(),
     )
+
+
+def agent_settings() -> AgentSettings:
+    """From the environment alone, as workflows are."""
+    own = from_environment()
+    hidden = filter(None, (settings.DATA_DIR, settings.ENV_FILE, own.get("RESEARCH_MCP_SERVERS")))
+    variables = own.get("RESEARCH_AGENT_ENV", "").replace(",", " ").split()
+    return AgentSettings(tuple(variables), tuple(Path(place).expanduser().resolve() for place in hidden))
 
 
 def local_ports(values: Values) -> tuple[int, ...]:

@@ -81,6 +81,10 @@ class Calls:
 
         return Models(self.settings, on_call=self.record, on_notice=self.notices.append, on_wait=self.progress.log)
 
+    @property
+    def available(self) -> bool:
+        return self.task.has_model
+
     def record(self, call: CallRecord) -> None:
         self.budget.charge(call)
         self.steps.journal.record(call)
@@ -93,7 +97,7 @@ class Calls:
             raise ResearchError(
                 msg("This needs a model, and the question was asked without one. Ask it again with one.")
             )
-        if not self.task.has_model:
+        if not self.available:
             raise ResearchError(msg("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."))
 
         def accept(reply: Reply, prompt: Prompt) -> T:

@@ -12,6 +12,7 @@ from research.search.types import Filters
 MAX_QUESTION_CHARACTERS = 10_000
 
 DepthName = Literal["quick", "standard", "deep"]
+AgentName = Literal["codex", "claude", "pi"]
 
 
 class Ceilings(BaseModel, frozen=True):
@@ -90,6 +91,8 @@ class Options(BaseModel, frozen=True):
     # An installed workflow's name or, from the command line only, a module's path.
     workflow: str = ""
     arguments: dict[str, JsonValue] = {}
+    # From the command line only: the coding agent that serves its `agent()`.
+    agent: AgentName | None = None
 
     @field_validator("columns")
     @classmethod

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, TypedDict, get_args
 
 from pydantic import BaseModel
@@ -43,6 +44,14 @@ class EmbeddingSettings:
 
 
 @dataclass(frozen=True)
+class AgentSettings:
+    # The names of further variables that a coding agent gets.
+    variables: tuple[str, ...] = ()
+    # Where our own secrets lie.
+    hidden: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
 class ModelSettings:
     api_key: str = field(default="", repr=False)
     base_url: str = ""
@@ -56,6 +65,7 @@ class ModelSettings:
     server: str = ""
     # A `reasoning_effort`, or "default" to send none.
     reasoning: str = ""
+    agents: AgentSettings = AgentSettings()
 
     @property
     def local(self) -> bool:

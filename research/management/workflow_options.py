@@ -5,11 +5,12 @@ import sys
 from argparse import SUPPRESS, ArgumentError, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from django.core.management.base import CommandParser
 
 from research.config.configuration import configured_workflows
+from research.flow.options import AgentName
 from research.management.base import WRONG_CALL
 from research.workflows.catalogue import find
 from research.workflows.faults import BadWorkflow
@@ -21,6 +22,7 @@ PREFIX = "workflow:"
 def add_to(parser: CommandParser, stop: Callable[[str, int], NoReturn]) -> CommandParser:
     """Which options exist depends on the workflow, so it is loaded before the rest is parsed."""
     parser.add_argument("--workflow", metavar="FILE_OR_NAME", help="Run this in place of the standard chain.")
+    add_agent(parser, "The coding agent that serves the workflow's agent().")
     parse = parser.parse_args
 
     def parse_args(args: Sequence[str] | None = None, namespace: None = None) -> Namespace:
@@ -36,6 +38,10 @@ def add_to(parser: CommandParser, stop: Callable[[str, int], NoReturn]) -> Comma
 
     parser.parse_args = parse_args  # type: ignore[method-assign, assignment]
     return parser
+
+
+def add_agent(parser: ArgumentParser, about: str) -> None:
+    parser.add_argument("--agent", type=str.lower, choices=get_args(AgentName), help=about)
 
 
 def add_declared(parser: ArgumentParser, workflow: Workflow) -> None:
@@ -74,7 +80,14 @@ def how_to_read(name: str, schema: dict[str, Any], workflow: Workflow) -> dict[s
 def chosen(given: Mapping[str, Any]) -> dict[str, Any]:
     """A file is stored by its whole path, so that `--resume` works from any folder."""
     if not (named := given["workflow"]):
+        if given["agent"]:
+            raise BadWorkflow("--agent serves a workflow's agent(). Name one with --workflow.")
         return {}
     workflow = find(named, configured_workflows(), files=True)
     arguments = {key.removeprefix(PREFIX): value for key, value in given.items() if key.startswith(PREFIX)}
-    return {"workflow": workflow.file if is_path(named) else workflow.meta.name, "arguments": arguments}
+    if agent := given["agent"] or workflow.meta.agent:
+        from research.workflows.coding.programs import locate
+
+        locate(agent)
+    name = workflow.file if is_path(named) else workflow.meta.name
+    return {"workflow": name, "arguments": arguments, "agent": given["agent"]}

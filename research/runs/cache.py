@@ -36,9 +36,10 @@ TODAY = re.compile(
 
 
 def cache_key(query: Query, documents: Sequence[Document], configuration: Configuration) -> str:
-    """Of all that shapes a report. Empty when the user reviews the plan, since their edits decide the answer."""
+    """Of all that shapes a report. Empty when a user's edits to the plan, or a coding agent's files, decide it."""
     options = Options.model_validate(query.options)
-    if options.review:
+    workflow = find(options.workflow, configured_workflows(), files=True) if options.workflow else None
+    if options.review or options.agent or (workflow and workflow.meta.agent):
         return ""
     model, search, parent = configuration.model, configuration.search, query.parent
     roles = {role: asdict(own) | {"model": own.model or model.model} for role, own in model.roles.items()}
@@ -55,7 +56,7 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
         model.configured and [model.base_url, model.model, roles, model.context_tokens],
         [provider_names(search), search.searxng_url, sorted(configuration.reading.allow_private)],
         [server.digest for server in servers_for(query.owner, options, configuration)],
-        bool(options.workflow) and find(options.workflow, configured_workflows(), files=True).digest,
+        workflow is not None and workflow.digest,
         # Yesterday's answer is none to a question about today.
         bool(options.filters.when or TODAY.search(query.question)) and query.day.isoformat(),
     ]

@@ -34,6 +34,7 @@ from research.text.languages import clean_language, detect
 from research.usage import quotas
 from research.usage.spending import allow_run
 from research.workflows.catalogue import check_installed, find
+from research.workflows.coding.ordering import check_agent
 from research.workflows.faults import BadWorkflow
 
 # Threads that meet at SQLite's own lock sleep for up to 0.1 s between tries. Here each goes on as soon as it can.
@@ -277,6 +278,7 @@ def check_workflow(submission: Submission) -> None:
     """Only a command that runs the query itself may name a file."""
     options = submission.options
     try:
+        check_agent(options, from_command=submission.inline)
         if submission.inline and options.workflow:
             find(options.workflow, configured_workflows(), files=True).parse(options.arguments)
         else:

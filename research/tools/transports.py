@@ -1,7 +1,5 @@
 """The ways to an MCP server. Each is bounded in size, and keeps what may explain a failure."""
 
-import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from tempfile import TemporaryFile
@@ -14,11 +12,9 @@ from mcp.client.streamable_http import streamable_http_client
 
 from research.messages import msg
 from research.reading.http.connections import ssl_context
-from research.reading.text import one_line
 from research.tools import warden
+from research.tools.complaints import TOO_MUCH, complaint_in
 from research.tools.servers import Server
-
-TOO_MUCH = msg("It sent more than the limit of %(limit)s MB.", limit=warden.MOST_BYTES // 10**6)
 
 
 class Program:
@@ -30,19 +26,12 @@ class Program:
 
     def open(self) -> Any:
         server = self.server
-        arguments = ["-I", "-S", warden.__file__, server.command, *server.args]
-        program = StdioServerParameters(command=sys.executable, args=arguments, env=server.env, cwd=server.cwd)
+        command, *arguments = warden.watching([server.command, *server.args])
+        program = StdioServerParameters(command=command, args=arguments, env=server.env, cwd=server.cwd)
         return stdio_client(program, errlog=self.errors)
 
     def clue(self) -> str:
-        file = self.errors.fileno()
-        end = os.pread(file, 4000, max(0, os.fstat(file).st_size - 4000)).decode(errors="replace")
-        lines = [line for line in map(one_line, self.server.without_secrets(end).splitlines()) if line]
-        if warden.FLOODED in lines:
-            return TOO_MUCH
-        # Node ends a crash with its stack and its version.
-        telling = [line for line in lines if "error" in line.lower() and not line.startswith("at ")] or lines
-        return msg("Its log says: %(line)s", line=telling[-1][:300]) if lines else ""
+        return complaint_in(self.errors, self.server.without_secrets)
 
     def close(self) -> None:
         self.errors.close()

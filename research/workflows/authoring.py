@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from research.agents.common.prompting import prompt
 from research.flow.calls import Request
 from research.flow.run import Run
 from research.llm.types import Reply, UnusableReply
 from research.reading.text import clean
+from research.workflows.coding.calls import CodingCalls
+from research.workflows.coding.orders import Order
 from research.workflows.faults import BadWorkflow
 from research.workflows.inspection import inspect_module
 
@@ -29,7 +32,8 @@ def guide_in(page: str) -> str:
 async def draft_workflow(run: Run, page: str) -> Drafted:
     """The run's question is the description. Raises `UnusableReply` if the module is still wrong after one repair."""
     asked = prompt(run, "create_workflow", guide=guide_in(page))
-    return await run.calls.ask(Request("create_workflow", "coder", asked, 3000), read_module)
+    calls = CodingCalls(run, Order(run.options.agent, Path.cwd())) if run.options.agent else run.calls
+    return await calls.ask(Request("create_workflow", "coder", asked, 3000), read_module)
 
 
 def read_module(reply: Reply) -> Drafted:

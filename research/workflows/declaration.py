@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, field_validator
 
+from research.flow.options import AgentName
 from research.workflows.faults import BadWorkflow, at, faults_in
 
 EXAMPLE = 'META = {"name": "my-workflow", "description": "What it does.", "phases": ["Research", "Write"]}'
@@ -16,6 +17,7 @@ class Meta(BaseModel, extra="forbid", frozen=True, str_strip_whitespace=True):
     name: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$", max_length=50)]
     description: Annotated[str, StringConstraints(min_length=1, max_length=300)]
     phases: list[Annotated[str, StringConstraints(min_length=1, max_length=60)]] = Field(min_length=1, max_length=20)
+    agent: AgentName | None = Field(None, exclude=True)
 
     @field_validator("phases")
     @classmethod

@@ -39,7 +39,8 @@ def inspect_module(source: str) -> list[str]:
     tree = declaration.tree
     if errors := sorted({*wrong_imports(tree), *undefined_names(source, tree), *misuses(declaration)}):
         raise BadWorkflow(" ".join(at(FILE, line, cause) for line, cause in errors[:5]))
-    return [f"Line {line}: {cause}" for line, cause in sorted(set(risks(source, tree)))]
+    starts = [f"META has it start the coding agent {agent}."] if (agent := declaration.meta.agent) else []
+    return [*starts, *(f"Line {line}: {cause}" for line, cause in sorted(set(risks(source, tree))))]
 
 
 def imports(tree: ast.Module) -> Iterator[tuple[int, str, str]]:
@@ -99,6 +100,8 @@ def risks(source: str, tree: ast.Module) -> Iterator[Finding]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in RISKY | {"__builtins__"}:
             yield node.lineno, f"it uses {node.id}, which can reach files or run other code."
+        elif isinstance(node, ast.keyword) and node.arg in ("cwd", "sandbox", "writable", "env"):
+            yield node.lineno, f"it sets {node.arg}, which decides what a coding agent can reach."
         elif isinstance(node, ast.Attribute) and node.attr.startswith("_"):
             yield node.lineno, f"it uses the private attribute {node.attr}."
     for statement in tree.body:

@@ -12,7 +12,7 @@ from research.flow.parallel import Failure
 from research.llm.types import ModelError
 from research.messages import msg
 from research.workflows.faults import at, cause_of, line_in, no_exit
-from research.workflows.session import current
+from research.workflows.session import WITHIN, current
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ async def step(key: str, work: Callable[[], Any], returns: Any = Any) -> Any:
         session.refuse(f"Two steps have the key {key!r}. Give each its own, such as f'{key}/{{item}}'.")
     session.keys.add(key)
     try:
-        return await session.run.step(f"{KEY_PREFIX}{key}", lambda: call(work), returns)
+        return await session.run.step(f"{KEY_PREFIX}{key}", lambda: call(key, work), returns)
     except Exception:
         # Nothing was stored, so the workflow may try again under this key.
         if f"{KEY_PREFIX}{key}" not in session.run.journal.steps:
@@ -40,13 +40,14 @@ async def step(key: str, work: Callable[[], Any], returns: Any = Any) -> Any:
         raise
 
 
-async def call(work: Callable[[], Any]) -> Any:
+async def call(key: str, work: Callable[[], Any]) -> Any:
     """A plain function gets a thread, since it may block and other runs share the loop."""
 
     def in_thread() -> Any:
         with no_exit():
             return work()
 
+    WITHIN.set(key)
     value = work() if inspect.iscoroutinefunction(work) else await asyncio.to_thread(in_thread)
     return await guarded(value) if inspect.isawaitable(value) else value
 

@@ -10,6 +10,7 @@ from research.llm.types import UnusableReply
 from research.messages import msg
 from research.report.report import Report
 from research.workflows.checking import as_report
+from research.workflows.coding.ordering import check_agent
 from research.workflows.faults import BrokenRule, WorkflowFailed, at, cause_of, line_in, no_exit
 from research.workflows.loading import Workflow
 from research.workflows.session import CURRENT, Session
@@ -21,6 +22,7 @@ GRACE_SECONDS = 300
 
 
 async def carry_out(run: Run, workflow: Workflow) -> Report:
+    check_agent(run.options, from_command=run.services.from_command)
     arguments = workflow.parse(run.options.arguments)
     session = Session(run, workflow)
     token = CURRENT.set(session)

@@ -1,6 +1,7 @@
 """What the primitives share while one workflow runs. They find it by context, so a workflow never holds a `Run`."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, NoReturn
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from research.workflows.loading import Workflow
 
 CURRENT: ContextVar["Session"] = ContextVar("workflow")
+# The key of the step whose work is running.
+WITHIN = ContextVar("step", default="")
+AGENTS_AT_ONCE = 4
 
 
 class Session:
@@ -34,6 +38,9 @@ class Session:
         self.fatal: Exception | None = None
         # The key of each `agent` call that gave no answer.
         self.unanswered: list[str] = []
+        # How often a coding agent has been asked each thing.
+        self.asked: Counter[str] = Counter()
+        self.places = asyncio.Semaphore(AGENTS_AT_ONCE)
 
     def hand_out(self, passages: Iterable[Passage]) -> None:
         for passage in passages:

@@ -8,9 +8,9 @@ from tests.doubles.workflows import examples
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, settings):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("PORTAL_ENV_FILE", raising=False)
+    settings.ENV_FILE = tmp_path / ".env"
     return tmp_path / "home"
 
 

@@ -44,7 +44,7 @@ def test_the_public_names_are_kept():
         name: list(inspect.signature(v).parameters) for name, v in vars(deertrail).items() if inspect.isfunction(v)
     }
     assert functions == {
-        "agent": ["prompt", "returns", "passages", "max_tokens"],
+        "agent": ["prompt", "returns", "passages", "max_tokens", "cwd", "model", "sandbox", "writable", "env"],
         "step": ["key", "work", "returns"],
         "parallel": ["work"],
         "pipeline": ["items", "stages"],

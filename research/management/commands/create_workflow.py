@@ -7,7 +7,7 @@ from django.conf import settings
 from research.config.configuration import load_configuration
 from research.errors import ResearchError, SettingsError
 from research.llm.types import UnusableReply
-from research.management import stage
+from research.management import stage, workflow_options
 from research.runs.submit import checked_question
 
 
@@ -16,6 +16,7 @@ class Command(stage.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("words", nargs="+", metavar="DESCRIPTION", help="What it should do, in quotes.")
+        workflow_options.add_agent(parser, "The coding agent that writes it. It may read this folder.")
 
     def handle(self, *args: Any, **given: Any) -> None:
         from research.workflows.authoring import draft_workflow
@@ -23,13 +24,15 @@ class Command(stage.Command):
         if not (description := " ".join(given["words"]).strip()):
             raise SettingsError("The description is empty. Say what the workflow should do.")
         configuration = load_configuration()
-        if not configuration.model.configured:
+        if not ((agent := given["agent"]) or configuration.model.configured):
             raise SettingsError("This needs a model. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server.")
         page = (settings.ASSETS_DIR / "docs" / "workflows.md").read_text(encoding="utf-8")
         try:
-            drafted = self.run_alone(partial(draft_workflow, page=page), configuration, checked_question(description))
+            draft = partial(draft_workflow, page=page)
+            drafted = self.run_alone(draft, configuration, checked_question(description), agent=agent)
         except UnusableReply as problem:
-            advice = "Describe it more simply, or set RESEARCH_MODEL_CODER to a stronger model."
+            other = "try another agent" if agent else "set RESEARCH_MODEL_CODER to a stronger model"
+            advice = f"Describe it more simply, or {other}."
             raise ResearchError(f"The model wrote no usable module. {problem} {advice}") from problem
         self.stdout.write(drafted.source)
         for warning in drafted.warnings:

@@ -1,5 +1,4 @@
 import hashlib
-import os
 import shlex
 import sys
 from argparse import ArgumentParser
@@ -43,7 +42,7 @@ class Command(base.Command):
 
 def own_command() -> str:
     """An agent works in any folder and with its own PATH, and must still find this installation and its settings."""
-    file = Path(os.environ.get("PORTAL_ENV_FILE", ".env")).absolute()
+    file = settings.ENV_FILE
     places = [f"PORTAL_DATA_DIR={settings.DATA_DIR}", *[f"PORTAL_ENV_FILE={file}"] * file.is_file()]
     # With -P, a module of the agent's folder cannot stand in for one of ours.
     return shlex.join(["env", *places, sys.executable, "-P", "-m", "deertrail"])
