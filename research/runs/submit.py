@@ -246,7 +246,9 @@ def with_checked_columns(submission: Submission) -> Options:
         raise Refused(_("A grid has a row for each file. Add files, or leave the columns out."), "columns")
     if columns and (options.web or options.servers or options.workflow):
         raise Refused(_("A grid is answered from its files alone, without the web or a workflow."), "columns")
-    return options.model_copy(update={"columns": columns, "afresh": submission.fresh and has_files})
+    # A watch pays only for the files that have changed.
+    afresh = submission.fresh and has_files and not submission.watch
+    return options.model_copy(update={"columns": columns, "afresh": afresh})
 
 
 def check_legacy(submission: Submission, *, has_more: bool) -> None:

@@ -95,6 +95,23 @@ def test_a_site_that_is_down_is_no_change_and_pauses_the_watch_in_the_end(ask, l
     assert not keeping.start(first).paused
 
 
+def test_a_watched_grid_pays_for_the_changed_file_alone_and_keeps_a_late_correction(work, look, user, model, api):
+    add(user, "fares.txt", FARE)
+    add(user, "harbour.txt", REST)
+    first = submit(Submission(user, QUESTION, Options(columns=["Ticket"]), scope=Scope(library=True))).query
+    work()
+    first.refresh_from_db()
+    add(user, "fares.txt", DEARER)
+    look(first)
+    api.send("PUT", f"queries/{first.pk}/grid/1/0", {"version": 1, "text": "Free"})
+    add(user, "fares.txt", latest := FARE.replace("14", "19"))
+
+    rows = result_of(look(first))["grid"]["rows"]
+
+    assert [row["cells"][0]["text"] for row in rows] == [latest, "Free"]
+    assert len(model.prompts("cells")) == 4
+
+
 def test_a_folder_is_watched_and_only_the_owner_reads_its_changes(work, look, user, stranger, api_of, client):
     add(user, "ferry/fares.txt", FARE.replace("season", "season, as Ingrid agreed"))
     first = submit(Submission(user, QUESTION, scope=Scope(library=True, folder="ferry"))).query

@@ -29,7 +29,9 @@ async def known_cells(run: Run, grid: Grid, files: list[Source]) -> Known:
                 # A mark that was taken back must not return from an older grid.
                 unmarked = cell.reviewed and (file.key, column) in met
                 offered = cell.model_copy(update={"reviewed": False}) if unmarked else cell
-                if column in grid.columns and str(column) not in own and is_kept(offered, is_whole=is_whole):
+                taken = own.get(str(column))
+                is_better = not taken or (cell.edited and not taken.edited)
+                if is_better and column in grid.columns and is_kept(offered, is_whole=is_whole):
                     own[str(column)] = moved(offered, file)
                 met.add((file.key, column))
     return known
