@@ -14,8 +14,15 @@ MAX_ROWS, MAX_COLUMNS = 1000, 30
 LONGEST_QUESTION, MOST_CHOICES, LONGEST_CHOICE = 500, 20, 80
 
 Kind = Literal["text", "yes_no", "number", "date", "choice"]
-KINDS: dict[str, Kind] = {"text": "text", "yesno": "yes_no", "yesorno": "yes_no", "number": "number", "date": "date"}
-TYPED = re.compile(r"(.*\S) ?\[([^\[\]]+)\]")
+NAMES: dict[Kind, str] = {
+    "text": "text 文本",
+    "yes_no": "yesno yesorno 是否 是或否",
+    "number": "number 数字",
+    "date": "date 日期",
+}
+KINDS = {name: kind for kind, names in NAMES.items() for name in names.split()}
+# A Chinese keyboard gives the wide brackets and bar.
+TYPED, BAR = re.compile(r"(.*\S) ?[\[［【]([^\[\]［］【】]+)[\]］】]"), re.compile(r" ?[|｜] ?")
 
 
 class Column(BaseModel, frozen=True, extra="forbid"):
@@ -33,8 +40,8 @@ class Column(BaseModel, frozen=True, extra="forbid"):
         if typed := TYPED.fullmatch(line := one_line(given)):
             if kind := KINDS.get(re.sub(r"[\W_]", "", typed[2].lower())):
                 return {"question": typed[1], "kind": kind}
-            if "|" in typed[2]:
-                return {"question": typed[1], "kind": "choice", "choices": re.split(r" ?\| ?", typed[2])}
+            if BAR.search(typed[2]):
+                return {"question": typed[1], "kind": "choice", "choices": BAR.split(typed[2])}
         return {"question": line}
 
     @model_validator(mode="after")

@@ -229,3 +229,9 @@ def test_a_grid_that_cannot_be_made_is_refused(ask, options, cause):
 @pytest.mark.parametrize("line", ["What is in [brackets]", "Pets? [yes/no]", "Law [New York | Ohio]", "End [date]"])
 def test_a_column_reads_as_it_was_written(line):
     assert str(Column.model_validate(line)) == line
+
+
+def test_a_kind_may_be_typed_on_a_chinese_keyboard():
+    lines = ["可以养宠物吗？【是/否】", "租金［数字］", "类型【公寓｜别墅】"]
+    typed = ["可以养宠物吗？ [yes/no]", "租金 [number]", "类型 [公寓 | 别墅]"]
+    assert [str(Column.model_validate(line)) for line in lines] == typed
