@@ -153,7 +153,9 @@ def test_the_command_line_makes_fills_and_asks_a_collection(
     transactional_db, user, reader, stranger, command, tmp_path
 ):
     (tmp_path / "station.txt").write_text(SECRET)
-    command("library", "--user", "owner", "--collection", "Legal", "--add", tmp_path, "--reader", "reader")
+    (tmp_path / "note.txt").write_text("Lunch is at noon.")
+    added = ["--add", tmp_path / "station.txt", "--add", tmp_path / "note.txt"]
+    command("library", "--user", "owner", "--collection", "Legal", *added, "--reader", "reader")
     assert SECRET in command("library", "--user", "reader", "--collection", "LEGAL", "--search", "turbine")
     assert SECRET in command("research", ASKED["question"], "--collection", "legal")
     for cause, *arguments in [

@@ -29,6 +29,8 @@ MOST_ADDED = 100_000
 MOST_HITS = 20
 FILE_CHANGES = ("add", "restore", "remove", "index")
 COLLECTION_CHANGES = ("reader", "manager", "remove_member", "delete")
+# Given twice, an option would otherwise forget its first values.
+SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 
 
 class Command(base.Command):
@@ -36,10 +38,10 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("--add", type=arguments.as_path, nargs="+", default=[], metavar="PATH", help="Files or folders.")
+        add("--add", type=arguments.as_path, **SEVERAL, metavar="PATH", help="Files or folders.")
         add("--keep-both", action="store_true", help="Number a file instead of replacing the one with its name.")
-        add("--restore", type=int, nargs="+", default=[], metavar="ID", help="Earlier versions to use again.")
-        add("--remove", nargs="+", default=[], metavar="NAME", help="Files' names or ids, or a folder/.")
+        add("--restore", type=int, **SEVERAL, metavar="ID", help="Earlier versions to use again.")
+        add("--remove", **SEVERAL, metavar="NAME", help="Files' names or ids, or a folder/.")
         add("--search", default="", metavar="WORDS", help="List the files that match best.")
         add("--failed", action="store_true", help="List the files that could not be indexed.")
         add("--index", action="store_true", help="Index now, by meaning too, and try the failed files again.")
@@ -47,9 +49,9 @@ class Command(base.Command):
         arguments.add_narrowing(parser)
         add = parser.add_argument_group("shared collections").add_argument
         add("--collection", default="", metavar="NAME", help="In place of the library. Adding to it creates it.")
-        add("--reader", nargs="+", default=[], metavar="USERNAME", help="Let these search and ask it.")
-        add("--manager", nargs="+", default=[], metavar="USERNAME", help="Let these change it too.")
-        add("--remove-member", nargs="+", default=[], metavar="USERNAME", help="Take these out of it.")
+        add("--reader", **SEVERAL, metavar="USERNAME", help="Let these search and ask it.")
+        add("--manager", **SEVERAL, metavar="USERNAME", help="Let these change it too.")
+        add("--remove-member", **SEVERAL, metavar="USERNAME", help="Take these out of it.")
         add("--delete", action="store_true", help="Delete it with its files. Reports that draw on it close.")
 
     def handle(self, *args: Any, **given: Any) -> None:
