@@ -121,6 +121,7 @@ def path(files, columns, labels, blind, scratch):
         seconds, cpu = time.monotonic() - began, spent() - cpu
         assert portal.api(f"queries/{id}", token)["status"] == "done"
         rows, judges = ([delay for name, delay in services.calls if name == task] for task in ("cells", "judge"))
+        assert len(rows) == len(files)
         return seconds, cpu, max(rows) + min(judges)
 
     asked = {"question": "Review these agreements", "columns": list(columns.values()), "library": True, "fresh": True}
