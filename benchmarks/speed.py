@@ -123,18 +123,18 @@ def deertrail(url, **extra):
         portal.manage("createsuperuser", "--noinput", "--username", "benchmark", "--email", "", check=True)
         token = portal.manage("token", "benchmark", check=True).stdout.strip()
 
-        def follow(question, depth):
-            id = portal.api("queries", token, {"question": question, "depth": depth, "fresh": True})["id"]
+        def follow(question, options):
+            id = portal.api("queries", token, {"question": question, "fresh": True, **options})["id"]
             with fetch(
                 Request(f"{portal.url}/api/v1/queries/{id}/events", headers={"Authorization": f"Bearer {token}"})
             ) as events:
                 events.read()
             return id
 
-        def run(asked, depth="quick"):
+        def run(asked, depth="quick", **options):
             began = time.monotonic()
             with ThreadPoolExecutor(len(asked)) as pool:
-                ids = list(pool.map(follow, asked, itertools.repeat(depth)))
+                ids = list(pool.map(follow, asked, itertools.repeat({"depth": depth, **options})))
             seconds = time.monotonic() - began
             for result in (portal.api(f"queries/{id}", token) for id in ids):
                 assert (result["status"], result["notices"]) == ("done", []), (result["error"], result["notices"])

@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 # A web process that fails sooner than this would fail again.
 START_SECONDS = 5
+# Loaded before the fork, these are in memory once.
+SHARED_WITH_WORKERS = ("research.runs.publish", "research.workers.revising", "requests")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,6 +41,8 @@ class WebProcess:
         self.host, self.listener = host, listener
         name = socket.gethostname().lower()
         settings.ALLOWED_HOSTS += [name, f"{name}.local"] if host in EVERY_ADDRESS else [bracketed(host)]
+        for module in SHARED_WITH_WORKERS:
+            import_module(module)
         self.start()
 
     @property

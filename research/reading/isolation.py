@@ -32,9 +32,9 @@ SMALL_TAGS = 8_000
 ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
 CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%b){0,2000}+(%b)?" % (ATTRIBUTE, ATTRIBUTE))
 
-# Parsing mostly holds the interpreter's lock, so more threads would only starve the event loop.
-# These start on first use, which is after a worker's fork.
-THREADS = ThreadPoolExecutor(2, "parser")
+# Parsing mostly holds the interpreter's lock, so more threads would only fight over it, and starve the event loop.
+# It starts on first use, which is after a worker's fork.
+THREAD = ThreadPoolExecutor(1, "parser")
 TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, Turns] = WeakKeyDictionary()
 
 
@@ -43,14 +43,14 @@ async def parse_safely(
 ) -> Content:
     loop = asyncio.get_running_loop()
     if len(data) <= SMALL_BYTES.get(kind, 0):
-        content = await loop.run_in_executor(THREADS, parse_if_simple, kind, data, name, url, charset, linked)
+        content = await loop.run_in_executor(THREAD, parse_if_simple, kind, data, name, url, charset, linked)
         if content:
             return content
     seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
     job = {"kind": kind, "name": name, "url": url, "charset": charset, "linked": linked}
     async with TURNS.setdefault(loop, Turns()).take() as has_others:
         output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds, gives_way=has_others)
-    return await loop.run_in_executor(THREADS, Content.model_validate_json, output)
+    return await loop.run_in_executor(THREAD, Content.model_validate_json, output)
 
 
 def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str, linked: bool) -> Content | None:

@@ -5,13 +5,14 @@ are written out here, in SQL that SQLite and PostgreSQL share.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Field, Model
 
+from research.db.statements import changes
 from research.llm.types import CallRecord
 from research.messages import dumps
 from research.models import Call, Event, Plan, Step
@@ -85,14 +86,8 @@ def advance_query(lease: Lease, batch: Batch) -> bool:
 def log_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
     assert lease.query_id
     if calls:
-        insert([Call(query_id=lease.query_id, **asdict(call)) for call in calls])
+        insert([Call(query_id=lease.query_id, **vars(call)) for call in calls])
         quotas.count_calls(owner_id, calls)
-
-
-def changes(statement: str, values: list[Any]) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return bool(cursor.rowcount)
 
 
 def insert(rows: Sequence[Model], ending: str = "") -> None:

@@ -16,6 +16,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from research.config.configuration import Configuration
+from research.db.statements import prepared
 from research.messages import msg
 from research.models import Job, Query, Status, Turn
 from research.runs.events import append_event
@@ -79,12 +80,22 @@ def waiting() -> QuerySet[Job]:
     return Job.objects.filter(lease_until=None, error="").exclude(due__gt=Now())
 
 
+@prepared
+def first_waiting() -> QuerySet[Job, Any]:
+    return waiting().values_list("pk")[:1]
+
+
+@prepared
+def owners_running() -> QuerySet[Job, Any]:
+    return running().values_list("query__owner_id")
+
+
 def startable(configuration: Configuration) -> list[Job]:
     """Waiting jobs, oldest first, without those that their owner's quota holds back."""
-    queue = list(waiting().select_related("query").only("crashes", "epoch", "kind", "query__owner_id"))
-    if not queue:
+    if not first_waiting():
         return []
-    busy = Counter[int | None](running().values_list("query__owner_id", flat=True))
+    queue = list(waiting().select_related("query").only("crashes", "epoch", "kind", "query__owner_id"))
+    busy = Counter[int | None](owner for (owner,) in owners_running())
     limits = {owner: at_once(owner, configuration) for owner in set(map(owner_of, queue))}
     allowed = []
     for job in queue:
@@ -111,7 +122,7 @@ def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
     """None when another worker was quicker, or the owner's quota has filled meanwhile."""
     if owner_id := owner_of(job):
         quotas.lock_user(owner_id)
-    if running().filter(query__owner_id=owner_id).count() >= at_once(owner_id, configuration):
+    if owners_running().count((owner_id,)) >= at_once(owner_id, configuration):
         return None
     return take(waiting(), job, worker)
 
@@ -143,8 +154,15 @@ def finish_chore(lease: Lease) -> None:
         Job.objects.filter(pk=lease.job_id, due=None).delete()
 
 
+@prepared
+def first_expired() -> QuerySet[Job, Any]:
+    return Job.objects.filter(lease_until__lt=Now()).values_list("pk")[:1]
+
+
 def recover_expired() -> int:
     """Queues again the jobs whose worker has vanished, and returns how many there were."""
+    if not first_expired():
+        return 0
     expired = list(Job.objects.filter(lease_until__lt=Now()).values_list("pk", "query_id"))
     for job_id, query_id in expired:
         with transaction.atomic():

@@ -17,7 +17,9 @@ from research.runs.jobs import Lease
 Listener = Callable[[dict[str, Any]], None]
 
 # An event waits this long for others to share its transaction. A finished step does not wait.
-GATHER_SECONDS = 0.02
+GATHER_SECONDS = 0.04
+# Drafts come all the time from every section, and would make half of a run's writes.
+BETWEEN_DRAFTS_SECONDS = 0.3
 # These tell of what is happening now, and never of work that an earlier attempt finished.
 NEVER_REPLAYED = {"draft", "usage", "workflow:error", "workflow:waiting"}
 
@@ -34,7 +36,9 @@ class DatabaseJournal:
         self.plan: list[dict[str, Any]] = []
         self.batch = Batch()
         self.writing = asyncio.Lock()
-        self.soon: asyncio.Task[None] | None = None
+        self.written = 0.0
+        self.timer: asyncio.TimerHandle | None = None
+        self.unawaited: set[asyncio.Task[None]] = set()
         # Once a write has failed nothing more is written, or the events would have a gap.
         self.broken: Exception | None = None
         self.on_broken: Callable[[], object] | None = None
@@ -66,7 +70,8 @@ class DatabaseJournal:
             self.add_event(type, data)
         elif type == "log":
             self.batch.progress = data["message"]
-        self.write_soon()
+        rest = self.written + BETWEEN_DRAFTS_SECONDS - time.monotonic() if type == "draft" else 0
+        self.write_within(max(rest, GATHER_SECONDS))
 
     def record(self, call: CallRecord) -> None:
         self.batch.calls.append(call)
@@ -91,13 +96,21 @@ class DatabaseJournal:
         elif type == "plan:step":
             self.batch.plan = self.plan = [step | data if step["id"] == data["id"] else step for step in self.plan]
 
-    def write_soon(self) -> None:
-        async def write() -> None:
-            await asyncio.sleep(GATHER_SECONDS)
-            self.soon = None
-            await self.write()
+    def write_within(self, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        if not self.timer or loop.time() + seconds < self.timer.when():
+            self.stop_timer()
+            self.timer = loop.call_later(seconds, self.start_writing)
 
-        self.soon = self.soon or asyncio.create_task(write())
+    def start_writing(self) -> None:
+        self.timer = None
+        self.unawaited.add(task := asyncio.create_task(self.write()))
+        task.add_done_callback(self.unawaited.discard)
+
+    def stop_timer(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+            self.timer = None
 
     async def flush(self) -> None:
         # Shielded: a write that has begun must be followed through, or its calls would be counted twice or never.
@@ -107,9 +120,10 @@ class DatabaseJournal:
 
     async def write(self) -> None:
         async with self.writing:
+            self.stop_timer()
             if self.broken or self.batch == Batch():
                 return
-            batch, self.batch = self.batch, Batch()
+            batch, self.batch, self.written = self.batch, Batch(), time.monotonic()
             if self.is_research:
                 batch.seconds = self.seconds
             if batch.calls and self.after_calls:
@@ -128,8 +142,6 @@ class DatabaseJournal:
 
     async def close(self) -> None:
         """Writes what is left. If the lease is gone, that is only the calls, which were paid for all the same."""
-        if self.soon:
-            self.soon.cancel()
         await self.write()
         if calls := self.batch.calls:
             self.batch = Batch()

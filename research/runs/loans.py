@@ -30,7 +30,12 @@ def withheld_from(user: User) -> Exists:
 
 
 def is_withheld(query: Query, user: User) -> bool:
-    return Query.objects.filter(withheld_from(user), pk=query.pk).exists()
+    return has_loans(query) and Query.objects.filter(withheld_from(user), pk=query.pk).exists()
+
+
+def has_loans(query: Query) -> bool:
+    """Most have none, which is far quicker to tell than whether one is denied."""
+    return Loan.objects.filter(query=query).exists()
 
 
 def borrow(query: Query, lenders: Mapping[str, Lender]) -> None:
@@ -47,6 +52,8 @@ def note_cited(query: Query, report: Report) -> None:
 
     All of a collection counts as cited, since even the names of its files are its members' alone.
     """
+    if not has_loans(query):
+        return
     if not query.report_id:
         query.loans.exclude(lender=None).update(cited=False)
     # A calculation may draw on a file that no sentence cites.

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import F, Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import ngettext
 
 from research.config.configuration import Configuration, unless_none
+from research.db.statements import changes, prepared
 from research.llm.types import CallRecord
 from research.models import Quota, Usage
 from research.refusals import OverQuota
@@ -21,12 +23,17 @@ class Limits:
     monthly_cost: float | None
 
 
+@prepared
+def own_limits(user_id: int) -> QuerySet[Quota, Any]:
+    return Quota.objects.filter(user_id=user_id).values_list("concurrency", "daily_runs", "monthly_cost_usd")
+
+
 def limits_of(user_id: int, configuration: Configuration) -> Limits:
-    own = Quota.objects.filter(user_id=user_id).first() or Quota()
+    ((concurrency, daily_runs, monthly_cost),) = own_limits(user_id) or [(None, None, None)]
     return Limits(
-        concurrency=unless_none(own.concurrency, configuration.user_concurrency),
-        daily_runs=unless_none(own.daily_runs, configuration.user_daily_runs),
-        monthly_cost=unless_none(own.monthly_cost_usd, configuration.user_monthly_cost),
+        concurrency=unless_none(concurrency, configuration.user_concurrency),
+        daily_runs=unless_none(daily_runs, configuration.user_daily_runs),
+        monthly_cost=unless_none(monthly_cost, configuration.user_monthly_cost),
     )
 
 
@@ -71,8 +78,9 @@ def count_calls(user_id: int, calls: Sequence[CallRecord]) -> None:
 
 def add_usage(user_id: int, **amounts: float) -> None:
     day = timezone.now().date()
-    row = Usage.objects.filter(user_id=user_id, day=day)
-    increments = {name: F(name) + amount for name, amount in amounts.items() if amount}
-    if not row.update(**increments):
+    increments = ", ".join(f"{name} = {name} + %s" for name in amounts)
+    statement = f"UPDATE research_usage SET {increments} WHERE user_id = %s AND day = %s"
+    values = [*amounts.values(), user_id, day.isoformat()]
+    if not changes(statement, values):
         Usage.objects.get_or_create(user_id=user_id, day=day)
-        row.update(**increments)
+        changes(statement, values)

@@ -6,7 +6,7 @@ Whatever someone may not have is a 404, so that nobody learns which queries exis
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Exists, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -14,7 +14,7 @@ from research.handover.chat import thread_of
 from research.handover.sharing import may_be_public
 from research.library.collections import Keeper, collections_of, files_open_to, manages
 from research.models import Collection, Document, Member, Query, Seat, Turn
-from research.runs.loans import denied_to, withheld_from
+from research.runs.loans import denied_to, is_withheld
 
 Visitor = User | AnonymousUser
 
@@ -135,15 +135,15 @@ def editorships(user: User) -> QuerySet[Member]:
 
 
 def find_open(user: User, query_id: UUID | str, allowed: Q) -> Query:
-    query = find(query_id, allowed, withheld=withheld_from(user))
-    if vars(query).pop("withheld"):
+    query = find(query_id, allowed)
+    if is_withheld(query, user):
         raise Withheld(query)
     return query
 
 
-def find(query_id: UUID | str, allowed: Q, **annotations: Exists) -> Query:
+def find(query_id: UUID | str, allowed: Q) -> Query:
     try:
         key = UUID(str(query_id))
     except ValueError:
         raise Http404 from None
-    return get_object_or_404(Query.objects.annotate(**annotations), allowed, pk=key)
+    return get_object_or_404(Query, allowed, pk=key)

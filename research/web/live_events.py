@@ -10,13 +10,17 @@ from collections.abc import AsyncGenerator, Collection
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 from django.http import Http404
 
 from research.db.database import close_database, in_database
+from research.db.statements import prepared
 from research.models import Query
 from research.runs import broadcast
 from research.runs.audience import events_for
@@ -29,11 +33,13 @@ SAFETY_POLL_SECONDS = 1.0
 # However fast news comes, the database is left alone for this long between two looks.
 REST_SECONDS = 0.01
 # With many runs to follow, it rests longer and finds more at each look, which leaves the CPU to the runs.
-REST_A_RUN_SECONDS, LONGEST_REST_SECONDS = 0.001, 0.04
+REST_A_RUN_SECONDS, LONGEST_REST_SECONDS = 0.002, 0.1
 ACCESS_SECONDS = 1.0
 # Well under the minute after which proxies drop a silent connection.
 KEEP_ALIVE_SECONDS = 15.0
 MAX_SEQUENCE = 2**31 - 1
+# What is needed of a query, in the order of the model's fields.
+STATE = ("id", "owner_id", "follows", "status", "report_id", "sequence")
 
 Events = list[dict[str, Any]]
 
@@ -153,8 +159,8 @@ def poller_here() -> Poller:
 
 def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
     """One query when nothing has happened, and one more when any run has gone on."""
-    watched = Query.objects.filter(pk__in={watcher.query_id for watcher in watchers}).order_by()
-    queries = {query.pk: query for query in watched.only("owner_id", "sequence", "status", "report_id", "follows")}
+    states = states_of(frozenset(watcher.query_id for watcher in watchers))
+    queries = {query.pk: query for query in map(query_in, states)}
     barred = without_access([watcher for watcher in watchers if watcher.query_id in queries], queries)
     places = {(watcher.query_id, watcher.cursor) for watcher in watchers if watcher.query_id in queries}
     events = events_after_each(
@@ -168,6 +174,16 @@ def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
         elif own := news[watcher.query_id, watcher.cursor]:
             found[watcher] = own._replace(events=events_for(watcher.user_id, queries[watcher.query_id], own.events))
     return found
+
+
+@prepared
+def states_of(query_ids: frozenset[UUID]) -> QuerySet[Query, Any]:
+    return Query.objects.filter(pk__in=query_ids).order_by().values_list(*STATE)
+
+
+@lru_cache(maxsize=512)
+def query_in(state: tuple[Any, ...]) -> Query:
+    return Query.from_db(DEFAULT_DB_ALIAS, STATE, [UUID(str(state[0])), *state[1:]])
 
 
 def news_of(query: Query, cursor: int, events: Events) -> News | None:

@@ -10,7 +10,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from django.db import Error, connection
-from django.db.models import Manager
+from django.db.models import Manager, QuerySet
+from django.db.models.functions import Now
 from django_q.brokers.orm import ORM
 from django_q.conf import Conf
 from django_q.models import OrmQ
@@ -20,7 +21,14 @@ from django_q.queues import Queue
 from django_q.worker import worker
 
 from research.db.database import patiently
+from research.db.statements import prepared
 from research.workers import processes
+
+
+@prepared
+def first_task(cluster: str) -> QuerySet[Any, Any]:
+    tasks: QuerySet[Any, Any] = OrmQ.objects.filter(key=cluster, lock__lt=Now()).values_list("pk")[:1]
+    return tasks
 
 
 class Broker(ORM):  # type: ignore[misc]
@@ -33,7 +41,10 @@ class Broker(ORM):  # type: ignore[misc]
 
     def dequeue(self) -> object:
         try:
-            return super().dequeue()
+            if first_task(self.list_key):
+                return super().dequeue()
+            time.sleep(Conf.POLL)
+            return None
         except Error:
             connection.close()
             time.sleep(0.5)

@@ -10,8 +10,10 @@ from functools import partial
 from typing import Any, Self
 
 from django.db import Error, connection
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from research.db.statements import prepared
 from research.models import Job
 from research.runs.jobs import LEASE, Lease
 
@@ -61,11 +63,16 @@ class LeaseKeeper:
 
     def stop_lost(self) -> list[Lease]:
         leases = list(self.stoppers)
-        epochs = dict(Job.objects.filter(pk__in=[lease.job_id for lease in leases]).values_list("pk", "epoch"))
+        epochs = dict[int, int](epochs_of(*(lease.job_id for lease in leases)))
         for lease in leases:
             if epochs.get(lease.job_id) != lease.epoch and (stop := self.stoppers.pop(lease, None)):
                 stop()
         return [lease for lease in leases if lease in self.stoppers]
+
+
+@prepared
+def epochs_of(*job_ids: int) -> QuerySet[Job, Any]:
+    return Job.objects.filter(pk__in=job_ids).values_list("pk", "epoch")
 
 
 def renew(leases: list[Lease]) -> None:

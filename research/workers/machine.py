@@ -5,10 +5,13 @@ import os
 import socket
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from research.config.configuration import Configuration, Values, from_environment, load_configuration, parse
+from research.db.statements import prepared
 from research.errors import SettingsError
 from research.models import Job, Worker
 from research.runs import jobs
@@ -23,6 +26,12 @@ def queue_configuration() -> Configuration:
         return load_configuration()
     except SettingsError:
         return parse(Values(from_environment()))
+
+
+@prepared
+def held_on(machine: str) -> QuerySet[Job, Any]:
+    here = jobs.running().filter(worker__startswith=f"{machine}/").exclude(kind=Job.DELIVERY)
+    return here.values_list("worker", "crashes")
 
 
 @dataclass(frozen=True)
@@ -48,8 +57,7 @@ class Machine:
 
     def held(self) -> list[tuple[str, int]]:
         """The process and the count of crashes of each job that runs here. A slow mail takes no run's place."""
-        here = jobs.running().filter(worker__startswith=f"{self.name}/").exclude(kind=Job.DELIVERY)
-        return list(here.values_list("worker", "crashes"))
+        return held_on(self.name)
 
     def portion(self, process: str, queue: list[Job], *, overdue: bool) -> tuple[list[Job], int]:
         """Which of the startable jobs this process may try to claim, and how many of them.

@@ -36,7 +36,7 @@ def claim_own(owner_id: int) -> list[jobs.Lease]:
     if live_workers().exists():
         return []
     jobs.recover_expired()
-    if not jobs.waiting().exists():
+    if not jobs.first_waiting():
         return []
     configuration, name = queue_configuration(), Machine.name_for(os.getpid())
     own = [job for job in jobs.startable(configuration) if jobs.owner_of(job) == owner_id or job.kind == Job.INDEX]

@@ -1,6 +1,5 @@
 """The parent of a machine's workers. It runs no job itself, so it can look after the queue however busy they are."""
 
-import gc
 import logging
 import os
 import pkgutil
@@ -157,8 +156,3 @@ def warm_up() -> None:
         pkgutil.resolve_name(work)
     for module in pkgutil.walk_packages(agents.__path__, f"{agents.__name__}."):
         import_module(module.name)
-    # Or the collector would write to every object, and so give each worker a copy of its own.
-    gc.collect()
-    gc.freeze()
-    # Runs make many short-lived objects and few cycles.
-    gc.set_threshold(20_000)

@@ -81,7 +81,7 @@ class Shift:
         return leases
 
     def claim_into(self, leases: list[jobs.Lease]) -> None:
-        if time.monotonic() < self.next_look or not jobs.waiting().exists():
+        if time.monotonic() < self.next_look or not jobs.first_waiting():
             return
         machine, now = Machine(self.machine_name, queue_configuration()), time.monotonic()
         process = machine.process_name(os.getpid())

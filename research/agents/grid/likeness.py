@@ -1,22 +1,27 @@
 """How close in meaning each file's passages are to each column, with what the files can tell of one another."""
 
 from collections.abc import Sequence
-
-import numpy
+from typing import TYPE_CHECKING
 
 from research.evidence.retrieval.ranking import Likeness
-from research.flow.meaning import Meaning, wording
+
+if TYPE_CHECKING:
+    from research.flow.meaning import Meaning
 
 # From this many files on, their best passages together show how such files put the matter.
 FEWEST_FILES, BEST_OF_EACH = 4, 2
 
 
-async def likeness_by_file(meaning: Meaning, questions: Sequence[str]) -> dict[str, list[Likeness]]:
+async def likeness_by_file(meaning: "Meaning", questions: Sequence[str]) -> dict[str, list[Likeness]]:
     """For each file that is searched by meaning, a likeness for each question."""
     files = [(source.key, passages) for source, passages in meaning.files] if await meaning.index() else []
     asked = [await meaning.of_query(question) for question in questions] if files else []
     if not asked or any(vector is None for vector in asked):
         return {}
+    import numpy
+
+    from research.flow.meaning import wording
+
     queries = numpy.array(asked, numpy.float32)
     vectors = [numpy.array([meaning.vectors[wording(one)] for one in own], numpy.float32) for _, own in files]
     if len(files) >= FEWEST_FILES:

@@ -49,6 +49,7 @@ YEAR_AFTER = re.compile(rf"\.?(?:, ?| of | del? |[ -]){YEAR}")
 YEAR_BEFORE = re.compile(r"(?<!\d)(?P<year>[12]\d{3}),? $")
 HAN = "[〇零一二三四五六七八九十]"
 NUMERIC = re.compile(
+    rf"(?=\d|{HAN})"  # Spares trying every branch at every letter.
     rf"(?<![\d.,])(?:(?P<year>[12]\d{{3}})(?P<mark>[-/.])(?P<month>{MONTH})(?P=mark)(?P<day>{DAY})(?!\d)"
     rf"|(?P<a>{DAY})(?P<sep>[-/.])(?P<b>{DAY})(?P=sep)(?P<last>[12]\d{{3}}|(?<=/)\d\d|(?<=\d\d\.\d\d\.)\d\d)(?!\.?\d)"
     rf"|(?:(?P<nian>\d{{4}}|{HAN}{{4}}) ?[年년] ?)?(?P<yue>{MONTH}|{HAN}{{1,2}}) ?[月월]"

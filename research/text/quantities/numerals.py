@@ -116,7 +116,10 @@ def spelt_numbers(text: str, languages: Iterable[str]) -> Iterator[tuple[int, in
     joiners = {JOINERS.get(code) for code in codes}
     start = end = 0
     run: list[float] = []
+    known = _words(codes)
     for word in re.finditer(r"quatre-vingts?|and a half|[^\W\d_]+", text):
+        if word[0] not in known and word[0] != "and a half" and "de" not in codes:
+            continue
         values = [0.5] if run and word[0] == "and a half" else _word_values(word[0], codes)
         gap = text[end : word.start()] if run and word.start() - end < 7 else "."
         joined = gap.strip() in joiners

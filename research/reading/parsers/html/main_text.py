@@ -86,15 +86,21 @@ def marked_by_trafilatura(tree: Any, lines: list[Line]) -> list[Line]:
     for number, line in enumerate(lines):
         _, element, side = max(line.pieces, key=lambda piece: len(piece[0].strip()))
         setattr(element, side, f"{(getattr(element, side) or '').replace('⟬', '')}⟬{number}⟭")
-    options = Extractor(output_format="python", fast=True, comments=False)
-    # Below this size trafilatura falls back on the whole page's text, menus included.
-    options.min_extracted_size = MIN_TEXT
-    document: Any = trafilatura.bare_extraction(tree, options=options)
+    document: Any = trafilatura.bare_extraction(tree, options=extractor())
     numbers = set(MARK.findall("".join(document.body.itertext()))) if document else set()
     for line in lines:
         for text, element, side in line.pieces:
             setattr(element, side, text)
     return [line for number, line in enumerate(lines) if str(number) in numbers]
+
+
+@cache
+def extractor() -> Extractor:
+    # With the format "python" it would also write the text out, which we have no use for.
+    options = Extractor(output_format="txt", fast=True, comments=False)
+    # Below this size trafilatura falls back on the whole page's text, menus included.
+    options.min_extracted_size = MIN_TEXT
+    return options
 
 
 def holder(lines: list[Line], tree: Any) -> Any:
