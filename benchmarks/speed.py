@@ -2,8 +2,9 @@
 
 unshare -rn sh -c 'ip link set lo up; python -m benchmarks.speed --peer SCRATCH/bin/python'
 
-The peer's environment is made with `python -m venv SCRATCH; SCRATCH/bin/pip install gpt-researcher==0.16.1`. It tries
-to reach the internet, so run this in a network namespace that has only loopback. Without --peer, only we are measured.
+The peer's environment is made with `python3.12 -m venv SCRATCH; SCRATCH/bin/pip install gpt-researcher==0.16.1`. It
+tries to reach the internet, so run this in a network namespace that has only loopback. Without --peer, only we are
+measured.
 """
 
 import argparse
@@ -35,11 +36,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peer", type=Path, help="The Python of an environment with gpt-researcher.")
     parser.add_argument("--depths", action="store_true", help="Also one standard and one deep run.")
+    parser.add_argument("--filing", type=Path, help="Also sweep this long PDF.")
     given = parser.parse_args()
     with doubles() as url:
-        with deertrail(url) as (portal, _):
+        with deertrail(url) as (portal, run):
             time.sleep(2)
             print(f"Idle, with the defaults: {megabytes(portal.processes()):.0f} MB")
+            if given.filing:
+                sweep(url, portal, run, given.filing)
         with deertrail(url, RESEARCH_WORKERS=MANY, RESEARCH_USER_CONCURRENCY=MANY) as (portal, run):
             ours = measure("Deertrail", url, run, portal.processes)
             for depth in ("standard", "deep") if given.depths else ():
@@ -52,7 +56,9 @@ def main():
                 theirs = measure("gpt-researcher", url, run, lambda: [process])
             tokens = ours["stats"]["prompt_tokens"] / theirs["stats"]["prompt_tokens"]
             one, many = ours["one"] / theirs["one"], ours["many"] / theirs["many"]
-            print(f"Against the peer: one run {one:.2f}, {MANY} at once {many:.2f}, prompt tokens {tokens:.2f}")
+            cpu = ours["cpu"] / theirs["cpu"]
+            print(f"Against the peer: one run {one:.2f}, {MANY} at once {many:.2f}, their CPU {cpu:.2f}", end=", ")
+            print(f"prompt tokens {tokens:.2f}")
 
 
 def measure(name, url, run, processes):
@@ -64,8 +70,23 @@ def measure(name, url, run, processes):
     with peak_memory(processes) as peak:
         many = run(questions(MANY))
     show(f"{name}, {MANY} at once", many, stats(url))
-    print(f"  {max(peak):.0f} MB at most, {cpu_seconds(processes()) - before:.1f} s of CPU")
-    return {"one": one, "many": many, "stats": singles[-1][1]}
+    cpu = cpu_seconds(processes()) - before
+    print(f"  {max(peak):.0f} MB at most, {cpu:.1f} s of CPU")
+    return {"one": one, "many": many, "cpu": cpu, "stats": singles[-1][1]}
+
+
+def sweep(url, portal, run, filing):
+    """At standard depth. The first run also parses the file, so it is shown apart."""
+    portal.manage("library", "--user=benchmark", f"--add={filing}", check=True)
+    first, *later = [(run(questions(1), "standard", library=True), stats(url)) for _ in range(1 + SINGLES)]
+    seconds, counts = statistics.median(seconds for seconds, _ in later), later[-1][1]
+    of = by_task(counts["delays"])
+    assert "sweep" in of, "This file is too short to be swept."
+    # The slowest call of each stage, and the quickest judge, once for a section and once for the summary.
+    path = 2 * min(of.pop("judge")) + sum(map(max, of.values()))
+    show("A filing, with its parsing", *first)
+    show(f"A filing, median of {SINGLES} sweeps", seconds, counts)
+    print(f"  against the delays on its longest path ({path:.2f} s): {seconds / path:.2f}")
 
 
 def questions(count):
@@ -82,9 +103,13 @@ def show(title, seconds, counts):
     print(f"{title}: {seconds:.2f} s; {figures}", flush=True)
 
 
+def by_task(delays):
+    return {task: [seconds for name, seconds in delays if name == task] for task, _ in delays}
+
+
 def longest_path(delays):
     """The plan, a search, a page, the slowest writer and the quickest judge, so never more than the true sum."""
-    of = {task: [seconds for name, seconds in delays if name == task] for task, _ in delays}
+    of = by_task(delays)
     return (
         of["plan"][0]
         + paced.SEARCH_SECONDS
@@ -137,7 +162,10 @@ def deertrail(url, **extra):
                 ids = list(pool.map(follow, asked, itertools.repeat({"depth": depth, **options})))
             seconds = time.monotonic() - began
             for result in (portal.api(f"queries/{id}", token) for id in ids):
-                assert (result["status"], result["notices"]) == ("done", []), (result["error"], result["notices"])
+                unread = [source["reason"] for source in result["sources"] if source["status"] != "read"]
+                assert (result["status"], unread) == ("done", []), (result["error"], unread)
+                # A file may have pictures that were not read.
+                assert options.get("library") or not result["notices"], result["notices"]
             return seconds
 
         yield portal, run

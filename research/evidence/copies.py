@@ -38,6 +38,8 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     readable = [
         source for source in sources if source.kind != "calculation" and 0 < len(source.content.text) <= _LONGEST
     ]
+    if len(readable) < 2 or all(source.private for source in readable):
+        return {}
     readable.sort(key=lambda source: (not source.private, source.content.published or date.max))
     prints = [_fingerprint(source.content.text) for source in readable]
     holders: dict[bytes, tuple[int, ...]] = {}
