@@ -34,8 +34,28 @@ ADVERTISEMENTS = [
     "Refinance today and pay as little as ${n} a month.",
     "Our winter sale ends in {n} hours, so do not miss out!",
     "Subscribe now for ${n} and keep reading about {topic}.",
+    "{n} people are reading about {topic} right now.",
+    "Try our app free for {n} days and never miss a story on {topic}.",
+    "Readers who follow {topic} also liked these {n} stories.",
 ]
-STAMPS = ["Last updated: {n} March 2027", "This page was generated on 2027-03-{n} at 04:{n} UTC.", "{n}1 views"]
+STAMPS = [
+    "Last updated: {n} March 2027",
+    "This page was generated on 2027-03-{n} at 04:{n} UTC.",
+    "{n}1 views",
+    "Page served in 0.{n} seconds.",
+    "Today is Monday, March {n}, 2027.",
+]
+# For the blind half. The rules were not fitted to these.
+OTHER_ADVERTISEMENTS = [
+    "Mattresses from ${n}9, delivered to your door.",
+    "ADVERTISEMENT - Fly to Lisbon from {n} euros each way.",
+    "Hungry? {n} restaurants near you deliver tonight.",
+    "Support independent journalism on {topic} from ${n} a year.",
+    "Join {n},000 subscribers who get our {topic} briefing every morning.",
+    "The Norrland watch: {n} days of battery, one small price.",
+    "Trending: {n} things you never knew about {topic}",
+]
+OTHER_STAMPS = ["Posted {n} minutes ago", "Revised on April {n}, 2027", "Visitors online: {n}", "{n} comments"]
 
 
 def questions_of(text):
@@ -45,14 +65,15 @@ def questions_of(text):
     return [f"What is said about {' '.join(some[:7])}?" for some in words if len(some) >= 7]
 
 
-def dressed(page, main_text, topic, chance):
+def dressed(page, main_text, topic, chance, blind):
     """The page as it might be served on another day."""
     tree = html.fromstring(page)
+    advertisements, stamps = (OTHER_ADVERTISEMENTS, OTHER_STAMPS) if blind else (ADVERTISEMENTS, STAMPS)
     own = "".join(main_text.split())
     inside = [one for one in tree.iter("p") if len(text := "".join(one.text_content().split())) > 60 and text in own]
     for element in tree.iter("a", "span", "time", "li", "div"):
-        around = next((one for one in element.iterancestors() if one.tag == "p"), element)
-        if element.text and "".join(around.text_content().split())[:30] not in own:
+        is_prose = len(element.text_content()) > 80 or any(one.tag == "p" for one in element.iterancestors())
+        if element.text and not is_prose and "".join(element.text.split()) not in own:
             element.text = re.sub(r"\d", lambda _: str(chance.randint(1, 9)), element.text)
 
     def made(tag, patterns):
@@ -61,19 +82,20 @@ def dressed(page, main_text, topic, chance):
         return element
 
     for paragraph in chance.sample(inside, min(3, len(inside))):
-        paragraph.addnext(made("p", ADVERTISEMENTS))
+        paragraph.addnext(made("p", advertisements))
     for paragraph in inside[-1:]:
-        paragraph.addnext(made("p", STAMPS))
-    tree.body.extend([made("aside", ADVERTISEMENTS), made("footer", STAMPS)])
+        paragraph.addnext(made("p", stamps))
+    tree.body.extend([made("aside", advertisements), made("footer", stamps)])
     return html.tostring(tree, encoding="unicode")
 
 
 def with_other_figure(page, result, main_text, chance):
     """The page, the figure and what it became. None if no figure of a claim can be found in the markup."""
+    shown = html.fromstring(page).body.xpath(".//text()[not(parent::script)]")
     for claim in chance.sample(result["claims"], len(result["claims"])):
         for match in FIGURE.finditer(text := claim["text"]):
             context = text[max(match.start() - 12, 0) : match.end() + 12]
-            if claim["citations"] and context in page and context in main_text:
+            if claim["citations"] and context in page and context in main_text and any(context in one for one in shown):
                 other = str(int(match[0]) + chance.randint(1, 9))
                 changed = (
                     text[max(match.start() - 12, 0) : match.start()] + other + text[match.end() : match.end() + 12]
@@ -82,7 +104,7 @@ def with_other_figure(page, result, main_text, chance):
     return None
 
 
-def trials(folder, keys, web, use_model):
+def trials(folder, keys, web, use_model, blind):
     from research.flow.options import Options
     from research.runs.results import result_of
     from research.runs.submit import Submission, command_line_owner, submit
@@ -103,11 +125,11 @@ def trials(folder, keys, web, use_model):
         topic, options = " ".join(question.split()[4:6]), Options(depth="quick", no_model=not use_model)
         web.pages["/page"] = (question, question)
         query = submit(Submission(command_line_owner(), question, options, fresh=True, inline=True)).query
-        first = carried_out(query, dressed(saved, text, topic, chance))
-        if not (changed := with_other_figure(dressed(saved, text, topic, chance), first, text, chance)):
+        first = carried_out(query, dressed(saved, text, topic, chance, blind))
+        if not (changed := with_other_figure(dressed(saved, text, topic, chance, blind), first, text, chance)):
             continue
         watch, (page, was, now) = keeping.ensure_watch(query), changed
-        same = carried_out(reruns.rerun(watch, inline=True), dressed(saved, text, topic, chance))
+        same = carried_out(reruns.rerun(watch, inline=True), dressed(saved, text, topic, chance, blind))
         other = carried_out(reruns.rerun(watch, inline=True), page)
         found = any(was in (one["before"] or "") and now in (one["after"] or "") for one in other["changes"] or [])
         if same["changes"] != [] or not found:
@@ -123,7 +145,7 @@ def main():
     given = parser.parse_args()
     keys = sorted(json.loads((given.folder / "gold.json").read_bytes()))[given.half == "blind" :: 2]
     with scratch_portal(web := Web()):
-        outcomes = list(islice(trials(given.folder, keys, web, given.model), CASES))
+        outcomes = list(islice(trials(given.folder, keys, web, given.model, given.half == "blind"), CASES))
     alarms, calls, found = map(sum, zip(*outcomes, strict=True))
     print(f"only boilerplate changed: {alarms} of {len(outcomes)} report a change, with {calls} model calls")
     print(f"a cited figure changed: {found} of {len(outcomes)} report it")

@@ -77,7 +77,7 @@ def when_due(watch_id: int, due: str) -> None:
     if watch is None:
         return
     Schedule.objects.filter(pk=watch.schedule_id).update(next_run=next_run(watch))
-    if watch.reruns.filter(created__gte=datetime.fromisoformat(due)).exists():
+    if watch.reruns.filter(created__gte=max(datetime.fromisoformat(due), timezone.now() - STILL_FRESH)).exists():
         return
     try:
         rerun(watch)

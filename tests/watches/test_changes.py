@@ -79,7 +79,7 @@ def test_a_new_page_is_new_and_a_removed_one_gone(ask, look, serve, web):
     assert changes(look(first)) == [("gone", FARE, None)]
 
 
-def test_a_site_that_is_down_is_no_change_and_pauses_the_watch_in_the_end(ask, look, serve, web, user):
+def test_a_site_that_is_down_is_no_change_and_pauses_the_watch_in_the_end(ask, look, serve, web, user, client):
     first = ask(QUESTION, no_model=True)
     keeping.start(first, "day")
     maintenance = "<title>Back soon</title><p>We are carrying out planned work on our systems and will be back.</p>"
@@ -92,6 +92,8 @@ def test_a_site_that_is_down_is_no_change_and_pauses_the_watch_in_the_end(ask, l
     assert watch.paused
     assert "3 times in a row" in watch.problem
     assert told(user) == ["finished", "paused"]
+    client.force_login(user)
+    assert client.get(reverse("watch", args=[first.pk])).text.count("some sources were not reached") == 3
     assert not keeping.start(first).paused
 
 

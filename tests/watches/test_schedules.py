@@ -49,6 +49,10 @@ def test_after_downtime_it_runs_once_and_never_beside_itself(transactional_db, u
         assert watch.reruns.count() == 1
         assert Schedule.objects.get().next_run == keeping.next_run(watch)
     assert Watch.objects.get().failures == 0
+    # A look from the command line, early in the downtime, does not stand in for it.
+    watch.reruns.update(status="done", created=timezone.now() - timedelta(days=8))
+    reruns.when_due(*task["args"], **task["kwargs"])
+    assert watch.reruns.count() == 2
 
 
 def test_a_full_quota_pauses_it_and_says_so(db, user, configure):

@@ -1,14 +1,15 @@
 """Decides what changed from the evidence alone. A model's prose differs from run to run, and so is never compared."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from research.agents.watcher.asides import asides_among, is_pitch
 from research.agents.watcher.memory import name_of
 from research.agents.watcher.statements import Statement, figures_among, statements_in, words_of
 from research.citing.excerpts import needed
 from research.citing.rewording import claim_of
-from research.evidence.boilerplate import is_boilerplate
 from research.evidence.repeats import repeats
 from research.evidence.retrieval.question import understand
 from research.evidence.sources import Source
@@ -21,12 +22,13 @@ ALIKE = 0.5
 # A statement with this share of its words in a cited passage, and all its figures, only says that again.
 RESTATED = 0.8
 HEADINGS_ABOVE = 3
+YEAR = re.compile(r"(?:19|20)\d\d")
 
 # For each source's key, the statements that a report rests on, each with the claims that do.
 Grounds = dict[str, dict[Statement, list[str]]]
 
 
-def grounds_of(report: Report, sources: Mapping[str, Source]) -> Grounds:
+def grounds_of(report: Report, sources: Mapping[str, Source], question: str = "") -> Grounds:
     """A cited passage holds much that the report never says, such as an advertisement between two paragraphs."""
     uses = [(claim_of(claim), citation) for claim in report.claims() for citation in claim.citations]
     uses += [(" ".join(one.inputs), citation) for one in report.calculations for citation in one.citations]
@@ -36,28 +38,40 @@ def grounds_of(report: Report, sources: Mapping[str, Source]) -> Grounds:
         for key, source in sources.items()
         if key in cited and source.kind != "calculation"
     }
+    asides = {
+        key: asides_among(statements, sources[key], question, report.language) for key, statements in texts.items()
+    }
     grounds: Grounds = defaultdict(lambda: defaultdict(list))
     for claim, citation in uses:
         if citation.source in texts:
             text = sources[citation.source].content.text
             for statement in rested_on(claim, citation, text, texts[citation.source], report.language):
-                grounds[citation.source][statement].append(claim)
+                # To copy a line is no judgement that it matters.
+                if not (statement in asides[citation.source] and is_copied(statement, claim)):
+                    grounds[citation.source][statement].append(claim)
     return grounds
 
 
 def rested_on(claim: str, citation: Citation, text: str, statements: list[Statement], language: str) -> list[Statement]:
     inside = [one for one in statements if one.start < citation.end and one.end > citation.start]
-    if quoted := [one for one in inside if one.text == claim]:
+    if quoted := [one for one in inside if one.words == words_of(claim)]:
         return [one for one in quoted if not one.is_furniture]
     above = [one for one in statements if one.is_heading and one.end <= citation.start][-HEADINGS_ABOVE:]
     claimed = set(figures_among(words_of(claim)))
     # A heading counts for a figure in it, as in "$20 a month".
-    candidates = [
-        one for one in [*inside, *(one for one in above if claimed & set(one.figures))] if not one.is_furniture
-    ]
+    pieces = [*inside, *(one for one in above if claimed & set(one.figures))]
+    candidates = [one for one in pieces if not one.is_furniture]
+    # A writer may take a price from a line that reads like an advertisement.
+    if claimed and not any(claimed & set(one.figures) for one in candidates):
+        offers = (one for one in pieces if one.is_furniture and not is_copied(one, claim))
+        candidates += [one for one in offers if claimed.issubset(one.figures)]
     chosen = needed(text, [(one.start, one.end) for one in candidates], claim, language)
     # A claim in another language than its source's may share no word with it.
     return [one for one in candidates if (one.start, one.end) in chosen] or candidates
+
+
+def is_copied(statement: Statement, claim: str) -> bool:
+    return f" {' '.join(statement.words)} " in f" {' '.join(words_of(claim))} "
 
 
 def changes_in(
@@ -108,7 +122,7 @@ def holds(whole: Statement, part: Statement) -> bool:
 
 
 def says_the_same(old: Statement, new: Statement, claims: list[str]) -> bool:
-    """Whether only the order of its phrases changed, or only figures that no claim has. In doubt it does not."""
+    """Whether only the order of its phrases changed, or figures and months that no claim has. In doubt, no."""
     if repeats(new.text, old.text) and len(new.words) >= len(old.words):
         return True
     if old.shape != new.shape:
@@ -117,7 +131,10 @@ def says_the_same(old: Statement, new: Statement, claims: list[str]) -> bool:
     claimed = [set(figures_among(words_of(claim))) for claim in claims]
     # A claim whose figures are not the source's own may have been worked out from the one that changed.
     is_plain = all(figures and figures.issubset(old.words) for figures in claimed)
-    return is_plain and changed.issubset(old.figures) and changed.isdisjoint(set().union(*claimed))
+    # One that has a date's year may have put its month in other words.
+    said = {word for claim in claims for word in words_of(claim)}
+    is_dated = any(YEAR.fullmatch(word) for word in said) and not changed.issubset(old.figures)
+    return is_plain and not is_dated and changed.isdisjoint(said)
 
 
 def news_among(
@@ -136,7 +153,7 @@ def news_among(
         # Nobody puts advertisements into their own files, and those are asked about in other words than they use.
         if source.kind == "page":
             bears = any(len(own & topic) >= min(len(topic), 2 + (len(topic) > 6)) for topic in wanted)
-            if not bears or is_boilerplate(statement.text) or any(restates(own, passage) for passage in told):
+            if not bears or is_pitch(statement.text, topics[0]) or any(restates(own, passage) for passage in told):
                 continue
         yield source, statement
 

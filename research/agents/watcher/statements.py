@@ -8,10 +8,18 @@ from research.text.assertions import tokens
 from research.text.quantities.dates import MONTHS
 from research.text.sentences import spans
 
+_DATE_WORDS = "|".join(
+    [
+        *map(re.escape, MONTHS),
+        r"on|at|in|of|the|ago|an?|[ap]\.?m|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun|to|yester)(?:day)?",
+        r"(?:second|min(?:ute)?|hour|day|week|month|year)s?|(?-i:[A-Z]{2,4})",
+    ]
+)
 # How a line begins that is about the page and not its subject: a stamp, a counter, an advertisement.
 _FURNITURE = re.compile(
     r"\W*(?:(?:(?:this )?(?:page|article|site|document) )?(?:was )?(?:last )?"
-    r"(?:updated|modified|edited|reviewed|generated|posted|printed|retrieved|accessed)\b(?=:|.{0,24}\d).{0,60}$"
+    r"(?:updated|modified|edited|reviewed|generated|posted|printed|retrieved|accessed)\b"
+    rf"(?:\W+(?:{_DATE_WORDS}|\d\w*))+(?:\W+by\b.{{0,40}})?\W*$"
     r"|(?:advertisement|advert|ad|sponsored(?: \w+)?|promoted|promotion|partner content|trending(?: now)?|related"
     r"|most (?:read|popular)|read (?:more|next|also)|see also|anzeige|werbung|publicidad|publicité)\s*(?:[:|–—.-]\s|$)"
     r"|sponsored by\b|copyright (?:\(c\) )?\d{4}|[\d,.k]+ (?:views|comments|shares|likes|min(?:ute)? read)\W*$"

@@ -58,7 +58,7 @@ async def update(run: Run, watched: Watched, write: Callable[[], Awaitable[Repor
 def compare(run: Run, watched: Watched, look: Look) -> tuple[list[Change], list[tuple[Source, Statement]]]:
     """What is changed or gone, and the statements that a new report might add."""
     earlier, memory, language = watched.report, watched.memory, run.language
-    changes = changes_in(grounds_of(earlier, watched.sources), watched.sources, look.present, language)
+    changes = changes_in(grounds_of(earlier, watched.sources, run.question), watched.sources, look.present, language)
     # A file with the same key has the same bytes.
     others = [one for one in look.sources() if one.kind == "page" or one.key not in watched.sources]
     topics = [run.question, *(search.query for search in memory.searches)]
@@ -89,7 +89,7 @@ async def write_anew(
 
 def told_of(news: list[tuple[Source, Statement]], report: Report, run: Run, known: list[Change]) -> list[Change]:
     """Only what the new report rests on is new to its reader."""
-    grounds, changed = grounds_of(report, run.sources), {change.after for change in known}
+    grounds, changed = grounds_of(report, run.sources, run.question), {change.after for change in known}
     return [
         Change(kind="new", after=statement.text, title=source.title, url=source.url)
         for source, statement in news

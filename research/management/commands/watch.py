@@ -75,7 +75,7 @@ class Command(base.Command):
         if not query.report:
             self.stop(query.error, base.FAILED)
         spent = spending(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd)
-        self.tell(f"{'Nothing changed' if query.unchanged else 'Changed'}; {spent}.")
+        self.tell(f"{'No change found' if query.unchanged else 'Changed'}; {spent}.")
 
     def show_event(self, event: dict[str, Any]) -> None:
         if text := as_line(event):

@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -60,7 +61,7 @@ def watch(request: HttpRequest, query_id: UUID) -> HttpResponse:
         "watch": current,
         "form": form,
         "spent": current and spent_this_month(current.pk),
-        "reruns": current and current.reruns.all()[:RERUNS_SHOWN],
+        "reruns": current and current.reruns.annotate(missed=F("report__data__update__not_reached"))[:RERUNS_SHOWN],
     }
     return render(request, "watches/page.html", context, status=400 if form.errors else 200)
 
