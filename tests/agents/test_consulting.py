@@ -109,6 +109,16 @@ def test_a_resumed_run_calls_nothing_twice_and_no_model_can_call_a_tool_that_wri
     assert servers.calls() == made
 
 
+@pytest.mark.parametrize(
+    ("proposed", "notice"), [(calls(("erase", {})), "no usable call"), (calls(), "gave nothing for this question")]
+)
+def test_a_server_that_was_asked_nothing_is_named(servers, ask, model, proposed, notice):
+    servers(wiki={"tools": ["fetch"]})
+    model.on("consult", proposed)
+    query = ask(QUESTION, servers=["wiki"], files={"leave.txt": b"Parental leave is paid."}, depth="quick")
+    assert any("“wiki”" in line and notice in line for line in query.notices)
+
+
 def test_each_broken_server_is_named_and_the_run_goes_on_with_the_others(servers, ask):
     with Server(lambda request: Response(status=401)) as locked:
         broken = {

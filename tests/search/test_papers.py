@@ -6,6 +6,8 @@ import pytest
 
 from research.agents.common.plans import PlanStep
 from research.agents.researcher import gathering, papers
+from research.agents.watcher.looking import Watched, read_again
+from research.agents.watcher.memory import Memory
 from research.publishing.appendices import Appendices
 from research.publishing.formats.bibtex import bibtex_file
 from research.reading.types import Paper
@@ -90,6 +92,18 @@ async def test_pubmed_central_is_read_through_the_api(world, start):
     assert (abstract.content.text, abstract.content.paper.doi) == ("It moved 10^6 tonnes.", "")
     assert abstract.content.paper.abstract_only
     assert world.turns.count(("pubmed", 0.8)) == len(service.requests) - len(service.queries)
+
+
+async def test_a_watch_never_takes_the_abstract_for_a_changed_paper(world, start):
+    service = world.serve("pubmed", Item(TITLE, doi=DOI), Item("Closed"))
+    service.articles = {"1": JATS}
+    earlier = await found_and_read(start("pubmed"))
+    watched = Watched(Report(title=""), {one.key: one for one in earlier}, Memory())
+    unfound = [await read_again(start("pubmed"), one, None, watched) for one in earlier]
+    assert [one.content for one in unfound] == [one.content for one in earlier]
+    service.articles = {"1": "<article/>"}
+    hit, _ = (await gathering.search(start("pubmed"), STEP, "tides")).hits
+    assert (await read_again(start("pubmed"), earlier[0], hit, watched)).status == "failed"
 
 
 async def test_a_paper_in_two_indexes_is_one_hit_and_keeps_its_retraction(world):

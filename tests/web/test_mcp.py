@@ -66,6 +66,7 @@ def test_a_run_gives_its_id_and_then_its_report_in_pages(call, work, web, model,
     assert [(c["text"], c["verdict"]) for c in claims] == [(c["text"], c["verdict"]) for c in expected]
     assert first["claims"][0]["citations"][0]["source"] == first["sources"][0]["number"]
     assert first["read"]
+    assert call("get_report", id=started["id"], page=99)["next"].endswith(f"The last is {len(read)}.")
     assert call("research", question=QUESTION, depth="quick")["cached"]
     assert [item["id"] for item in call("list_history", search="tidal")["items"]] == [started["id"]]
 

@@ -96,6 +96,8 @@ async def converse(run: Run, plan: Plan, connection: "Connection", sources: list
         if run.options.servers:
             raise ServerError(NEEDS_MODEL)
         run.progress.notice(msg("%(name)s: %(cause)s", name=server.name, cause=NEEDS_MODEL))
+    elif not sources and run.options.servers:
+        run.progress.notice(msg("The MCP server “%(name)s” gave nothing for this question.", name=server.name))
 
 
 async def durably(run: Run, server: Server, name: str, field: str, request: Callable[[], Awaitable[Any]]) -> Answer:

@@ -17,7 +17,7 @@ from research.flow.run import Run
 from research.llm.types import UnusableReply
 from research.messages import msg
 from research.tools.results import Returned, data_in
-from research.tools.servers import Server, Tool
+from research.tools.servers import Server, ServerError, Tool
 
 CALLS_A_ROUND = 4
 TOOLS_SHOWN = 30
@@ -49,7 +49,10 @@ async def next_calls(run: Run, plan: Plan, server: Server, tools: list[Tool], ma
     """A weak model may choose none, so before the first call that is not taken at its word."""
     calls = await chosen_calls(run, plan, server, tools, made, left) if run.has_model else None
     if calls is None or not (calls or made):
-        calls = fetches(tools, made) if made else searches(plan, tools)
+        plain = fetches(tools, made) if made else searches(plan, tools)
+        if run.has_model and calls is None and not (plain or made):
+            raise ServerError(msg("The model gave no usable call of its tools, and it has no plain search."))
+        calls = plain
     new = {call.model_dump_json(): call for call in calls if all(call != earlier for earlier, _ in made)}
     return list(new.values())[:CALLS_A_ROUND]
 

@@ -16,6 +16,7 @@ from research.flow.run import Run
 from research.messages import msg
 from research.reading.types import Content
 from research.report.report import Report
+from research.search import pmc
 from research.search.types import Hit
 from research.text.words import terms
 
@@ -95,7 +96,7 @@ def is_new(key: str, hit: Hit, watched: Watched) -> bool:
 async def read_again(run: Run, earlier: Source, hit: Hit | None, watched: Watched) -> Source:
     """It is the step that reads the page for the researchers too, so a new report rests on the text compared here."""
     blank = Source(key=earlier.key, url=earlier.url, title=earlier.title, retrieved=run.today)
-    hit, is_known = hit or Hit(url=earlier.url or "", title=earlier.title), earlier.key in watched.sources
+    hit, is_known = hit or hit_for(earlier), earlier.key in watched.sources
     source = await run.step(f"page/{earlier.key}", partial(fetch, run, hit, blank, not is_known), Source)
     if source.status == "read" and stands_in(source.content, earlier.content, run):
         source = blank.model_copy(update={"status": "failed", "reason": STAND_IN})
@@ -104,10 +105,22 @@ async def read_again(run: Run, earlier: Source, hit: Hit | None, watched: Watche
     return source
 
 
+def hit_for(earlier: Source) -> Hit:
+    """For a page that no search finds now. Of a paper, what the index said still holds, and so does its abstract."""
+    hit, content = Hit(url=earlier.url or "", title=earlier.title), earlier.content
+    if content.paper:
+        hit.paper, hit.authors, hit.published = content.paper, content.authors, content.published
+        hit.text = content.text if content.paper.abstract_only else ""
+        hit.full_texts = [hit.url] if pmc.number_in(hit.url) else []
+    return hit
+
+
 def stands_in(present: Content, earlier: Content, run: Run) -> bool:
     """A site that is down, or has put up a wall, may still answer with a page."""
     if not earlier.text:
         return False
+    if present.paper and present.paper.abstract_only and not (earlier.paper and earlier.paper.abstract_only):
+        return True
     if len(present.warnings) > len(earlier.warnings) and 2 * len(present.text) < len(earlier.text):
         return True
     before, after = ({one.shape for one in statements_in(side.text, run.language)} for side in (earlier, present))

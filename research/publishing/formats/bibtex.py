@@ -67,7 +67,8 @@ def key(reference: Reference) -> str:
     """The same for a source in every report, so that several exports can share one library."""
     word = re.search(r"[a-z]{4,20}", reference.title.lower())
     digest = sha256(reference.source.encode()).hexdigest()[:6]
-    return f"{word[0] if word else 'source'}{reference.published.year if reference.published else ''}-{digest}"
+    year = reference.published.year if reference.published else reference.paper and reference.paper.year
+    return f"{word[0] if word else 'source'}{year or ''}-{digest}"
 
 
 def author(name: str) -> str:

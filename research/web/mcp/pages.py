@@ -103,6 +103,8 @@ def page_of(query: Query, audience: Audience, number: int = 1) -> Page:
     page.title, page.kind, page.verdicts = report.title, report.kind, dict(report.tally())
     page.page, page.pages = number, len(pages)
     page.next = f"Call get_report with page {number + 1} for more." if number < len(pages) else None
+    if number > len(pages):
+        page.next = f"There is no such page. The last is {len(pages)}."
     page.claims = [item for item in items if isinstance(item, Claim)]
     page.cells = [item for item in items if isinstance(item, Cell)]
     page.sources = [

@@ -14,6 +14,7 @@ from django.http import HttpRequest
 from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from ninja.errors import ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 
 from research.models import Query, Status
 from research.runs.audience import audience_of
@@ -60,6 +61,13 @@ def own_version() -> str:
     return version("deertrail")
 
 
+class Terse(GenerateJsonSchema):
+    """The schemas take room in an assistant's window, and a field's title only repeats its name."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
 @cache
 def described() -> list[types.Tool]:
     return [
@@ -67,8 +75,8 @@ def described() -> list[types.Tool]:
             name=name,
             title=name.replace("_", " ").capitalize(),
             description=" ".join((tool.work.__doc__ or "").split()),
-            input_schema=tool.takes.model_json_schema(),
-            output_schema=tool.gives.model_json_schema(),
+            input_schema=tool.takes.model_json_schema(schema_generator=Terse),
+            output_schema=tool.gives.model_json_schema(schema_generator=Terse),
             annotations=types.ToolAnnotations(
                 read_only_hint=tool.read_only, destructive_hint=False, open_world_hint=not tool.read_only
             ),
