@@ -247,9 +247,9 @@ def model_settings(values: Values, proxy: str) -> ModelSettings:
 def agent_settings() -> AgentSettings:
     """From the environment alone, as workflows are."""
     own = from_environment()
-    hidden = filter(None, (settings.DATA_DIR, settings.ENV_FILE, own.get("RESEARCH_MCP_SERVERS")))
+    hidden = [str(settings.DATA_DIR), str(settings.ENV_FILE), own.get("RESEARCH_MCP_SERVERS", "")]
     variables = own.get("RESEARCH_AGENT_ENV", "").replace(",", " ").split()
-    return AgentSettings(tuple(variables), tuple(Path(place).expanduser().resolve() for place in hidden))
+    return AgentSettings(tuple(variables), tuple(Path(place).expanduser().resolve() for place in hidden if place))
 
 
 def local_ports(values: Values) -> tuple[int, ...]:
