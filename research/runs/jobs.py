@@ -87,7 +87,16 @@ def first_waiting() -> QuerySet[Job, Any]:
 
 @prepared
 def owners_running() -> QuerySet[Job, Any]:
-    return running().values_list("query__owner_id")
+    return running().values_list("query__owner_id", "kind")
+
+
+def lane(owner_id: int | None, kind: str) -> tuple[int | None, bool]:
+    """Answers in threads are counted apart: someone is waiting for each, and runs take minutes."""
+    return owner_id, kind == Job.CHAT
+
+
+def busy_lanes() -> Counter[tuple[int | None, bool]]:
+    return Counter(lane(*row) for row in owners_running())
 
 
 def startable(configuration: Configuration) -> list[Job]:
@@ -95,12 +104,13 @@ def startable(configuration: Configuration) -> list[Job]:
     if not first_waiting():
         return []
     queue = list(waiting().select_related("query").only("crashes", "epoch", "kind", "query__owner_id"))
-    busy = Counter[int | None](owner for (owner,) in owners_running())
+    busy = busy_lanes()
     limits = {owner: at_once(owner, configuration) for owner in set(map(owner_of, queue))}
     allowed = []
     for job in queue:
-        busy[owner_of(job)] += 1
-        if busy[owner_of(job)] <= limits[owner_of(job)]:
+        own = lane(owner_of(job), job.kind)
+        busy[own] += 1
+        if busy[own] <= limits[owner_of(job)]:
             allowed.append(job)
     return allowed
 
@@ -122,7 +132,7 @@ def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
     """None when another worker was quicker, or the owner's quota has filled meanwhile."""
     if owner_id := owner_of(job):
         quotas.lock_user(owner_id)
-    if owners_running().count((owner_id,)) >= at_once(owner_id, configuration):
+    if busy_lanes()[lane(owner_id, job.kind)] >= at_once(owner_id, configuration):
         return None
     return take(waiting(), job, worker)
 

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from research.agents.reporter import chatting
+from research.config.configuration import load_configuration
 from research.handover import chat
 from research.handover.chat_results import readable
 from research.handover.colleagues import invite
@@ -125,6 +126,19 @@ def test_a_turn_that_is_cut_off_goes_on_without_paying_twice(report, model, user
     assert send("GET", f"queries/{report.pk}/chat/{failed.pk}").json()["status"] == "failed"
     send("DELETE", f"queries/{report.pk}/chat")
     assert not Job.objects.exists()
+
+
+def test_an_answer_does_not_wait_for_the_owners_runs(report, user, api_of):
+    Quota.objects.create(user=user, concurrency=1)
+    send, configuration = api_of(user), load_configuration()
+    for question in ("What is the deposit?", "Who pays it?"):
+        send("POST", "queries", {"question": question})
+    assert jobs.claim(Job.objects.filter(kind=Job.RESEARCH).first(), "elsewhere", configuration)
+    send("POST", f"queries/{report.pk}/chat", {"message": "Why?"})
+
+    [answer] = [job for job in jobs.startable(configuration) if job.query_id]
+
+    assert jobs.claim(answer, "here", configuration).kind == Job.CHAT
 
 
 def test_without_a_model_it_quotes(ask, command):
