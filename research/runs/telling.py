@@ -5,7 +5,8 @@ from datetime import timedelta
 from research import chores
 from research.models import Comment, Job, Member, Notification, Query, Recipient
 
-Kind, Channel = Notification.Kind, Recipient.Channel
+Kind = Notification.Kind
+Channel = Recipient.Channel
 
 # Someone who has the page open reads it within this time, and then gets no mail.
 MAIL_WAITS = timedelta(seconds=15)

@@ -170,7 +170,7 @@ def is_continued(line: str, before: str, is_labelled: bool, is_open: bool) -> bo
 
 
 def run_together(label: str, text: str) -> list[tuple[str, str]]:
-    entries = []
+    entries: list[tuple[str, str]] = []
     while True:
         following = str(int(label) + 1)
         raised = following.translate(str.maketrans("0123456789", SUPERSCRIPTS))
