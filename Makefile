@@ -17,7 +17,7 @@ run: install
 	@exec .venv/bin/python manage.py serve $(ARGS)
 
 demo: install
-	@HF_HUB_OFFLINE=1 .venv/bin/python manage.py research "What happens to a run when its worker is killed?" \
+	@RESEARCH_EMBEDDING_MODEL=none .venv/bin/python manage.py research "What happens to a run when its worker is killed?" \
 		$(addprefix --docs ,$(wildcard docs/*.md)) --depth quick --no-model
 
 test: .venv/tools-$(CHOICE)

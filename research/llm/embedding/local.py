@@ -82,6 +82,11 @@ class LocalModel:
                 name=self.name,
                 status=detail,
             )
+        if cause == "no_runtime":
+            return msg(
+                "A local model needs the onnxruntime package, which is not installed with this version of Python. "
+                "Use Python 3.14, or name a model at the endpoint in RESEARCH_EMBEDDING_MODEL."
+            )
         if cause == "no_onnx":
             return msg(
                 "%(name)s has no model.onnx with a tokenizer.json. Check RESEARCH_EMBEDDING_MODEL.", name=self.name

@@ -7,6 +7,7 @@ import select
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,8 @@ def from_hub(name: str) -> Path:
 
 
 def load(name: str) -> Callable[[str], bytes]:
+    if not find_spec("onnxruntime"):
+        raise Unusable("no_runtime", "")
     folder = Path(name) if Path(name).is_absolute() else from_hub(name)
     if not (weights := weights_in(folder)):
         raise Unusable("no_onnx", "")
