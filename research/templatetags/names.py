@@ -1,6 +1,7 @@
 """The translated names of depths, roles, steps, search providers and templates."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django import template
 from django.utils.text import capfirst
@@ -57,6 +58,14 @@ SEARCH_NAMES = {
 @register.filter
 def depth_name(depth: str) -> str:
     return str(DEPTH_NAMES.get(depth, ""))
+
+
+@register.filter
+def kind_name(options: dict[str, Any]) -> str:
+    """A check and a grid have no depth."""
+    if options.get("factcheck"):
+        return str(_("Check of a report"))
+    return str(_("Grid")) if options.get("columns") else depth_name(options.get("depth", ""))
 
 
 @register.filter

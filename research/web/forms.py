@@ -142,7 +142,7 @@ class TemplateForm(Refusable):
         label=_("Outline"),
         help_text=_("One section a line: its heading, then if you like a colon and what belongs under it."),
         required=False,
-        widget=forms.Textarea({"rows": 7, "dir": "auto"}),
+        widget=forms.Textarea({"rows": 6, "dir": "auto", "placeholder": _("Risks: what could go wrong, and how soon")}),
     )
     tone = forms.CharField(
         label=_("Tone"),
@@ -156,7 +156,7 @@ class TemplateForm(Refusable):
         label=_("Columns"),
         help_text=_("For a grid, one question a line. It may end in [yes/no], [number], [date] or choices: [A | B]."),
         required=False,
-        widget=forms.Textarea({"rows": 7, "dir": "auto"}),
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
 
 

@@ -116,7 +116,8 @@ class Article:
         ]
 
     def most_cited(self) -> list[dict[str, Any]]:
-        return sorted(self.cited, key=lambda source: -len(source["sentences"]))[:3]
+        most = sorted(self.cited, key=lambda source: -len(source["sentences"]))[:3]
+        return sorted(most, key=lambda source: source["number"])
 
     def tally(self) -> Iterator[dict[str, Any]]:
         """The verdicts as stretches of one bar that is 100 long."""
