@@ -17,6 +17,8 @@ from research.workflows.faults import BadWorkflow
 from research.workflows.loading import Workflow, is_path
 
 PREFIX = "workflow:"
+# Common names for an argument. A workflow that has one keeps it, and the command's own option gives way.
+GIVING_WAY = {"agent", "collection", "column", "folder", "kind", "server", "since", "until"}
 
 
 def add_to(parser: CommandParser, stop: Callable[[str, int], NoReturn]) -> CommandParser:
@@ -51,6 +53,9 @@ def add_declared(parser: ArgumentParser, workflow: Workflow) -> None:
         default = f" Default: {schema['default']}." if schema.get("default") not in (None, "", []) else ""
         about = f"{schema.get('description', '')}{default}".replace("%", "%%")
         option = {"dest": PREFIX + name, "default": SUPPRESS, "help": about, **how_to_read(name, schema, workflow)}
+        if flag in GIVING_WAY:
+            parser.set_defaults(**{flag: parser.get_default(flag)})
+        group.conflict_handler = "resolve" if flag in GIVING_WAY else "error"
         try:
             group.add_argument(f"--{flag}", **option)
         except ArgumentError:

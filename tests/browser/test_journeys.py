@@ -144,6 +144,8 @@ def test_on_a_phone_review_the_plan_cancel_retry_and_tap_a_citation(visit, hold,
     release()
     page.get_by_role("button", name="Retry").tap()
 
+    page.locator(".cite").first.wait_for()
+    page.wait_for_load_state()
     page.locator(".cite").first.tap()
     expect(page.locator("#pinned blockquote").first).to_be_in_viewport()
     page.get_by_label("Close", exact=True).tap()

@@ -64,6 +64,12 @@ def test_declared_arguments_are_options(run_file):
     assert list(run_file(WITH_ARGUMENTS, *options).verdicts) == ["It got 3 and ['a, b', '7'] and False and 2 today."]
 
 
+@pytest.mark.parametrize("name", ["kind", "since", "column", "agent", "server"])
+def test_an_argument_with_a_common_name_is_the_workflows(run_file, name):
+    ran = run_file(WITH_ARGUMENTS.replace("top_count", name), f"--{name}", "3")
+    assert next(iter(ran.verdicts)).startswith("It got 3 and")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [([], "top_count: Field required"), (["--top-count", "x"], "valid integer"), (["--size", "1"], "--size")],

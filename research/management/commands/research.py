@@ -7,7 +7,6 @@ from research.config.config_file import ConfigFile
 from research.config.configuration import Configuration
 from research.errors import SettingsError
 from research.flow.options import Options
-from research.handover import rest
 from research.library.documents import uploads_from
 from research.library.own_files import files_named
 from research.library.scopes import scope_named
@@ -95,6 +94,8 @@ class Command(running.Command):
         super().answer(configuration, file)
 
     def read_rest(self, configuration: Configuration) -> Query:
+        from research.handover import rest
+
         query = base.find_query(self.given["read_rest"])
         tokens, _, cost = rest.price_of_rest(query, configuration)
         self.tell(
