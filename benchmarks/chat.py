@@ -17,9 +17,9 @@ from tests.doubles.search import Web
 
 THINKING_SECONDS, WORD_SECONDS = 0.5, 0.08
 ANSWER = "The Marrow Bay tidal station makes 240 megawatts of power at peak. [p1]"
-# Resolves with the time of the first frame in which the draft has text.
-FIRST_WORDS = """() => new Promise((resolve) => {
-    const hasText = () => document.querySelector(".turn-draft")?.textContent;
+# Resolves with the time of the first frame in which that turn has text: a slow machine may skip its draft.
+FIRST_WORDS = """(number) => new Promise((resolve) => {
+    const hasText = () => document.querySelectorAll(".turn")[number]?.querySelector(".report")?.textContent;
     const look = () => (hasText() ? resolve(Date.now()) : requestAnimationFrame(look));
     look();
 })"""
@@ -54,7 +54,7 @@ def main():
                 page.fill("#message-form textarea", f"How much power? ({number})")
                 sent = time.time()
                 page.keyboard.press("Enter")
-                lags.append(page.evaluate(FIRST_WORDS) / 1000 - spoken[-1])
+                lags.append(page.evaluate(FIRST_WORDS, number) / 1000 - spoken[-1])
                 starts.append(spoken[-1] - THINKING_SECONDS - sent)
                 page.locator(".turn-evidence").nth(number).wait_for(state="attached")
     for name, seconds in (("From the model's first words to the screen", lags), ("From Enter to the model", starts)):
