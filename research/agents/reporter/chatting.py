@@ -3,7 +3,7 @@
 import asyncio
 from bisect import bisect
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from research.agents.common.drafts import Part
 from research.agents.common.prompting import Shelf, as_data, length, prompt, room_for, size_of
@@ -110,7 +110,7 @@ async def look(run: Run, thread: Thread, passages: list[Passage], context: int, 
     shelf, exchanges = Shelf(run, passages, as_written=True), thread.exchanges[-EXCHANGES:]
     each = context // (2 * len(exchanges) + 2)
     said = (sentence.text for sentence in thread.report.claims() if sentence.verdict != "unsupported")
-    values = {
+    values: dict[str, Any] = {
         "length": length(run, WORDS),
         "report": shorten(as_data(" ".join([thread.question, *said])), context),
         "exchanges": [[shorten(as_data(text), each) for text in (one.message, one.answer)] for one in exchanges],
