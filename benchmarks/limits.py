@@ -17,6 +17,7 @@ import psutil
 
 from benchmarks.inputs import FACT, book, orders, prose
 from benchmarks.scratch import scratch_portal
+from tests.doubles.analyst import id_of
 from tests.doubles.files import make_xlsx, make_zip
 from tests.doubles.pages import PAGES, QUESTION
 from tests.doubles.portal import ROOT
@@ -25,6 +26,11 @@ from tests.doubles.server import Response
 
 MB = 2**20
 CAPS = ["prlimit", f"--data={2048 * MB}", "--cpu=300"]
+REVENUE = """
+rows = sql('SELECT "Region", sum("Revenue") AS revenue, count(*) AS n FROM "orders.csv" GROUP BY "Region"')
+print("Rows in all:", sum(row["n"] for row in rows))
+show("Revenue by region", ["Region", "revenue"], rows)
+"""
 
 
 def research(*more, question=QUESTION):
@@ -67,6 +73,11 @@ class Cases:
     def csv_size(self, over):
         return self.on_file("orders.csv", orders(50 * MB + over).encode())
 
+    def csv_sums(self, over):
+        self.model.on("code", {"title": "Revenue", "code": REVENUE})
+        self.model.on("summary", lambda prompt: f"Here is the revenue by region [{id_of(prompt, 'Rows in all')}].")
+        return [*self.csv_size(over), "--depth", "standard"]
+
     def unpacked_size(self, over):
         with ZipFile(BytesIO(make_xlsx({"Notes": [[FACT]]}))) as archive:
             parts = {name: archive.read(name) for name in archive.namelist()}
@@ -103,6 +114,7 @@ REFUSALS = {
     "page_time": "limit of 15 seconds",
     "text_size": "limit of 50 MB",
     "csv_size": "limit of 50 MB",
+    "csv_sums": "limit of 50 MB",
     "unpacked_size": "limit of 200 MB",
     "pdf_pages": "limit is 2,000",
     "files": "more than 200 files",
@@ -135,6 +147,7 @@ def main():
                 status, said, cpu, peak = attempt(arguments)
                 refused = REFUSALS[name] in said
                 right = refused if over else not (refused or status or "Partial report" in said)
+                right &= name != "csv_sums" or bool(over) or "Rows in all: 1" in said
                 faults += not right
                 cost = f"{time.monotonic() - began:4.0f} s,{cpu:6.1f} s of CPU,{peak // MB:5} MB"
                 verdict = "right" if right else f"WRONG: {said[-400:]}"

@@ -17,6 +17,7 @@ LONGEST_UNSPACED = 320
 LONGEST_ROW = 4000
 _LONGEST_HEADING = 200
 _MOST_HEADINGS = 3
+_LONG_TABLE = 1_000_000
 _LINE = re.compile(r"^[^\n]*\S", re.MULTILINE)
 
 
@@ -26,7 +27,7 @@ def cut(source: Source, language: str) -> list[Passage]:
     longest = LONGEST_UNSPACED if _is_unspaced(content.text) else LONGEST
     return [
         Passage(source.key, start, end, content.text[start:end], title, content.page_at(start), source.kind == "file")
-        for title, lines in _sections(source)
+        for title, lines in _sections(source, longest)
         for start, end in _packed(list(_pieces(content.text, lines, language, longest)), longest)
     ]
 
@@ -44,7 +45,7 @@ def _is_unspaced(text: str) -> bool:
     return 4 * sum(map(len, UNSPACED_RUN.findall(sample))) > len(sample)
 
 
-def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+def _sections(source: Source, longest: int) -> Iterator[tuple[str, list[tuple[int, int]]]]:
     """Each run of lines that share a page and a heading, with its title."""
     text = source.content.text
     headings: list[tuple[int, int]] = []
@@ -54,9 +55,9 @@ def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
         if page_start in parts:
             headings = []
         lines: list[tuple[int, int]] = []
-        for line in _LINE.finditer(text[page_start:page_end]):
-            start, end = page_start + line.start(), page_start + line.end()
-            if line[0].startswith("# ") and end - start <= _LONGEST_HEADING and not {end, end + 1} & parts:
+        for start, end in _lines(text, page_start, page_end, longest):
+            is_heading = text.startswith("# ", start, end)
+            if is_heading and end - start <= _LONGEST_HEADING and not {end, end + 1} & parts:
                 if lines:
                     yield _title(source, headings), lines
                 # Headings in a row belong together: "Pro plan", then "$20 a month".
@@ -67,10 +68,23 @@ def _sections(source: Source) -> Iterator[tuple[str, list[tuple[int, int]]]]:
                     yield source.title, surplus
                 lines, used = [], False
             else:
-                lines.append((start + 2 * line[0].startswith("# "), end))
+                lines.append((start + 2 * is_heading, end))
                 used = True
         if lines:
             yield _title(source, headings), lines
+
+
+def _lines(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
+    """In a long table, as many rows as a passage holds count as one line, which saves going through each."""
+    while (
+        end - start > _LONG_TABLE and text[start - 1 : start] in ("", "\n") and (line := _LINE.search(text, start, end))
+    ):
+        start, stop = line.span()
+        rows = text[start : max(stop, text.rfind("\n", start, start + longest + 1))].rstrip()
+        stop = start + len(rows) if is_row(line[0]) and "# " not in rows else stop
+        yield start, stop
+        start = stop + text.startswith("\n", stop)
+    yield from ((start + line.start(), start + line.end()) for line in _LINE.finditer(text[start:end]))
 
 
 def _breaks(content: Content) -> tuple[set[int], set[int]]:

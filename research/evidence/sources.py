@@ -59,7 +59,7 @@ def digest_in(key: str) -> str:
     return key.split("-")[1] if key.startswith("file-") else ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Passage:
     """A slice of a source's stored text, so a quote is verbatim by construction."""
 

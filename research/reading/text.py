@@ -14,6 +14,7 @@ LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 SYMBOL_RUN = re.compile(r"[^\x00-\u02ff\w\s]{60,}")
 FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\w[\w-]* ?[:=].*?)\n\1[ \t]*\n", re.S)
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
+ORDINARY = bytes([*b"\t\n\r", *range(32, 127)])
 CODE_INDENT = "    "
 
 
@@ -21,6 +22,8 @@ def clean(text: str) -> str:
     """NFC, with "\\n" for every line break, and without control characters (but tabs) or lone surrogates."""
     if text.isascii() and text.isprintable():
         return text
+    if text.isascii() and not text.encode().translate(None, ORDINARY):
+        return text.replace("\r\n", "\n").replace("\r", "\n")
     visible = LINE_BREAK.sub("\n", INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", SYMBOL_RUN.sub(without_piled_marks, visible))
 

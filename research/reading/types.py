@@ -4,18 +4,32 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ModelWrapValidatorHandler,
+    SerializationInfo,
+    field_serializer,
+    model_validator,
+)
 
 from research.errors import ResearchError
 from research.messages import Wording, msg
+from research.reading.squeezing import restored, squeezed
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_FILES = 200
 # Of one file, and of all files in a run. A worker needs about ten bytes of memory for each.
 MAX_CHARACTERS = 150_000_000
 EXCERPT = msg("The page shows only an abstract or the beginning of its text.")
+# Of a file's tables, so many are kept as rows, which plain Python goes through. Tables past that are packed.
+MAX_CELLS = 200_000
+# Between the cells of a column. No clean text has it.
+JOINT = "\x01"
+# In characters. A longer text is stored compressed, since storing it makes several copies.
+LONG_TEXT, TEXT_PART = 10_000_000, 2_000_000
 
 Cell = str | int | float | None
 
@@ -31,6 +45,16 @@ class ReadingSettings:
     browser: str = field(default="", repr=False)
 
 
+class PackedColumn(BaseModel):
+    kind: Literal["integer", "decimal", "text"]
+    # Each is some rows' cells, joined and compressed. A table's columns are parted at the same rows.
+    parts: list[str] = []
+    # The first distinct values, the last value, and how many cells have none.
+    values: list[str] = []
+    last: str = ""
+    empty: int = 0
+
+
 class Table(BaseModel):
     name: str
     columns: list[str]
@@ -39,6 +63,13 @@ class Table(BaseModel):
     notes: list[str] = []
     # What whoever calculates with it must know, such as an ambiguous column or a row of totals.
     warnings: list[Wording] = []
+    # A large table has these in place of `rows`.
+    packed: list[PackedColumn] = []
+    packed_rows: int = 0
+
+    @property
+    def length(self) -> int:
+        return self.packed_rows or len(self.rows)
 
 
 class Picture(BaseModel):
@@ -106,6 +137,28 @@ class Content(BaseModel):
     pictures: list[Picture] = []
     # What a reader should know about how this was read, such as pages that are only pictures.
     warnings: list[Wording] = []
+    # A long text and its compressed parts, so that they are made once.
+    _squeezed: tuple[str, list[str]] = ("", [])
+
+    @field_serializer("text", when_used="json")
+    def stored_text(self, text: str, info: SerializationInfo) -> str | list[str]:
+        if len(text) <= LONG_TEXT or not info.round_trip:
+            return text
+        if self._squeezed[0] is not text:
+            self._squeezed = text, [squeezed(text[at : at + TEXT_PART]) for at in range(0, len(text), TEXT_PART)]
+        return self._squeezed[1]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def with_whole_text(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if not (isinstance(data, dict) and isinstance(parts := data.get("text"), list)):
+            return validate(data)
+        content, text = validate(data | {"text": ""}), ""
+        for part in parts:
+            # CPython extends it in place, where a join would hold the text twice.
+            text += restored(part)
+        content.text, content._squeezed = text, (text, parts)
+        return content
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None

@@ -38,6 +38,10 @@ def report_for(audience: Audience, query: Query) -> Report:
     return with_excerpts(report) if audience == Audience.READER else report
 
 
+def is_excerpts(audience: Audience, source: Source) -> bool:
+    return audience == Audience.READER and source.kind in PRIVATE_KINDS
+
+
 def content_for(audience: Audience, query: Query, source: Source) -> Content | None:
     if source.content is None:
         return None
@@ -46,7 +50,7 @@ def content_for(audience: Audience, query: Query, source: Source) -> Content | N
     report = report_for(audience, query)
     if source.key not in report.numbers():
         return None
-    if audience == Audience.EDITOR or source.kind not in PRIVATE_KINDS:
+    if not is_excerpts(audience, source):
         return Content.model_validate(source.content)
     cited = sorted((c.start, c.quote) for s in report.sentences() for c in s.citations if c.source == source.key)
     note = msg("Of this file, readers see only the words that the report rests on.")

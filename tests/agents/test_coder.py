@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from research.agents.coder import sandbox
-from research.agents.coder.calculating import tables_of
+from research.agents.coder.queries import Queries
+from research.agents.coder.tables import tables_of
 from research.agents.common.dossier import Dossier
 from research.agents.common.plans import Plan
 from research.evidence.sources import Source
@@ -56,6 +57,40 @@ def test_the_coder_gets_whole_tables_and_its_output_can_be_cited(ask, model, tex
     assert result["calculations"][0]["inputs"] == ["sales.csv (400 × 2)"]
     assert "<svg" in result["report"]["html"]
     assert "totals.get" in result["report"]["markdown"]
+
+
+def test_a_large_table_is_queried_whole_and_the_result_is_cited(ask, model, monkeypatch):
+    monkeypatch.setattr("research.reading.tables.packing.MAX_CELLS", 100)
+    code = """print("Total sales:", sql('SELECT sum("Sales") AS total FROM "sales.csv"')[0]["total"])"""
+    model.on("code", lambda prompt: {"code": code if 'Only in sql(): "sales.csv", 400 rows' in prompt else ""})
+    model.on("summary", lambda prompt: f"Sales came to 80,400 in total [{id_of(prompt, 'Total sales')}].")
+
+    result = result_of(ask("What are the total sales?", files={"sales.csv": f"{UNTIDY}Total;80400\r\n".encode()}))
+
+    assert (result["claims"][0]["verdict"], result["sources"][0]["kind"]) == ("supported", "calculation")
+    assert result["calculations"][0]["inputs"] == ["sales.csv (400 × 2)"]
+
+
+async def test_queries_only_read_their_tables_and_never_quietly_go_wrong(tmp_path, monkeypatch):
+    monkeypatch.setattr("research.agents.coder.queries.SECONDS", 0.3)
+    asked = Queries({"t": Table(name="t", columns=["n", "a/b"], rows=[[7, "x/y"], [2, None], ["many", "z"]])})
+    try:
+        query = """SELECT max(n) / min(n) AS a, median(n) AS b, quantile(n, 1) AS c, count("a/b") AS d,
+            sum("a/b" = 'x/y') AS e, max("n (text)") AS f FROM t"""
+        assert await asked.sql(query) == [{"a": 3.5, "b": 4.5, "c": 7, "d": 2, "e": 1, "f": "many"}]
+        for query, problem in {
+            'SELECT sum("m") FROM t': "no such column",
+            "DELETE FROM t": "not authorized",
+            f"ATTACH '{tmp_path}/a' AS a": "not authorized",
+            f"VACUUM INTO '{tmp_path}/a'": "authoriz|transaction",
+            "WITH r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT n FROM r": "too large",
+            "WITH r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r": "longer than their limit",
+        }.items():
+            with pytest.raises(ValueError, match=problem):
+                await asked.sql(query)
+    finally:
+        await asked.close()
+    assert not (tmp_path / "a").exists()
 
 
 def test_figures_from_passages_are_shown_as_inputs(calculate):

@@ -147,14 +147,6 @@ async def test_doubts_about_a_table_among_prose_stay_with_the_table():
     assert "was kept as text" in content.tables[0].warnings[0]
 
 
-def test_a_table_too_large_to_calculate_with_is_kept_as_text_and_says_so(monkeypatch):
-    monkeypatch.setattr("research.reading.parsers.builder.MAX_CELLS", 9)
-    assert read_csv(PLAIN, "sales.csv").tables[0].rows == ROWS
-    content = read_csv(PLAIN + "Biel,2024-03-03,5\n", "sales.csv")
-    assert (content.tables, "Town: Biel" in content.text) == ([], True)
-    assert "limit of 9 cells" in content.warnings[0]
-
-
 async def test_repeated_heads_count_towards_the_limit_on_text(monkeypatch):
     monkeypatch.setattr("research.reading.parse.MAX_CHARACTERS", len(PLAIN))
     with pytest.raises(Unreadable, match="longer than the limit"):

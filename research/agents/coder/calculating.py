@@ -1,39 +1,42 @@
 """The coder works out what the question needs from cited figures and whole tables. Its work can be cited."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import starmap
 from typing import Annotated
 
 from pydantic import BaseModel, FiniteFloat
 
 from research.agents.coder.grounding import is_stated, numbers_in, unexplained
 from research.agents.coder.sandbox import Execution, run_code
+from research.agents.coder.tables import (
+    SMALL_TABLE,
+    describe,
+    gives_tables,
+    labels_in,
+    registers,
+    tables_of,
+    tables_used,
+)
 from research.agents.common.dossier import Dossier
 from research.agents.common.plans import Lenient, heading
-from research.agents.common.prompting import Shelf, as_data, prompt, whole_question
+from research.agents.common.prompting import Shelf, prompt, whole_question
 from research.agents.researcher.gathering import digest
 from research.citing.citations import cite
-from research.evidence.passages import LONGEST, TITLE_JOINT, is_row
+from research.evidence.passages import is_row
 from research.evidence.sources import Source
 from research.flow.calls import Request
 from research.flow.run import Run
-from research.flow.sources import Sources
 from research.flow.task import Task
 from research.llm.replies import repair_prompt
 from research.llm.types import Reply, UnusableReply
 from research.messages import msg
 from research.reading.text import clean
-from research.reading.types import Cell, Content, Table
+from research.reading.types import Content, Table
 from research.report.phrases import phrase
 from research.report.report import Calculation
 
 MOST_PASSAGES = 40
-MOST_PRINTED_TABLES = 12
-# In rows. A writer can count or add up so many by eye, and the check confirms it.
-SMALL_TABLE = 20
-SAMPLE_ROWS, SAMPLE_VALUES = 3, 12
 CITABLE_ROWS = 60
 
 
@@ -59,7 +62,7 @@ class Materials:
 def needs_calculation(task: Task, dossier: Dossier) -> bool:
     """A planner may overlook that a file holds data. A printed page's small tables are read like its text."""
     files = [source.content for source in dossier.given if source.kind == "file" and gives_tables(source)]
-    has_data = any(len(table.rows) > SMALL_TABLE or not file.page_starts for file in files for table in file.tables)
+    has_data = any(table.length > SMALL_TABLE or not file.page_starts for file in files for table in file.tables)
     return dossier.plan.calculate or (has_data and task.options.depth != "quick")
 
 
@@ -72,9 +75,8 @@ async def calculate(run: Run, dossier: Dossier, wanted: str = "") -> None:
     passages = [one for one in found if not (is_row(one.text) and gives_tables(run.sources[one.source]))]
     shelf = Shelf(run, [*dossier.calculated(run.sources), *passages], as_written=bool(dossier.documents))
     materials = Materials(shelf, tables)
-    asked = prompt(
-        run, "code", materials.shelf, [describe(name, table) for name, table in tables.items()], wanted=wanted
-    )
+    described, has_large = list(starmap(describe, tables.items())), any(table.packed for table in tables.values())
+    asked = prompt(run, "code", shelf, described, wanted=wanted, has_large=has_large)
     request = Request("calculate", "coder", asked, 2000, tolerate="outage", gathering=True)
     try:
         program = await run.calls.decide(request, Program)
@@ -120,15 +122,18 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
             figure.name: int(figure.value) if figure.value.is_integer() else figure.value for figure in program.figures
         },
         "tables": {
-            name: [dict(zip(t.columns, row, strict=False)) for row in t.rows] for name, t in materials.tables.items()
+            name: [dict(zip(table.columns, row, strict=False)) for row in table.rows]
+            for name, table in materials.tables.items()
+            if not table.packed
         },
     }
+    used = tables_used(code, materials.tables)
     key = digest(json.dumps([code, values["figures"]]))
-    execution = await run.step(f"calculate/{key}", lambda: run_code(code, values), Execution)
+    execution = await run.step(f"calculate/{key}", lambda: run_code(code, values, used), Execution)
     if execution.error:
         raise UnusableReply(msg("The code failed: %(cause)s", cause=execution.error))
-    for name, table in tables_used(code, materials.tables).items():
-        inputs.append(f"{name} ({len(table.rows)} × {len(table.columns)})")
+    for name, table in used.items():
+        inputs.append(f"{name} ({table.length} × {len(table.columns)})")
         for warning in table.warnings:
             run.progress.notice(warning)
     calculation = Calculation(
@@ -142,11 +147,6 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
     )
     vet_numbers(run, calculation, materials)
     return calculation
-
-
-def tables_used(code: str, tables: dict[str, Table]) -> dict[str, Table]:
-    """Code that names none of them may still go through them all."""
-    return {name: table for name, table in tables.items() if name in code} or (tables if "tables" in code else {})
 
 
 def vet_numbers(task: Task, calculation: Calculation, materials: Materials) -> None:
@@ -165,51 +165,6 @@ def vet_numbers(task: Task, calculation: Calculation, materials: Materials) -> N
         calculation.inputs.append(
             phrase(task.language, "assumed", figures=", ".join(f"{number:.12g}" for number in typed))
         )
-
-
-def labels_in(table: Table) -> list[object]:
-    """Values that code may well name, such as years: those of the first column, and of columns with few."""
-    columns = [dict.fromkeys(column) for column in zip(*table.rows, strict=False)]
-    return [
-        value for place, column in enumerate(columns) if not place or len(column) <= 50 for value in list(column)[:500]
-    ]
-
-
-def gives_tables(source: Source) -> bool:
-    """A filing has hundreds of small tables, whose figures are better taken from the passages that were kept."""
-    content = source.content
-    return bool(content.tables) and (not content.page_starts or len(content.tables) <= MOST_PRINTED_TABLES)
-
-
-def tables_of(dossier: Dossier) -> dict[str, Table]:
-    tables: dict[str, Table] = {}
-    for source in filter(gives_tables, dossier.sources()):
-        for number, table in enumerate(source.content.tables, 1):
-            name = source.title if len(source.content.tables) == 1 else f"{source.title} / {number}. {table.name}"
-            tables[f"{name} ({len(tables) + 1})" if name in tables else name] = table
-    return tables
-
-
-def registers(sources: Sources, dossier: Dossier) -> Iterator[tuple[str, Table]]:
-    """A file of many short entries, each under its heading, is a table too, so that code can count them."""
-    for source in (one for one in dossier.documents.values() if not one.content.tables):
-        entries = groupby(sources.passages_of(source), key=lambda passage: passage.title.rpartition(TITLE_JOINT)[2])
-        rows: list[list[Cell]] = [[title, "\n".join(one.text for one in entry)] for title, entry in entries]
-        if len(rows) > max(SMALL_TABLE, len(source.content.text) / LONGEST):
-            yield source.title, Table(name=source.title, columns=["heading", "text"], rows=rows)
-
-
-def describe(name: str, table: Table) -> str:
-    lines = [
-        f"tables[{json.dumps(name, ensure_ascii=False)}], {len(table.rows)} rows. Columns, with their distinct values:"
-    ]
-    for column, cells in zip(table.columns, zip(*table.rows, strict=False), strict=False):
-        values = list(dict.fromkeys(cell for cell in cells if cell is not None))
-        shown = values if len(values) <= SAMPLE_VALUES else [*values[:SAMPLE_ROWS], "…", values[-1]]
-        kinds = " and ".join(sorted({"text" if isinstance(value, str) else "numbers" for value in values}))
-        sample = as_data(", ".join(repr(value)[:60] for value in shown))
-        lines.append(f"- {json.dumps(column, ensure_ascii=False)} ({kinds}; {cells.count(None)} empty): {sample}")
-    return "\n".join([*lines, *(f"Mind: {as_data(warning)}" for warning in [*table.notes, *table.warnings])])
 
 
 def as_source(task: Task, calculation: Calculation) -> Source:

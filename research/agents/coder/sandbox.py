@@ -6,9 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from research.agents.coder.queries import Queries
 from research.messages import Wording, msg
 from research.reading.text import clean, one_line
-from research.reading.types import Cell
+from research.reading.types import Cell, Table
 from research.report.report import Artifact
 
 SECONDS = 5
@@ -23,7 +24,8 @@ class Execution(BaseModel):
     error: Wording = ""
 
 
-async def run_code(code: str, inputs: dict[str, Any]) -> Execution:
+async def run_code(code: str, inputs: dict[str, Any], tables: dict[str, Table] | None = None) -> Execution:
+    """`tables` are those that it may query with sql()."""
     import pydantic_monty as monty
 
     artifacts: list[Artifact] = []
@@ -33,6 +35,7 @@ async def run_code(code: str, inputs: dict[str, Any]) -> Execution:
             raise ValueError(f"show() takes at most {MOST_ARTIFACTS} tables")
         artifacts.append(as_artifact(title, columns, rows, chart))
 
+    queries = Queries(tables or {})
     printed = monty.CollectString(max_bytes=4 * MOST_OUTPUT)
     limits: monty.ResourceLimits = {
         "max_feed_duration_secs": SECONDS,
@@ -44,7 +47,14 @@ async def run_code(code: str, inputs: dict[str, Any]) -> Execution:
             monty.AsyncMonty(request_timeout=6 * SECONDS, execution_clock="cpu") as pool,
             pool.checkout(limits=limits) as session,
         ):
-            await session.feed_run(code, inputs=inputs, external_lookup={"show": show}, print_callback=printed)
+            functions = {"show": show, "sql": queries.sql}
+            step = await session.feed_start(code, inputs=inputs, external_lookup=functions, print_callback=printed)
+            while not isinstance(step, monty.MontyComplete):
+                # Answered here, since the code would have to await a coroutine.
+                if isinstance(step, monty.AsyncFunctionSnapshot) and step.function_name == "sql":
+                    step = await step.resume(await answered(queries, step.args))
+                else:
+                    step = await step.resume_auto()
     except monty.MontyError as error:
         return Execution(
             error=msg(
@@ -54,12 +64,23 @@ async def run_code(code: str, inputs: dict[str, Any]) -> Execution:
                 megabytes=MEGABYTES,
             )
         )
+    finally:
+        await queries.close()
     output = clean(printed.output).strip()
     if len(output) > MOST_OUTPUT:
         return Execution(error=msg("It printed more than %(limit)s characters. Print results only.", limit=MOST_OUTPUT))
     return Execution(
         output=output, artifacts=artifacts, error="" if output or artifacts else msg("It printed nothing.")
     )
+
+
+async def answered(queries: Queries, arguments: tuple[Any, ...]) -> Any:
+    try:
+        if [type(argument) for argument in arguments] != [str]:
+            raise ValueError("sql() takes the text of a query, and no parameters")
+        return {"return_value": await queries.sql(arguments[0])}
+    except ValueError as error:
+        return {"exception": error}
 
 
 def as_artifact(title: Any, columns: Any, rows: Any, chart: Any) -> Artifact:

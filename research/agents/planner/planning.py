@@ -108,7 +108,7 @@ def outlines(sources: Sources, files: list[Source]) -> list[str]:
         pages, tables = len(file.content.page_starts), file.content.tables
         size = f"{pages} pages" if pages else f"{len(file.content.text):,} characters"
         parts = headings_of(sources.passages_of(file), MOST_HEADINGS // len(files)) or [
-            f"a table of {len(table.rows)} rows ({', '.join(table.columns[:20])})" for table in tables[:5]
+            f"a table of {table.length} rows ({', '.join(table.columns[:20])})" for table in tables[:5]
         ]
         lines.append(as_data(f"{file.title} ({size}){': ' * bool(parts)}{'; '.join(part[:200] for part in parts)}"))
     return lines

@@ -11,6 +11,7 @@ from research.brief.scope import counts_files, needs_counting, of_everything, of
 from research.brief.selection import Selection, select
 from research.brief.sides import file_name
 from research.evidence.repeats import wording
+from research.evidence.retrieval.narrowing import narrowed
 from research.evidence.retrieval.question import Question
 from research.evidence.sources import Passage
 from research.flow.run import Run
@@ -33,6 +34,7 @@ async def answer(run: Run, passages: Sequence[Passage], *, strictly: bool = Fals
     if earlier := run.earlier:
         names = list({file_name(passage) for passage in passages if passage.in_file})
         meanings = [with_subject(question, [*earlier.before, earlier.question], names, run.language), question]
+    passages = await asyncio.to_thread(narrowed, passages, meanings, run.language)
     attempts = []
     for meant in dict.fromkeys(meanings):
         report, is_plain = await attempt(run, meant, passages)

@@ -9,6 +9,7 @@ from itertools import chain, pairwise, zip_longest
 
 from research.evidence.boilerplate import substance
 from research.evidence.repeats import repeats
+from research.evidence.retrieval.narrowing import narrowed
 from research.evidence.retrieval.question import understand
 from research.evidence.rows import captions, named_cells
 from research.evidence.sources import Passage
@@ -123,14 +124,14 @@ class Index:
 
 def rank(query: str, passages: Sequence[Passage], language: str) -> list[tuple[float, Passage]]:
     """Best first, and ties in the order given. Passages that share nothing with the query are left out."""
-    return Index(passages, language).rank(query)
+    return Index(narrowed(passages, [query], language), language).rank(query)
 
 
 def choose(
     queries: Sequence[str], passages: Sequence[Passage], language: str, limit: int, likeness: Sequence[Likeness] = ()
 ) -> list[Passage]:
     """The best for all the queries together, without repeats. When nothing matches, how each source begins."""
-    index = Index(passages, language)
+    index = Index(narrowed(passages, queries, language), language)
     shares: dict[Passage, list[float]] = {}
     for query, close in zip(queries, likeness or [{}] * len(queries), strict=True):
         ranked = index.fuse(query, close)

@@ -3,24 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from research.messages import msg
 from research.reading.tables.cells import type_table
-from research.reading.tables.grids import Grid, Row
+from research.reading.tables.grids import Folded, Grid, Row
+from research.reading.tables.groups import ends_in_total
+from research.reading.tables.packing import Room, type_folded
 from research.reading.tables.splitting import split_tables
 from research.reading.text import one_line
 from research.reading.types import Content, Table
-
-# About as many as fit into the sandbox's memory. Keeping more would cost a worker gigabytes, and to no end.
-MAX_CELLS = 800_000
-
-
-def too_many_cells(name: str) -> str:
-    return msg(
-        "In %(name)s, a table can be quoted but not calculated with, since it passes the limit of %(limit)s "
-        "cells a file. Keep only the rows and columns that you need.",
-        name=name,
-        limit=f"{MAX_CELLS:,}",
-    )
 
 
 class Builder:
@@ -30,7 +19,7 @@ class Builder:
         self.tables: list[Table] = []
         self.names: Counter[str] = Counter()
         self.warnings: list[str] = []
-        self.cells = 0
+        self.room = Room()
 
     def add(self, text: str, prefix: str = "") -> None:
         if line := one_line(text):
@@ -42,14 +31,16 @@ class Builder:
             self.keep_table(grid, name)
 
     def keep_table(self, grid: Grid, name: str = "", *, comma_separated: bool = False) -> None:
-        rows = len(grid.records())
-        if rows <= (0 if any(grid.heads) else 1):
+        records = grid.records()
+        if len(records) <= (0 if any(grid.heads) else 1):
             return
-        if (cells := self.cells + rows * len(grid.heads)) <= MAX_CELLS:
-            self.cells = cells
-            self.tables.append(type_table(self.unused(name or self.name), grid, comma_separated))
-        elif (warning := too_many_cells(name or self.name)) not in self.warnings:
-            self.warnings.append(warning)
+        total = records.pop() if ends_in_total(records) else None
+        is_folded = any(isinstance(row[0], Folded) for row in records)
+        table = (type_folded if is_folded else type_table)(
+            self.unused(name or self.name), grid, records, comma_separated
+        )
+        table.notes += [f"Its last row, a total, is not among the rows: {grid.line(total)[:200]}"] if total else []
+        self.tables.append(self.room.fit(table))
 
     def unused(self, name: str) -> str:
         self.names[name] += 1

@@ -20,10 +20,10 @@ from research.reading.formats import (
     is_picture,
     unrecognised,
 )
-from research.reading.parsers.builder import MAX_CELLS, too_many_cells
 from research.reading.parsers.failures import as_unreadable
 from research.reading.parsers.mail import Mail
 from research.reading.parsers.office import MAX_UNPACKED_BYTES, TOO_LARGE, is_archive
+from research.reading.tables.packing import Room
 from research.reading.text import one_line
 from research.reading.types import MAX_FILE_BYTES, MAX_FILES, Content, Place, Unreadable
 
@@ -50,7 +50,8 @@ class Bundle:
         self.name, self.parse = name, parse
         self.content = Content(title="", text="")
         self.parts: list[str] = []
-        self.length = self.files = self.unpacked = self.cells = 0
+        self.length = self.files = self.unpacked = 0
+        self.room = Room()
         self.deadline = time.thread_time() + MAX_SECONDS
 
     def read(self, kind: Format, data: bytes) -> Content:
@@ -138,12 +139,7 @@ class Bundle:
         self.parts.append(heading + content.text)
         self.length = start + len(content.text) + 1
         self.content.warnings += content.warnings
-        for table in content.tables:
-            if (cells := self.cells + len(table.rows) * len(table.columns)) <= MAX_CELLS:
-                self.cells = cells
-                self.content.tables.append(table)
-            else:
-                self.content.warnings.append(too_many_cells(table.name))
+        self.content.tables += map(self.room.fit, content.tables)
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:

@@ -5,15 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import partial
 from itertools import chain, islice
 
 from research.messages import msg
 from research.reading.parsers.builder import Builder
 from research.reading.parsers.sheet_builder import SheetBuilder
-from research.reading.tables.grids import Row
+from research.reading.tables.folding import folded
 from research.reading.text import UNSPACED, clean, join_wrapped
-from research.reading.types import MAX_FILE_BYTES, Content, Unreadable
+from research.reading.types import MAX_CELLS, MAX_FILE_BYTES, Content, Unreadable
 
 SEPARATORS = "\t;|,"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
@@ -31,26 +31,32 @@ def read_csv(text: str, name: str) -> Content:
     if hint := SEPARATOR_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:
-        separator = max(SEPARATORS, key=lambda candidate: regularity(text, candidate))
+        separator = max(SEPARATORS, key=partial(regularity, text))
         # One column of numbers with decimal commas, below a head without a comma.
         if regularity(text, separator) == 0 or re.fullmatch(r"[^,\n]+(\n+-?[\d.]+(,\d+)?)+\n*", text):
             separator = "\t"
     builder = SheetBuilder(name)
-    builder.add_sheet(enumerate(split_rows(text, separator), 1), comma_separated=separator == ",")
+    rows = folded(split_rows(text, separator), is_large=has_many_cells(text, separator))
+    # Its memory is free once the rows are read.
+    del text
+    builder.add_sheet(rows, comma_separated=separator == ",")
     return builder.content()
 
 
-def split_rows(text: str, separator: str) -> Iterator[Row]:
+def has_many_cells(text: str, separator: str) -> bool:
+    return text.count(separator) + text.count("\n") > MAX_CELLS
+
+
+def split_rows(text: str, separator: str) -> Iterator[list[str]]:
+    blocks = (block[0].splitlines(keepends=True) for block in re.finditer(r"(?s).{1,100000}[^\n]*\n?", text))
     # A quotation mark that is never closed swallows all later rows, and this last one with them.
-    lines = chain((line[0] for line in re.finditer(r".+\n?|\n", text)), ["\x01"])
+    lines = chain(chain.from_iterable(blocks), ["\x01"])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    # Cells repeat, and equal ones then share their memory.
-    tidy = lru_cache(50_000)(lambda cell: " ".join(cell.split()))
     start = following = 1
     for row in reader:
         if row == ["\x01"]:
             return
-        yield list(map(tidy, row))
+        yield row
         start, following = following, reader.line_num + 1
     raise Unreadable(msg('A quotation mark (") in line %(line)s is never closed. Close or remove it.', line=start))
 

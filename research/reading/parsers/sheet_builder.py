@@ -77,5 +77,5 @@ def lines_with_scale(grid: Grid) -> list[str]:
     remarks = (plain_line(row) for row in [*grid.titles, *notes])
     if scale := next((remark for remark in remarks if len(remark) <= MAX_SCALE and SCALE.search(remark)), ""):
         for index in range(len(grid.titles), len(lines) - len(notes)):
-            lines[index] += f" | {scale}"
+            lines[index] = lines[index].replace("\n", f" | {scale}\n") + f" | {scale}"
     return lines

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from research.messages import counted, msg
 from research.reading.tables.dates import read_date
-from research.reading.tables.grids import Grid, Shown, Value, plain_line
+from research.reading.tables.grids import Grid, Row, Shown, Value, plain_line
 from research.reading.tables.groups import totals_in
 from research.reading.tables.numbers import CURRENCY, read_number
 from research.reading.types import Cell, Table
@@ -36,6 +37,7 @@ class Column:
             self.take_values()
         self.values = [cell for cell in dict.fromkeys(self.cells) if str(cell).lower() not in NO_FIGURE]
         self.kind = "text"
+        self.way: int | None = None
         self.readings: dict[Value, Readings] = {}
         self.units: set[str] = set()
         if not is_numbering and not any(isinstance(cell, str) and CODE.fullmatch(cell) for cell in self.values):
@@ -59,7 +61,7 @@ class Column:
     def try_kind(self, kind: str) -> None:
         readings, misses = {}, 0
         for cell in self.values:
-            both = self.read_number(cell) if kind == "number" else read_date(str(cell))
+            both = self.both_ways(cell, kind)
             if both != (None, None):
                 readings[cell] = both
             elif (misses := misses + 1) > len(self.values) / 2:
@@ -67,7 +69,9 @@ class Column:
         if readings:
             self.kind, self.readings = kind, readings
 
-    def read_number(self, cell: Value) -> Readings:
+    def both_ways(self, cell: Value, kind: str) -> Readings:
+        if kind == "date":
+            return read_date(str(cell))
         if not isinstance(cell, str):
             return cell, cell
         if not (number := read_number(cell)):
@@ -75,53 +79,70 @@ class Column:
         self.units |= {number.unit} - {""}
         return number.point, number.comma
 
-    def typed(self, usual: set[int], comma_separated: bool) -> list[Cell]:
+    def settle(self, usual: set[int], comma_separated: bool) -> None:
         """`usual` holds the ways of reading that the table's other columns of this kind require."""
         ways = self.possible if len(self.possible) < 2 else usual
         if self.kind == "text":
-            return self.as_text()
+            return
         if not ways and comma_separated and self.kind == "number" and "," not in "".join(map(str, self.values)):
             # Where commas separate the cells, 1.234 is how every program writes a decimal.
             ways = self.possible & {0}
+        self.way = min(ways) if len(ways) == 1 else None
+        doubtful = (cell for cell, both in self.readings.items() if both[0] != both[1] and None not in both)
         if self.kind == "number" and len(self.units) > 1:
-            return self.give_up(
-                msg("it mixes %(units)s. Give each unit a column", units=" and ".join(sorted(self.units)))
-            )
-        if len(ways) == 1:
-            return self.convert({cell: both[min(ways)] for cell, both in self.readings.items()})
-        for cell, (first, second) in self.readings.items():
-            if first != second and None not in (first, second):
-                return self.give_up(ambiguous(cell, self.kind))
-        return self.convert({cell: b if a is None else a for cell, (a, b) in self.readings.items()})
+            self.give_up(msg("it mixes %(units)s. Give each unit a column", units=" and ".join(sorted(self.units))))
+        elif self.way is None and (cell := next(doubtful, None)):
+            self.give_up(ambiguous(cell, self.kind))
+        else:
+            self.describe()
 
-    def convert(self, known: Mapping[Value, Cell]) -> list[Cell]:
-        if odd := next((cell for cell in self.values if cell not in known), None):
-            odd = str(odd)[:60]
-            if self.kind == "date":
-                self.problem = msg('has "%(odd)s" among its dates; such cells were kept as text.', odd=odd)
-            else:
-                self.problem = msg('has "%(odd)s" among its numbers; such cells were kept as text.', odd=odd)
+    def describe(self) -> None:
+        if odd := next((cell for cell in self.values if cell not in self.readings), None):
+            self.note_odd(odd)
         if DATE_HEAD.search(self.name) and all(
-            isinstance(day, int) and 20_000 < day < 60_000 for day in known.values()
+            isinstance(day, int) and 20_000 < day < 60_000 for day in map(self.read, self.readings)
         ):
             self.problem = msg(
                 'has numbers such as "%(value)s" that may be day counts. Format it as dates.', value=self.values[0]
             )
         if self.kind == "number" and self.units and (unit := min(self.units)) not in self.name:
             self.name += f" ({unit})"
-        return [
-            known[cell] if cell in known else None if str(cell).lower() in NO_FIGURE else cell for cell in self.cells
-        ]
 
-    def give_up(self, reason: str) -> list[Cell]:
-        self.problem = msg("was kept as text: %(cause)s.", cause=reason)
-        return self.as_text()
+    def note_odd(self, cell: Value) -> None:
+        odd = str(cell)[:60]
+        if self.kind == "date":
+            self.problem = msg('has "%(odd)s" among its dates; such cells were kept as text.', odd=odd)
+        else:
+            self.problem = msg('has "%(odd)s" among its numbers; such cells were kept as text.', odd=odd)
 
-    def as_text(self) -> list[Cell]:
+    def give_up(self, reason: str) -> None:
+        self.kind, self.problem = "text", msg("was kept as text: %(cause)s.", cause=reason)
+
+    def read(self, cell: Value) -> Cell:
+        """As a number or date, in the way that was settled. None if it is neither."""
+        first, second = both = self.readings.get(cell) or self.both_ways(cell, self.kind)
+        if self.way is not None:
+            return both[self.way]
+        return second if first is None else first if second in (None, first) else None
+
+    def cell(self, cell: Value) -> Cell:
+        if self.kind == "text":
+            return None if str(cell).lower() in self.missing else str(cell)
+        if (value := self.read(cell)) is not None or str(cell).lower() in NO_FIGURE:
+            return value
+        if not self.problem:
+            self.note_odd(cell)
+        return cell
+
+    def typed(self) -> list[Cell]:
+        known = {cell: self.cell(cell) for cell in dict.fromkeys(self.cells)}
+        return [known[cell] for cell in self.cells]
+
+    @cached_property
+    def missing(self) -> set[str]:
         # Among two-letter codes, NA is Namibia or North America.
         codes = self.values and all(re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM", str(cell)) for cell in self.values)
-        missing = MISSING - {"na"} if codes else MISSING
-        return [None if str(cell).lower() in missing else str(cell) for cell in self.cells]
+        return MISSING - {"na"} if codes else MISSING
 
 
 def unit_of(cell: Value) -> str | None:
@@ -138,11 +159,21 @@ def ambiguous(cell: Value, kind: str) -> str:
     )
 
 
-def type_table(name: str, grid: Grid, comma_separated: bool) -> Table:
-    records = grid.records()
+def type_table(name: str, grid: Grid, records: list[Row], comma_separated: bool) -> Table:
     columns = [Column(*pair) for pair in zip(column_names(grid.heads), zip(*records, strict=True), strict=True)]
+    settle(columns, comma_separated)
+    units = (column.shown_units for column in columns if column.shown_units)
+    rows = [list(row) for row in zip(*(column.typed() for column in columns), *units, strict=True)]
+    return as_table(name, grid, columns, rows, totals_in(rows))
+
+
+def settle(columns: list[Column], comma_separated: bool) -> None:
     usual = {kind: usual_ways(columns, kind) for kind in ("number", "date", "text")}
-    cells = [column.typed(usual[column.kind], comma_separated) for column in columns]
+    for column in columns:
+        column.settle(usual[column.kind], comma_separated)
+
+
+def as_table(name: str, grid: Grid, columns: list[Column], rows: list[list[Cell]], totals: list[str]) -> Table:
     warnings = [
         msg('In %(name)s, the column "%(column)s" %(problem)s', name=name, column=column.name, problem=column.problem)
         for column in columns
@@ -150,8 +181,7 @@ def type_table(name: str, grid: Grid, comma_separated: bool) -> Table:
     ]
     mixed = [column for column in columns if column.shown_units]
     names = [column.name for column in columns] + [f"{column.name} (unit)" for column in mixed]
-    rows = [list(row) for row in zip(*cells, *(column.shown_units for column in mixed), strict=True)]
-    if totals := totals_in(rows):
+    if totals:
         warnings.append(
             counted(
                 "In %(name)s, the row %(labels)s is a total; leave it out of sums and averages.",
@@ -169,11 +199,11 @@ def usual_ways(columns: list[Column], kind: str) -> set[int]:
     return {min(column.possible) for column in columns if column.kind == kind and len(column.possible) == 1}
 
 
-def column_names(heads: list[str]) -> list[str]:
+def column_names(heads: list[str], alike: Callable[[str], str] = str) -> list[str]:
     seen: Counter[str] = Counter()
     names = []
     for number, head in enumerate(heads, 1):
         name = head or f"Column {number}"
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        seen[alike(name)] += 1
+        names.append(name if (count := seen[alike(name)]) == 1 else f"{name} ({count})")
     return names

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from research.messages import msg
 from research.reading.tables.dates import read_date
-from research.reading.types import Unreadable
+from research.reading.types import JOINT, Unreadable
 
 # Spreadsheets know their numbers; every other format gives text. An empty cell is "".
 Value = str | int | float
@@ -49,6 +49,31 @@ class Shown(str):
         return shown
 
 
+class Folded(str):
+    """A column's cells in many rows (see folding.py). To whoever looks for heads, it is the first that is filled."""
+
+    joined: str
+    length: int
+
+    def __new__(cls, joined: str) -> "Folded":
+        folded = super().__new__(cls, joined.lstrip(JOINT).partition(JOINT)[0])
+        folded.joined, folded.length = joined, joined.count(JOINT) + 1
+        return folded
+
+    def cells(self) -> list[str]:
+        return self.joined.split(JOINT)
+
+
+def columns_in(row: Row) -> list[list[str]]:
+    """Of a folded row, which may have been padded to its table's width."""
+    assert isinstance(row[0], Folded)
+    return [cell.cells() if isinstance(cell, Folded) else [""] * row[0].length for cell in row]
+
+
+def unfolded(row: Row) -> Iterator[Row]:
+    return map(list, zip(*columns_in(row), strict=True))
+
+
 @dataclass
 class Grid:
     titles: list[Row]
@@ -74,10 +99,20 @@ class Grid:
         return not used.issuperset(filter(None, self.heads))
 
     def line(self, row: Row) -> str:
+        if isinstance(row[0], Folded):
+            return self.folded_lines(columns_in(row))
         if not self.heads or is_banner(row) or (len(row) > 2 and is_remark(row)):
             return plain_line(row)
         cells = zip(self.heads, row, strict=True)
         return " | ".join(f"{head}: {cell}" if head else str(cell) for head, cell in cells if cell != "")
+
+    def folded_lines(self, columns: list[list[str]]) -> str:
+        labels = [f"{head}: " if head else "" for head in self.heads]
+        if all(map(all, columns)):
+            form = " | ".join(label.replace("%", "%%") + "%s" for label in labels)
+            return "\n".join(map(form.__mod__, zip(*columns, strict=True)))
+        cells = ([cell and label + cell for cell in column] for label, column in zip(labels, columns, strict=True))
+        return "\n".join(" | ".join(filter(None, row)) for row in zip(*cells, strict=True))
 
     def notes(self) -> list[Row]:
         """Remarks below the table, such as its source."""
@@ -91,6 +126,8 @@ class Grid:
 
 
 def plain_line(row: Row) -> str:
+    if row and isinstance(row[0], Folded):
+        return "\n".join(map(plain_line, unfolded(row)))
     cells = (cell for left, cell in pairwise(["", *row]) if not (isinstance(cell, Merged) and cell == left))
     return " | ".join(str(cell) for cell in cells if cell != "")
 
@@ -111,7 +148,8 @@ def is_banner(row: Row) -> bool:
 
 
 def is_remark(row: Row) -> bool:
-    return len(row) > 1 and row[1] == "" and row[0] != "" and filled(row) == 1 and not is_figure(row[0])
+    is_alone = len(row) > 1 and row[1] == "" and row[0] != "" and filled(row) == 1
+    return is_alone and not is_figure(row[0]) and not isinstance(row[0], Folded)
 
 
 def is_labels(row: Row) -> bool:

@@ -3,17 +3,23 @@
 import math
 import re
 
-from research.reading.tables.grids import Grid, Row, is_figure
-from research.reading.types import Cell
+from research.reading.tables.grids import Folded, Grid, Row, is_figure
+from research.reading.types import JOINT, Cell
 
 WORDS = r"(grand |sub-? ?)?totals?|sum|(zwischen|gesamt)?summe|gesamt(ergebnis)?|insgesamt|ergebnis|合计|总计|小计|汇总"
 TOTAL = re.compile(rf"({WORDS})[:：]?", re.I)
 SUBTOTAL = re.compile(rf"^({WORDS})\b|(\b|(?<![a-z]))({WORDS})[:：]?$", re.I)
+# Each of those words has one of these, which are far quicker to look for.
+STEMS = ("total", "sum", "gesamt", "ergebnis", "计", "汇总")
 MAX_LEVELS = 3
+# In a shorter table, such as a balance sheet, the total is a figure that one calculates with.
+LONG_TABLE = 200
 
 
 def fill_groups(grid: Grid) -> None:
     """Where only a group's first row names it, each of its rows gets the name."""
+    if any(isinstance(row[0], Folded) for row in grid.body):
+        return
     for column in range(min(MAX_LEVELS, len(grid.heads) - 2)):
         if not is_grouped(grid.body, column):
             return
@@ -43,6 +49,24 @@ def is_named(cells: Row) -> bool:
 
 def is_total(cell: object) -> bool:
     return isinstance(cell, str) and bool(TOTAL.fullmatch(cell))
+
+
+def total_labels(joined: str) -> list[str]:
+    """Those of a column's cells that may name a total."""
+    lowered = joined.lower()
+    if not any(stem in lowered for stem in STEMS):
+        return []
+    return list(filter(SUBTOTAL.search, dict.fromkeys(joined.split(JOINT))))
+
+
+def ends_in_total(records: list[Row]) -> bool:
+    """Whether a long table's last row is its only total. That is no record, and would double every sum."""
+    places = [place for place, cell in enumerate(records[-1][:MAX_LEVELS]) if is_total(cell)]
+    if not places or len(records) <= LONG_TABLE or isinstance(records[-1][0], Folded):
+        return False
+    above = (row[places[0]] for row in records[:-1])
+    cells = JOINT.join(cell.joined if isinstance(cell, Folded) else str(cell) for cell in above)
+    return not any(map(is_total, total_labels(cells)))
 
 
 def totals_in(rows: list[list[Cell]]) -> list[str]:

@@ -19,7 +19,7 @@ from research.reading.originals import page_picture
 from research.reading.turns import reading_for
 from research.reading.types import Content, Unreadable
 from research.report.places import part_at, worded
-from research.runs.audience import audience_of, content_for, originals_for
+from research.runs.audience import audience_of, content_for, is_excerpts, originals_for
 from research.web import access
 from research.web.views.parameters import whole_number
 
@@ -34,7 +34,7 @@ def stored_page(request: HttpRequest, query_id: UUID, key: str) -> HttpResponse:
     source, content, originals = opened(request, query_id, key)
     start = min(whole_number(request, "start"), len(content.text))
     end = min(max(whole_number(request, "end"), start), start + REACH)
-    if content.text != (source.content or {}).get("text"):
+    if is_excerpts(audience_of(request.user.pk, source.query), source):
         # The address names a place in the whole text, of which these are excerpts.
         start = end = 0
     first, last = max(0, start - REACH), min(len(content.text), end + REACH)

@@ -1,0 +1,77 @@
+"""Of a million table rows, those worth ranking. Looking for a word costs a fraction of finding all a text's terms."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from heapq import nlargest
+from itertools import pairwise
+
+from research.evidence.passages import is_row
+from research.evidence.sources import Passage
+from research.text.quantities.dates import month_name
+from research.text.words import fold, terms
+
+# In passages: with more rows than the first, so many as the second are kept for each query.
+MANY, KEPT = 10_000, 500
+
+
+def narrowed(passages: Sequence[Passage], queries: Sequence[str], language: str) -> Sequence[Passage]:
+    """In order. All prose stays, and the beginning of each source."""
+    if len(passages) <= MANY:
+        return passages
+    rows = [place for place, one in enumerate(passages) if one.start and is_row(one.text)]
+    if len(rows) <= MANY:
+        return passages
+    wanted = [dict(tests_for(query, language)) for query in queries]
+    tests = {key: test for own in wanted for key, test in own.items()}
+    holders: dict[str, list[int]] = {key: [] for key in tests}
+    for place in rows:
+        text = fold(passages[place].text)
+        for key, test in tests.items():
+            if test(text):
+                holders[key].append(place)
+    dropped = set(rows)
+    for own in wanted:
+        scores = [0.0] * len(passages)
+        for found in filter(None, map(holders.get, own)):
+            rarity = math.log(1 + len(rows) / len(found))
+            for place in found:
+                scores[place] += rarity
+        dropped.difference_update(nlargest(KEPT, rows, key=scores.__getitem__))
+    return [passage for place, passage in enumerate(passages) if place not in dropped]
+
+
+def tests_for(query: str, language: str) -> Iterator[tuple[str, Callable[[str], object]]]:
+    """Each finds a term as folded text may spell it."""
+    asked = terms(query, language)
+    months = {term: number for number in range(1, 13) for term in terms(month_name(number, language), language)}
+    for term in asked:
+        if term[0].isdigit() and term.replace(".", "").isdigit():
+            yield term, number_test(term)
+        elif term in months:
+            yield term, any_of(term, f"-{months[term]:02}-", f".{months[term]:02}.")
+        else:
+            # A stem may end in a letter that the word lacks: "citi" of "city".
+            yield term, any_of(term[:-1] if len(term) > 3 and term.endswith("i") else term)
+    for pair in pairwise(asked):
+        for day, month in (pair, pair[::-1]):
+            if day.isdecimal() and month in months:
+                first, second = f"{months[month]:02}", day.zfill(2)
+                yield f"{day} {month}", any_of(f"-{first}-{second}", f"{second}.{first}.")
+    for word in query.split():
+        if re.search(r"\d", word) and (written := fold(word).strip("\"'()?!.,:;")) not in asked:
+            yield written, any_of(written)
+
+
+def any_of(*spellings: str) -> Callable[[str], object]:
+    first, *others = spellings
+    return (lambda text: any(one in text for one in spellings)) if others else (lambda text: first in text)
+
+
+def number_test(number: str) -> Callable[[str], object]:
+    """With or without thousands separators, and not as a part of a longer number."""
+    whole, point, decimals = number.partition(".")
+    grouped = "[,.']?".join(re.findall(r"\d{1,3}(?=(?:\d{3})*$)", whole))
+    pattern = re.compile(rf"(?<!\d){grouped}{'[.,]' * bool(point)}{decimals}(?!\d)")
+    end = whole[-3:]
+    return lambda text: end in text and pattern.search(text)

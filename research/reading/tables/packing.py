@@ -1,0 +1,182 @@
+"""Large tables, kept by column and compressed. Their cells are typed by the rules of `cells.py`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby, islice
+from typing import cast
+
+from research.reading.squeezing import squeezed
+from research.reading.tables.cells import MISSING, NO_FIGURE, Column, as_table, column_names, settle
+from research.reading.tables.grids import Folded, Grid, Row
+from research.reading.tables.groups import MAX_LEVELS, is_total, total_labels, totals_in
+from research.reading.types import JOINT, MAX_CELLS, Cell, PackedColumn, Table
+
+PART_ROWS = 20_000
+# A column's kind is told from about so many of its cells, and from one of each shape.
+SAMPLE = 10_000
+MOST_VALUES = 51
+# A shape is a cell with 1 for each digit, but for a leading zero: 0815 is a code, and 0.125 has no thousands.
+BLUR = bytes.maketrans(b"023456789\x02", b"1111111110")
+# By way of reading: what makes a number plain, such as -1234.5 of (1.234,5 €).
+PLAIN = [
+    (bytes.maketrans(b"(" + mark, b"-."), bytes(set(range(256)) - set(b"0123456789-(" + mark + JOINT.encode())))
+    for mark in (b".", b",")
+]
+
+
+@dataclass
+class Part:
+    """Some cells of a column, joined: those that are numbers, and those that are text. Either may be "" for none."""
+
+    numbers: str = ""
+    texts: str = ""
+
+    @classmethod
+    def of(cls, cells: Sequence[Cell]) -> "Part":
+        if set(map(type, cells)) == {str}:
+            return cls(texts=JOINT.join(cast(Sequence[str], cells)))
+        numbers = ["" if cell is None or isinstance(cell, str) else str(cell) for cell in cells]
+        texts = [cell if isinstance(cell, str) else "" for cell in cells]
+        return cls(*(JOINT.join(own) if any(own) else "" for own in (numbers, texts)))
+
+
+class Packer:
+    def __init__(self) -> None:
+        self.numbers, self.texts = PackedColumn(kind="integer"), PackedColumn(kind="text")
+
+    def add(self, part: Part, rows: int) -> None:
+        for column, joined in ((self.numbers, part.numbers), (self.texts, part.texts)):
+            column.parts.append(squeezed(joined or JOINT * (rows - 1)))
+            cells = joined.split(JOINT) if joined else []
+            column.empty += cells.count("") if joined else rows
+            if len(column.values) < MOST_VALUES:
+                column.values = list(islice(filter(None, dict.fromkeys([*column.values, *cells])), MOST_VALUES))
+            column.last = next(filter(None, reversed(cells)), column.last)
+        blurred = part.numbers.encode().translate(BLUR)
+        if b"." in blurred or b"e" in blurred or b"1" * 19 in blurred:
+            self.numbers.kind = "decimal"
+
+    def columns(self, name: str) -> dict[str, PackedColumn]:
+        """A column has one type, so the words among its numbers get their own."""
+        if not self.numbers.values:
+            return {name: self.texts}
+        return {name: self.numbers} | ({f"{name} (text)": self.texts} if self.texts.values else {})
+
+
+class Room:
+    """For one file's cells as rows."""
+
+    def __init__(self) -> None:
+        self.left = MAX_CELLS
+
+    def fit(self, table: Table) -> Table:
+        if (cells := len(table.rows) * len(table.columns)) > self.left:
+            return packed(table)
+        self.left -= cells
+        return table
+
+
+def packed(table: Table) -> Table:
+    if table.packed:
+        return table
+    packers = [Packer() for _ in table.columns]
+    for start in range(0, len(table.rows), PART_ROWS):
+        for packer, cells in zip(packers, zip(*table.rows[start : start + PART_ROWS], strict=True), strict=True):
+            packer.add(Part.of(cells), len(cells))
+    return with_columns(table, packers, len(table.rows))
+
+
+def with_columns(table: Table, packers: list[Packer], length: int) -> Table:
+    pairs = [pair for name, packer in zip(table.columns, packers, strict=True) for pair in packer.columns(name).items()]
+    # To SQL, "ID" and "id" are one name.
+    names, columns = column_names([name for name, _ in pairs], str.lower), [column for _, column in pairs]
+    return table.model_copy(update={"columns": names, "rows": [], "packed": columns, "packed_rows": length})
+
+
+def type_folded(name: str, grid: Grid, records: list[Row], comma_separated: bool) -> Table:
+    parts = list(parts_of(records))
+    lengths = [part[0].count(JOINT) + 1 for part in parts]
+    columns = [
+        Column(head, sample_of([part[place] for part in parts], sum(lengths)))
+        for place, head in enumerate(column_names(grid.heads))
+    ]
+    settle(columns, comma_separated)
+    typists, packers = [Typist(column) for column in columns], [Packer() for _ in columns]
+    totals: list[str] = []
+    seen: set[str] = set()
+    for part, length in zip(parts, lengths, strict=True):
+        typed = [typist.part(joined) for typist, joined in zip(typists, part, strict=True)]
+        for packer, own in zip(packers, typed, strict=True):
+            packer.add(own, length)
+        labels = [label for own in typed[:MAX_LEVELS] for label in total_labels(own.texts) if label not in seen]
+        if labels:
+            seen.update(labels)
+            cells = (map(typist.cell, joined.split(JOINT)) for typist, joined in zip(typists, part, strict=True))
+            totals += [*filter(is_total, labels), *totals_in([list(row) for row in zip(*cells, strict=True)])]
+    table = as_table(name, grid, columns, [], list(dict.fromkeys(label.rstrip(":") for label in totals)))
+    return with_columns(table, packers, sum(lengths))
+
+
+def parts_of(records: list[Row]) -> Iterator[list[str]]:
+    """The cells of each column, joined, for about `PART_ROWS` rows at a time."""
+    count = 0
+
+    def part_number(row: Row) -> int:
+        nonlocal count
+        count += row[0].length if isinstance(row[0], Folded) else 1
+        return count // PART_ROWS
+
+    for _, rows in groupby(records, part_number):
+        yield [JOINT.join(column) for column in zip(*map(joined_cells, rows), strict=True)]
+
+
+def joined_cells(row: Row) -> list[str]:
+    padding = JOINT * (row[0].length - 1) if isinstance(row[0], Folded) else ""
+    return [cell.joined if isinstance(cell, Folded) else str(cell) + padding for cell in row]
+
+
+def shapes_in(joined: str) -> list[str]:
+    marked = (JOINT + joined).replace(JOINT + "0", JOINT + "\x02").replace("-0", "-\x02")
+    return marked[1:].encode().translate(BLUR).decode().split(JOINT)
+
+
+def sample_of(parts: list[str], length: int) -> list[str]:
+    """One odd cell among a million can decide how all are read, so each shape is there."""
+    sample, by_shape = list[str](), dict[str, str]()
+    for joined in parts:
+        cells = joined.split(JOINT)
+        sample += cells[:: length // SAMPLE + 1]
+        if len(by_shape) < SAMPLE and not by_shape.keys() >= set(shapes := shapes_in(joined)):
+            by_shape.update(zip(shapes, cells, strict=True))
+    return [*sample, *by_shape.values()]
+
+
+class Typist:
+    """Reads all of a column in the way that its sample settled."""
+
+    def __init__(self, column: Column) -> None:
+        self.column = column
+        self.cell: Callable[[str], Cell] = lru_cache(SAMPLE)(column.cell)
+
+    def part(self, joined: str) -> Part:
+        if self.column.kind == "text" and (MISSING - {""}).isdisjoint(joined.lower().split(JOINT)):
+            return Part(texts=joined)
+        if self.column.kind == "number" and all(map(self.is_plain, set(shapes_in(joined)))):
+            return Part(numbers=self.plain(joined))
+        cells = joined.split(JOINT)
+        known = {cell: self.cell(cell) for cell in dict.fromkeys(cells)}
+        return Part.of(list(map(known.__getitem__, cells)))
+
+    def plain(self, joined: str) -> str:
+        return joined.encode().translate(*PLAIN[self.column.way or 0]).decode()
+
+    def is_plain(self, shape: str) -> bool:
+        """Whether dropping signs and separators gives what reading each such cell would."""
+        plain = self.plain(shape)
+        if shape.lower() in NO_FIGURE:
+            return not plain
+        try:
+            return float(plain) == self.column.read(shape)
+        except ValueError:
+            return False
