@@ -132,7 +132,7 @@ def attempt(arguments):
         while command.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(one.memory_info().rss for one in [command, *command.children(recursive=True)]))
-            time.sleep(0.05)
+            time.sleep(0.1)
         output.seek(0)
         return command.returncode, " ".join(output.read().split()), sum(os.times()[2:4]) - before, peak
 

@@ -97,7 +97,7 @@ def test_a_long_text_is_stored_compressed_and_comes_back_whole(monkeypatch):
 @pytest.mark.parametrize(
     ("question", "row"),
     [
-        ("What was the fee of order 13?", "Order: 13 "),
+        ("What was the fee of order 30?", "Order: 30 "),
         ("Who paid 12,500?", "Zug"),
         ("Which fee is of 3 May 2024?", "Sion"),
     ],
@@ -107,7 +107,7 @@ def test_any_row_of_a_long_table_is_found(question, row, monkeypatch):
     monkeypatch.setattr("research.evidence.retrieval.narrowing.MANY", 5)
     monkeypatch.setattr("research.evidence.retrieval.narrowing.KEPT", 2)
     odd = {"_9": "1009,Biel,1,2024-01-01", "_101": "1,Zug,12500,2024-01-01", "_201": "2,Sion,1,2024-05-03"}
-    text = table("{n}130,{town},7,2024-01-{day:02}", "Order,Town,Fee,Day", _231="13,Biel,8,2024-01-01", **odd)
+    text = table("{n}130,{town},7,2024-01-{day:02}", "Order,Town,Fee,Day", _231="30,Biel,8,2024-01-01", **odd)
     source = Source(key="file", kind="file", title="fees.csv", content=read_csv(text, "fees.csv"))
 
     passages = cut(source, "en")

@@ -62,7 +62,8 @@ def total_labels(joined: str) -> list[str]:
 def ends_in_total(records: list[Row]) -> bool:
     """Whether a long table's last row is its only total. That is no record, and would double every sum."""
     places = [place for place, cell in enumerate(records[-1][:MAX_LEVELS]) if is_total(cell)]
-    if not places or len(records) <= LONG_TABLE or isinstance(records[-1][0], Folded):
+    length = sum(row[0].length if isinstance(row[0], Folded) else 1 for row in records) if places else 0
+    if length <= LONG_TABLE or isinstance(records[-1][0], Folded):
         return False
     above = (row[places[0]] for row in records[:-1])
     cells = JOINT.join(cell.joined if isinstance(cell, Folded) else str(cell) for cell in above)

@@ -133,6 +133,10 @@ def is_fact_box(table: anydoc.Table) -> bool:
     if any(block.table for cell in found for block in cell.blocks) or is_bold(found[1]):
         return False
     first, *values = ("".join(piece.text or "" for piece in pieces(cell)) for cell in found[1::2])
+    # A pair such as "Plan A" and "Plan B" are heads.
+    name = "".join(piece.text or "" for piece in pieces(found[0]))
+    if " " in first and first.split()[:-1] == name.split()[:-1]:
+        return False
     has_heads = VALUE_HEAD.search(first) or 2 * sum(map(is_figure, values)) > len(values) or len(values) > MAX_FACTS
     return bool(first) and (not has_heads or (is_bold(found[0]) and is_bold(found[2])))
 
