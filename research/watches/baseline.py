@@ -10,7 +10,7 @@ from research.runs.results import stored_report
 
 
 def baseline_of(watch: Watch, besides: Query | None = None) -> Query:
-    return watch.with_changes().exclude(pk=besides and besides.pk).first() or watch.query
+    return watch.with_changes().exclude(pk__in=[besides.pk] if besides else []).first() or watch.query
 
 
 def watched_for(rerun: Query) -> Watched | None:

@@ -15,12 +15,13 @@ from research.evidence.sources import digest_in
 from research.library.changes import files_now
 from research.messages import counted, msg
 from research.models import Image, Job, Loan, Notification, Query, Watch
+from research.models.operation import COMMAND_LINE_OWNER
 from research.refusals import Refused, WrongState
 from research.runs import control
 from research.runs.follow_ups import repeating
 from research.runs.loans import is_withheld
 from research.runs.results import stored_report
-from research.runs.submit import COMMAND_LINE_OWNER, submit
+from research.runs.submit import submit
 from research.runs.telling import tell
 from research.runs.watched import left_this_month, note_failure, note_success, pause
 from research.usage.spending import still_needed
