@@ -151,3 +151,9 @@ async def test_repeated_heads_count_towards_the_limit_on_text(monkeypatch):
     monkeypatch.setattr("research.reading.parse.MAX_CHARACTERS", len(PLAIN))
     with pytest.raises(Unreadable, match="longer than the limit"):
         await read_file("sales.csv", PLAIN.encode())
+
+
+def test_december_is_read_by_its_name_and_a_row_of_units_may_begin_with_a_dash():
+    (table,) = read_csv("Day,Fee\n-,$\n12 Dec 2024,1\n3 Dezember 2024,2\n4 de diciembre de 2024,3\n", "fees.csv").tables
+    assert table.columns == ["Day", "Fee ($)"]
+    assert table.rows == [["2024-12-12", 1], ["2024-12-03", 2], ["2024-12-04", 3]]

@@ -29,7 +29,7 @@ YEAR, WEEKDAY = r"(?P<y>\d{4}|\d\d)", r"(?:[^\W\d]+\.?,? )?"
 NUMERIC = re.compile(rf"(?P<d>\d\d?)(?P<mark>[./-]) ?(?P<m>\d\d?)(?P=mark) ?{YEAR}(?!\d)")
 SPELLINGS = [
     re.compile(r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?)(?!\d)(?: ?日)?"),
-    re.compile(rf"{WEEKDAY}(?P<d>\d\d?)(?:st|nd|rd|th|\.| de)?[ /-]?(?P<m>[^\W\d]+)(?:\.|,| de)?[ /-]?{YEAR}(?!\d)"),
+    re.compile(rf"{WEEKDAY}(?P<d>\d\d?)(?:st|nd|rd|th|\.| de\b)?[ /-]?(?P<m>[^\W\d]+)(?:\.|,| de)?[ /-]?{YEAR}(?!\d)"),
     re.compile(rf"{WEEKDAY}(?P<m>[^\W\d]+)\.?[ -](?P<d>\d\d?)(?:st|nd|rd|th)?,?[ -](?P<y>\d{{4}})(?!\d)"),
     NUMERIC,
 ]

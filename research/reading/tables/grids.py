@@ -29,7 +29,7 @@ VALUE_HEAD = re.compile(
     r"|meaning|definition|wert|betrag|valeur|valor)\b|值|内容|说明|金额",
     re.I,
 )
-UNIT_LABELS = {"", "unit", "units", "einheit", "unité", "unidad", "单位"}
+UNIT_LABELS = {"", "-", "unit", "units", "einheit", "unité", "unidad", "单位"}
 MAX_FACTS = 40
 
 
