@@ -189,13 +189,13 @@ class Calls:
     async def say_if_unpriced(self, role: Role) -> None:
         from research.llm.prices import cost_of
 
-        model = await self.models.model_for(role)
-        endpoint = self.settings
-        cost = cost_of(model, endpoint.base_url, 1, 1, hosted=not endpoint.local)
         is_capped = self.budget.ceilings.cost_usd != self.task.depth.ceilings.cost_usd
+        if self.settings.local or not is_capped:
+            return
+        model = await self.models.model_for(role)
         unpriced = msg(
             "The price of “%(model)s” is unknown, so the ceiling on cost cannot hold. Set RESEARCH_MAX_TOKENS.",
             model=model,
         )
-        if cost is None and is_capped and not endpoint.local and unpriced not in self.notices:
+        if cost_of(model, self.settings.base_url, 1, 1, hosted=True) is None and unpriced not in self.notices:
             self.notices.append(unpriced)

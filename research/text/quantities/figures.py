@@ -29,7 +29,7 @@ HEDGE_BEFORE = re.compile(
 )
 # A table's head gives the scale of all its figures: "in millions", "(USD bn)", "单位：万元".
 HEAD_SCALES = {
-    re.compile(rf"(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur|dollars)? ?|单位[:：] ?)(?:{names})(?![a-z])"): scale
+    re.compile(rf"(?=[i(,单])(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur|dollars)? ?|单位[:：] ?)(?:{names})(?![a-z])"): scale
     for names, scale in {
         "thousands|tsd|['’]000|千(?=元|美元)": 1e3,
         "万(?=[元美人吨辆台)])": 1e4,

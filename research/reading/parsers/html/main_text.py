@@ -31,7 +31,8 @@ POINTER = re.compile(
 APPEAL = re.compile(
     r"\b(follow [\w @]{1,30} on|subscribe|sign up|join our|newsletter|click(ing)? here|reached at)\b", re.I
 )
-MARK = re.compile("⟬([0-9]+)⟭")
+# In ASCII, since one wider character makes all work on its text slower.
+MARK = re.compile(r"\^([0-9]+)`")
 FURNITURE_TAGS = {"nav", "aside", "footer", "dialog", "textarea"}
 FURNITURE_ROLES = {"navigation", "complementary", "contentinfo", "banner", "dialog", "search", "menu", "toolbar"}
 FURNITURE = re.compile(
@@ -83,14 +84,15 @@ def main_lines(tree: Any, lines: list[Line], url: str, declared_types: str) -> l
 
 
 def marked_by_trafilatura(tree: Any, lines: list[Line]) -> list[Line]:
+    unmarked = []
     for number, line in enumerate(lines):
         _, element, side = max(line.pieces, key=lambda piece: len(piece[0].strip()))
-        setattr(element, side, f"{(getattr(element, side) or '').replace('⟬', '')}⟬{number}⟭")
+        unmarked.append((element, side, text := getattr(element, side)))
+        setattr(element, side, f"{(text or '').replace('`', '~')}^{number}`")
     document: Any = trafilatura.bare_extraction(tree, options=extractor())
     numbers = set(MARK.findall("".join(document.body.itertext()))) if document else set()
-    for line in lines:
-        for text, element, side in line.pieces:
-            setattr(element, side, text)
+    for element, side, text in reversed(unmarked):
+        setattr(element, side, text)
     return [line for number, line in enumerate(lines) if str(number) in numbers]
 
 
