@@ -72,7 +72,7 @@ def _stands_alone(wanted: str, sentence: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return "".join(f"{token.casefold()} " for token in tokens(text))
+    return " ".join([*tokens(text), ""]).casefold()
 
 
 def _letters(text: str) -> str:

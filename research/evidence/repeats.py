@@ -1,6 +1,7 @@
 """Whether one text only says again what another says. One word can reverse a sentence, so in doubt it does not."""
 
 from functools import lru_cache
+from itertools import filterfalse
 
 from research.text.assertions import DENIAL, NEGATION, QUALIFIER, tokens
 
@@ -27,5 +28,5 @@ def is_variant(one: str, other: str) -> bool:
 @lru_cache(maxsize=1024)
 def wording(text: str) -> str:
     """Its words and signs, each between spaces. Only an opening capital is dropped, since mW is not MW."""
-    words = (word.lower() if word[1:].islower() or word == "A" else word for word in tokens(text))
-    return "".join(f" {word}" for word in words if word not in _ARTICLES) + " "
+    words = [word.lower() if word[1:].islower() or word == "A" else word for word in tokens(text)]
+    return " ".join(["", *filterfalse(_ARTICLES.__contains__, words), ""])

@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any
 
+from pydantic_core import from_json
+
 from research.llm.faults import Fault, Kind, fault_from
 from research.llm.reasoning import without_reasoning
 from research.llm.tokens import estimate_tokens
@@ -170,7 +172,11 @@ async def drain(rest: AsyncIterator[bytes]) -> None:
 
 def decode(data: bytes) -> Any:
     """JSON if it is, or else the text."""
-    text = data.decode(errors="replace")
+    try:
+        return from_json(data)
+    except ValueError:
+        # It is called for every token, and the quick parser refuses broken UTF-8 and half of an emoji.
+        text = data.decode(errors="replace")
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

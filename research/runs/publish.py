@@ -9,8 +9,9 @@ from django.utils import timezone
 from research import models
 from research.evidence.sources import Source
 from research.flow.run import Run
-from research.publishing.formats.html import render_html
-from research.publishing.formats.markdown import render_markdown
+from research.publishing.formats.html import article, stored_image
+from research.publishing.formats.markdown import Writer
+from research.publishing.layout import lay_out
 from research.report.grids import grid_of
 from research.report.report import Report
 from research.runs import loans
@@ -21,11 +22,12 @@ UNCITED_KEPT, UNCITED_CHARACTERS = timedelta(days=30), 2_000_000
 
 def render(report: Report, note: str = "") -> models.Report:
     """An unsaved version. Rendering is slow enough to keep out of a transaction."""
+    document = lay_out(report)
     return models.Report(
         title=report.title,
         data=report.model_dump(mode="json", round_trip=True),
-        markdown=render_markdown(report),
-        html=render_html(report),
+        markdown=Writer(None).write(document),
+        html=article(document, stored_image),
         note=note,
     )
 

@@ -10,8 +10,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from django.db import Error, connection
-from django.db.models import Manager, QuerySet
-from django.db.models.functions import Now
+from django.db.models import Manager
+from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.conf import Conf
 from django_q.models import OrmQ
@@ -21,14 +21,11 @@ from django_q.queues import Queue
 from django_q.worker import worker
 
 from research.db.database import patiently
-from research.db.statements import prepared
+from research.db.statements import rows
 from research.workers import processes
 
-
-@prepared
-def first_task(cluster: str) -> QuerySet[Any, Any]:
-    tasks: QuerySet[Any, Any] = OrmQ.objects.filter(key=cluster, lock__lt=Now()).values_list("pk")[:1]
-    return tasks
+# Asked twenty times a second, before django-q2's own and slower query.
+FIRST_TASK = 'SELECT id FROM django_q_ormq WHERE "key" = %s AND "lock" < %s LIMIT 1'
 
 
 class Broker(ORM):  # type: ignore[misc]
@@ -41,7 +38,7 @@ class Broker(ORM):  # type: ignore[misc]
 
     def dequeue(self) -> object:
         try:
-            if first_task(self.list_key):
+            if rows(FIRST_TASK, [self.list_key, connection.ops.adapt_datetimefield_value(timezone.now())]):
                 return super().dequeue()
             time.sleep(Conf.POLL)
             return None

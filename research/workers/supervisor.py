@@ -144,13 +144,17 @@ class Supervisor:
 
 def warm_up() -> None:
     """Loads once what every run needs. Forked workers then share that memory, and start a run at once."""
+    from research.agents.common import prompting
+    from research.evidence.scoring import site_kind
     from research.llm import client
     from research.reading import pages
     from research.text.languages import detect
 
     client.warm_up()
     pages.warm_up()
+    prompting.warm_up()
     detect("Loads the model.")
+    site_kind("https://example.org/", "Loads the list of suffixes.")
     import_module("research.search.searcher")
     for work in (WORK_BY_KIND | CHORES).values():
         pkgutil.resolve_name(work)

@@ -186,6 +186,14 @@ def templates(task: str) -> tuple[Template, Template]:
     return environment.from_string(system), environment.from_string(user)
 
 
+def warm_up() -> None:
+    for name in LOADER.list_templates():
+        if name.startswith("_"):
+            environment.get_template(name)
+        else:
+            templates(name.removesuffix(".md"))
+
+
 def whole_question(task: Task, *, may_be_searched: bool = False) -> str:
     earlier = task.earlier
     hidden = earlier and earlier.private and task.options.guards_searches and may_be_searched

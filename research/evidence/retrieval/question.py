@@ -118,8 +118,8 @@ class Question:
     anchors: frozenset[str]
     answer: re.Pattern[str] | None
     wants_name: bool
-    # For "What is X?": what a sentence that says so looks like.
-    definition: re.Pattern[str] | None
+    # The X of "What is X?".
+    to_define: str
     # For "Which rivers does it cross?": what a sentence that lists them looks like.
     listing: re.Pattern[str] | None
     # Whether it asks to have a subject explained, rather than for one fact.
@@ -141,15 +141,15 @@ class Question:
     def is_missed_by(self, text: str) -> bool:
         """Whether it is known what an answer looks like, and the sentence does not look like one."""
         # What is left of open questions is "How does it work?".
-        if self.is_open and not (self.answer or self.definition):
+        if self.is_open and not (self.answer or self.to_define):
             return not _MEANS.search(text)
         # A cause is given in too many ways to tell, unless nothing else was asked.
         has_form = self.answer and (self.is_open or self.answer.pattern not in (_CAUSE, _EFFECT))
-        is_known = has_form or (self.definition and self.anchors.issuperset(self.terms))
+        is_known = has_form or (self.to_define and self.anchors.issuperset(self.terms))
         return bool(is_known) and not (self.is_answered_by(text) or self.is_defined_by(text))
 
     def is_defined_by(self, sentence: str) -> bool:
-        return bool(self.definition and self.definition.search(sentence))
+        return bool(self.to_define and _defining(self.to_define).search(sentence))
 
     def is_listed_by(self, sentence: str) -> bool:
         return bool(self.listing and self.listing.search(sentence))
@@ -162,7 +162,7 @@ class Question:
         kept = tuple(term for term in self.terms if term in held)
         narrowed = replace(self, text=" ".join(known) or self.text, terms=kept, minor_terms=(), names=tuple(known))
         if len(known) == 1 and held == set(terms(known[0], self.language)):
-            return replace(narrowed, answer=None, wants_name=False, definition=_defining(known[0]), is_open=True)
+            return replace(narrowed, answer=None, wants_name=False, to_define=known[0], is_open=True)
         return narrowed
 
 
@@ -207,7 +207,7 @@ def understand(text: str, language: str) -> Question:
         anchors=name_terms | {term for term in every if term[0].isdigit()},
         answer=answer,
         wants_name=not answer and bool(_WANTS_NAME.search(text)),
-        definition=_defining(thing) if thing else None,
+        to_define=thing,
         listing=re.compile(rf"\b{listed[1]}s\b{_LIST}") if listed else None,
         is_open=(is_broad or bool(explain)) and len(every) <= 6,
     )
@@ -230,7 +230,9 @@ def _without_predicate(name: str, text: str) -> str:
     return name.rpartition(" ")[0] if is_all else name
 
 
+@lru_cache(maxsize=128)
 def _defining(name: str) -> re.Pattern[str]:
+    """What a sentence that defines it looks like."""
     # A person goes by their last name after the first mention.
     short = re.split("[ ·]", name)[-1] if name.istitle() or "·" in name else name
     thing = re.escape(name)
