@@ -44,7 +44,7 @@ def prepare_run(
         reading=configuration.reading,
         pacer=take_turn,
         files=files,
-        original=partial(in_database, bytes_of, query),
+        original=lambda file: in_database(bytes_of, query, file),
         library=IndexedLibrary(query) if query.uses_index else None,
         servers=servers_for(query.owner, options, configuration) if job.kind in (Job.RESEARCH, Job.REST) else (),
         embedding=EmbeddingSettings() if options.example else configuration.embedding,

@@ -44,7 +44,7 @@ COLLECTION = "A shared collection's name or id. Empty: your own library."
 InCollection = Annotated[str, Query(max_length=200, description=COLLECTION)]
 
 
-class Listing(Paging, Narrowing):  # type: ignore[misc]
+class Listing(Paging, Narrowing):
     collection: str = Field("", max_length=200, description=COLLECTION)
     search: str = Field("", max_length=200, description="Words in a file's text or name. The last may be unfinished.")
     failed: bool = Field(False, description="Only the files that could not be indexed.")

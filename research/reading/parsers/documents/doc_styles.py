@@ -127,7 +127,8 @@ def styles_in(sheet: bytes) -> Iterator[tuple[int, Properties]]:
         style = sheet[at + 2 : at + 2 + number(sheet[at : at + 2])]
         at += 2 + len(style) + len(style) % 2
         base, kind = divmod(number(style[2:4]), 16)
-        rest, found = style[head + 4 + 2 * number(style[head : head + 2]) :], {}
+        rest = style[head + 4 + 2 * number(style[head : head + 2]) :]
+        found: Properties = {}
         # A paragraph's style has two groups, of which the first begins with its own number. A run's has one.
         for skipped in {1: (2, 0), 2: (0,)}.get(kind, ()):
             size = number(rest[:2])

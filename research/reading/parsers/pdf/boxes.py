@@ -79,7 +79,8 @@ def black_bars(drawing: Drawing, covers: list[Box], words: list[Word], hidden: s
     dark = [patch.box for patch in drawing.patches if patch.brightness < BLACK]
     if not covers and not 0 < len(dark) < MAX_SHAPES:
         return []
-    rows, covered, bars = Rows(words), Rows(list(hidden)), []
+    rows, covered = Rows(words), Rows(list(hidden))
+    bars: list[Box] = []
     for box in covers + dark:
         left, top, right, bottom = box
         beside = rows.inside((left - 60, top, right + 60, bottom))
