@@ -43,6 +43,10 @@ def cpu_seconds():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
+def cpu_of(portal):
+    return sum(sum(process.cpu_times()[:4]) for process in portal.processes())
+
+
 def quotes(files, columns, labels, blind, scratch):
     began, cpu = time.monotonic(), cpu_seconds()
     grid = run_grid(Portal(scratch / "quotes", RESEARCH_EMBEDDING_MODEL=""), files, columns.values())["grid"]
@@ -109,16 +113,13 @@ def pacing(analyst):
 def path(files, columns, labels, blind, scratch):
     """The path is the slowest row and then the quickest judge, as if all the rows began at once."""
 
-    def spent():
-        return sum(sum(process.cpu_times()[:4]) for process in portal.processes())
-
     def once():
-        began, cpu, services.calls = time.monotonic(), spent(), []
+        began, cpu, services.calls = time.monotonic(), cpu_of(portal), []
         id = portal.api("queries", token, asked)["id"]
         events = Request(f"{portal.url}/api/v1/queries/{id}/events", headers={"Authorization": f"Bearer {token}"})
         with build_opener(ProxyHandler({})).open(events) as stream:
             stream.read()
-        seconds, cpu = time.monotonic() - began, spent() - cpu
+        seconds, cpu = time.monotonic() - began, cpu_of(portal) - cpu
         assert portal.api(f"queries/{id}", token)["status"] == "done"
         rows, judges = ([delay for name, delay in services.calls if name == task] for task in ("cells", "judge"))
         assert len(rows) == len(files)
@@ -146,13 +147,21 @@ def page(files, columns, labels, blind, scratch):
         Portal(scratch / "page", **settings) as portal,
         chromium() as browser,
     ):
-        create_first_account(tab := browser.new_page(), portal.setup_link)
+        (tab := browser.new_page()).set_default_timeout(300_000)
+        create_first_account(tab, portal.setup_link)
         result, times = run_grid(portal, [folder], columns.values(), "--user=owner"), []
-        for _ in range(6):
+        for _ in range(4):
+            tab.goto("about:blank")
+            tools, cpu = tab.context.new_cdp_session(tab), cpu_of(portal)
+            tools.send("Performance.enable", {"timeDomain": "threadTicks"})
             tab.goto(f"{portal.url}/queries/{result['id']}/")
             tab.wait_for_selector("[role=grid]")
-            times.append(tab.evaluate(PAINTED) / 1000)
-    print(f"{ROWS} by {len(columns)} opens in {times[0]:.2f} s at first, and then in {median(times[1:]):.2f} s")
+            seconds = tab.evaluate(PAINTED) / 1000
+            metrics = {one["name"]: one["value"] for one in tools.send("Performance.getMetrics")["metrics"]}
+            times.append((seconds, cpu_of(portal) - cpu, metrics["TaskDuration"]))
+    print(f"{ROWS} by {len(columns)}, until it is painted:")
+    for name, figures in (("At first", times[0]), ("Then", map(median, zip(*times[1:], strict=True)))):
+        print("  {}: {:.2f} s; {:.2f} s of the portal's CPU, and {:.2f} s of the page's".format(name, *figures))
 
 
 def main():
