@@ -21,7 +21,7 @@ def earlier_grids(query: Query) -> list[Grid]:
     earlier = Query.objects.filter(related, pk__in=sharing.values("pk"), report__isnull=False).exclude(pk=query.pk)
     earlier = earlier.exclude(withheld_from(query.owner))
     newest = list(earlier.order_by("-report__created").values_list("pk", flat=True)[:MOST_EARLIER])
-    first = [query.repeats_id] if earlier.filter(pk=query.repeats_id).exists() else []  # type: ignore[misc]
+    first = list(earlier.filter(Q(pk=query.repeats_id)).values_list("pk", flat=True))
     shown = (
         earlier.filter(pk=pk).values_list("report__data", flat=True).first() for pk in dict.fromkeys(first + newest)
     )

@@ -60,7 +60,7 @@ def rest_of(passage: Passage, parts: list[Passage]) -> Iterator[Passage]:
 
 def quoting(shown: list[Passage], further: list[Passage], status: CellStatus, language: str) -> Sentence:
     """Its text is what is `shown`. It cites that, and as much of the rest as there is room for."""
-    parts, room = [], ROOM
+    parts, room = list[Passage](), ROOM
     for part in [*shown, *further]:
         if len(part.text) <= room or not parts:
             parts.append(replace(part, text=part.text[:room], end=min(part.end, part.start + room)))
