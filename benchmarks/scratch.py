@@ -13,13 +13,13 @@ from tests.doubles.postgresql import PostgreSQL
 
 
 @contextmanager
-def scratch_portal(web, *, postgresql=False, model_delay=0):
-    """Yields the model's server, and a function that makes a `Portal` on this database."""
+def scratch_portal(web, *, postgresql=False, model_delay=0, model_server=ModelServer, **given):
+    """Yields the model's server, and a function that makes a `Portal` on this database. `given` are more settings."""
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory())
         stack.enter_context(web)
         analyst = Analyst()
-        model = analyst.server = stack.enter_context(ModelServer(analyst, delay=model_delay))
+        model = analyst.server = stack.enter_context(model_server(analyst, delay=model_delay))
         settings = {
             "OPENAI_BASE_URL": model.base_url,
             "OPENAI_API_KEY": "sk-benchmark",
@@ -30,6 +30,7 @@ def scratch_portal(web, *, postgresql=False, model_delay=0):
             "RESEARCH_USER_CONCURRENCY": 100,
             "RESEARCH_USER_DAILY_RUNS": 100_000,
             **({"DATABASE_URL": stack.enter_context(PostgreSQL()).url} if postgresql else {}),
+            **given,
         }
         own = Portal(folder, **settings).env
         os.environ.clear()

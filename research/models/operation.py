@@ -25,6 +25,7 @@ class Job(models.Model):
     REST = "rest"
     CHAT = "chat"
     DELIVERY = "delivery"
+    WATCH = "watch"
 
     # A chore has none (see `research.chores`). It is typed for all other code, which meets only a query's jobs.
     query: "models.ForeignKey[Query, Query]" = models.ForeignKey(  # type: ignore[misc]

@@ -129,7 +129,7 @@ class DatabaseJournal:
             if batch.calls and self.after_calls:
                 batch.actions.append(self.after_calls)
             try:
-                await in_database(write_batch, self.lease, self.query.owner_id, batch)
+                await in_database(self.commit, batch)
             except Exception as error:
                 self.broken = error
                 self.batch.calls[:0] = batch.calls
@@ -145,7 +145,13 @@ class DatabaseJournal:
         await self.write()
         if calls := self.batch.calls:
             self.batch = Batch()
-            await in_database(write_calls, self.lease, self.query.owner_id, calls)
+            await in_database(self.commit_calls, calls)
+
+    def commit(self, batch: Batch) -> None:
+        write_batch(self.lease, self.query.owner_id, batch)
+
+    def commit_calls(self, calls: list[CallRecord]) -> None:
+        write_calls(self.lease, self.query.owner_id, calls)
 
 
 def fingerprint(type: str, data: Mapping[str, Any]) -> str:

@@ -1,16 +1,17 @@
 """The journal of a chat's turn. A thread is its asker's alone, so nothing of it goes into the query's log or bill."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 
-from research.db.database import in_database
 from research.db.storable import storable
 from research.llm.types import CallRecord
 from research.models import Turn
+from research.runs.batches import Batch
 from research.runs.jobs import Lease
 from research.runs.journal import DatabaseJournal, Listener
 from research.usage import quotas
@@ -20,7 +21,6 @@ class TurnJournal(DatabaseJournal):
     def __init__(self, lease: Lease, turn: Turn, listener: Listener | None = None) -> None:
         self.turn, self.row = turn, Turn.objects.filter(pk=turn.pk)
         self.draft = ""
-        self.unpaid: list[CallRecord] = []
         super().__init__(lease, turn.query, listener)
 
     def stored_steps(self) -> dict[str, str]:
@@ -29,6 +29,7 @@ class TurnJournal(DatabaseJournal):
     async def store(self, key: str, result: str, seconds: float) -> None:
         self.steps[key] = result
         self.batch.actions.append(partial(self.row.update, steps=dict(self.steps)))
+        self.batch.actions.append(partial(self.lease.held().update, crashes=0))
         await self.flush()
 
     def emit(self, type: str, data: Mapping[str, Any]) -> None:
@@ -43,19 +44,20 @@ class TurnJournal(DatabaseJournal):
         self.row.update(draft=self.draft)
 
     def record(self, call: CallRecord) -> None:
-        self.unpaid.append(call)
+        self.batch.calls.append(call)
 
-    async def write(self) -> None:
-        """Calls are counted apart, since they were paid for even if the lease is gone."""
-        calls, self.unpaid = self.unpaid, []
-        if calls:
-            await in_database(self.pay, calls)
-        await super().write()
+    def commit(self, batch: Batch) -> None:
+        """A call is counted together with its step, or a kill between the two would have it paid twice."""
+        paying = [partial(self.pay, batch.calls)] if batch.calls else []
+        super().commit(replace(batch, calls=[], actions=[*paying, *batch.actions]))
 
     @transaction.atomic
-    def pay(self, calls: list[CallRecord]) -> None:
+    def commit_calls(self, calls: list[CallRecord]) -> None:
         if quotas.lock_user(self.turn.user_id):
-            quotas.count_calls(self.turn.user_id, calls)
+            self.pay(calls)
+
+    def pay(self, calls: list[CallRecord]) -> None:
+        quotas.count_calls(self.turn.user_id, calls)
         for call in calls:
             self.row.update(
                 calls=F("calls") + 1,
@@ -63,5 +65,3 @@ class TurnJournal(DatabaseJournal):
                 completion_tokens=F("completion_tokens") + call.completion_tokens,
                 cost_usd=None if call.cost_usd is None else F("cost_usd") + call.cost_usd,
             )
-        if self.after_calls:
-            self.after_calls()

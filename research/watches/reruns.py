@@ -8,8 +8,10 @@ from django.db.models import Q
 from django.utils import timezone
 from django_q.models import Schedule
 
+from research import chores
 from research.agents.watcher.updating import Updated
 from research.config.configuration import load_configuration
+from research.db.database import in_database
 from research.errors import ResearchError
 from research.evidence.sources import digest_in
 from research.library.changes import files_now
@@ -72,8 +74,25 @@ def job_for_command(watch: Watch) -> Job:
     return rerun(watch, inline=True).jobs.get()
 
 
+def ask_for_due() -> None:
+    """As chores. A task of django-q2 would wait until a process has no run at all, and is dropped if it fails."""
+    for watch in (
+        Watch.objects.filter(schedule__next_run__lte=timezone.now()).select_related("schedule").defer("memory")
+    ):
+        assert watch.schedule
+        due = watch.schedule.next_run
+        with transaction.atomic():
+            if Schedule.objects.filter(pk=watch.schedule_id, next_run=due).update(next_run=next_run(watch)):
+                chores.ask_for(Job.WATCH, f"{watch.pk} {due.isoformat()}")
+
+
+async def start_rerun(subject: str) -> None:
+    watch_id, due = subject.split()
+    await in_database(when_due, int(watch_id), due)
+
+
 def when_due(watch_id: int, due: str) -> None:
-    """django-q2's task. However many times were missed, it comes once; after a kill it may come again."""
+    """However many times were missed, it comes once; after a kill it may come again."""
     watch = Watch.objects.defer("memory").filter(pk=watch_id, schedule__isnull=False).first()
     if watch is None:
         return

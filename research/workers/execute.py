@@ -40,6 +40,7 @@ CHORES: dict[str, str] = {
     Job.DELIVERY: "research.inbox.delivery:deliver",
     Job.INDEX: "research.workers.indexing:index_libraries",
     Job.ERASURE: "research.workers.indexing:erase",
+    Job.WATCH: "research.watches.reruns:start_rerun",
 }
 
 

@@ -20,6 +20,7 @@ from research.db.database import empty_write_ahead_log, limit_idle_transactions
 from research.db.reserve import keep_reserve
 from research.models import Worker
 from research.runs import jobs
+from research.watches import reruns
 from research.workers import housekeeping, indexing, processes
 from research.workers.cluster import Cluster
 from research.workers.execute import CHORES, WORK_BY_KIND
@@ -138,6 +139,7 @@ class Supervisor:
     def run_schedules(self) -> None:
         if time.monotonic() > self.schedule_at:
             self.schedule_at = time.monotonic() + SCHEDULER_SECONDS
+            reruns.ask_for_due()
             scheduler()
             empty_write_ahead_log()
 

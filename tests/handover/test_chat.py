@@ -128,6 +128,21 @@ def test_a_turn_that_is_cut_off_goes_on_without_paying_twice(report, model, user
     assert not Job.objects.exists()
 
 
+def test_a_turns_call_is_counted_with_its_step_which_also_forgives_earlier_crashes(report, user, monkeypatch):
+    turn, seen, commit = chat.send(report, user, "Who has a parrot?"), [], TurnJournal.commit
+    Job.objects.update(crashes=jobs.MAX_CRASHES - 1)
+
+    def look_first(journal, batch):
+        row = journal.row.get()
+        seen.append((row.calls, sum(key.startswith("model/") for key in row.steps), row.job.crashes))
+        commit(journal, batch)
+
+    monkeypatch.setattr(TurnJournal, "commit", look_first)
+    run_inline(turn.job)
+    assert [calls for calls, _, _ in seen] == [steps for _, steps, _ in seen]
+    assert seen[-1] == (1, 1, 0)
+
+
 def test_an_answer_does_not_wait_for_the_owners_runs(report, user, api_of):
     Quota.objects.create(user=user, concurrency=1)
     send, configuration = api_of(user), load_configuration()

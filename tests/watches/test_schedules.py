@@ -11,9 +11,10 @@ from django_q.models import OrmQ, Schedule
 from django_q.scheduler import scheduler
 
 from portal.accounts.models import TimeZone
-from research.models import Query, Watch
+from research.models import Job, Query, Watch
 from research.watches import keeping, reruns
 from research.watches.times import next_time
+from research.workers.inline import run_inline
 from tests.doubles.stored import store_query, store_report
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -53,6 +54,17 @@ def test_after_downtime_it_runs_once_and_never_beside_itself(transactional_db, u
     watch.reruns.update(status="done", created=timezone.now() - timedelta(days=8))
     reruns.when_due(*task["args"], **task["kwargs"])
     assert watch.reruns.count() == 2
+
+
+def test_a_due_watch_becomes_one_job_which_a_busy_process_can_take(transactional_db, user):
+    watch = keeping.start(store_report(user), "day")
+    Schedule.objects.update(next_run=timezone.now())
+    reruns.ask_for_due()
+    reruns.ask_for_due()
+    scheduler()
+    assert not OrmQ.objects.exists()
+    run_inline(Job.objects.get())
+    assert Job.objects.get().query == watch.reruns.get()
 
 
 def test_a_full_quota_pauses_it_and_says_so(db, user, configure):
