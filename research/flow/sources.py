@@ -20,6 +20,8 @@ class Sources(dict[str, Source]):
         self.units: dict[Passage, list[Passage]] = {}
         # What a model was shown in a call that it answered.
         self.seen: set[Passage] = set()
+        # How many rows each table has that a calculation used.
+        self.rows_used: dict[str, int] = {}
 
     def put(self, source: Source) -> None:
         """In place of any other reading of it."""

@@ -25,6 +25,8 @@ def coverage_lines(report: Report) -> Iterator[str]:
 
 
 def partly_read(read: Coverage, language: str) -> Iterator[str]:
+    if read.rows:
+        yield phrase(language, "read_rows", rows=f"{read.rows:,}")
     if 0 < read.files_seen < 1:
         yield phrase(language, "read_share", share=per_cent(read.files_seen))
     if read.files > 1 or not 0 < read.files_seen < 1:

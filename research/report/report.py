@@ -180,6 +180,8 @@ class Coverage(BaseModel):
     # Of a large library, those that the index did not choose.
     unopened: int = 0
     files_seen: float = 0
+    # Of the tables that calculations had whole.
+    rows: int = 0
     pages: int = 0
     pages_seen: float = 0
     # The files and pages that gave text.

@@ -146,6 +146,7 @@ async def carry_out(run: Run, program: Program, materials: Materials) -> Calcula
         artifacts=execution.artifacts,
     )
     vet_numbers(run, calculation, materials)
+    run.sources.rows_used |= {name: table.length for name, table in used.items()}
     return calculation
 
 

@@ -52,6 +52,7 @@ NAMES_PLACE = re.compile(r"(?i)\b(?:pages?|slides?|seiten?|folien?|p[aá]ginas?|
 PASSAGE_LINE = re.compile(r"^\[(p\d+)\] ", re.MULTILINE)
 # In tokens: a passage's id, the lines that name a source, and a prompt's own words.
 ID_TOKENS, SOURCE_TOKENS, INSTRUCTIONS = 6, 20, 700
+MANY_PASSAGES = 20_000
 
 environment = Environment(
     loader=LOADER,
@@ -160,7 +161,10 @@ def prompt(task: Task, name: str, shelf: Shelf | None = None, items: Sequence[An
 
 
 def size_of(passages: Sequence[Passage]) -> int:
-    """The tokens that passages take in a prompt."""
+    """The tokens that passages take in a prompt. Of far more than any prompt holds, a sample tells."""
+    if len(passages) > MANY_PASSAGES:
+        sample = passages[:: len(passages) // 1000]
+        return size_of(sample) * sum(len(one.text) for one in passages) // sum(len(one.text) for one in sample)
     titles = dict.fromkeys(passage.title for passage in passages)
     headings = (title.partition(TITLE_JOINT)[2] for title in titles)
     sources = {passage.source: passage.title for passage in passages if not passage.start}

@@ -56,6 +56,7 @@ async def measure_coverage(run: Run, report: Report) -> Coverage:
         unopened=sources.shortlist.unopened,
         whole_files=sum(file.seen == 1 and not parts_left_out(file) for file in files),
         files_seen=share_seen(files, sources.shortlist.unopened_characters),
+        rows=sum(sources.rows_used.values()),
         pages=len(pages),
         pages_seen=share_seen(pages),
         searched=sum(source.status == "read" for source in met),

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Sequence
 
 from research.agents.common.dossier import Dossier, interleave
-from research.agents.common.prompting import room_for, size_of
+from research.agents.common.prompting import MANY_PASSAGES, room_for, size_of
 from research.agents.researcher.reader import best_passages
 from research.agents.researcher.rungs import Capacity, Rung, rung_for
 from research.agents.researcher.sweep import sweep, windows_of
@@ -58,7 +58,7 @@ async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *
     unread = [[unit for unit in own if not dossier.swept.issuperset(unit)] for own in units]
     if not any(unread):
         return
-    sizes = await asyncio.to_thread(lambda: [sum(map(size_of, units)) for units in unread])
+    sizes = await asyncio.to_thread(lambda: list(map(size_of_units, unread)))
     rung = await run.step(key, lambda: choose_rung(run, sum(sizes), may_be_whole), Rung)
     run.progress.log(announced(rung, sum(sizes)))
     if rung.name == "whole":
@@ -81,6 +81,11 @@ async def climb(run: Run, key: str, dossier: Dossier, documents: list[Source], *
     kept = await sweep(run, key, dossier, windows)
     by_source = [[passage for passage in kept if passage.source == source.key] for source in documents]
     dossier.kept += interleave(by_source)
+
+
+def size_of_units(units: list[Unit]) -> int:
+    passages = [passage for unit in units for passage in unit]
+    return size_of(passages) if len(passages) > MANY_PASSAGES else sum(map(size_of, units))
 
 
 async def choose_rung(run: Run, size: int, may_be_whole: bool) -> Rung:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from heapq import nlargest
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from research.evidence.passages import is_row
 from research.evidence.sources import Passage
@@ -13,6 +13,8 @@ from research.text.words import fold, terms
 
 # In passages: with more rows than the first, so many as the second are kept for each query.
 MANY, KEPT = 10_000, 500
+# Most words are in none of so many passages, which one look tells.
+BLOCK = 100
 
 
 def narrowed(passages: Sequence[Passage], queries: Sequence[str], language: str) -> Sequence[Passage]:
@@ -25,11 +27,12 @@ def narrowed(passages: Sequence[Passage], queries: Sequence[str], language: str)
     wanted = [dict(tests_for(query, language)) for query in queries]
     tests = {key: test for own in wanted for key, test in own.items()}
     holders: dict[str, list[int]] = {key: [] for key in tests}
-    for place in rows:
-        text = fold(passages[place].text)
+    for first in range(0, len(rows), BLOCK):
+        texts = {place: fold(passages[place].text) for place in rows[first : first + BLOCK]}
+        block = "\n".join(texts.values())
         for key, test in tests.items():
-            if test(text):
-                holders[key].append(place)
+            if test(block):
+                holders[key] += compress(texts, map(test, texts.values()))
     dropped = set(rows)
     for own in wanted:
         scores = [0.0] * len(passages)
