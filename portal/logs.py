@@ -84,7 +84,7 @@ def logging_settings(file: Path, env: dict[str, str], secret_key: str) -> dict[s
 
 
 def log_to_stderr_too() -> None:
-    """It goes into the settings, since the web process sets up its logging from them again."""
+    """It goes into the settings, since loading the web application sets up logging from them again."""
     settings.LOGGING["handlers"]["stderr"] = {"class": "logging.StreamHandler", "formatter": "plain"}
     settings.LOGGING["root"]["handlers"] = ["file", "stderr"]
     dictConfig(settings.LOGGING)

@@ -1,7 +1,6 @@
 """The web process: daphne, on a socket that its parent opened. Importing this installs Twisted's reactor."""
 
 import asyncio
-import gc
 import json
 import socket
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server
 from django.conf import settings
-from django.urls import get_resolver
 from twisted.internet import reactor
 
 from portal.address import bracketed
@@ -20,9 +18,6 @@ def run(listener: socket.socket) -> None:
     def listen() -> None:
         reactor.adoptStreamPort(listener.fileno(), listener.family, Factory(server))
 
-    # Or the first visitor would wait for every view to load.
-    get_resolver().url_patterns  # noqa: B018
-    gc.freeze()
     server = PatientServer(application, endpoints=["adopted"], ready_callable=listen, request_buffer_size=2**18)
     # Daphne insists on an endpoint, but its own way to adopt a socket knows only IPv4.
     server.endpoints = []

@@ -7,18 +7,18 @@ import time
 from importlib import import_module
 
 from django.conf import settings
+from django.urls import get_resolver
 
 from portal.address import bracketed
 from research.errors import ResearchError
 from research.workers import processes
+from research.workers.supervisor import warm_up
 
 logger = logging.getLogger(__name__)
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 # A web process that fails sooner than this would fail again.
 START_SECONDS = 5
-# Loaded before the fork, these are in memory once.
-SHARED_WITH_WORKERS = ("research.runs.publish", "research.workers.revising", "requests")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,13 +36,21 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def load_before_fork() -> None:
+    """A process that imports after a fork spoils much of the memory that it shares. The reactor cannot be shared."""
+    warm_up()
+    for module in ("portal.asgi", "daphne.http_protocol", "daphne.ws_protocol", "twisted.internet.asyncioreactor"):
+        import_module(module)
+    # Or the first visitor would wait for every view to load.
+    get_resolver().url_patterns  # noqa: B018
+
+
 class WebProcess:
     def __init__(self, host: str, listener: socket.socket) -> None:
         self.host, self.listener = host, listener
         name = socket.gethostname().lower()
         settings.ALLOWED_HOSTS += [name, f"{name}.local"] if host in EVERY_ADDRESS else [bracketed(host)]
-        for module in SHARED_WITH_WORKERS:
-            import_module(module)
+        load_before_fork()
         self.start()
 
     @property

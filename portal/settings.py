@@ -158,7 +158,7 @@ Q_CLUSTER = {
     "ack_failures": True,
     "catch_up": False,
     # A process that has grown this large is replaced once it is idle. macOS counts bytes, and Linux kilobytes.
-    "max_rss": 160_000 * (1024 if sys.platform == "darwin" else 1),
+    "max_rss": 180_000 * (1024 if sys.platform == "darwin" else 1),
 }
 
 LOGGING = logging_settings(LOG_FILE, env, SECRET_KEY)
