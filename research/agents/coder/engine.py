@@ -1,7 +1,6 @@
 """A process that answers a model's SQL from tables in memory, and lets it do nothing but read them (see queries.py).
 
-Each line of input is JSON: some rows of a table, or a query, which gets one line in answer. The engine is SQLite,
-since it comes with Python. DuckDB is quicker, but would take the install past 600 MB.
+Each line of input is JSON: some rows of a table, or a query, which gets one line in answer.
 """
 
 import json
