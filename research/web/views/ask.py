@@ -39,7 +39,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     data = (request.POST, request.FILES) if request.method == "POST" else ()
     before = access.asked_query(request.user, request.GET["from"]) if "from" in request.GET else None
     initial = choices_of(before) if before else linked(request)
-    job = "documents" if "documents" in request.GET else "research"
+    job = "documents" if request.GET.keys() & {"documents", "library", "collection", "file"} else "research"
     form = AskForm(
         access.signed_in(request.user), *data, before=before, of_documents=job == "documents", initial=initial
     )

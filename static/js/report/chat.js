@@ -32,6 +32,7 @@ async function load(since = 0) {
   const html = await response.text();
   for (const turn of [...turns.children]) if (turn.dataset.turn >= Number(since)) turn.remove();
   turns.insertAdjacentHTML("beforeend", html.trim());
+  turns.ariaBusy = null;
   for (const chip of turns.querySelectorAll(".cite")) chip.ariaLabel = sourceLabel(chip);
   const last = turns.lastElementChild;
   if (last) scroller.scrollTop = last.offsetTop;
