@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -59,6 +59,11 @@ class Configuration:
 
     def ceilings(self, depth: DepthName) -> Ceilings:
         return DEPTHS[depth].ceilings.model_copy(update=self.limits)
+
+    def hiding(self, file: Path) -> "Configuration":
+        """With one more file that holds a key, which coding agents must not read."""
+        agents = replace(self.model.agents, hidden=(*self.model.agents.hidden, file.resolve()))
+        return replace(self, model=replace(self.model, agents=agents))
 
 
 class Values(dict[str, str]):

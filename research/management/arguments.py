@@ -79,7 +79,8 @@ def configure(given: Mapping[str, Any], tell: Callable[[str], None]) -> tuple[Co
     file = read_config_file(given["config"]) if given["config"] else ConfigFile()
     if file.unknown_keys:
         tell(f"Note: {given['config']} has keys that are not used: {', '.join(file.unknown_keys)}.")
-    return load_configuration(file.settings), file
+    configuration = load_configuration(file.settings)
+    return configuration.hiding(given["config"]) if given["config"] else configuration, file
 
 
 def search_options(given: Mapping[str, Any], file: ConfigFile) -> dict[str, Any]:
