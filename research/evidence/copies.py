@@ -63,6 +63,27 @@ def find_copies(sources: Sequence[Source]) -> dict[str, str]:
     return {readable[copy].key: readable[kept].key for copy, kept in copies.items()}
 
 
+def find_same_papers(sources: Sequence[Source]) -> dict[str, str]:
+    """As `find_copies`, for a paper that two indexes gave: a full text is kept before an abstract, then the first.
+
+    A publisher's supplement bears the paper's DOI too, so two full texts must also have much of their text in common.
+    """
+    papers = [(source, paper) for source in sources if (paper := source.content.paper) and paper.doi]
+    kept: dict[str, Source] = {}
+    copies = {}
+    for source, paper in sorted(papers, key=lambda pair: pair[1].abstract_only):
+        first = kept.setdefault(paper.doi.lower(), source)
+        if first is not source and not source.private and (paper.abstract_only or _overlaps(source, first)):
+            copies[source.key] = first.key
+    return copies
+
+
+def _overlaps(one: Source, other: Source) -> bool:
+    """A PDF has references and running heads that the same paper's HTML may lack."""
+    mine, theirs = (_fingerprint(source.content.text[:_LONGEST]) for source in (one, other))
+    return 2 * len(mine & theirs) >= max(len(mine), len(theirs))
+
+
 def _fingerprint(text: str) -> set[bytes]:
     plain = text if text.isascii() else _TYPOGRAPHY.sub(" ", text)
     words = b" ".join(plain.casefold().encode(errors="replace").translate(_SPACED).split())

@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from research.agents.common.plans import PlanStep
+from research.agents.common.dossier import Dossier, Finding
+from research.agents.common.plans import Plan, PlanStep
 from research.agents.researcher import gathering, papers
 from research.agents.watcher.looking import Watched, read_again
 from research.agents.watcher.memory import Memory
@@ -13,6 +14,7 @@ from research.publishing.formats.bibtex import bibtex_file
 from research.reading.types import Paper
 from research.report.report import Reference, Report
 from research.search.types import Hit, SearchRequest
+from tests.doubles.files import make_pdf
 from tests.doubles.search import Web
 from tests.doubles.search_services import Item
 from tests.doubles.server import Response
@@ -20,6 +22,7 @@ from tests.doubles.server import Response
 TITLE, ABSTRACT, DOI = "Lunar tides in estuaries", "Tides rise twice a day.", "10.1000/tides_1"
 BODY = " ".join(f"Gauge {n} in the estuary rose by {n + 7} cm under the lunar tides." for n in range(70))
 STEP = PlanStep("1", "Tides", ["tides"], kind="papers")
+PDF = "application/pdf"
 JATS = """<article xmlns:mml="http://www.w3.org/1998/Math/MathML">
   <front><article-meta><abstract><p>Tides rise twice a day.</p></abstract></article-meta></front>
   <body><sec><title>Results</title>
@@ -113,6 +116,28 @@ async def test_a_paper_in_two_indexes_is_one_hit_and_keeps_its_retraction(world)
     searcher = world.searcher("semanticscholar", "pubmed")
     (hit,) = (await searcher.search(SearchRequest(query="tides", kind="papers"))).hits
     assert (hit.title, len(hit.full_texts)) == (f"RETRACTED: {TITLE}", 2)
+
+
+async def test_a_paper_that_two_searches_find_in_two_indexes_is_one_source(world, start, site):
+    lines = BODY.replace(". ", ".\n").split("\n")
+    pdf = make_pdf([TITLE, *lines[:35]], lines[35:])
+    world.serve("semanticscholar", Item(TITLE, doi=DOI.upper(), pdf=site.add("a.pdf", Response(pdf, 200, PDF))))
+    world.serve("openalex", Item(TITLE, "https://b.org/", doi=DOI, pdf=site.address("/paper")))
+    pubmed = world.serve("pubmed", Item(TITLE, text="Gauge 7 in the estuary rose by 14 cm.", doi=DOI))
+    pubmed.publication_type = "Retracted Publication"
+    run, findings = start(), []
+    for name in ("pubmed", "semanticscholar", "openalex"):
+        (source,) = await found_and_read(start(name))
+        run.sources.put(source)
+        findings.append(Finding(STEP, run.sources.passages_of(source)[:1], sources=[source]))
+    dossier = Dossier(Plan("Tides", [STEP]), [])
+
+    await dossier.add(run.sources, findings)
+
+    (kept,) = dossier.sources()
+    assert (kept.title, kept.url, len(kept.content.page_starts)) == (f"RETRACTED: {TITLE}", site.address("a.pdf"), 2)
+    assert "Gauge 69 in the estuary rose by 76 cm" in kept.content.text
+    assert {passage.source for passage in dossier.passages()} == {kept.key}
 
 
 async def test_a_publishers_page_declares_its_paper(start, site):

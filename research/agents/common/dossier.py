@@ -6,11 +6,12 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from research.agents.common.plans import Plan, PlanStep
-from research.evidence.copies import find_copies
+from research.evidence.copies import find_copies, find_same_papers
 from research.evidence.retrieval.ranking import rank
 from research.evidence.sources import Passage, Source
 from research.flow.sources import Sources
 from research.report.report import Calculation
+from research.search.hits import marked
 
 T = TypeVar("T")
 
@@ -74,8 +75,13 @@ class Dossier:
         """Copies of one text count as one source, so a passage from a copy gives way to its original's."""
         earlier = {source.key for source in self.sources()} if self.findings else set()
         self.findings += findings
-        copies = await asyncio.to_thread(find_copies, self.sources())
+        papers = await asyncio.to_thread(find_same_papers, sorted(self.sources(), key=lambda s: s.key not in earlier))
+        for copy, kept in papers.items():
+            # One index may know of a retraction that the other does not.
+            sources[kept].title = marked(sources[kept].title, retracted=sources[copy].title.startswith("RETRACTED"))
         # A source that may already be cited stays, even if its original turns up later.
+        self.copies |= {copy: kept for copy, kept in papers.items() if copy not in earlier}
+        copies = await asyncio.to_thread(find_copies, self.sources())
         self.copies |= {copy: kept for copy, kept in copies.items() if copy not in earlier}
         for finding in findings:
             finding.passages = list(dict.fromkeys(self.in_original(sources, passage) for passage in finding.passages))
@@ -84,7 +90,7 @@ class Dossier:
         if passage.source not in self.copies:
             return passage
         matches = rank(passage.text, sources.passages_of(sources[self.copies[passage.source]]), sources.language)
-        return matches[0][1] if matches else passage
+        return self.in_original(sources, matches[0][1]) if matches else passage
 
 
 def interleave(lists: list[list[T]]) -> list[T]:
