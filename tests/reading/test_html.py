@@ -236,3 +236,9 @@ async def test_a_refresh_is_followed_like_any_redirect(site, fetcher):
         await read_page(fetcher, f"{server.url}/a")
     with pytest.raises(Unreadable, match="filters"):
         await read_page(fetcher, f"{server.url}/old", lambda url: "new" not in url)
+
+
+@pytest.mark.parametrize("rest", ["", "<p>Last.</p>"])
+def test_a_page_may_leave_out_its_body_tag(rest):
+    text = read_html(f"<title>Tides</title><main><p>{PROSE}</p></main>{rest}", "a").text
+    assert text.split("\n") == [PROSE, *["Last."] * bool(rest)]

@@ -22,6 +22,7 @@ CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\f\r"))
 CONTROL = re.compile(
     r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?", re.I
 )
+LEFT_IN_HEAD = etree.XPath("head/*[self::article or self::main or self::section or self::header or self::figure]")
 SITE_PARTS = etree.XPath("//nav | //span[@class='mw-editsection'] | //a[@class='headerlink']")
 
 
@@ -58,7 +59,12 @@ def parse_html(markup: str) -> Any:
     # lxml would otherwise call into Python for every element, to tell forms from the rest.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
     data = CONTROL.sub("", markup).encode(errors="ignore").translate(None, CONTROL_BYTES)
-    return etree.fromstring(re.sub(rb"\xef\xbf[\xbe\xbf]", b"", data).replace(b"\f", b"\n") + b" ", parser)
+    tree = etree.fromstring(re.sub(rb"\xef\xbf[\xbe\xbf]", b"", data).replace(b"\f", b"\n") + b" ", parser)
+    # A page may leave <body> out, and libxml2 does not know that HTML5's elements begin it.
+    if tree is not None and (strays := LEFT_IN_HEAD(tree)):
+        body = tree.find("body")
+        (etree.SubElement(tree, "body") if body is None else body)[:0] = strays
+    return tree
 
 
 def show(tree: Any, tables: Builder | None) -> None:
