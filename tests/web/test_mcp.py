@@ -12,6 +12,7 @@ from django.test import Client
 from portal.accounts.tokens import create_token
 from research.models import Member, Query, Quota
 from research.web.mcp import pages
+from tests.doubles.library import add
 from tests.doubles.pages import QUESTION
 from tests.doubles.portal import ROOT, Portal
 from tests.doubles.stored import store_report
@@ -82,6 +83,27 @@ def test_the_library_a_grid_and_a_check(call, work, model, api):
     cells = call("get_report", id=grid["id"])["cells"]
     assert {cell["file"]: cell["status"] for cell in cells} == {"oak.txt": "found", "elm.txt": "absent"}
     assert call("get_report", id=check["id"])["verdicts"] == {"unsupported": 1}
+
+
+def test_a_sentence_keeps_its_subheading_and_none_fills_the_window(call, work):
+    text = f"# Flats\n\n## Rents\n\n### Oak\n\nThe rent is 900 euros{', and so on' * 2000} [oak.txt]."
+    check = call("check_text", text=text, sources=LEASES[:1], wait=0)
+    work()
+    page = call("get_report", id=check["id"])
+    assert page["claims"][0]["section"] == "Rents › Oak"
+    assert len(json.dumps(page)) < pages.PAGE_CHARACTERS
+
+
+def test_a_watchs_rerun_has_its_changes(call, work, user, api):
+    add(user, "oak.txt", before := LEASES[1]["text"])
+    first = call("research", question="What is the rent?", library=True, wait=0)
+    work()
+    add(user, "oak.txt", after := before.replace("750", "800"))
+    rerun = api.send("POST", f"queries/{first['id']}/watch/now").json()
+    work()
+    assert "changes" not in call("get_report", id=first["id"])
+    changes = call("get_report", id=rerun["id"])["changes"]
+    assert changes == [{"kind": "changed", "before": before, "after": after, "title": "oak.txt"}]
 
 
 @pytest.mark.django_db

@@ -11,15 +11,16 @@ from research.reading.types import Paper
 from research.report.coverage import coverage_lines, gaps_of
 from research.report.grids import grid_of
 from research.report.inline import plain
-from research.report.report import CellStatus, Grid, Report, Verdict, sentences_in
+from research.report.report import CellStatus, Grid, Report, Subheading, Verdict, sentences_in
 from research.report.sections import sections_of
+from research.report.update import Change
 from research.runs.audience import Audience, report_for
 from research.runs.results import citations_of, grid_result, text_of
 from research.web.api.outputs import Status
 from research.workers.health import workers_alive
 
 PAGE_CHARACTERS = 9000
-# Of one sentence's citations, and of each list of remarks.
+# Of one sentence, of its citations, and of each list of remarks.
 QUOTE_CHARACTERS, MOST_LINES, LONGEST_LINE = 3000, 10, 400
 
 
@@ -75,6 +76,7 @@ class Page(BaseModel):
     unread: list[str] = Field([], description="What was given and not read, and why.")
     gaps: list[str] = Field([], description="What was asked for and not found.")
     verdicts: dict[str, int] = Field({}, description="How many claims of the whole report have each.")
+    changes: list[Change] | None = Field(None, description="Of a watch's rerun: in the sources' own words.")
     claims: list[Claim] = Field([], description="The report's sentences in order, the summary first.")
     cells: list[Cell] = Field([], description="Of a grid, row by row.")
     sources: list[Source] = Field([], description="Those that this page cites.")
@@ -97,14 +99,15 @@ def page_of(query: Query, audience: Audience, number: int = 1) -> Page:
         page.next = advice(query)
         return page
     report = report_for(audience, query)
-    pages = list(in_pages([*claims_of(report), *cells_of(report)]))
+    pages = list(in_pages([*changes_of(report), *claims_of(report), *cells_of(report)]))
     items = pages[number - 1] if number <= len(pages) else []
-    cited = {citation.source for item in items for citation in item.citations}
+    cited = {citation.source for item in items if isinstance(item, Claim | Cell) for citation in item.citations}
     page.title, page.kind, page.verdicts = report.title, report.kind, dict(report.tally())
     page.page, page.pages = number, len(pages)
     page.next = f"Call get_report with page {number + 1} for more." if number < len(pages) else None
     if number > len(pages):
         page.next = f"There is no such page. The last is {len(pages)}."
+    page.changes = [item for item in items if isinstance(item, Change)] if report.update else None
     page.claims = [item for item in items if isinstance(item, Claim)]
     page.cells = [item for item in items if isinstance(item, Cell)]
     page.sources = [
@@ -126,17 +129,26 @@ def advice(query: Query) -> str | None:
     return None if query.ended else "It is under way. Call get_report with this id, and do not ask again."
 
 
+def changes_of(report: Report) -> Iterator[Change]:
+    for change in report.update.changes if report.update else ():
+        before, after = (text and shortened(text, QUOTE_CHARACTERS) for text in (change.before, change.after))
+        yield change.model_copy(update={"before": before, "after": after})
+
+
 def claims_of(report: Report) -> Iterator[Claim]:
     numbers, grid = report.numbers(), grid_of(report)
     for section in sections_of(report).values():
         heading = plain(section.heading)
         for block in section.blocks:
+            if isinstance(block, Subheading):
+                # It may say what "it" is in the sentences below.
+                heading = " › ".join(filter(None, map(plain, [section.heading, block.text])))
             for sentence in sentences_in([block]) if block is not grid else ():
                 if not sentence.label:
                     yield Claim(
-                        section=heading,
+                        section=shortened(heading, LONGEST_LINE),
                         context=sentence.context or None,
-                        text=text_of(sentence),
+                        text=shortened(text_of(sentence), QUOTE_CHARACTERS),
                         kind=sentence.kind,
                         uncited=sentence.uncited or None,
                         verdict=sentence.verdict,
@@ -144,7 +156,8 @@ def claims_of(report: Report) -> Iterator[Claim]:
                         citations=within_room(citations_of(sentence, numbers, report.language)),
                     )
                 elif not isinstance(block, Grid):
-                    yield Claim(section=heading, text=text_of(sentence), kind="note")
+                    text = shortened(text_of(sentence), QUOTE_CHARACTERS)
+                    yield Claim(section=shortened(heading, LONGEST_LINE), text=text, kind="note")
 
 
 def cells_of(report: Report) -> Iterator[Cell]:
@@ -163,8 +176,8 @@ def within_room(given: list[dict[str, object]]) -> list[Citation]:
     return citations
 
 
-def in_pages(items: list[Claim | Cell]) -> Iterator[list[Claim | Cell]]:
-    page: list[Claim | Cell] = []
+def in_pages(items: list[BaseModel]) -> Iterator[list[BaseModel]]:
+    page: list[BaseModel] = []
     room = PAGE_CHARACTERS
     for item in items:
         size = len(item.model_dump_json(exclude_none=True))
