@@ -37,6 +37,13 @@ ADVERTISEMENTS = [
     "{n} people are reading about {topic} right now.",
     "Try our app free for {n} days and never miss a story on {topic}.",
     "Readers who follow {topic} also liked these {n} stories.",
+    "Mattresses from ${n}9, delivered to your door.",
+    "ADVERTISEMENT - Fly to Lisbon from {n} euros each way.",
+    "Hungry? {n} restaurants near you deliver tonight.",
+    "Support independent journalism on {topic} from ${n} a year.",
+    "Join {n},000 subscribers who get our {topic} briefing every morning.",
+    "The Norrland watch: {n} days of battery, one small price.",
+    "Trending: {n} things you never knew about {topic}",
 ]
 STAMPS = [
     "Last updated: {n} March 2027",
@@ -47,13 +54,13 @@ STAMPS = [
 ]
 # For the blind half. The rules were not fitted to these.
 OTHER_ADVERTISEMENTS = [
-    "Mattresses from ${n}9, delivered to your door.",
-    "ADVERTISEMENT - Fly to Lisbon from {n} euros each way.",
-    "Hungry? {n} restaurants near you deliver tonight.",
-    "Support independent journalism on {topic} from ${n} a year.",
-    "Join {n},000 subscribers who get our {topic} briefing every morning.",
-    "The Norrland watch: {n} days of battery, one small price.",
-    "Trending: {n} things you never knew about {topic}",
+    "Car insurance too dear? Drivers save ${n}0 a year by switching.",
+    "Paid post: How {n} small firms cut their energy bills in half.",
+    "Learn Spanish in {n} minutes a day with Parlo.",
+    "Become a member for ${n} a month and read all our coverage of {topic}.",
+    "Only {n} seats left for the spring cruise. Book yours.",
+    "Sign up for the {topic} newsletter and get {n} stories a week.",
+    "Solar panels at {n}% below list price, fitted in a day.",
 ]
 OTHER_STAMPS = ["Posted {n} minutes ago", "Revised on April {n}, 2027", "Visitors online: {n}", "{n} comments"]
 

@@ -19,7 +19,8 @@ def watched_for(rerun: Query) -> Watched | None:
         return None
     earlier = baseline_of(watch)
     sources, outdated = sources_of(earlier), {file.digest for file in outdated_since(earlier)}
-    return Watched(stored_report(earlier), sources, Memory.model_validate(watch.memory), outdated)
+    attached = list(rerun.documents.filter(in_library=False).values_list("name", flat=True))
+    return Watched(stored_report(earlier), sources, Memory.model_validate(watch.memory), outdated, attached)
 
 
 def first_memory(query: Query) -> Memory:

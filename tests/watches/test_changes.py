@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from research.config.configuration import load_configuration
 from research.flow.options import Options
+from research.library.collections import create_collection
 from research.library.own_files import empty_library
 from research.library.scopes import Scope
 from research.models import Job, Member, Notification, Query, Watch
@@ -112,6 +113,44 @@ def test_a_watched_grid_pays_for_the_changed_file_alone_and_keeps_a_late_correct
 
     assert [row["cells"][0]["text"] for row in rows] == [latest, "Free"]
     assert len(model.prompts("cells")) == 4
+
+
+def test_each_file_is_its_own_case_whatever_the_others_say(work, look, user, model):
+    def rows():
+        rerun = look(first)
+        found = [(one["kind"], one["title"]) for one in result_of(rerun)["changes"]]
+        return found, [row["cells"][0]["status"] for row in result_of(rerun)["grid"]["rows"]]
+
+    add(user, "a.txt", FARE)
+    add(user, "b.txt", f"{FARE}\n{REST}")
+    first = submit(Submission(user, QUESTION, Options(columns=["Ticket"]), scope=Scope(library=True))).query
+    work()
+    first.refresh_from_db()
+    add(user, "a.txt", REST)
+    assert rows() == ([("gone", "a.txt")], ["absent", "found"])
+    add(user, "c.txt", REST + " ")
+    assert rows() == ([("new", "c.txt")], ["absent", "found", "absent"])
+    add(user, "c.txt", f"{FARE}\n\n{REST}")
+    assert rows() == ([("new", "c.txt")], ["absent", "found", "found"])
+    assert rows() == ([], ["absent", "found", "found"])
+
+
+def test_files_of_one_name_are_not_taken_for_each_other(work, look, user):
+    shared, other = create_collection(user, "Ferries"), "A ticket for the Skerry ferry costs 5 euros for a bicycle."
+    add(shared, "fares.txt", FARE)
+    add(user, "fares.txt", other)
+    first = submit(Submission(user, QUESTION, scope=Scope(library=True, collections=(shared.pk,)))).query
+    work()
+    first.refresh_from_db()
+    add(shared, "fares.txt", DEARER)
+    assert changes(look(first)) == [("changed", FARE, DEARER)]
+    empty_library(user)
+    assert changes(look(first)) == [("gone", other, None)]
+
+
+def test_it_says_that_an_attached_file_cannot_change(ask, look):
+    (notice,) = look(ask(QUESTION, files={"fares.txt": FARE.encode()})).notices
+    assert "stay as they were uploaded: fares.txt" in notice
 
 
 def test_a_folder_is_watched_and_only_the_owner_reads_its_changes(work, look, user, stranger, api_of, client):

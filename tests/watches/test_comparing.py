@@ -9,6 +9,7 @@ from research.report.report import Citation, Paragraph, Report, Sentence
 
 FARE = "The fare is 14 euros."
 ARTICLE = "\n".join(f"The ferry calls at pier {name}." for name in "BCDEFGH")
+PLANS = "# Basic\nIt costs 10.\n# Pro\nIt costs 20."
 
 
 def found(text, old, new, claim):
@@ -33,6 +34,8 @@ def found(text, old, new, claim):
         ("Basic | 10 | 5 GB\nPro | 20 | 50 GB", "10", "12", "The Basic plan costs 10."),
         (f"{ARTICLE}\n{FARE}", "14", "17", FARE),
         (f"{ARTICLE}\nRefinance for $16 a month.", "16", "17", "A loan costs $16 a month."),
+        (PLANS, "10.\n# Pro\nIt costs 20", "20.\n# Pro\nIt costs 30", "It costs 20."),
+        (PLANS, "10.\n# Pro\nIt costs 20", "20.\n# Pro\nIt costs 10", "It costs 20."),
         ("Updated figures show 400 jobs.", "400", "500", None),
         ("Updated: the toll is now 12.", "12", "15", None),
         ("Order now and the Pro plan costs $20 a month.", "20", "25", "The Pro plan costs $20 a month."),
@@ -53,6 +56,8 @@ def test_a_change(text, old, new, claim):
         ("As of 3 March 2027, the fare is 14 euros.", "3 March", "9 April", FARE),
         ("Try our app free for 20 days and never miss a fare.", "20", "30", None),
         (f"{ARTICLE}\nRefinance for $16 a month.", "16", "17", "Refinance for $16 a month."),
+        (f"{ARTICLE}\nTired? 16 hotels near you have rooms.", "16", "17", "16 hotels near you have rooms."),
+        (PLANS, "# Pro\n", "# Pro\n# More\n", "It costs 20."),
         (f"111 views\n{ARTICLE}", "111", "112", "111 views The ferry calls at pier B."),
         ("Last updated: Monday, 3rd of March 2027 at 4:10 PM EST", "3rd", "10th", None),
         ("This page was last edited on 2027-03-03, at 04:10 (UTC).", "04:10", "05:20", None),

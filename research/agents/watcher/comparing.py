@@ -80,24 +80,49 @@ def changes_in(
     """`present` has, by `name_of`, each source that is to be compared. One that was removed is None."""
     texts = {name: statements_in(now.content.text, language) if now else [] for name, now in present.items()}
     anywhere = {one.words for statements in texts.values() for one in statements}
+    known = set(map(name_of, earlier.values()))
+    in_new_sources = {one.words for name in texts.keys() - known for one in texts[name]}
     changes = []
     for key, cited in grounds.items():
         source, name = earlier[key], name_of(earlier[key])
         if name not in present:
             continue
         old, new = statements_in(source.content.text, language), texts[name]
-        before, after = (Counter(one.words for one in side) for side in (old, new))
-        lost, fresh = before - after, [one for one in new if after[one.words] > before[one.words]]
-        others = [one for one in old if lost[one.words]]
+        whole, old_sections, new_sections = difference(old, new), sections_in(old), sections_in(new)
+        # Another page may bear a fact out. Another file is another case, unless it is this one under a new name.
+        standing = anywhere if source.kind == "page" else {one.words for one in new} if new else in_new_sources
         for statement, claims in sorted(cited.items()):
-            if not lost[statement.words]:
+            heading = next((words for words, under in old_sections.items() if statement in under), ())
+            # "It costs $20" means what its heading says, and one plan may take on another's price.
+            is_in_place = any(one.shape == statement.shape for one in new_sections.get(heading, ()))
+            lost, fresh = difference(old_sections[heading], new_sections[heading]) if is_in_place else whole
+            if all(one.words != statement.words for one in lost):
                 continue
-            successor = successor_of(statement, others, fresh)
-            if says_the_same(statement, successor, claims) if successor else statement.words in anywhere:
+            successor = successor_of(statement, lost, fresh)
+            if says_the_same(statement, successor, claims) if successor else statement.words in standing:
                 continue
             kind, words = ("changed", successor.text) if successor else ("gone", None)
             changes.append(Change(kind=kind, before=statement.text, after=words, title=source.title, url=source.url))
     return changes
+
+
+def difference(old: list[Statement], new: list[Statement]) -> tuple[list[Statement], list[Statement]]:
+    """Those that stand there less often than before, and those that stand there more often."""
+    before, after = (Counter(one.words for one in side) for side in (old, new))
+    lost = [one for one in old if before[one.words] > after[one.words]]
+    return lost, [one for one in new if after[one.words] > before[one.words]]
+
+
+def sections_in(statements: list[Statement]) -> dict[tuple[str, ...], list[Statement]]:
+    """By the words of their heading."""
+    sections: dict[tuple[str, ...], list[Statement]] = {}
+    under: list[Statement] = []
+    for one in statements:
+        if one.is_heading:
+            under = sections.setdefault(one.words, [])
+        else:
+            under.append(one)
+    return sections
 
 
 def successor_of(statement: Statement, lost: list[Statement], fresh: list[Statement]) -> Statement | None:

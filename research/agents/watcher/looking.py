@@ -1,5 +1,6 @@
 """Repeats an earlier report's searches and reads its pages again. No model is called."""
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -21,6 +22,8 @@ from research.search.types import Hit
 from research.text.words import terms
 
 STEP = "0"
+# As in "rates (2).txt".
+NUMBER = re.compile(r" \(\d+\)(?=(?:\.\w+)?$)")
 STAND_IN = msg("The site shows something else in its place, such as an error or a sign-in page.")
 
 
@@ -34,6 +37,8 @@ class Watched:
     memory: Memory
     # The digests of its files that have since been replaced or removed.
     outdated: set[str] = field(default_factory=set)
+    # The names of its files that are in no library, and so stay as they were uploaded.
+    attached: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -58,8 +63,7 @@ async def look_again(run: Run, watched: Watched) -> Look:
     pages = {one.key: one for one in earlier if run.options.web or one.key in cited}
     new = [unread(run, hit) for key, hit in hits.items() if key not in pages and is_new(key, hit, watched)]
     rereads = (read_again(run, one, hits.get(one.key), watched) for one in [*pages.values(), *new[: run.depth.pages]])
-    files = [source for source in run.sources.values() if source.kind == "file"]
-    met = {name_of(source): source for source in [*files, *results(await parallel(rereads))]}
+    met = files_by_name(run, watched) | {name_of(source): source for source in results(await parallel(rereads))}
     look = Look({name: source for name, source in met.items() if source.status == "read"})
     # A new page that was not read this time is tried again next time.
     look.found = hits.keys() - {one.key for one in new if one.key not in met or met[one.key].status == "failed"}
@@ -72,6 +76,19 @@ async def look_again(run: Run, watched: Watched) -> Look:
             look.not_reached.append(source)
     set_status(run.progress, step, "done")
     return look
+
+
+def files_by_name(run: Run, watched: Watched) -> dict[str, Source]:
+    """Under their earlier names. Files of one name are numbered, and swap numbers when one is replaced or removed."""
+    files = {name_of(source): source for source in run.sources.values() if source.kind == "file"}
+    for file in list(files.values()):
+        was = watched.sources.get(file.key)
+        if was and was.title != file.title and NUMBER.sub("", was.title) == NUMBER.sub("", file.title):
+            now = next(name for name, one in files.items() if one is file)
+            del files[now]
+            files |= {now: files[was.title]} if was.title in files else {}
+            files[was.title] = file
+    return files
 
 
 async def search_again(run: Run, memory: Memory) -> dict[str, Hit]:

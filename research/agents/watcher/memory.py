@@ -48,9 +48,11 @@ class Memory(BaseModel):
                 continue
             statements = statements_in(source.content.text, language)
             more = Counter(fingerprint(one.shape) for one in statements) - Counter(seen.shapes)
+            # A clause that one agreement gains is news, however many others have it.
+            old = set(seen.words) if source.kind == "file" and seen.words else known
             for one in statements:
-                if (mark := fingerprint(one.words)) not in known and more[fingerprint(one.shape)]:
-                    known.add(mark)
+                if (mark := fingerprint(one.words)) not in old and more[fingerprint(one.shape)]:
+                    old.add(mark)
                     added.append((source, one))
         return added
 

@@ -1,7 +1,7 @@
 """A watch's rerun: look for changes at no cost, and write a new report only if there are any."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 
 from research.agents.finishing import finish
@@ -17,6 +17,7 @@ from research.report.report import Report
 from research.report.update import Change, Update
 
 PHASE = "Compare"
+MOST_NAMED = 10
 
 
 @dataclass
@@ -36,10 +37,12 @@ async def update(run: Run, watched: Watched, write: Callable[[], Awaitable[Repor
         changes, news = await asyncio.to_thread(compare, run, watched, look)
     # A table may change in rows that no sentence cites, and a result with them.
     recalculates = bool(earlier.calculations) and tables_changed(watched, look)
-    if changes or news or recalculates:
+    rows = list(changed_rows(run, watched))
+    if changes or news or recalculates or rows:
         report = await write_anew(run, watched, look, [source for source, _ in news], write)
         changes += await asyncio.to_thread(told_of, news, report, run, changes)
         changes += recalculated(earlier, report) if recalculates else []
+        changes += [row for row in rows if all(row.title != change.title for change in changes)]
         await asyncio.to_thread(watched.memory.learn, run.sources.values(), run.language)
     else:
         report = earlier.model_copy(deep=True)
@@ -49,6 +52,13 @@ async def update(run: Run, watched: Watched, write: Callable[[], Awaitable[Repor
     if not_reached:
         names = series(not_reached, "; ")
         run.progress.notice(msg("Not reached this time, so their earlier passages stand: %(names)s.", names=names))
+    if watched.attached:
+        run.progress.notice(
+            msg(
+                "Attached files stay as they were uploaded: %(names)s. To watch a file, ask it from your library.",
+                names=series(watched.attached[:MOST_NAMED] + ["…"] * (len(watched.attached) > MOST_NAMED), ", "),
+            )
+        )
     report.update = Update(since=earlier.written, changes=changes, not_reached=not_reached)
     watched.memory.found = sorted({*(watched.memory.found or []), *look.found})
     cited = [one for one in earlier.references if one.kind != "calculation"]
@@ -67,6 +77,14 @@ def compare(run: Run, watched: Watched, look: Look) -> tuple[list[Change], list[
 
 def tables_changed(watched: Watched, look: Look) -> bool:
     return any(one.kind == "file" and one.content.tables and one.key not in watched.sources for one in look.sources())
+
+
+def changed_rows(run: Run, watched: Watched) -> Iterator[Change]:
+    """A grid has a row for each file, also for one that answers nothing and so is never cited."""
+    if run.options.columns:
+        before, after = ({one.title for one in side.values()} for side in (watched.sources, run.sources))
+        yield from (Change(kind="gone", title=title) for title in sorted(before - after))
+        yield from (Change(kind="new", title=title) for title in sorted(after - before))
 
 
 async def write_anew(
