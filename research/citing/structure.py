@@ -55,6 +55,10 @@ class Fence(Part):
 @dataclass
 class Item(Part):
     ordered: bool = False
+    # Of each list between the outermost and this item, whether it is numbered.
+    nesting: tuple[bool, ...] = ()
+    # A further paragraph of the item before.
+    continues: bool = False
 
 
 @dataclass
@@ -95,7 +99,7 @@ def _without_unfinished_row(markdown: str) -> str:
 def parts_in(tokens: list[Token]) -> Iterator[Part]:
     lists: list[bool] = []
     rows: list[list[str]] = []
-    for before, token in zip(tokens[:1] + tokens, tokens, strict=False):
+    for earlier, before, token in zip(tokens[:1] * 2 + tokens, tokens[:1] + tokens, tokens, strict=False):
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
                 lists.append(token.type == "ordered_list_open")
@@ -113,7 +117,8 @@ def parts_in(tokens: list[Token]) -> Iterator[Part]:
             case "inline" if before.type == "heading_open":
                 yield Heading(token.content, level=len(before.markup))
             case "inline" if lists:
-                yield Item(CJK_BREAK.sub("", token.content), ordered=lists[0])
+                text, continues = CJK_BREAK.sub("", token.content), earlier.type == "paragraph_close"
+                yield Item(text, ordered=lists[0], nesting=tuple(lists[1:]), continues=continues)
             case "inline":
                 yield Prose(token.content)
 

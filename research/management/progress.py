@@ -24,7 +24,7 @@ def as_line(event: dict[str, Any]) -> str:
             return f"{'Could not read' if status == 'failed' else 'Skipped'} {event['url'] or event['title']}: {reason}"
         case {"type": "calculation", "title": title}:
             return f"Calculated: {title}"
-        case {"type": "outline", "sections": sections}:
+        case {"type": "outline", "sections": sections} if sections:
             return f"Writing: {'; '.join(section['heading'] for section in sections)}"
         case {"type": "check", "section": section}:
             return f"Checked section {section}: {verdicts(event)}"

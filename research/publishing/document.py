@@ -55,6 +55,8 @@ class Prose:
 class Items:
     items: list[list[Span]]
     ordered: bool = False
+    # The lists under an item, by its place in `items`.
+    inner: dict[int, list["Items"]] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

@@ -60,13 +60,13 @@ class Layout:
 
     def document(self) -> Document:
         report = self.report
-        language = report.language.replace("_", "-")
+        language, kind = report.language.replace("_", "-"), "agent" if report.by_agent else report.kind
         return Document(
             title=plain(report.title),
             language=language if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language) else "en",
             rtl=self.rtl,
             written=str(report.written or ""),
-            label="" if report.kind == "report" else self.say(f"label_{report.kind}"),
+            label="" if kind == "report" else self.say(f"label_{kind}"),
             coverage=joined(coverage_lines(report)),
             tally=self.tally_line(),
             cautions=[
@@ -111,8 +111,7 @@ class Layout:
             case Paragraph():
                 return Prose(self.spans(block.sentences)) if block.sentences else None
             case Bullets():
-                items = [self.spans(item) for item in block.items if item]
-                return Items(items, block.ordered) if items else None
+                return self.items(block) if any(block.items) else None
             case Grid() if block.columns:
                 return self.grid(block)
             case Grid():
@@ -121,6 +120,20 @@ class Layout:
             case Code():
                 return Listing(printable(block.text).strip("\n"))
         return Heading([Run(plain(block.text))])
+
+    def items(self, block: Bullets) -> Items:
+        outer = Items([], block.ordered)
+        for item, nesting in (pair for pair in block.nested() if pair[0]):
+            own = outer
+            for ordered in nesting:
+                # An item whose parent was deleted moves up.
+                if own.items:
+                    lists = own.inner.setdefault(len(own.items) - 1, [])
+                    if not lists or lists[-1].ordered != ordered:
+                        lists.append(Items([], ordered))
+                    own = lists[-1]
+            own.items.append(self.spans(item))
+        return outer
 
     def grid(self, grid: Grid) -> Table:
         rows = []

@@ -23,7 +23,9 @@ def rewritten(blocks: Iterable[Block], change: Callable[[Sentence], list[Sentenc
             case Paragraph():
                 block = Paragraph(sentences=changed(block.sentences))
             case Bullets():
-                block = Bullets(items=list(filter(None, map(changed, block.items))), ordered=block.ordered)
+                left = [(new, nesting) for item, nesting in block.nested() if (new := changed(item))]
+                inner = [nesting for _, nesting in left] if block.nesting else []
+                block = Bullets(items=[item for item, _ in left], ordered=block.ordered, nesting=inner)
             case Grid():
                 block = block.model_copy(update={"rows": [list(map(cell, row)) for row in block.rows]})
         if not isinstance(block, Paragraph | Bullets) or any(sentences_in([block])):

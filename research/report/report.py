@@ -92,6 +92,11 @@ class Bullets(BaseModel):
     type: Literal["bullets"] = "bullets"
     items: list[list[Sentence]]
     ordered: bool = False
+    # Only someone else's text has lists within lists. For each item, whether each inner list around it is numbered.
+    nesting: list[tuple[bool, ...]] = []
+
+    def nested(self) -> list[tuple[list[Sentence], tuple[bool, ...]]]:
+        return list(zip(self.items, self.nesting or [()] * len(self.items), strict=True))
 
 
 class Grid(BaseModel):
@@ -198,6 +203,8 @@ class Report(BaseModel):
     # An imported one was written by another tool, and nothing in it was checked.
     # A factcheck is someone else's text, with our verdicts.
     kind: Literal["report", "brief", "unsourced", "imported", "factcheck"] = "report"
+    # It is unsourced since a coding agent wrote it, which may have read files that we never saw.
+    by_agent: bool = False
     title: str
     language: str = "en"
     written: date | None = None

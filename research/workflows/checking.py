@@ -58,6 +58,7 @@ async def from_markdown(session: Session, markdown: str) -> Report:
     # A section of code alone has no claim, but the workflow wrote it on purpose.
     report.sections = [Section(heading=part.heading, blocks=part.blocks) for part in draft.parts if part.blocks]
     report.kind = "report" if session.passages else "unsourced"
+    report.by_agent = bool(session.agent and not session.passages)
     return report
 
 
@@ -88,8 +89,9 @@ async def check(session: Session, written: list[Part]) -> None:
     if session.passages:
         results(await parallel(check_part(run, part) for part in written if claims_in(part.blocks)))
         return
+    reason = phrase(run.language, "reason_agent" if session.agent else "reason_unsourced")
     for claim in (claim for part in written for claim in claims_in(part.blocks)):
-        claim.verdict, claim.reason = "unchecked", phrase(run.language, "reason_unsourced")
+        claim.verdict, claim.reason = "unchecked", reason
 
 
 async def check_part(run: Run, part: Part) -> None:

@@ -25,6 +25,8 @@ AGENTS_AT_ONCE = 4
 class Session:
     def __init__(self, run: "Run", workflow: "Workflow") -> None:
         self.run, self.workflow = run, workflow
+        # The coding agent that serves `agent()`, if any.
+        self.agent = run.options.agent or workflow.meta.agent
         self.loop, self.task = asyncio.get_running_loop(), asyncio.current_task()
         self.keys: set[str] = set()
         # Only stages hand out ids, and they run one after another, so no id depends on timing.

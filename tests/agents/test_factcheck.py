@@ -1,9 +1,18 @@
+import io
+import re
+
+import docx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from lxml import html
 
 from research.models import Document, Query
+from research.reading.parse import parse
+from research.report.sections import replace_sentence
 from research.runs.follow_ups import submit_again
+from research.runs.publish import render
+from research.runs.results import stored_report
 from tests.doubles.model import error
 from tests.doubles.server import Response
 
@@ -134,3 +143,24 @@ def test_a_figure_is_traced_in_a_paragraph_of_several_passages(check, web):
     claims = check(text=f"Marrow Bay has a peak output of 310 megawatts ({web.url}/long).")["claims"]
 
     assert [claim["verdict"] for claim in claims] == ["unsupported"]
+
+
+def test_lists_within_lists_stay_so_in_every_format_and_after_an_edit(check, web, api):
+    lines = ["1. Power", f"   - {POWER} [1].", "     1. Deep", "   - Wide", "", "2. Age", "", "   Still age.", "3. End"]
+    result = check(text="\n".join([*lines, "", f"[1] {web.url}/station"]))
+
+    def outline(markdown):
+        return re.findall(r"(?m)^ *(?:-|\d\.) \w+", markdown.partition("## References")[0])
+
+    def saved(format):
+        return io.BytesIO(api.send("GET", f"queries/{result['id']}/export/{format}").getvalue())
+
+    expected = ["1. Power", "   - The", "     1. Deep", "   - Wide", "2. Age", "3. End"]
+    assert outline(result["report"]["markdown"]) == expected
+    assert html.fromstring(result["report"]["html"]).xpath("string(//ol/li/ul/li/ol/li)") == "Deep"
+    indents = {one.text: one.paragraph_format.left_indent for one in docx.Document(saved("docx")).paragraphs}
+    assert (indents["End"], indents["Wide"].pt, indents["Deep"].pt) == (None, 36, 54)
+    assert re.search(r"1\. Deep\s.*Wide\s+2\. Age", parse("pdf", saved("pdf").read(), "", "", "").text, re.S)
+    report = stored_report(Query.objects.get())
+    replace_sentence(report, next(report.sentences()), [])
+    assert outline(render(report).markdown)[2:] == ["   - Wide", "2. Age", "3. End"]

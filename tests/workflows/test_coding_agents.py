@@ -77,6 +77,8 @@ return f"{text} There are {count.n} of them."
     ran = run_body(COUNT + body, "--agent", name.upper())
 
     assert "There are 3 of them." in ran.verdicts
+    assert "a coding agent wrote this" in ran.result["report"]["markdown"]
+    assert "Writing:" not in ran.err
     assert "given-secret" not in ran.out
     assert (ran.result["usage"]["calls"], ran.result["usage"]["prompt_tokens"]) == (3, 180)
     assert f"{TITLES[name]}: " in next(line for line in ran.err.splitlines() if "notes.txt" in line)
@@ -97,9 +99,11 @@ def test_our_secrets_are_hidden_also_in_a_folder_with_brackets(
     configure(RESEARCH_AGENT_ENV="ONE, TWO")
     monkeypatch.setenv("TWO", "2")
     agents.say("All is well.")
-    run_body(ONE_CALL, "--agent", "codex")
+    (tmp_path / "seeker.json").write_text('{"api_key": "sk-ours"}')
+    run_body(ONE_CALL, "--agent", "codex", "--config", "seeker.json")
 
     (call,) = agents.calls
+    assert f'"{tmp_path}/seeker.json"="deny"' in " ".join(call["arguments"])
     assert f'"{settings.DATA_DIR}"="deny","{tmp_path}/[[]old].env"="deny"' in " ".join(call["arguments"])
     assert call["env"]["TWO"] == "2"
 

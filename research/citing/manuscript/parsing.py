@@ -123,10 +123,14 @@ class Manuscript:
                 case _ if not (sentences := self.sentences(part.text, block_start, isinstance(part, Item))):
                     continue
                 case Item() if isinstance(last, Bullets) and last.ordered == part.ordered:
-                    last.items.append(sentences)
+                    if part.continues:
+                        last.items[-1] += sentences
+                    else:
+                        last.items.append(sentences)
+                        last.nesting.append(part.nesting)
                     continue
                 case Item():
-                    blocks.append(Bullets(items=[sentences], ordered=part.ordered))
+                    blocks.append(Bullets(items=[sentences], ordered=part.ordered, nesting=[part.nesting]))
                 case _:
                     blocks.append(Paragraph(sentences=sentences))
             block_start = start

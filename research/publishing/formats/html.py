@@ -73,7 +73,9 @@ def block(node: doc.Node, image_url: Callable[[str], str]) -> str:
             return f"<p>{spans(node.spans)}</p>"
         case doc.Items():
             tag = "ol" if node.ordered else "ul"
-            return f"<{tag}>{''.join(f'<li>{spans(item)}</li>' for item in node.items)}</{tag}>"
+            inner = {place: "".join(block(one, image_url) for one in lists) for place, lists in node.inner.items()}
+            items = (f"<li>{spans(item)}{inner.get(place, '')}</li>" for place, item in enumerate(node.items))
+            return f"<{tag}>{''.join(items)}</{tag}>"
         case doc.Table():
             return grid(node) if node.kinds else table(node)
         case doc.Heading():

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
+from textwrap import indent
 
 from research.publishing import document as doc
 from research.publishing.formulas import pieces
@@ -53,10 +54,12 @@ class Writer:
             case doc.Prose():
                 return block_text(self.spans(node.spans))
             case doc.Items():
-                return "\n".join(
-                    f"{f'{number}.' if node.ordered else '-'} {block_text(self.spans(item))}"
-                    for number, item in enumerate(node.items, 1)
-                )
+                lines = []
+                for place, item in enumerate(node.items):
+                    mark = f"{place + 1}. " if node.ordered else "- "
+                    lines.append(mark + block_text(self.spans(item)))
+                    lines += [indent(self.node(inner), " " * len(mark)) for inner in node.inner.get(place, ())]
+                return "\n".join(lines)
             case doc.Table():
                 return self.table(node)
             case doc.Heading():

@@ -27,6 +27,8 @@ from research.report.report import Report
 
 # A table of up to this many rows stays on one page.
 SHORT_TABLE = 8
+# In twentieths of a point, as in the numbering that Word's lists come with.
+LIST_INDENT = 360
 
 
 def word_file(report: Report, images: Mapping[str, bytes]) -> bytes:
@@ -125,15 +127,19 @@ class Writer:
             if span.remark:
                 self.run(paragraph, Run(f" ({span.remark})"), "Detail")
 
-    def items(self, items: doc.Items) -> None:
+    def items(self, items: doc.Items, depth: int = 0) -> None:
         numbering = new_numbering(self.file) if items.ordered else None
-        for item in items.items:
+        for index, item in enumerate(items.items):
             paragraph = self.paragraph("ListNumber" if numbering else "ListBullet")
             if numbering:
                 place = add(paragraph._p.pPr, "numPr")
                 add(place, "ilvl", val=0)
                 add(place, "numId", val=numbering)
+            if depth:
+                add(paragraph._p.pPr, "ind", left=LIST_INDENT * (depth + 1), hanging=LIST_INDENT)
             self.spans(paragraph, item)
+            for inner in items.inner.get(index, ()):
+                self.items(inner, depth + 1)
 
     def table(self, table: doc.Table) -> None:
         grid = self.file.add_table(0, len(table.head), "Report Table")

@@ -26,7 +26,7 @@ async def order_for(
     """None if the model serves the call."""
     run = session.run
     others = [writable] if isinstance(writable, str | os.PathLike) else list(writable)
-    if not (agent := run.options.agent or session.workflow.meta.agent):
+    if not (agent := session.agent):
         if cwd or model or others or env or sandbox != "read-only":
             session.refuse("cwd, model, sandbox, writable and env are for a coding agent. Name one with --agent.")
         return None

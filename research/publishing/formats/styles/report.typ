@@ -86,11 +86,14 @@
   if it.remark != "" { text(0.8em, muted, " (" + it.remark + ")") }
 }
 #let spans(all) = all.map(span).join()
+#let items(it) = (if it.ordered { enum } else { list })(
+  ..it.items.enumerate().map(((place, item)) => [#spans(item)#it.inner.at(str(place), default: ()).map(items).join()]),
+)
 #let panel(body, fill: shade) = block(width: 100%, fill: fill, inset: 9pt, radius: 2pt, body)
 
 #let draw = (
   Prose: it => par(spans(it.spans)),
-  Items: it => (if it.ordered { enum } else { list })(..it.items.map(item => [#spans(item)])),
+  Items: items,
   Heading: it => {
     show heading: set text(9.5pt) if it.runs.len() > 1
     heading(level: 2, outlined: it.runs.len() == 1, anchor(it.anchor) + it.runs.map(run).join())
