@@ -18,18 +18,22 @@ OVERVIEW = """\
 Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
 
   research "question"   Research a question and print the report
+  factcheck FILE        Check anyone's report against its own sources
   serve                 Start the portal and its workers
   init                  Write a commented .env
   doctor                Try the models, search, database and workers
 
   plan, search, read    Run one stage alone
   verify                Check sentences against their evidence
-  export                Save a report as Markdown, HTML, PDF, Word, JSON, BibTeX or MP3
+  chat                  Ask about a report, and get a short, cited answer
+  watch                 Rerun a query on a schedule, and say what changed
+  export                Save a report as Markdown, HTML, PDF, Word, JSON, BibTeX or MP3, or a grid as Excel or CSV
   podcast               Write and record a report's podcast
   edit                  Change a report, or restore an earlier version
   artifact              Save a calculated table as CSV
   library, templates    Keep files and report templates for any question
   invite, comments      Work on a query with colleagues
+  inbox                 Read your notifications, and choose how they reach you
   create_workflow       Have the model draft a workflow module
   skill install         Teach coding agents to use Deertrail
   download              Fetch the local models, to work offline

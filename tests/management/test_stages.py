@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.core.management import get_commands
 
+from portal.command import OVERVIEW
 from research.config.settings_file import documented_names
 from tests.doubles.pages import PAGES, QUESTION
 from tests.doubles.server import Response
@@ -127,6 +129,11 @@ def test_init_writes_a_private_file_of_comments_and_never_overwrites(command):
 
     assert command("init").status == 2
     assert Path(".env").read_text() == "OPENAI_API_KEY=mine"
+
+
+def test_the_overview_names_every_command():
+    ours = {name for name, app in get_commands().items() if app == "research"} - {"makemessages"}
+    assert ours <= set(re.findall(r"\w+", " ".join(line[:24] for line in OVERVIEW.splitlines())))
 
 
 def test_every_setting_that_the_code_reads_is_in_the_manual_and_in_what_init_writes():
