@@ -10,7 +10,7 @@ from research.agents.coder.calculating import calculate, needs_calculation
 from research.agents.grid.filling import columns_of, fill_grid
 from research.agents.planner.fixed_headings import take_heading_request, with_steps_for_headings
 from research.agents.planner.planning import make_plan
-from research.agents.planner.reviewing import review_plan
+from research.agents.planner.reviewing import awaits_price, review_plan
 from research.agents.reporter.unsourced import answer_unsourced
 from research.agents.reporter.writing import quote_sources, write_report
 from research.agents.researcher.files import given_sources
@@ -31,7 +31,7 @@ async def chain(run: Run) -> Report:
     with run.progress.phase("Plan"):
         given = await given_sources(run)
         plan = with_steps_for_headings(run, await make_plan(run, given))
-        if run.options.review:
+        if run.options.review or awaits_price(run, plan):
             plan = await review_plan(run, given, plan)
 
     if plan.is_grid:

@@ -84,6 +84,8 @@ class Options(BaseModel, frozen=True):
     # A run on the first page's invented files. It uses no model, not even one that would have to be downloaded.
     example: bool = False
     review: bool = False
+    # Set on submitting: its user is at the portal, and so is shown a grid that the planner proposes, with its price.
+    attended: bool = False
     podcast: bool = False
     images: bool = False
     # The address of a report to check against its own sources, or its name among the files.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from research.evidence.sources import Source
 from research.flow.budget import Budget, Spend, describe
 from research.flow.calls import Calls
 from research.flow.journal import Journal
@@ -46,6 +47,11 @@ class Run(Task):
         self.sources = Sources(self.language)
         self.progress = Progress(self.journal, self.language)
         self.calls = Calls(self, self.services.model, self.steps, self.budget, self.progress)
+
+    @property
+    def files(self) -> list[Source]:
+        """Its own, once they are read. They come before an earlier report's sources."""
+        return list(self.sources.values())[: len(self.services.files)]
 
     @cached_property
     def meaning(self) -> "Meaning | None":

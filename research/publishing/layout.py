@@ -26,7 +26,17 @@ from research.publishing.document import (
     Span,
     Table,
 )
-from research.publishing.text import RTL_LETTER, Run, cell_text, one_line, printable, space_between, styled, web_address
+from research.publishing.text import (
+    RTL_LETTER,
+    Run,
+    cell_text,
+    one_line,
+    printable,
+    printed_length,
+    space_between,
+    styled,
+    web_address,
+)
 from research.publishing.updates import update_nodes
 from research.reading.types import Cell
 from research.report.columns import Column
@@ -39,7 +49,10 @@ from research.text.sentences import spans as sentence_spans
 
 MAX_TABLE_ROWS = 200
 LONGEST_QUOTE = 400
-BAND = 3
+# In characters: what a page has beside the files' names, and the narrowest column.
+BAND, NARROWEST = 64, 16
+# A column is wide enough when its longest answer takes this many lines.
+LINES_A_CELL = 5
 
 
 def lay_out(report: Report, *, passages: bool = False) -> Document:
@@ -273,12 +286,20 @@ def table(head: list[str], rows: list[list[Span]]) -> Table:
 
 
 def bands(node: Node) -> Iterator[Node]:
-    """A grid is too wide for a page, so a document has it a few columns at a time, each with the files' names."""
+    """A grid is too wide for a page, so a document has as many columns at a time as stay readable, and the names."""
     if not (isinstance(node, Table) and node.kinds):
         yield node
         return
-    for first in range(1, len(node.head), BAND):
-        part = slice(first, first + BAND)
+    firsts, room = [], 0.0
+    for column in range(1, len(node.head)):
+        texts = [node.head[column], *(row[column].text for row in node.rows)]
+        width = max(NARROWEST, max(map(printed_length, texts)) / LINES_A_CELL)
+        if width > room:
+            firsts.append(column)
+            room = BAND
+        room -= width
+    for first, end in pairwise([*firsts, len(node.head)]):
+        part = slice(first, end)
         head = [node.head[0], *node.head[part]]
         rows = [[row[0] if first == 1 else Span(row[0].runs), *row[part]] for row in node.rows]
         yield Table(head, rows, [False] * len(head))

@@ -78,3 +78,8 @@ def cell_text(value: Cell) -> str:
     if value is None:
         return ""
     return f"{value:.15g}" if isinstance(value, float) else one_line(str(value))
+
+
+def printed_length(text: str) -> int:
+    """Chinese characters are twice as wide as others."""
+    return len(text) + len(UNSPACED.findall(text))

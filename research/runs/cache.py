@@ -45,7 +45,7 @@ def cache_key(query: Query, documents: Sequence[Document], configuration: Config
     roles = {role: asdict(own) | {"model": own.model or model.model} for role, own in model.roles.items()}
     parts = [
         normal_form(query.question),
-        query.options | {"afresh": False},
+        query.options | {"afresh": False, "attended": False},
         sorted([document.name, document.sha256] for document in documents),
         query.scope,
         query.uses_index and contents_of(query),

@@ -13,7 +13,7 @@ from research.config.configuration import Configuration, configured_workflows, l
 from research.config.tool_servers import servers_for
 from research.errors import SettingsError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
-from research.library.changes import scope_now
+from research.library.changes import NOT_LENT, files_now, scope_now
 from research.library.collections import collections_of
 from research.library.documents import Upload, drop_unused, store_upload
 from research.library.scopes import Scope, all_files, files_in
@@ -63,6 +63,8 @@ class Submission:
     idempotency_key: str = ""
     # The caller runs it, outside the queue and the quotas.
     inline: bool = False
+    # It comes from a page, so a person will see it if the run waits.
+    attended: bool = False
     # Not the caller's choice: the scope holds more files than a run takes.
     uses_index: bool = False
 
@@ -243,12 +245,21 @@ def with_checked_columns(submission: Submission) -> Options:
     except SettingsError as error:
         raise Refused(str(error), "columns") from error
     if columns and not has_files:
-        raise Refused(_("A grid has a row for each file. Add files, or leave the columns out."), "columns")
+        raise Refused(why_no_rows(submission.repeats), "columns")
     if columns and (options.web or options.servers or options.workflow):
         raise Refused(_("A grid is answered from its files alone, without the web or a workflow."), "columns")
     # A watch pays only for the files that have changed.
     afresh = submission.fresh and has_files and not submission.watch
-    return options.model_copy(update={"columns": columns, "afresh": afresh})
+    return options.model_copy(update={"columns": columns, "afresh": afresh, "attended": submission.attended})
+
+
+def why_no_rows(before: Query | None) -> str:
+    if before and not ((now := files_now(before)).files or files_in(before.owner, now.scope).exists()):
+        if NOT_LENT in now.changes:
+            return _("This grid's files are no longer shared with you.")
+        if before.options.get("columns"):
+            return _("This grid's files have been removed.")
+    return _("A grid has a row for each file. Add files, or leave the columns out.")
 
 
 def check_legacy(submission: Submission, *, has_more: bool) -> None:

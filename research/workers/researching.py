@@ -76,7 +76,8 @@ async def chosen_workflow(run: Run, job: Job) -> Workflow | None:
 def keep_waiting(job: Job, pause: Paused) -> None:
     query = job.query
     Plan.objects.update_or_create(query=query, defaults={"review": {"key": pause.key, **pause.request}})
-    Query.objects.filter(pk=query.pk).update(status=Status.WAITING)
+    # What the user makes of the plan is no answer to the bare question.
+    Query.objects.filter(pk=query.pk).update(status=Status.WAITING, cache_key="")
     tell_of_run(query, Kind.REVIEW, inline=job.inline)
 
 

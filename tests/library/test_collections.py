@@ -184,3 +184,12 @@ def test_storage_has_a_quota(db, legal, user, configure, api_of, admin_client):
     assert "reader" in admin_client.get(page).text
     admin_client.post(page, {"name": "Legal", "storage_mb": 2, "seats-TOTAL_FORMS": 0, "seats-INITIAL_FORMS": 0})
     add(Collection.objects.get(), "b.txt", half)
+
+
+def test_a_removed_member_is_told_why_a_grid_cannot_be_run_again(legal, reader, api_of, work):
+    id = asking(api_of(reader), work, columns=["How many turbines?"])
+    legal.seats.get(user=reader).delete()
+
+    page = signed_in(reader).post(reverse("run_again", args=[id]), follow=True)
+
+    assert "files are no longer shared with you." in str(*page.context["messages"])

@@ -15,6 +15,7 @@ from research.publishing.document import Span, Table
 from research.publishing.exports import FORMATS, artifact_csv, download_name, export
 from research.publishing.formats import fonts, typesetting
 from research.publishing.formats.columns import fit_columns
+from research.publishing.layout import bands
 from research.publishing.text import Run
 from research.report.report import Artifact, Reference, Report
 from tests.doubles.reports import WORDS, sample_brief, sample_images, sample_report, sample_unsourced
@@ -217,3 +218,17 @@ def test_a_calculated_columns_figures_have_the_same_decimals():
     rows = [[2021, 3.5], [2022, 12.25], [2023, 7], [2024, None]]
     report.calculations[0].artifacts = [Artifact(title="T", columns=["x", "y"], rows=rows)]
     assert "|2021|3.50||2022|12.25||2023|7.00||2024||" in text_of(report, "md")
+
+
+@pytest.mark.parametrize(
+    ("answer", "columns", "least_share"),
+    [("Yes", 4, 0.1), ("Some words. " * 10, 2, 0.3), ("Some words. " * 30, 1, 0.6), ("长" * 150, 1, 0.6)],
+)
+def test_a_printed_grid_has_fewer_and_wider_columns_the_longer_its_answers(answer, columns, least_share):
+    row = [Span([Run(text)]) for text in ["Northfirth_Energy_supply_agreement_2019.pdf", *[answer] * 8]]
+
+    printed = list(bands(Table(["File", *"abcdefgh"], [row], [False] * 9, ["text"] * 8)))
+
+    assert [head for band in printed for head in band.head[1:]] == list("abcdefgh")
+    assert len(printed[0].head) == 1 + columns
+    assert min(fit_columns(printed[0])[0][1:]) > least_share

@@ -6,8 +6,10 @@ from lxml import html
 
 from research.library.templates import find_template
 from research.models import Query
+from research.runs.follow_ups import submit_again
 from research.runs.results import result_of
 from tests.agents.test_grid import COLUMNS, LEASES, QUESTION, cells
+from tests.doubles.analyst import plan_of
 
 
 def test_columns_need_no_question_and_a_refused_file_keeps_its_row(client, user, work):
@@ -50,3 +52,30 @@ def test_a_grids_columns_are_saved_as_a_template_and_asked_by_its_name(client, u
 
     again = ask("Other leases", files=LEASES, template=find_template(user, QUESTION))
     assert result_of(again)["grid"]["kinds"] == ["yes_no", "choice"]
+
+
+def test_a_grid_that_the_planner_proposes_waits_with_its_price_only_in_the_portal(client, user, model, work):
+    model.on("plan", plan_of(*COLUMNS, task="grid"))
+    client.force_login(user)
+    files = [SimpleUploadedFile(name, data) for name, data in LEASES.items()]
+    client.post("/", {"depth": "quick", "question": "Compare each lease", "files": files})
+    work()
+
+    query = Query.objects.get()
+    form = html.fromstring(client.get(reverse("query", args=[query.pk])).text).get_element_by_id("review")
+    assert (query.status, query.cache_key, model.prompts("cells")) == ("waiting", "", [])
+    assert form.xpath('ol//textarea[@name="title"]/text()') == COLUMNS
+    (price,) = form.xpath(".//*[@data-columns and not(@hidden)]")
+    assert all(words in price.text_content() for words in ("3 by 2", "will cost about $"))
+
+    client.post(form.action, {"id": "2", "title": COLUMNS[1], "queries": ""})
+    work()
+    query.refresh_from_db()
+    assert cells(query) == [["found"]] * 3
+
+    # As when it had ended before it had columns, and a program runs it again.
+    query.options["columns"] = []
+    again = submit_again(query).query
+    work()
+    again.refresh_from_db()
+    assert again.status == "done"

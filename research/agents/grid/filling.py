@@ -37,8 +37,7 @@ class Filled(NamedTuple):
 
 
 async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Report:
-    # The run's own files come first. An earlier report's sources get no row.
-    files = list(run.sources.values())[: len(run.services.files)]
+    files = run.files
     if not any(file.status == "read" for file in files):
         raise NoEvidence(series([msg("No file could be read."), *(file.named_reason() for file in files[:5])]))
     head = [phrase(run.language, "grid_file"), *(column.question for column in columns)]
@@ -47,8 +46,8 @@ async def fill_grid(run: Run, columns: Sequence[Column], title: str = "") -> Rep
         run.progress.emit("grid", head=head, files=[file.title for file in files])
         grid.maker = await run.step("grid/maker", lambda: maker_of(run), str)
         known: Known = await run.steps.once("grid/known", lambda: known_cells(run, grid, files), Known)
-        # Columns that the planner chose were not in the price, so they stay within the depth's ceilings.
-        if run.has_model and run.options.columns:
+        # Where nobody saw the price of the planner's columns, they stay within the depth's ceilings.
+        if run.has_model and (run.options.columns or run.options.attended):
             await tell_price(run, need := await need_for(run, files, len(columns), known))
             prices = [await run.calls.token_price("reader"), await run.calls.token_price("critic")]
             run.budget.widen(need.ceilings(max(prices)))

@@ -1,9 +1,12 @@
 """Planning with the user: the run waits until they approve the plan, edit it or answer the planner's question."""
 
+import asyncio
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from research.agents.common.plans import Plan, PlanStep, show_plan
+from research.agents.common.prompting import size_of
 from research.agents.planner.fixed_headings import with_steps_for_headings
 from research.agents.planner.planning import make_plan
 from research.evidence.sources import Source
@@ -17,7 +20,9 @@ async def review_plan(run: Run, given: list[Source], plan: Plan) -> Plan:
         if plan.reply:
             break
         show_plan(run.progress, plan)
-        request = {"question": plan.question, "choices": plan.choices, "steps": plan.outline()}
+        request: dict[str, Any] = {"question": plan.question, "choices": plan.choices, "steps": plan.outline()}
+        if plan.is_grid:
+            request["grid"] = await asyncio.to_thread(extent_of_grid, run)
         review = run.wait_for(f"review/{turn}", request, Review)
         plan = plan if review.steps is None else edited(plan, review.steps)
         if not (answer := one_line(review.answer)):
@@ -26,9 +31,18 @@ async def review_plan(run: Run, given: list[Source], plan: Plan) -> Plan:
         proposed = with_steps_for_headings(run, await make_plan(run, given, plan))
         asked, plan = plan.question, keeping_edits(proposed, plan)
         # They answered a question to get on with it. After a remark of their own, they will want to see the result.
-        if asked:
+        if asked and not awaits_price(run, plan):
             break
     return plan
+
+
+def awaits_price(run: Run, plan: Plan) -> bool:
+    """A grid may cost more than its depth allows, so its user sees the columns and the price first."""
+    return plan.is_grid and run.options.attended
+
+
+def extent_of_grid(run: Run) -> dict[str, int]:
+    return {"rows": len(run.files), "tokens": sum(size_of(run.sources.passages_of(file)) for file in run.files)}
 
 
 def edited(plan: Plan, edits: list[EditedStep]) -> Plan:

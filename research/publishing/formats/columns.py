@@ -1,7 +1,7 @@
 """Fits a table to a printed page."""
 
 from research.publishing.document import Span, Table
-from research.publishing.text import UNSPACED
+from research.publishing.text import UNSPACED, printed_length
 
 # In points: the width of the page's text, and the largest and smallest type.
 PAGE_WIDTH = 459
@@ -9,6 +9,8 @@ LARGEST, SMALLEST = 9.5, 6.0
 # An average character's width, as a share of the type's size.
 CHARACTER = 0.56
 PADDING = 3
+# A text of more characters asks for no more room.
+LONG_TEXT = 200
 
 
 def fit_columns(table: Table) -> tuple[list[float], float]:
@@ -17,7 +19,7 @@ def fit_columns(table: Table) -> tuple[list[float], float]:
     least = [PADDING + longest_word(" ".join(column)) for column in columns]
     size = max(SMALLEST, min(LARGEST, PAGE_WIDTH / CHARACTER / sum(least)))
     spare = max(0, PAGE_WIDTH / CHARACTER / size - sum(least))
-    wishes = [min(70, max(map(len, column))) + 1 for column in columns]
+    wishes = [min(LONG_TEXT, max(map(printed_length, column))) + 1 for column in columns]
     widths = [width + spare * wish / sum(wishes) for width, wish in zip(least, wishes, strict=True)]
     return [width / sum(widths) for width in widths], int(size * 2) / 2
 

@@ -91,4 +91,5 @@ def submission_from(request: HttpRequest, form: AskForm) -> Submission:
         changes=form.files_now.changes,
         fresh=form.cleaned_data["fresh"],
         idempotency_key=form.idempotency_key(),
+        attended=True,
     )

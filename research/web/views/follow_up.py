@@ -39,4 +39,5 @@ def submission_from(request: HttpRequest, form: FollowUpForm, parent: Query) -> 
         options=Options(depth=form.cleaned_data["depth"], **form.reach()),
         parent=parent,
         idempotency_key=form.idempotency_key(),
+        attended=True,
     )

@@ -13,6 +13,7 @@ from research.flow.options import Options
 from research.flow.review import MAX_STEPS
 from research.models import Plan, Query, Status
 from research.runs.results import usage_of
+from research.usage.estimates import Batch, estimate_grid
 from research.usage.spending import cost_ceiling
 from research.web.views.colleagues import people
 from research.web.views.progress import progress_of
@@ -22,14 +23,18 @@ SEARCH_FAILURES = ("NoEvidence", "SearchError")
 
 def run_page(request: HttpRequest, query: Query, review: dict[str, Any] | None = None) -> HttpResponse:
     """`review` is what the user sent, with its `errors`, when their review was refused."""
+    review_form = {**proposal(query), **(review or {})} if query.status == Status.WAITING else {}
+    offers = model_offers(query)
+    if offers and "grid" in review_form and query.options.get("attended"):
+        offers |= {"is_grid": True, "prices": grid_prices(query, review_form["grid"])}
     context = {
         "query": query,
         **people(request, query),
         "progress": progress_of(query, 0),
         "socket": f"{get_script_prefix()}ws/queries/{query.pk}/?language={get_language()}",
-        "review": {**proposal(query), **(review or {})} if query.status == Status.WAITING else None,
+        "review": review_form,
         "usage": usage_of(query) if query.ended else None,
-        **model_offers(query),
+        **offers,
     }
     return render(request, "run/page.html", context, status=400 if review else 200)
 
@@ -42,6 +47,15 @@ def replay_page(request: HttpRequest, query: Query, as_admin: bool = False) -> H
 def proposal(query: Query) -> dict[str, Any]:
     request = Plan.objects.filter(query=query).values_list("review", flat=True).first()
     return {**(request or {}), "max_steps": MAX_STEPS}
+
+
+def grid_prices(query: Query, grid: dict[str, int]) -> list[dict[str, Any]]:
+    """One for each number of columns that the user may leave."""
+    options, configuration = Options.model_validate(query.options), load_configuration()
+    batches = [Batch(grid["tokens"], grid["rows"], columns) for columns in range(1, MAX_STEPS + 1)]
+    return [
+        one._asdict() | {"estimate": estimate_grid([one], query.owner_id, options, configuration)} for one in batches
+    ]
 
 
 def model_offers(query: Query) -> dict[str, Any]:
@@ -57,7 +71,7 @@ def model_offers(query: Query) -> dict[str, Any]:
     return {
         "ceiling": cost_ceiling(query.owner_id, options.depth, configuration, query.cost_usd or 0),
         # Its ceiling grows with its files.
-        "is_grid": bool(options.columns),
+        "is_grid": bool(options.columns) or (options.attended and query.events.filter(type="grid").exists()),
         "offer_no_search": query.status == Status.FAILED and options.web and search_failed(query),
     }
 

@@ -18,7 +18,7 @@ def start(request: HttpRequest, submission: Submission, back: str) -> HttpRespon
     once = request.POST.get("once")
     key = hashlib.sha256(ascii([request.path, once]).encode()).hexdigest() if once else ""
     try:
-        return show_submitted(submit(replace(submission, idempotency_key=key)))
+        return show_submitted(submit(replace(submission, idempotency_key=key, attended=True)))
     except ResearchError as error:
         messages.error(request, worded(error))
         return redirect(back)

@@ -7,6 +7,7 @@ const add = byId("add-step");
 
 function count() {
   add.disabled = list.children.length >= Number(form.dataset.maxSteps);
+  for (const price of form.querySelectorAll("[data-columns]")) price.hidden = Number(price.dataset.columns) !== list.children.length;
 }
 
 add.addEventListener("click", () => {
