@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from research.messages import made
@@ -36,6 +36,7 @@ def all_phrases(key: str) -> set[str]:
     return {wording[key] for wording in map(_wording, languages()) if key in wording}
 
 
+@lru_cache(maxsize=256)
 def base_language(language: str) -> str:
     """`zh-CN` and `zh_Hans` are `zh`."""
     return re.split(r"[-_]", language.strip().lower())[0]

@@ -72,12 +72,11 @@ def worded(locations: list[Location], language: str, *, short: bool = False) -> 
     """They share a member and a sheet."""
 
     def named(key: str, values: Iterable[object]) -> str:
-        distinct = list(dict.fromkeys(map(str, filter(None, values))))
+        if not (distinct := list(dict.fromkeys(map(str, filter(None, values))))):
+            return ""
         listed = ", ".join(distinct[:MOST_LISTED]) + (", …" if distinct[MOST_LISTED:] else "")
         # "Article 5" says itself what it is.
-        return listed and (
-            listed if key == "clause" and not listed[0].isdigit() else phrase(language, key, **{key: listed})
-        )
+        return listed if key == "clause" and not listed[0].isdigit() else phrase(language, key, **{key: listed})
 
     pages = named("page", (one.printed_page or one.page for one in locations))
     if any(one.printed_page for one in locations):

@@ -88,4 +88,4 @@ def typeset(text: str) -> str:
 @register.filter
 def back_links(sentences: list[int]) -> str:
     """A long report has hundreds of these, and a template's loop would be the slowest part of its page."""
-    return format_html_join("", '<a href="#s-{1}">↑{0}</a>', enumerate(sentences, 1))
+    return mark_safe("".join(f'<a href="#s-{number:d}">↑{count}</a>' for count, number in enumerate(sentences, 1)))

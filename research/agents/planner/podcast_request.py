@@ -18,32 +18,30 @@ SUBJECT = r"(?P<subject>.+)"
 THEN = r"(?: then)?(?: please)?"
 A_PODCAST = r"an? podcast(?: script| episode)?"
 
+# Not compiled here: that takes a tenth of a second, and few questions speak of podcasts.
 REQUESTS = [
-    re.compile(pattern, re.IGNORECASE | re.DOTALL)
-    for pattern in (
-        r"(?:(?:please|can you|could you|would you|i (?:want|need) you to|i(?:'|’| woul)d like you to),? )*"
-        rf"{MAKE} {KIND}podcast(?: script| episode)?(?: for (?:me|us))?"
-        rf"(?::| about| on| covering| discussing| explaining| that explains|(?= comparing)) {SUBJECT}",
-        rf"{SUBJECT}(?<=[.?!]){THEN} {MAKE} {A_PODCAST}[.!]*",
-        rf"(?!.*\bhow\b)(?P<subject>[^,]+), and{THEN} {MAKE} {A_PODCAST}[.!]*",
-        rf"{SUBJECT}(?:,? and|(?<=[.?!])){THEN} "
-        rf"(?:(?:make|turn) (?:it|this)(?: into)? {A_PODCAST}|{MAKE} {A_PODCAST} (?:about|of|from) it)[.!]*",
-        rf"{PLEASE_ZH}{MAKE_ZH}{ONE_ZH}?\s*(?:关于|有关|介绍){SUBJECT}的\s*{PODCAST_ZH}吗?\W*",
-        rf"{PLEASE_ZH}(?:生成|{MAKE_ZH}{ONE_ZH})\s*{PODCAST_ZH}"
-        rf"(?:：|:|[，,]?\s*(?:关于|介绍|聊聊|讲讲|主题是))\s*{SUBJECT}",
-        rf"{SUBJECT}(?:[，,]|(?<=[。？?]))\s*(?:并且?|然后)?{PLEASE_ZH}{MAKE_ZH}成?{ONE_ZH}?{PODCAST_ZH}[。！.!]*",
-        rf"(?:bitte )?(?:erstell|mach|erzeug|schreib|produzier|generier)(?:e|en sie)? "
-        rf"{KIND}podcast(?:-?(?:skript|folge))? (?:über|zum thema|zu[mr]?) {SUBJECT}",
-        rf"(?:kannst du|können sie) {KIND}podcast(?:-?(?:skript|folge))? (?:über|zum thema|zu[mr]?) {SUBJECT} "
-        r"(?:erstellen|machen|erzeugen|schreiben|produzieren)\W*",
-        # An infinitive alone is how people word a search: "créer un podcast sur Spotify".
-        r"¿?(?:por favor,? )?(?:puedes (?:crear|hacer|generar|escribir|producir|grabar|preparar)"
-        r"|cr[eé]a|haz|genera|escribe|produce|graba|prepara)(?:me)? "
-        rf"{KIND}(?:(?:gui[oó]n|episodio) de )?p[oó]dcast (?:sobre|acerca de) {SUBJECT}",
-        r"(?:(?:peux-tu|pouvez-vous) (?:cr[ée]er|faire|g[ée]n[ée]rer|[ée]crire|produire)"
-        r"|cr[ée]ez?|fais|faites|g[ée]n[éèe]rez?|[ée]cri(?:s|vez)|produis)"
-        rf"(?:-moi)? {KIND}(?:(?:script|épisode) de )?podcast (?:sur|à propos de|au sujet de) {SUBJECT}",
-    )
+    r"(?:(?:please|can you|could you|would you|i (?:want|need) you to|i(?:'|’| woul)d like you to),? )*"
+    rf"{MAKE} {KIND}podcast(?: script| episode)?(?: for (?:me|us))?"
+    rf"(?::| about| on| covering| discussing| explaining| that explains|(?= comparing)) {SUBJECT}",
+    rf"{SUBJECT}(?<=[.?!]){THEN} {MAKE} {A_PODCAST}[.!]*",
+    rf"(?!.*\bhow\b)(?P<subject>[^,]+), and{THEN} {MAKE} {A_PODCAST}[.!]*",
+    rf"{SUBJECT}(?:,? and|(?<=[.?!])){THEN} "
+    rf"(?:(?:make|turn) (?:it|this)(?: into)? {A_PODCAST}|{MAKE} {A_PODCAST} (?:about|of|from) it)[.!]*",
+    rf"{PLEASE_ZH}{MAKE_ZH}{ONE_ZH}?\s*(?:关于|有关|介绍){SUBJECT}的\s*{PODCAST_ZH}吗?\W*",
+    rf"{PLEASE_ZH}(?:生成|{MAKE_ZH}{ONE_ZH})\s*{PODCAST_ZH}"
+    rf"(?:：|:|[，,]?\s*(?:关于|介绍|聊聊|讲讲|主题是))\s*{SUBJECT}",
+    rf"{SUBJECT}(?:[，,]|(?<=[。？?]))\s*(?:并且?|然后)?{PLEASE_ZH}{MAKE_ZH}成?{ONE_ZH}?{PODCAST_ZH}[。！.!]*",
+    rf"(?:bitte )?(?:erstell|mach|erzeug|schreib|produzier|generier)(?:e|en sie)? "
+    rf"{KIND}podcast(?:-?(?:skript|folge))? (?:über|zum thema|zu[mr]?) {SUBJECT}",
+    rf"(?:kannst du|können sie) {KIND}podcast(?:-?(?:skript|folge))? (?:über|zum thema|zu[mr]?) {SUBJECT} "
+    r"(?:erstellen|machen|erzeugen|schreiben|produzieren)\W*",
+    # An infinitive alone is how people word a search: "créer un podcast sur Spotify".
+    r"¿?(?:por favor,? )?(?:puedes (?:crear|hacer|generar|escribir|producir|grabar|preparar)"
+    r"|cr[eé]a|haz|genera|escribe|produce|graba|prepara)(?:me)? "
+    rf"{KIND}(?:(?:gui[oó]n|episodio) de )?p[oó]dcast (?:sobre|acerca de) {SUBJECT}",
+    r"(?:(?:peux-tu|pouvez-vous) (?:cr[ée]er|faire|g[ée]n[ée]rer|[ée]crire|produire)"
+    r"|cr[ée]ez?|fais|faites|g[ée]n[éèe]rez?|[ée]cri(?:s|vez)|produis)"
+    rf"(?:-moi)? {KIND}(?:(?:script|épisode) de )?podcast (?:sur|à propos de|au sujet de) {SUBJECT}",
 ]
 # Signs that the user means to make one themselves, and asks how or where.
 OWN_PROJECT = re.compile(
@@ -59,7 +57,8 @@ def podcast_subject(question: str) -> str:
     if not re.search(r"(?i)p[oó]dcast|播客", text) or OWN_PROJECT.search(text):
         return ""
     for request in REQUESTS:
-        if (match := request.fullmatch(text)) and re.search(r"\w", subject := match["subject"].strip(" ,")):
+        match = re.fullmatch(request, text, re.IGNORECASE | re.DOTALL)
+        if match and re.search(r"\w", subject := match["subject"].strip(" ,")):
             return subject[0].upper() + subject[1:] if subject.split()[0].islower() else subject
     return ""
 

@@ -21,7 +21,7 @@ from research.publishing.text import web_address
 from research.reading.types import Paper
 from research.report.grids import grid_of
 from research.report.places import place_of
-from research.report.report import Grid, Report
+from research.report.report import Citation, Grid, Report
 from research.runs.audience import Audience, originals_for, report_for
 from research.templatetags.formats import domain
 from research.templatetags.wording import worded
@@ -148,31 +148,33 @@ class Article:
             "has_original",
             "calculation",
         )
-        passages: dict[tuple[str, int, int, int | None, str, str], int] = {}
-        language = self.report.language
+        passages: list[dict[str, Any]] = []
+        numbers: dict[tuple[str, int, int, str], int] = {}
+
+        def number_of(cite: Citation) -> int:
+            if (key := (cite.source, cite.start, cite.end, cite.quote)) not in numbers:
+                numbers[key] = len(passages)
+                fields = {name: getattr(cite, name) for name in ("source", "start", "end", "page", "quote")}
+                passages.append(fields | {"place": place_of([cite], self.report.language)})
+            return numbers[key]
+
+        # A grid's thousands of cells have a handful of reasons between them.
+        reasons = {reason: worded(reason) for reason in {sentence.reason for sentence in self.report.sentences()}}
         sentences = [
             {
                 "verdict": sentence.verdict,
                 "kind": sentence.kind,
-                "reason": worded(sentence.reason),
-                "passages": [
-                    passages.setdefault(
-                        (cite.source, cite.start, cite.end, cite.page, place_of([cite], language), cite.quote),
-                        len(passages),
-                    )
-                    for cite in sentence.citations
-                ],
+                "reason": reasons[sentence.reason],
+                "passages": list(map(number_of, sentence.citations)),
             }
             for sentence in self.report.sentences()
         ]
         return {
             "sentences": sentences,
-            "passages": [
-                dict(zip(("source", "start", "end", "page", "place", "quote"), key, strict=True)) for key in passages
-            ],
+            "passages": passages,
             "formulas": {
                 written: mathml(written, formula)
-                for written, formula in formulas_in(key[-1] for key in passages).items()
+                for written, formula in formulas_in(one["quote"] for one in passages).items()
             },
             "sources": {source["source"]: {name: source[name] for name in shown} for source in self.cited},
         }
