@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 200_000
 # A longer value is prose, and stands by itself.
-LONGEST_FIELD = 120
+LONGEST_FIELD, LONGEST_RECORD = 120, 300
 DEEPEST = 20
 ABOUT_SEARCH = re.compile(r"\b(?:results?|match(?:es|ing)?|found|search|query|echo)\b", re.IGNORECASE)
 
@@ -71,27 +71,42 @@ def without_echo(text: str, query: str) -> str:
     """Many servers begin with a line such as “No results for QUERY”."""
     first, _, rest = text.strip().partition("\n")
     before, echo, after = first.lower().partition(query.lower()) if query else ("", "", "")
-    return rest if echo and ABOUT_SEARCH.search(before) and len(f"{before} {after}".split()) <= 8 else text
+    return (
+        rest
+        if echo and ABOUT_SEARCH.search(before) and len(f"{before} {after}".replace("|", "").split()) <= 8
+        else text
+    )
 
 
 def paragraphs(data: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
-    """A record's short fields stay on one line, so that a figure is quoted together with what it belongs to."""
+    """A record's short fields make a table's row, so that a figure is quoted together with what it belongs to."""
     if not isinstance(data, dict | list) or len(path) > DEEPEST:
         yield data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
     elif isinstance(data, list):
         for item in data:
             yield from paragraphs(item, (*path, ""))
     else:
-        fields = {name: line for name, value in data.items() if (line := as_field(value))}
+        fields = {name: f"{name}: {line}" for name, value in data.items() if (line := as_field(value))}
         if fields:
-            line, within = (
-                "; ".join(f"{name}: {value}" for name, value in fields.items()),
-                " / ".join(filter(None, path)),
-            )
+            # A small record inside it, such as a price with its currency, means nothing by itself.
+            fields |= {name: line for name, value in data.items() if (line := as_fields(name, value))}
+            line, within = " | ".join(fields.values()), " / ".join(filter(None, path))
             yield f"{within}: {line}" if within and path[-1] else line
         for name, value in data.items():
             if name not in fields and value:
                 yield from paragraphs(value, (*path, name))
+
+
+def as_fields(name: str, record: Any, depth: int = 0) -> str:
+    """Empty unless all of it is short."""
+    if not isinstance(record, dict) or depth > DEEPEST:
+        return ""
+    lines = [
+        f"{name} {key}: {line}" if (line := as_field(value)) else as_fields(f"{name} {key}", value, depth + 1)
+        for key, value in record.items()
+        if value not in (None, "", [], {})
+    ]
+    return " | ".join(lines) if all(lines) and sum(map(len, lines)) <= LONGEST_RECORD else ""
 
 
 def as_field(value: Any) -> str:

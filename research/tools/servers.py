@@ -11,6 +11,8 @@ from research.errors import ResearchError
 from research.messages import Wording, msg
 
 SECRET_NAME = re.compile(r"key|token|secret|pass|auth|credential|cookie", re.IGNORECASE)
+# MAX_TOKENS=100000 is no secret, and masking it would spoil a result's figures.
+LIMIT_NAME = re.compile(r"max|limit|timeout|ttl|expir|budget", re.IGNORECASE)
 PASSWORD_IN_ADDRESS = re.compile(r"://[^/\s:]*:([^/\s]+)@")
 SHORTEST_SECRET = 6
 
@@ -74,6 +76,7 @@ class Server(BaseModel, frozen=True, coerce_numbers_to_str=True):
             *(argument.partition("=")[::2] for argument in self.args),
             *((flag, value) for flag, value in zip(self.args, self.args[1:], strict=False) if flag.startswith("-")),
         ]
+        named = [(name, value) for name, value in named if not (value.isdecimal() and LIMIT_NAME.search(name))]
         secrets = [value.rpartition(" ")[2] for name, value in named if SECRET_NAME.search(name)]
         secrets += PASSWORD_IN_ADDRESS.findall(" ".join([self.url, *self.args, *self.env.values()]))
         for secret in secrets:

@@ -16,6 +16,7 @@ from research.runs import control
 from research.runs.results import result_of
 from research.runs.submit import Submission, submit
 from research.tools.results import Returned, readable, without_echo
+from research.tools.servers import server_from
 from tests.doubles import wiki
 from tests.doubles.analyst import passages, plan_of
 from tests.doubles.pages import QUESTION as TIDAL
@@ -184,12 +185,24 @@ def test_an_administrator_adds_a_server_whose_key_is_encrypted_and_goes_nowhere_
 def test_json_is_read_with_each_figure_beside_its_name():
     data = {"total": 0, "rows": [{"name": "Ada", "pay": 1.50, "tags": ["a", "b"], "note": "One.\nTwo.", "x": None}]}
     text = readable(Returned(texts=[json.dumps(data).replace("1.5", "1.50")]))
-    assert text == "total: 0\n\nname: Ada; pay: 1.50; tags: a, b\n\nOne.\nTwo."
+    assert text == "total: 0\n\nname: Ada | pay: 1.50 | tags: a, b\n\nOne.\nTwo."
 
 
 @pytest.mark.parametrize(
     ("first", "is_kept"),
-    [('No results for "Parental leave".', False), ("query: parental leave; count: 1", False), ("Parental leave", True)],
+    [
+        ('No results for "Parental leave".', False),
+        ("query: parental leave | count: 1", False),
+        ("Parental leave", True),
+    ],
 )
 def test_our_own_search_words_are_no_evidence(first, is_kept):
     assert without_echo(f"{first}\nIt lasts 26 weeks.", "parental leave").startswith(first) == is_kept
+
+
+def test_a_nested_figure_stays_with_its_record_and_a_limit_is_no_secret():
+    deal = {"customer": "Halvard", "contract": {"value": 100000, "paid": False, "terms": {"days": 30}}, "pin": "654321"}
+    server = server_from("crm", {"command": "crm", "env": {"MAX_TOKENS": "100000", "PASSCODE": "654321"}})
+    assert readable(Returned(texts=[server.without_secrets(json.dumps({"deals": [deal]}))])) == (
+        "customer: Halvard | pin: ••• | contract value: 100000 | contract paid: false | contract terms days: 30"
+    )
