@@ -53,7 +53,7 @@ def existing_watch(query: Query) -> Watch:
 
 
 def can_be_watched(report: Report) -> bool:
-    return report.kind in ("report", "brief") and any(one.kind in ("page", "file") for one in report.references)
+    return report.kind in ("report", "brief") and any(one.kind != "tool" for one in report.references)
 
 
 def ensure_watch(query: Query) -> Watch:

@@ -4,19 +4,21 @@ import json
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from research.config.configuration import load_configuration
 from research.flow.options import Options
 from research.library.collections import create_collection
 from research.library.own_files import empty_library
 from research.library.scopes import Scope
-from research.models import Job, Member, Notification, Query, Watch
+from research.models import Document, Job, Member, Notification, Query, Watch
 from research.refusals import WrongState
 from research.runs import control, jobs
-from research.runs.results import result_of
+from research.runs.results import result_of, stored_report
 from research.runs.submit import Submission, submit
 from research.watches import keeping, reruns
 from research.workers.prepare import budget_for
+from tests.doubles.analyst import plan_of, sentences
 from tests.doubles.library import add
 from tests.doubles.server import Response
 
@@ -78,6 +80,8 @@ def test_a_new_page_is_new_and_a_removed_one_gone(ask, look, serve, web):
     assert changes(look(first)) == [("new", None, winter)]
     del web.pages["/fares"]
     assert changes(look(first)) == [("gone", FARE, None)]
+    serve(FARE)
+    assert changes(look(first)) == [("new", None, FARE)]
 
 
 def test_a_site_that_is_down_is_no_change_and_pauses_the_watch_in_the_end(ask, look, serve, web, user, client):
@@ -146,6 +150,27 @@ def test_files_of_one_name_are_not_taken_for_each_other(work, look, user):
     assert changes(look(first)) == [("changed", FARE, DEARER)]
     empty_library(user)
     assert changes(look(first)) == [("gone", other, None)]
+
+
+def test_a_table_is_recalculated_once_for_each_change(work, look, user, model):
+    def told(prompt):
+        return next(one for own in sentences(prompt) for one in own if "Tickets sold" in one)
+
+    model.on("code", {"code": "print('Tickets sold:', sum(r.get('Tickets', 0) for t in tables.values() for r in t))"})
+    model.on("plan", plan_of("Tickets", calculate=True))
+    model.on("summary", told)
+    model.on("section", "NOTHING")
+    add(user, "may.csv", "Port,Tickets\nNorth,12\nSouth,30\n")
+    add(user, "june.csv", "Port,Tickets\nNorth,1\nSouth,2\n")
+    options = Options(depth="quick")
+    first = submit(Submission(user, "What is the total of tickets sold?", options, scope=Scope(library=True))).query
+    work()
+    first.refresh_from_db()
+    assert {one.kind for one in stored_report(first).references} == {"calculation"}
+    add(user, "staff.csv", "Name,Age\nIngrid,50\nOle,41\n")
+    assert [bool(look(first).call_count) for _ in range(2)] == [True, False]
+    Document.objects.filter(name="june.csv").update(retired=timezone.now())
+    assert changes(look(first)) == [("changed", "Tickets sold: 45", "Tickets sold: 42")]
 
 
 def test_it_says_that_an_attached_file_cannot_change(ask, look):

@@ -48,6 +48,8 @@ class Look:
     # Cited sources that could not be read, as they were.
     not_reached: list[Source] = field(default_factory=list)
     found: set[str] = field(default_factory=set)
+    # The names of all that were removed, cited or not.
+    removed: set[str] = field(default_factory=set)
 
     def sources(self) -> list[Source]:
         return list(filter(None, self.present.values()))
@@ -67,9 +69,13 @@ async def look_again(run: Run, watched: Watched) -> Look:
     look = Look({name: source for name, source in met.items() if source.status == "read"})
     # A new page that was not read this time is tried again next time.
     look.found = hits.keys() - {one.key for one in new if one.key not in met or met[one.key].status == "failed"}
-    for source in (watched.sources[key] for key in cited):
+    for source in watched.sources.values():
         now = met.get(name_of(source))
         if (now and now.removed) or (not now and digest_in(source.key) in watched.outdated):
+            look.removed.add(name_of(source))
+    for source in (watched.sources[key] for key in cited):
+        now = met.get(name_of(source))
+        if name_of(source) in look.removed:
             look.present[name_of(source)] = None
         # An MCP server is asked by a model, so its results cannot be fetched again for nothing.
         elif (now and now.status != "read") or source.kind == "tool":

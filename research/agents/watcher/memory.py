@@ -22,6 +22,7 @@ class Seen(BaseModel):
 
     words: list[str] = []
     shapes: list[str] = []
+    key: str = ""
 
 
 class Memory(BaseModel):
@@ -37,7 +38,15 @@ class Memory(BaseModel):
             if source.status == "read" and source.kind != "calculation":
                 statements = statements_in(source.content.text, language)
                 words, shapes = ([fingerprint(getattr(one, part)) for one in statements] for part in ("words", "shape"))
-                self.seen[name_of(source)] = Seen(words=words, shapes=shapes) if statements else None
+                self.seen[name_of(source)] = Seen(words=words, shapes=shapes, key=source.key) if statements else None
+
+    def forget(self, names: set[str]) -> None:
+        """What was removed is news if it comes back."""
+        self.seen = {name: seen for name, seen in self.seen.items() if name not in names}
+
+    def has_met(self, source: Source) -> bool:
+        """Of a file: whether it had these very bytes at the last look."""
+        return (self.seen.get(name_of(source)) or Seen()).key == source.key
 
     def unseen(self, sources: Iterable[Source], language: str) -> list[tuple[Source, Statement]]:
         """Not a statement that took the place of one with other figures, as a counter's or a ticker's does."""

@@ -48,6 +48,7 @@ async def update(run: Run, watched: Watched, write: Callable[[], Awaitable[Repor
         report = earlier.model_copy(deep=True)
         await asyncio.to_thread(watched.memory.learn, look.sources(), run.language)
         keep_cited(run, watched)
+    watched.memory.forget(look.removed)
     not_reached = [source.title for source in look.not_reached]
     if not_reached:
         names = series(not_reached, "; ")
@@ -76,7 +77,11 @@ def compare(run: Run, watched: Watched, look: Look) -> tuple[list[Change], list[
 
 
 def tables_changed(watched: Watched, look: Look) -> bool:
-    return any(one.kind == "file" and one.content.tables and one.key not in watched.sources for one in look.sources())
+    """Since the last look, so that a change which leaves the results as they were is paid for only once."""
+    files = {name_of(one) for one in watched.sources.values() if one.kind == "file"}
+    others = [one for one in look.sources() if one.key not in watched.sources and not watched.memory.has_met(one)]
+    lost = files & look.removed & watched.memory.seen.keys()
+    return bool(lost) or any(one.kind == "file" and one.content.tables for one in others)
 
 
 def changed_rows(run: Run, watched: Watched) -> Iterator[Change]:
