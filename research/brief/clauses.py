@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import replace
 
 from research.brief.quotes import Quote
 from research.evidence.passages import is_row
@@ -34,8 +33,8 @@ def sentences_of(passage: Passage, language: str) -> list[Passage]:
         for first, last in [(0, len(line[0]))] if is_row(line[0]) else spans(line[0], language):
             begun = first if begun is None else begun
             # A clause's number is no sentence.
-            if sum(map(str.isalpha, text := line[0][begun:last])) > 3:
-                found.append(replace(passage, start=start + begun, end=start + last, text=text))
+            if sum(map(str.isalpha, line[0][begun:last])) > 3:
+                found.append(passage.part(start + begun, start + last))
                 begun = None
     return found
 

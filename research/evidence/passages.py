@@ -26,7 +26,7 @@ def cut(source: Source, language: str) -> list[Passage]:
     content = source.content
     longest = LONGEST_UNSPACED if _is_unspaced(content.text) else LONGEST
     return [
-        Passage(source.key, start, end, content.text[start:end], title, content.page_at(start), source.kind == "file")
+        Passage(source.key, start, end, content.text, title, content.page_at(start), source.kind == "file", 0)
         for title, lines in _sections(source, longest)
         for start, end in _packed(list(_pieces(content.text, lines, language, longest)), longest)
     ]

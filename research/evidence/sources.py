@@ -1,6 +1,6 @@
 """Sources, and the passages that are cut from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import PurePath
 from typing import Literal
@@ -13,6 +13,7 @@ from research.reading.types import Content
 SourceKind = Literal["page", "file", "tool", "calculation"]
 # Of these, a reader who is not their owner sees only the words that a report rests on.
 PRIVATE_KINDS = ("file", "tool")
+COMPARED = ("source", "start", "end", "title", "page", "in_file", "text")
 
 
 class Source(BaseModel):
@@ -59,16 +60,31 @@ def digest_in(key: str) -> str:
     return key.split("-")[1] if key.startswith("file-") else ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Passage:
     """A slice of a source's stored text, so a quote is verbatim by construction."""
 
     source: str
     start: int
     end: int
-    text: str
+    # Its text, or its source's from `offset` on, which all passages of that source then share.
+    within: str = field(repr=False)
     # The source's title, which often names what the passage calls "it".
     title: str = ""
     page: int | None = None
     # Whether it is from one of the user's files, whose name the title then begins with.
     in_file: bool = False
+    offset: int | None = None
+
+    @property
+    def text(self) -> str:
+        return self.within if self.offset is None else self.within[self.start - self.offset : self.end - self.offset]
+
+    def part(self, start: int, end: int) -> "Passage":
+        return replace(self, start=start, end=end, offset=self.start if self.offset is None else self.offset)
+
+    def __hash__(self) -> int:
+        return hash((self.source, self.start, self.end, self.title))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Passage) and all(getattr(self, name) == getattr(other, name) for name in COMPARED)

@@ -32,9 +32,16 @@ def units_of(passages: Sequence[Passage], text: str) -> list[list[Passage]]:
 
 
 def clauses_in(section: list[Passage], text: str) -> list[list[Passage]]:
-    clauses, number = [section[:1]], ""
-    for before, passage in pairwise(section):
-        number = next((found[1] for found in reversed([*CLAUSE.finditer(before.text)])), number)
+    clauses, number, looked_at = [section[:1]], "", 0
+    for place, (before, passage) in enumerate(pairwise(section), 1):
+        # A table's caption stands before its rows.
+        if is_row(passage.text.partition("\n")[0]):
+            clauses[-1].append(passage)
+            continue
+        numbers = (
+            found[1] for one in reversed(section[looked_at:place]) for found in reversed([*CLAUSE.finditer(one.text)])
+        )
+        number, looked_at = next(numbers, number), place
         opening = CLAUSE.match(passage.text)
         is_subclause = opening and opening[2] and opening[1] == number
         is_same_line = "\n" not in text[before.end : passage.start]
@@ -46,9 +53,9 @@ def clauses_in(section: list[Passage], text: str) -> list[list[Passage]]:
 
 
 def belong_together(before: Passage, passage: Passage) -> bool:
-    """A table's caption stands before its rows, and its notes after them."""
+    """A table's notes stand after its rows."""
     last, first = before.text.rpartition("\n")[2], passage.text.partition("\n")[0]
-    return bool(is_row(last) or is_row(first) or UNFINISHED.search(last) or CARRIES_ON.match(first))
+    return bool(is_row(last) or UNFINISHED.search(last) or CARRIES_ON.match(first))
 
 
 def within_limit(unit: list[Passage]) -> Iterator[list[Passage]]:

@@ -56,4 +56,4 @@ class Sources(dict[str, Source]):
         passages, content = self.passages_of(source), source.content
         seen = sum(len(passage.text) for passage in passages if passage in self.seen)
         missed = (len(content.unread_pages) + len(content.unread_pictures) / 2) / max(len(content.page_starts), 1)
-        return seen / sum(len(passage.text) for passage in passages) * (1 - missed) if seen else 0
+        return seen / sum(passage.end - passage.start for passage in passages) * (1 - missed) if seen else 0

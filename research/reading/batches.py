@@ -30,7 +30,7 @@ async def read_batch(files: Sequence[tuple[str, bytes]]) -> list[str]:
     """Each file's `Content` as JSON. Where it is empty or missing, read that file alone, which also names the cause."""
     request = json.dumps([(name, base64.b64encode(data).decode()) for name, data in files]).encode()
     try:
-        output = await run_parser(request, MAX_FILE_SECONDS, gives_way=True, command=COMMAND)
+        output = await run_parser([request], MAX_FILE_SECONDS, gives_way=True, command=COMMAND)
     except Unreadable:
         return []
     return output.decode().split("\n")[:-1]

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -49,7 +49,7 @@ async def parse_safely(
     seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
     job = {"kind": kind, "name": name, "url": url, "charset": charset, "linked": linked}
     async with TURNS.setdefault(loop, Turns()).take() as has_others:
-        output = await run_parser(json.dumps(job).encode() + b"\n" + data, seconds, gives_way=has_others)
+        output = await run_parser([json.dumps(job).encode() + b"\n", data], seconds, gives_way=has_others)
     return await loop.run_in_executor(THREAD, Content.model_validate_json, output)
 
 
@@ -59,7 +59,9 @@ def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str
     return parse(kind, data, name, url, charset, linked)
 
 
-async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False, command: Sequence[str] = ()) -> bytes:
+async def run_parser(
+    request: Sequence[bytes], seconds: float, *, gives_way: bool = False, command: Sequence[str] = ()
+) -> bytes:
     process = await asyncio.create_subprocess_exec(
         *(command or COMMAND),
         str(seconds),
@@ -75,7 +77,9 @@ async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False,
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, process.pid, 10)
         async with asyncio.timeout(seconds * STALLED):
-            output, _ = await process.communicate(request)
+            assert process.stdout
+            _, output = await asyncio.gather(feed(process, request), process.stdout.read())
+            await process.wait()
     except TimeoutError as error:
         raise too_long from error
     finally:
@@ -95,3 +99,13 @@ async def run_parser(request: bytes, seconds: float, *, gives_way: bool = False,
             )
         )
     return output
+
+
+async def feed(process: asyncio.subprocess.Process, request: Sequence[bytes]) -> None:
+    """A little at a time, since the pipe copies what it cannot send at once."""
+    assert process.stdin
+    with suppress(ConnectionError), closing(process.stdin):
+        for data in request:
+            for start in range(0, len(data), 2**20):
+                process.stdin.write(data[start : start + 2**20])
+                await process.stdin.drain()

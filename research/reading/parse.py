@@ -7,6 +7,8 @@ import sys
 import warnings
 from contextlib import suppress
 
+from pydantic_core import to_json
+
 from research.messages import dumps, msg
 from research.reading.formats import Format
 from research.reading.parsers.failures import MAX_MEMORY_BYTES, as_unreadable
@@ -88,7 +90,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     job = json.loads(sys.stdin.buffer.readline())
     try:
-        sys.stdout.buffer.write(parse(data=sys.stdin.buffer.read(), **job).model_dump_json(round_trip=True).encode())
+        content = parse(data=sys.stdin.buffer.read(), **job)
+        sys.stdout.buffer.write(to_json(content, round_trip=True))
     except Unreadable as error:
         sys.stdout.buffer.write(dumps(str(error)).encode())
         sys.exit(REFUSED)

@@ -91,6 +91,8 @@ class Place(BaseModel):
     sheet: str = ""
     # Of the first line. Each further line is the next row.
     row: int | None = None
+    # For each empty row among them, how many lines stand before it.
+    gaps: list[int] = []
 
 
 def bare_doi(stated: str) -> str:
@@ -169,7 +171,10 @@ class Content(BaseModel):
 
     def row_at(self, offset: int) -> int | None:
         place = self.place_at(offset)
-        return place.row and place.row + self.text.count("\n", place.start, offset)
+        if not place.row:
+            return None
+        lines = self.text.count("\n", place.start, offset)
+        return place.row + lines + bisect_right(place.gaps, lines)
 
     def printed_number(self, page: int | None) -> str:
         """Only where it differs from the page's place in the file."""

@@ -75,6 +75,8 @@ async def test_queries_only_read_their_tables_and_never_quietly_go_wrong(tmp_pat
     monkeypatch.setattr("research.agents.coder.queries.SECONDS", 0.3)
     asked = Queries({"t": Table(name="t", columns=["n", "a/b"], rows=[[7, "x/y"], [2, None], ["many", "z"]])})
     try:
+        assert await asked.sql("SELECT count(*) AS rows FROM t") == [{"rows": 3}]
+        assert await asked.sql("SELECT * FROM t LIMIT 1") == [{"n": 7, "n (text)": None, "a/b": "x/y"}]
         query = """SELECT max(n) / min(n) AS a, median(n) AS b, quantile(n, 1) AS c, count("a/b") AS d,
             sum("a/b" = 'x/y') AS e, max("n (text)") AS f FROM t"""
         assert await asked.sql(query) == [{"a": 3.5, "b": 4.5, "c": 7, "d": 2, "e": 1, "f": "many"}]

@@ -1,5 +1,7 @@
 """A large table takes other paths than a small one, and must come out the same."""
 
+import re
+
 import pytest
 
 from research.evidence.passages import cut
@@ -20,6 +22,13 @@ def table(line, head="Order,Town,Fee", **odd):
     return "\n".join([head, *lines, ""])
 
 
+def group(number):
+    """As a pivot table has it: named once, and with its total."""
+    fees = [n + 0.5 for n in range(26 * number + 1, 26 * number + 27)]
+    rows = "".join(f",{TOWNS[int(fee) % 3]},{fee}\n" for fee in fees)
+    return f"Town{number}{rows}Town{number} Total,,{sum(fees)}\n"
+
+
 CLEAN = table("{n},{town},{n}.5")
 SAME = {
     "clean": CLEAN,
@@ -29,6 +38,16 @@ SAME = {
     "currency": table("{n};{town};{n},50 €", "Order;Town;Fee"),
     "heads again": CLEAN.replace("\n130,", "\nOrder,Town,Fee\n130,"),
     "empty rows": CLEAN.replace("\n130,", "\n,,\n130,"),
+    "empty rows throughout": CLEAN.replace("\n", "\n\n"),
+    "empty rows now and then": CLEAN.replace("7.5\n", "7.5\n,,\n\n"),
+    "gaps in the first column": re.sub(r"\n\d*3,", "\n,", CLEAN),
+    "subtotals": f"Town,Order,Fee\n{''.join(map(group, range(10)))}Grand Total,,34060\n",
+    "subtotals with decimal commas": re.sub(
+        r"Town\d Total", "Subtotal", f"Town,Order,Fee\n{''.join(map(group, range(10)))}"
+    )
+    .replace(",", ";")
+    .replace(".", ","),
+    "a company": CLEAN.replace("Chur", "Total Energies"),
 }
 OTHERS = {
     "a word": table("{n},{town},{n}.5", _131="131,Biel,waived"),
@@ -40,6 +59,10 @@ OTHERS = {
     "two currencies": table("{n},{town},${n}", _131="131,Biel,€5"),
     "dates": table("{n},{day}/02/2024,{n}%", "Order,Day,Share %"),
     "subtotal": table("{n},{town},{n}.5", _131="131,Subtotal,1"),
+    "a remark": table("{n},{town},{n}.5", _131="Checked,,"),
+    "times": table("{n},{day}/02/2024 {day}:07,1", _131="1,13/02/2024,1", _132="1,,1", _171="1,3/2/2024 1:05 PM,1"),
+    "a list of words with empty rows": table("{town}{n},{town}\n", "Name,Town"),
+    "an empty first column": table(",{n},{town},{n}.5\n", ",Order,Town,Fee"),
     "two tables": CLEAN + "\n" + table("{town}{n},{n}", "Name,Size"),
     "side by side": table("{town},{n},,{town}{n},{n}", "Town,Fee,,Name,Size", _131="Biel,1,,,"),
     "scale": f"Fees in thousands\n{CLEAN}",
@@ -79,7 +102,15 @@ def test_a_large_csv_reads_as_a_small_one_does(name, monkeypatch):
         (packed(one).columns, cells(one)) for one in small.tables
     ]
     if name in SAME:
+        assert not large.warnings
         assert (large.tables[0].length, sum(cells(large.tables[0])[2])) == (ROWS, 34060)
+
+
+def test_a_total_that_does_not_add_up_stays_and_is_warned_of():
+    content = read_csv(SAME["subtotals"].replace("Town3 Total,,", "Town3 Total,,9"), "fees.csv")
+
+    assert [row[0] for row in content.tables[0].rows if row[1] is None] == ["Town3 Total"]
+    assert 'the row "Town3 Total" is a total' in content.warnings[0]
 
 
 def test_a_long_text_is_stored_compressed_and_comes_back_whole(monkeypatch):

@@ -164,7 +164,7 @@ def size_of(passages: Sequence[Passage]) -> int:
     """The tokens that passages take in a prompt. Of far more than any prompt holds, a sample tells."""
     if len(passages) > MANY_PASSAGES:
         sample = passages[:: len(passages) // 1000]
-        return size_of(sample) * sum(len(one.text) for one in passages) // sum(len(one.text) for one in sample)
+        return size_of(sample) * sum(one.end - one.start for one in passages) // sum(len(one.text) for one in sample)
     titles = dict.fromkeys(passage.title for passage in passages)
     headings = (title.partition(TITLE_JOINT)[2] for title in titles)
     sources = {passage.source: passage.title for passage in passages if not passage.start}

@@ -1,7 +1,6 @@
 """Cells in a file's own words: its closest wording, which may or may not answer the column."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from research.brief.clauses import Clauses, sentences_of
@@ -55,7 +54,7 @@ def rest_of(passage: Passage, parts: list[Passage]) -> Iterator[Passage]:
         text = passage.text[start - passage.start : end - passage.start]
         if any(map(str.isalpha, text)):
             start += len(text) - len(text.lstrip())
-            yield replace(passage, start=start, end=start + len(text.strip()), text=text.strip())
+            yield passage.part(start, start + len(text.strip()))
 
 
 def quoting(shown: list[Passage], further: list[Passage], status: CellStatus, language: str) -> Sentence:
@@ -63,7 +62,7 @@ def quoting(shown: list[Passage], further: list[Passage], status: CellStatus, la
     parts, room = list[Passage](), ROOM
     for part in [*shown, *further]:
         if len(part.text) <= room or not parts:
-            parts.append(replace(part, text=part.text[:room], end=min(part.end, part.start + room)))
+            parts.append(part.part(part.start, min(part.end, part.start + room)))
             room -= len(part.text) + 1
     text = parts[0].text
     for before, part in pairwise(shown):

@@ -1,13 +1,14 @@
 """Collect a spreadsheet's lines, each with its sheet and row."""
 
 import re
-from collections.abc import Iterable, Mapping
-from itertools import accumulate
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
 
 from research.reading.parsers.builder import Builder
-from research.reading.tables.grids import Grid, Row, plain_line
+from research.reading.tables.grids import Folded, Grid, Row, plain_line
 from research.reading.tables.groups import fill_groups
 from research.reading.tables.splitting import split_sheet
+from research.reading.text import one_line
 from research.reading.types import Content, Place
 
 SCALE = re.compile(
@@ -20,8 +21,9 @@ MAX_SCALE = 80
 class SheetBuilder(Builder):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        # Until the text is joined, each starts at the number of its line.
         self.places: list[Place] = []
+        # Where the next line starts in the text.
+        self.length = 0
 
     def add_sheet(
         self,
@@ -34,48 +36,44 @@ class SheetBuilder(Builder):
     ) -> None:
         """Rows and comments come with their row's number. A comment ends that line, or else follows the sheet."""
         waiting = dict(comments or {})
-        if sheet:
-            self.places.append(Place(start=len(self.lines), sheet=sheet))
-            self.add(sheet, "# ")
+        self.add_asides([f"# {one_line(sheet)}"] if sheet else [], sheet)
         for grid in split_sheet(rows):
+            # The last numbers are those of the body.
+            firsts = zip(reversed(grid.numbers), (row[0] for row in reversed(grid.body)), strict=False)
+            gaps = {number: first.gaps for number, first in firsts if isinstance(first, Folded) and first.gaps}
             fill_groups(grid)
-            lines = lines_with_scale(grid)
-            for index, number in enumerate(grid.numbers if waiting else []):
-                if number in waiting:
-                    lines[index] += f" | {waiting.pop(number)}"
-            self.add_rows(lines, grid.numbers, sheet)
             self.keep_table(grid, table_name, comma_separated=comma_separated)
-        self.add_rows(list(waiting.values()), list(waiting), sheet)
+            lines = (
+                f"{line} | {waiting.pop(number)}" if number in waiting else line
+                for line, number in zip(grid.each_line(scale_of(grid)), chain(grid.numbers, repeat(0)), strict=False)
+            )
+            self.add_rows(lines, grid.numbers, sheet, gaps)
+        self.add_rows(waiting.values(), list(waiting), sheet, {})
 
     def add_asides(self, lines: list[str], sheet: str) -> None:
         """They stand in no row."""
-        self.places += [Place(start=len(self.lines), sheet=sheet)] if lines else []
-        self.lines += lines
+        self.places += [Place(start=self.length, sheet=sheet)] if lines else []
+        self.add_rows(lines, [], sheet, {})
 
-    def add_rows(self, lines: list[str], numbers: list[int], sheet: str) -> None:
-        self.places += [
-            Place(start=index, sheet=sheet, row=number)
-            for index, (before, number) in enumerate(zip([-1, *numbers], numbers, strict=False), len(self.lines))
-            if number != before + 1
-        ]
-        self.lines += lines
+    def add_rows(self, lines: Iterable[str], numbers: list[int], sheet: str, gaps: Mapping[int, Sequence[int]]) -> None:
+        text, start, before = "", self.length, -1
+        for line, number in zip(lines, chain(numbers, repeat(0)), strict=False):
+            if number and (number != before + 1 or number in gaps):
+                self.places.append(Place(start=self.length, sheet=sheet, row=number, gaps=list(gaps.get(number, ()))))
+            # CPython extends it in place, where a join would hold a large table twice.
+            text += f"\n{line}" if self.length > start else line
+            self.length, before = self.length + len(line) + 1, number
+        self.lines += [text] if self.length > start else []
 
     def content(self, title: str = "") -> Content:
         content = super().content(title)
         # Whoever gives a spreadsheet is told of doubts about its tables. Among prose they matter only to the coder.
         content.warnings += [warning for table in self.tables for warning in table.warnings]
-        lengths = [0, *accumulate(map(len, self.lines))]
-        content.places = [
-            place.model_copy(update={"start": lengths[place.start] + place.start}) for place in self.places
-        ]
+        content.places = self.places
         return content
 
 
-def lines_with_scale(grid: Grid) -> list[str]:
+def scale_of(grid: Grid) -> str:
     """A remark such as "in thousands" by a table is repeated in each row, since a row is quoted alone."""
-    lines, notes = grid.lines(), grid.notes()
-    remarks = (plain_line(row) for row in [*grid.titles, *notes])
-    if scale := next((remark for remark in remarks if len(remark) <= MAX_SCALE and SCALE.search(remark)), ""):
-        for index in range(len(grid.titles), len(lines) - len(notes)):
-            lines[index] = lines[index].replace("\n", f" | {scale}\n") + f" | {scale}"
-    return lines
+    remarks = (plain_line(row) for row in [*grid.titles, *grid.notes()])
+    return next((f" | {remark}" for remark in remarks if len(remark) <= MAX_SCALE and SCALE.search(remark)), "")

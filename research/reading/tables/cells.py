@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from research.messages import counted, msg
+from research.messages import msg
 from research.reading.tables.dates import read_date
 from research.reading.tables.grids import Grid, Row, Shown, Value, plain_line
-from research.reading.tables.groups import totals_in
 from research.reading.tables.numbers import CURRENCY, read_number
 from research.reading.types import Cell, Table
 
@@ -164,7 +163,7 @@ def type_table(name: str, grid: Grid, records: list[Row], comma_separated: bool)
     settle(columns, comma_separated)
     units = (column.shown_units for column in columns if column.shown_units)
     rows = [list(row) for row in zip(*(column.typed() for column in columns), *units, strict=True)]
-    return as_table(name, grid, columns, rows, totals_in(rows))
+    return as_table(name, grid, columns, rows)
 
 
 def settle(columns: list[Column], comma_separated: bool) -> None:
@@ -173,7 +172,7 @@ def settle(columns: list[Column], comma_separated: bool) -> None:
         column.settle(usual[column.kind], comma_separated)
 
 
-def as_table(name: str, grid: Grid, columns: list[Column], rows: list[list[Cell]], totals: list[str]) -> Table:
+def as_table(name: str, grid: Grid, columns: list[Column], rows: list[list[Cell]]) -> Table:
     warnings = [
         msg('In %(name)s, the column "%(column)s" %(problem)s', name=name, column=column.name, problem=column.problem)
         for column in columns
@@ -181,16 +180,6 @@ def as_table(name: str, grid: Grid, columns: list[Column], rows: list[list[Cell]
     ]
     mixed = [column for column in columns if column.shown_units]
     names = [column.name for column in columns] + [f"{column.name} (unit)" for column in mixed]
-    if totals:
-        warnings.append(
-            counted(
-                "In %(name)s, the row %(labels)s is a total; leave it out of sums and averages.",
-                "In %(name)s, rows such as %(labels)s are totals; leave them out of sums and averages.",
-                len(totals),
-                name=name,
-                labels=", ".join(f'"{label[:60]}"' for label in totals[:MAX_NAMED]),
-            )
-        )
     notes = [plain_line(row)[:200] for row in [*grid.titles, *grid.notes()][:MAX_NAMED]]
     return Table.model_construct(name=name, columns=names, rows=rows, notes=notes, warnings=warnings)
 

@@ -61,12 +61,14 @@ def calendar_date(year: int, month: int, day: int) -> date | None:
 def read_date(text: str) -> tuple[str | None, str | None]:
     """A whole cell as ISO text, read day first and month first."""
     days, rest = leading_date(text) if len(text) < 50 else ([None, None], "")
-    clock = read_clock(rest) if rest else ""
+    clock = read_clock(rest)
     first, second = (day.isoformat() + clock if day and clock is not None else None for day in days)
     return first, second
 
 
 def read_clock(text: str) -> str | None:
+    if not text:
+        return ""
     if found := CLOCK.fullmatch(text):
         hour, minute, second, fraction, half, zone = found.groups("")
         with suppress(ValueError):

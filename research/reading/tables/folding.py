@@ -1,13 +1,14 @@
 """Fold the long, even stretches of a large CSV, so that a million rows do not become millions of objects.
 
-A stretch becomes one row of `Folded` cells. Titles, heads, notes and gaps stay as they are, so tables are found and
+A stretch becomes one row of `Folded` cells. Titles, heads and notes stay as they are, so tables are found and
 told apart as in a small file.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from itertools import compress, islice, pairwise, zip_longest
+from typing import cast
 
-from research.reading.tables.grids import MAX_TITLE_ROWS, Folded, Row, is_labels, is_years
+from research.reading.tables.grids import MAX_TITLE_ROWS, Folded, Row, filled, is_labels, is_years
 from research.reading.types import JOINT
 
 STRETCH = 500
@@ -38,20 +39,47 @@ class Heads:
 def folded(rows: Iterable[list[str]], *, is_large: bool) -> Iterator[tuple[int, Row]]:
     """Each row with its number, and its cells tidy."""
     rows, heads = iter(rows), Heads()
-    number, was_even = 1, False
+    number, was_even, follows_gap = 1, False, False
     batch = list(islice(rows, STRETCH))
     while batch:
         following = list(islice(rows, STRETCH))
-        stretch = even_stretch(batch, heads) if following and is_large else []
+        # The places of the rows that are not empty.
+        used = list(compress(range(len(batch)), map(str.strip, map("".join, batch))))
+        is_even = following and is_large and used and goes_on(batch, used, follows_gap, not any(following[0]))
+        stretch = even_stretch(list(map(batch.__getitem__, used)), heads) if is_even else []
         # A table that begins in one batch has its heads and first rows open in the next.
         if stretch and was_even:
-            yield number, [*stretch]
+            yield from opened(batch[: used[0]], number, heads)
+            gaps = gaps_among(used)
+            for column in stretch:
+                column.gaps = gaps
+            yield number + used[0], [*stretch]
+            yield from opened(batch[used[-1] + 1 :], number + used[-1] + 1, heads)
         else:
-            for place, row in enumerate(batch, number):
-                tidy: Row = [" ".join(cell.split()) for cell in row]
-                heads.note(tidy)
-                yield place, tidy
+            yield from opened(batch, number, heads)
+        follows_gap = not used or used[-1] < len(batch) - 1
         number, batch, was_even = number + len(batch), following, bool(stretch)
+
+
+def opened(rows: list[list[str]], first: int, heads: Heads) -> Iterator[tuple[int, Row]]:
+    for number, row in enumerate(rows, first):
+        tidy: Row = [" ".join(cell.split()) for cell in row]
+        heads.note(tidy)
+        yield number, tidy
+
+
+def goes_on(batch: list[list[str]], used: list[int], follows_gap: bool, precedes_gap: bool) -> bool:
+    """Whether no empty row here parts two tables. A table opens with a title, or with labels right above a row."""
+    if len(used) == len(batch) and not follows_gap:
+        return True
+    places = zip([-1 - follows_gap, *used], used, [*used[1:], len(batch) + precedes_gap], strict=False)
+    firsts = ((cast(Row, batch[place]), below > place + 1) for above, place, below in places if place > above + 1)
+    return all(filled(row) > 1 and (is_alone or not is_labels(row)) for row, is_alone in firsts)
+
+
+def gaps_among(used: list[int]) -> list[int]:
+    pairs = enumerate(pairwise(used), 1) if used[-1] - used[0] >= len(used) else ()
+    return [rows for rows, (above, place) in pairs for _ in range(above + 1, place)]
 
 
 def even_stretch(batch: list[list[str]], heads: Heads) -> list[Folded]:
@@ -61,8 +89,8 @@ def even_stretch(batch: list[list[str]], heads: Heads) -> list[Folded]:
         return []
     stretch = [Folded(tidied(JOINT.join(column))) for column in zip_longest(*batch, fillvalue="")]
     used = [place for place, column in enumerate(stretch) if column]
-    # A gap in the first column may be a group's or an empty row's, and an unused column may part two tables.
-    if not used or "" in stretch[used[0]].cells() or not heads.used_columns.issuperset(range(used[0], used[-1])):
+    # An unused column may part two tables.
+    if not used or not heads.used_columns.issuperset(range(used[0], used[-1])):
         return []
     return [] if heads.are_among(stretch) else stretch
 

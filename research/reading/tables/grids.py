@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, zip_longest
+from functools import partial
+from itertools import chain, pairwise, zip_longest
+from typing import cast
 
 from research.messages import msg
 from research.reading.tables.dates import read_date
@@ -54,6 +56,8 @@ class Folded(str):
 
     joined: str
     length: int
+    # For each empty row that was dropped, how many rows stand before it.
+    gaps: Sequence[int] = ()
 
     def __new__(cls, joined: str) -> "Folded":
         folded = super().__new__(cls, joined.lstrip(JOINT).partition(JOINT)[0])
@@ -74,6 +78,22 @@ def unfolded(row: Row) -> Iterator[Row]:
     return map(list, zip(*columns_in(row), strict=True))
 
 
+def folded_row(rows: Sequence[Sequence[Value]]) -> Row:
+    """Of a CSV's rows, whose cells are all text."""
+    return [Folded(JOINT.join(cast(Sequence[str], column))) for column in zip(*rows, strict=True)]
+
+
+def length_of(row: Row) -> int:
+    return row[0].length if isinstance(row[0], Folded) else 1
+
+
+def cells_in(rows: list[Row], column: int) -> Iterator[Value]:
+    """One for each row, whether it is folded or not."""
+    return chain.from_iterable(
+        cell.cells() if isinstance(cell := row[column], Folded) else [cell] * length_of(row) for row in rows
+    )
+
+
 @dataclass
 class Grid:
     titles: list[Row]
@@ -83,14 +103,16 @@ class Grid:
     numbers: list[int] = field(default_factory=list)
 
     def lines(self) -> list[str]:
+        return list(self.each_line())
+
+    def each_line(self, suffix: str = "") -> Iterator[str]:
+        """`suffix` ends every line between the titles and the notes."""
         notes = self.notes()
-        body = [self.line(row) for row in self.body[: len(self.body) - len(notes)]]
-        return [
-            *map(plain_line, self.titles),
-            *([plain_line([*self.heads])] if self.has_idle_head() else []),
-            *body,
-            *map(plain_line, notes),
-        ]
+        yield from map(plain_line, self.titles)
+        heads = [plain_line([*self.heads])] if self.has_idle_head() else []
+        for line in chain(heads, map(self.line, self.body[: len(self.body) - len(notes)])):
+            yield line.replace("\n", f"{suffix}\n") + suffix if suffix else line
+        yield from map(plain_line, notes)
 
     def has_idle_head(self) -> bool:
         """One with nothing below it, as in an empty form. No row repeats it, so the heads get a line of their own."""
@@ -112,7 +134,10 @@ class Grid:
             form = " | ".join(label.replace("%", "%%") + "%s" for label in labels)
             return "\n".join(map(form.__mod__, zip(*columns, strict=True)))
         cells = ([cell and label + cell for cell in column] for label, column in zip(labels, columns, strict=True))
-        return "\n".join(" | ".join(filter(None, row)) for row in zip(*cells, strict=True))
+        lines = map(" | ".join, map(partial(filter, None), zip(*cells, strict=True)))
+        # A cell that is alone in its row may be a remark.
+        rows = zip(lines, zip(*columns, strict=True), strict=True)
+        return "\n".join(line if " | " in line else self.line([*row]) for line, row in rows)
 
     def notes(self) -> list[Row]:
         """Remarks below the table, such as its source."""

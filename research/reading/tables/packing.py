@@ -1,5 +1,6 @@
 """Large tables, kept by column and compressed. Their cells are typed by the rules of `cells.py`."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,14 +9,16 @@ from typing import cast
 
 from research.reading.squeezing import squeezed
 from research.reading.tables.cells import MISSING, NO_FIGURE, Column, as_table, column_names, settle
-from research.reading.tables.grids import Folded, Grid, Row
-from research.reading.tables.groups import MAX_LEVELS, is_total, total_labels, totals_in
+from research.reading.tables.dates import read_clock
+from research.reading.tables.grids import Folded, Grid, Row, length_of
 from research.reading.types import JOINT, MAX_CELLS, Cell, PackedColumn, Table
 
 PART_ROWS = 20_000
 # A column's kind is told from about so many of its cells, and from one of each shape.
 SAMPLE = 10_000
 MOST_VALUES = 51
+SECONDS_A_DAY = 86_400
+DAY_END = re.compile(rf"((?:t|,? )\d\d?:[^{JOINT}]*|){JOINT}")
 # A shape is a cell with 1 for each digit, but for a leading zero: 0815 is a code, and 0.125 has no thousands.
 BLUR = bytes.maketrans(b"023456789\x02", b"1111111110")
 # By way of reading: what makes a number plain, such as -1234.5 of (1.234,5 €).
@@ -48,11 +51,12 @@ class Packer:
     def add(self, part: Part, rows: int) -> None:
         for column, joined in ((self.numbers, part.numbers), (self.texts, part.texts)):
             column.parts.append(squeezed(joined or JOINT * (rows - 1)))
-            cells = joined.split(JOINT) if joined else []
-            column.empty += cells.count("") if joined else rows
+            has_gaps = JOINT * 2 in f"{JOINT}{joined}{JOINT}"
+            column.empty += rows if not joined else joined.split(JOINT).count("") if has_gaps else 0
             if len(column.values) < MOST_VALUES:
-                column.values = list(islice(filter(None, dict.fromkeys([*column.values, *cells])), MOST_VALUES))
-            column.last = next(filter(None, reversed(cells)), column.last)
+                values = dict.fromkeys([*column.values, *joined.split(JOINT)])
+                column.values = list(islice(filter(None, values), MOST_VALUES))
+            column.last = joined.rstrip(JOINT).rpartition(JOINT)[2] or column.last
         blurred = part.numbers.encode().translate(BLUR)
         if b"." in blurred or b"e" in blurred or b"1" * 19 in blurred:
             self.numbers.kind = "decimal"
@@ -103,19 +107,10 @@ def type_folded(name: str, grid: Grid, records: list[Row], comma_separated: bool
     ]
     settle(columns, comma_separated)
     typists, packers = [Typist(column) for column in columns], [Packer() for _ in columns]
-    totals: list[str] = []
-    seen: set[str] = set()
     for part, length in zip(parts, lengths, strict=True):
-        typed = [typist.part(joined) for typist, joined in zip(typists, part, strict=True)]
-        for packer, own in zip(packers, typed, strict=True):
-            packer.add(own, length)
-        labels = [label for own in typed[:MAX_LEVELS] for label in total_labels(own.texts) if label not in seen]
-        if labels:
-            seen.update(labels)
-            cells = (map(typist.cell, joined.split(JOINT)) for typist, joined in zip(typists, part, strict=True))
-            totals += [*filter(is_total, labels), *totals_in([list(row) for row in zip(*cells, strict=True)])]
-    table = as_table(name, grid, columns, [], list(dict.fromkeys(label.rstrip(":") for label in totals)))
-    return with_columns(table, packers, sum(lengths))
+        for typist, packer, joined in zip(typists, packers, part, strict=True):
+            packer.add(typist.part(joined), length)
+    return with_columns(as_table(name, grid, columns, []), packers, sum(lengths))
 
 
 def parts_of(records: list[Row]) -> Iterator[list[str]]:
@@ -124,7 +119,7 @@ def parts_of(records: list[Row]) -> Iterator[list[str]]:
 
     def part_number(row: Row) -> int:
         nonlocal count
-        count += row[0].length if isinstance(row[0], Folded) else 1
+        count += length_of(row)
         return count // PART_ROWS
 
     for _, rows in groupby(records, part_number):
@@ -132,7 +127,7 @@ def parts_of(records: list[Row]) -> Iterator[list[str]]:
 
 
 def joined_cells(row: Row) -> list[str]:
-    padding = JOINT * (row[0].length - 1) if isinstance(row[0], Folded) else ""
+    padding = JOINT * (length_of(row) - 1)
     return [cell.joined if isinstance(cell, Folded) else str(cell) + padding for cell in row]
 
 
@@ -158,15 +153,27 @@ class Typist:
     def __init__(self, column: Column) -> None:
         self.column = column
         self.cell: Callable[[str], Cell] = lru_cache(SAMPLE)(column.cell)
+        self.day, self.clock = lru_cache(SAMPLE)(column.read), lru_cache(SECONDS_A_DAY)(read_clock)
 
     def part(self, joined: str) -> Part:
         if self.column.kind == "text" and (MISSING - {""}).isdisjoint(joined.lower().split(JOINT)):
             return Part(texts=joined)
         if self.column.kind == "number" and all(map(self.is_plain, set(shapes_in(joined)))):
             return Part(numbers=self.plain(joined))
+        if self.column.kind == "date" and ":" in joined:
+            return Part.of(self.moments(joined))
         cells = joined.split(JOINT)
         known = {cell: self.cell(cell) for cell in dict.fromkeys(cells)}
         return Part.of(list(map(known.__getitem__, cells)))
+
+    def moments(self, joined: str) -> list[Cell]:
+        """No two may be alike, but their days and their times of day recur."""
+        pieces = DAY_END.split(joined.lower() + JOINT)
+        days, clocks = map(self.day, pieces[:-1:2]), map(self.clock, pieces[1::2])
+        return [
+            f"{day}{clock}" if day and clock is not None else self.cell(cell)
+            for day, clock, cell in zip(days, clocks, joined.split(JOINT), strict=True)
+        ]
 
     def plain(self, joined: str) -> str:
         return joined.encode().translate(*PLAIN[self.column.way or 0]).decode()
