@@ -122,14 +122,14 @@ async def judge_open(run: Run, key: str, claims: Sequence[Claim], by_rules: Sequ
 def batches(claims: Sequence[Claim], places: list[int], room: int) -> Iterator[list[int]]:
     """Groups that fit the window with all their evidence."""
     group: list[int] = []
-    texts: set[str] = set()
+    sizes: dict[str, int] = {}
     for place in places:
-        own = {claims[place].text, *claims[place].evidence}
-        if group and (len(group) == MOST_SENTENCES or sum(map(estimate_tokens, texts | own)) > room):
+        own = {text: estimate_tokens(text) for text in (claims[place].text, *claims[place].evidence)}
+        if group and (len(group) == MOST_SENTENCES or sum((sizes | own).values()) > room):
             yield group
-            group, texts = [], set()
+            group, sizes = [], {}
         group.append(place)
-        texts |= own
+        sizes |= own
     yield group
 
 
