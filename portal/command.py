@@ -1,5 +1,7 @@
 """The `deertrail` command, which is also `manage.py`."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -48,6 +50,10 @@ Usage: deertrail COMMAND [options]        (COMMAND --help lists the options)
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    # Imports, runs and requests make many objects and few cycles, so looking for garbage often is wasted time.
+    gc.set_threshold(20_000)
+    # Or Python would go through all of them several times on its way out.
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     if arguments in ([], ["-h"], ["--help"]):
         print(OVERVIEW)

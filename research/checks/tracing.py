@@ -106,7 +106,9 @@ class Tracer:
     def whole(self, passage: Passage) -> Statement:
         """Kept, since each missing figure is looked for in all of a source."""
         kept = self.sources[passage.source].statements
-        return kept.setdefault(passage, Statement(self.evidence(passage), self.claim.language))
+        if passage not in kept:
+            kept[passage] = Statement(self.evidence(passage), self.claim.language)
+        return kept[passage]
 
     def read(self, text: str) -> Statement:
         return read_evidence(text, self.claim.language)

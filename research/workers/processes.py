@@ -31,8 +31,6 @@ def fork(name: str, target: Callable[..., object], *args: object) -> BaseProcess
     # Or the collector would write to every object, and so give each process a copy of its own.
     gc.collect()
     gc.freeze()
-    # Runs and requests make many short-lived objects and few cycles.
-    gc.set_threshold(20_000)
     process = multiprocessing.get_context("fork").Process(target=as_child, name=name, args=(os.getpid(), target, *args))
     # Or a signal could reach the child while it still has its parent's handlers.
     signal.pthread_sigmask(signal.SIG_BLOCK, HANDLED)
