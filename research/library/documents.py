@@ -14,7 +14,7 @@ from research.db.storable import storable
 from research.evidence.sources import Source, file_key
 from research.library.collections import Keeper
 from research.library.file_names import free_name, longer_names, stored_name, told_apart
-from research.library.readings import content_of, version_for
+from research.library.readings import Batch, batches_of, content_of, version_for
 from research.messages import msg
 from research.models import Document, Query
 from research.reading.files import find_files, refuse_file, unread_pictures
@@ -99,9 +99,9 @@ def readers_of(query: Query, files: Mapping[str, Document]) -> list[Callable[[],
     readers: list[Callable[[], Awaitable[Source]]] = []
     titles: set[str] = set()
     version = version_for(query)
-    for key, document in files.items():
+    for (key, document), batch in zip(files.items(), batches_of(files.values(), version), strict=True):
         titles.add(title := free_name(document.name, titles))
-        readers.append(partial(as_source, document, version, key, title, query.day))
+        readers.append(partial(as_source, document, batch, version, key, title, query.day))
     return readers
 
 
@@ -113,8 +113,9 @@ def bytes_of(query: Query, name: str) -> bytes:
     return bytes(data)
 
 
-async def as_source(document: Document, version: str, key: str, title: str, today: date) -> Source:
+async def as_source(document: Document, batch: Batch, version: str, key: str, title: str, today: date) -> Source:
     source = Source(key=key, kind="file", title=title, retrieved=today)
+    await batch.read()
     try:
         source.content = await content_of(document.pk, version)
     except Unreadable as failure:

@@ -1,5 +1,8 @@
 """A file's text, parsed once by each version of the parsers."""
 
+import asyncio
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import Q
 
@@ -8,11 +11,15 @@ from research.messages import edited
 from research.models import Document, Query, Reading, Status
 from research.reading.batches import SHORT_BYTES, needs_process, read_batch
 from research.reading.files import read_file
+from research.reading.isolation import TURNS
+from research.reading.turns import Turns
 from research.reading.types import Content, Unreadable
 from research.reading.version import parser_version
 
 # Of a query whose run may be taken further, to read the rest of its files.
 HAS_REST = Q(report__data__coverage__rest_tokens__gt=0)
+# Of a run's files, so many that follow one another are shared out among so many processes.
+STRETCH, PROCESSES = 32, 2
 
 
 def version_for(query: Query) -> str:
@@ -46,9 +53,39 @@ async def read_together(document_ids: list[int]) -> None:
     unread = short.exclude(readings__version=parser_version()).values_list("pk", "name", "data")
     files = [(pk, name, bytes(data)) for pk, name, data in await in_database(lambda: list(unread))]
     files = [(pk, name, data) for pk, name, data in files if needs_process(name, data)]
-    while len(files) > 1 and (texts := await read_batch([(name, data) for _, name, data in files])):
+    while len(files) > 1:
+        async with TURNS.setdefault(asyncio.get_running_loop(), Turns()).take():
+            texts = await read_batch([(name, data) for _, name, data in files])
+        if not texts:
+            return
         await in_database(keep_all, {pk: text for (pk, _, _), text in zip(files, texts, strict=False) if text})
         files = files[len(texts) :]
+
+
+class Batch:
+    """Files that are read together when the first of them is wanted."""
+
+    def __init__(self) -> None:
+        self.ids: list[int] = []
+        self.lock = asyncio.Lock()
+
+    async def read(self) -> None:
+        async with self.lock:
+            if len(self.ids) > 1:
+                await read_together(self.ids)
+            self.ids = []
+
+
+def batches_of(documents: Iterable[Document], version: str) -> list[Batch]:
+    """One for each. They stay empty for a run that goes on with the text of earlier parsers."""
+    batches: dict[object, Batch] = {}
+    each = []
+    for place, file in enumerate(documents):
+        key = file.owner_id, file.collection_id, place // STRETCH, place % PROCESSES
+        each.append(batches.setdefault(key, Batch()))
+        if version == parser_version():
+            each[-1].ids.append(file.pk)
+    return each
 
 
 def stored_text(document_id: int, version: str) -> str | None:

@@ -13,6 +13,7 @@ from research.models import Entry, Job, Part, Query, Vectors
 from research.reading import batches, isolation
 from research.runs import follow_ups, opening
 from research.workers import indexing
+from tests.agents.test_grid import cells
 from tests.doubles.embeddings import EmbeddingServer
 from tests.doubles.files import make_pdf
 from tests.doubles.library import add, upload
@@ -91,10 +92,26 @@ def test_only_what_changes_is_indexed_again(work, user, listed, monkeypatch):
     assert list(Entry.objects.values_list("version", flat=True)) == ["newer"] * 3
 
 
-def test_short_files_share_a_parser_and_one_that_fails_is_listed(work, user, listed, api_of, monkeypatch):
+@pytest.fixture
+def started(monkeypatch):
+    """The parsers' processes."""
     started, run_parser = [], isolation.run_parser
     for module in (batches, isolation):
         monkeypatch.setattr(module, "run_parser", lambda *job, **how: started.append(1) or run_parser(*job, **how))
+    return started
+
+
+def test_a_runs_short_files_share_parsers_too(ask, started, monkeypatch):
+    monkeypatch.setattr(readings, "PROCESSES", 1)
+    files = {f"{n}.pdf": make_pdf([f"The pump costs {n}00 euros."]) for n in (1, 2, 3)}
+
+    query = ask("Pumps", files=files, columns=["What does the pump cost?"])
+
+    assert len(started) == 1
+    assert cells(query, "text") == [[f"The pump costs {n}00 euros."] for n in (1, 2, 3)]
+
+
+def test_short_files_share_a_parser_and_one_that_fails_is_listed(work, user, listed, api_of, started):
     files = {f"{n}.pdf": make_pdf(["Nothing of note."], [f"The word is number{'abc'[n]}."]) for n in range(3)}
     own_files.add_all(user, [upload(name, data) for name, data in {"0-bad.pdf": b"%PDF-1.4 torn", **files}.items()])
     work()
