@@ -32,6 +32,10 @@ PLANTED = {
     "Who chairs the Selwick harbour board?": (199, "The county's engineer chairs the Selwick harbour board."),
 }
 TYPED = ["marrow bay station", "population of the city", "first world war", "university"]
+# A process's peak memory starts at its parent's, so commands are started by one that is small.
+METER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL)
+print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3], file=sys.stderr)"""
 
 
 def lines_from(folder):
@@ -59,9 +63,9 @@ def command(*arguments):
     """Its output, seconds, seconds of CPU and peak megabytes. The memory is that of its largest process."""
     began = time.perf_counter()
     line = [sys.executable, "manage.py", *map(str, arguments), "--user", "reader"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        output, usage = process.stdout.read(), os.wait4(process.pid, 0)[2]
-    return output, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    done = subprocess.run([sys.executable, "-S", "-c", METER, *line], capture_output=True, check=True)
+    user, system, kilobytes = map(float, done.stderr.split())
+    return done.stdout, time.perf_counter() - began, user + system, kilobytes / 1024
 
 
 def searches(client):
