@@ -81,4 +81,4 @@ def _letters(text: str) -> str:
 
 def _length(text: str) -> float:
     """In words, of which Chinese writes one with two or three characters."""
-    return sum(0.4 if token > "\u3000" and len(token) == 1 else 1 for token in TOKEN.findall(text))
+    return sum(2 if token > "\u3000" and len(token) == 1 else 5 for token in TOKEN.findall(text)) / 5

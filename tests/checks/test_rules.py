@@ -236,3 +236,8 @@ def test_a_fiscal_year_is_not_taken_for_a_neighbour_of_the_file_s_name():
     evidence = ["ACME_2015_10K.pdf\n(in thousands): Revenues | 2015: $6,779,511 | 2014: $5,504,656"]
 
     assert check_claim("FY2015 revenues were $6,779.5 million.", evidence, "en").verdict != "unsupported"
+
+
+def test_a_chinese_quotation_of_ten_characters_is_checked():
+    evidence = "创始人说“我们明年不会出售公司”，随后离开了会场。"
+    assert outcome("创始人说“我们明年将会出售公司”。", evidence, language="zh") == ("unsupported", True)
