@@ -122,6 +122,13 @@ def test_a_mail_is_known_by_its_heads_and_a_memo_is_not():
     assert detect_format("memo.txt", b"From: Sales\nTo: All\nSubject: Lunch\n\nAt noon.") == "text"
 
 
+@pytest.mark.parametrize("head", ["Date: 4 Mar 2024 10:2147483648:00 +0100", "From: a: b;c", 'To: "', "Cc: a@"])
+def test_a_malformed_head_does_not_cost_the_mail(head):
+    text = read(f"Message-ID: <1@a.example>\n{head}\n\nIt has 24 turbines.".encode(), "a.eml").text
+    assert text.startswith(head.partition(" ")[0])
+    assert text.endswith("It has 24 turbines.")
+
+
 def test_an_encrypted_mail_is_refused():
     with pytest.raises(Unreadable, match="encrypted"):
         read(b"Subject: x\nContent-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nAAAA", "a.eml")

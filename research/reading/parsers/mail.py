@@ -5,6 +5,7 @@ import email.policy
 import mimetypes
 import re
 from collections.abc import Callable, Iterator
+from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
 from functools import partial
 
@@ -17,12 +18,21 @@ HEADS = ("Subject", "From", "To", "Cc", "Date")
 SIGNATURES = ("pkcs7-signature", "pgp-signature")
 # Smaller pictures within the text are logos.
 PICTURE_BYTES = 30_000
+STRUCTURED, PLAIN = HeaderRegistry(), HeaderRegistry(use_default_map=False)
+
+
+def read_head(name: str, value: str) -> BaseHeader:
+    """A date or address that the library trips over stays as it is written, and does not cost the mail."""
+    try:
+        return STRUCTURED(name, value)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
+        return PLAIN(name, value)
 
 
 class Mail:
     def __init__(self, data: bytes) -> None:
         self.message = email.message_from_bytes(
-            data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
+            data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default.clone(header_factory=read_head)
         )
         if (
             self.message.get_content_subtype() == "encrypted"
