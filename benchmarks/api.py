@@ -39,7 +39,7 @@ def carry_out():
     return [*Job.objects.filter(error__contains="unexpected"), *Query.objects.filter(error__contains="unexpected")]
 
 
-def furnish():
+def furnish(web):
     """Returns a token, the ids by the words before them in a path, and values for fields that name something."""
     from django.contrib.auth.models import User
     from django.test import Client
@@ -84,12 +84,15 @@ def furnish():
     }
     send(f"queries/{query}/share")
     named = {"version": 1, "user": "colleague", "section": "section-0", "parent": query, "collection": collection}
+    named["text"] = f"The station has 24 turbines. [1]\n\n## References\n\n1. {web.address('station')}"
     return token, ids, named | {"zone": "Asia/Shanghai", "language": "de", "template": "Memo", "workflow": "blog"}
 
 
 def make_real(case, ids, named, chance):
+    # Cases share these.
+    case.path_parameters, case.query = dict(case.path_parameters or {}), dict(case.query or {})
     words = case.path.replace("{", "").replace("}", "").split("/")
-    for name in case.path_parameters or ():
+    for name in case.path_parameters:
         before = words[len(words) - 1 - words[::-1].index(name) - 1]
         own = [word for word in words if word in ("grid", "plan", "cancel", "retry")] if before == "queries" else []
         own += ["restore"] if before == "files" and "restore" in words else []
@@ -100,11 +103,13 @@ def make_real(case, ids, named, chance):
         # Or one of its many other fields is nearly always refused.
         kept = {name: value for name, value in case.body.items() if chance.random() < 0.2}
         case.body = kept | {"question": QUESTION + chance.choice(["", str(case.body["question"])])}
+    if isinstance(case.body, dict) and case.path.endswith("factchecks") and chance.random() < 0.5:
+        case.body = {"text": f"{case.body.get('text', '')} {named['text']}"}
     for fields in (case.body, case.query):
         if isinstance(fields, dict):
             fields.update({name: value for name, value in named.items() if name in fields and chance.random() < 0.7})
     places = [one for one in (case.path_parameters, case.query, case.body) if one and isinstance(one, dict)]
-    if places and chance.random() < 0.35:
+    if places and chance.random() < 0.25:
         fields = places[-1]
         name = chance.choice(sorted(fields))
         fields[name] = awkward(fields[name], chance, in_json=fields is case.body and "json" in case.media_type)
@@ -164,8 +169,8 @@ def main():
     parser.add_argument("--only", default="", help="a pattern for the operations' names")
     options, total, refusing, routes = parser.parse_args(), Counter(), [], 0
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with scratch_portal(Web(PAGES), postgresql=options.postgresql) as (_, portal):
-        token, ids, named = furnish()
+    with scratch_portal(web := Web(PAGES), postgresql=options.postgresql) as (_, portal):
+        token, ids, named = furnish(web)
         with portal("serve") as served:
             put_back = keep_database()
             for found in schemathesis.openapi.from_url(f"{served.url}/api/v1/openapi.json").get_all_operations():
@@ -191,7 +196,7 @@ def attempt(case, served, token, put_back):
         assert status >= 300 or case.method == "GET" or not carry_out(), "Its work met an unexpected error."
     except (Exception, schemathesis.core.failures.FailureGroup) as problem:
         sent = ascii([case.path_parameters, case.query, case.headers, case.body])
-        print(f"FINDING {status} {case.method} {case.path} {sent[:1500]}\n{problem!r:.600}")
+        print(f"FINDING {status} {case.method} {case.path} {sent:.600}\n{problem!r:.600}")
         print(served.output[seen:][-1500:])
         return "finding"
     finally:

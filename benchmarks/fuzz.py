@@ -13,6 +13,7 @@ import random
 import re
 import signal
 import sys
+import time
 import traceback
 import zipfile
 from collections import Counter
@@ -42,7 +43,7 @@ NUMBERS = [b"0", b"-1", b"1", b"13", b"65536", b"2147483648", b"1e999", b"nan", 
 
 
 class TooSlow(BaseException):
-    """No parser catches this."""
+    """Not an `Exception`, which a parser would turn into a refusal."""
 
 
 def mutated(data, chance):
@@ -131,18 +132,21 @@ def samples():
 
 
 def attempt(read, data):
-    """ "read", "refused", or the finding."""
-    signal.setitimer(signal.ITIMER_PROF, SECONDS)
+    """Returns "read", "refused", or the finding."""
+    # Some libraries catch even that and go on, so the timer repeats and the clock decides.
+    signal.setitimer(signal.ITIMER_PROF, SECONDS, 0.05)
+    began, outcome = time.process_time(), "read"
     try:
         read(data)
     except (Unreadable, ResearchError):
-        return "refused"
+        outcome = "refused"
     except (Exception, TooSlow) as error:
+        signal.setitimer(signal.ITIMER_PROF, 0)
         ours = [frame for frame in traceback.extract_tb(error.__traceback__) if "/research/" in frame.filename]
         return f"{type(error).__name__} at {ours[-1].filename.rpartition('/research/')[2]}:{ours[-1].lineno}"
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    return "read"
+    return outcome if time.process_time() - began < SECONDS else "too slow"
 
 
 def interrupt(*signal_and_frame):

@@ -48,6 +48,10 @@ class Factory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, address: object) -> Any:
         protocol = super().buildProtocol(address)
         protocol.requestFactory = BoundedRequest
+        if channel := getattr(protocol, "_channel", None):
+            # Twisted would hang up without a word.
+            advice = f"An address or a header may have {channel.MAX_LENGTH:,} bytes. Send long text in the body."
+            channel.lineLengthExceeded = lambda line: refuse(channel.transport, "414 URI Too Long", advice)
         return protocol
 
 
@@ -93,10 +97,15 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             return
         self.refused = True
         limit = settings.MAX_REQUEST_BYTES // 2**20
-        body = json.dumps({"detail": f"A request may carry {limit} MB in all. Send fewer files at a time."})
-        head = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
-        self.transport.write(f"HTTP/1.1 413 Content Too Large\r\n{head}\r\n\r\n{body}".encode())
-        self.transport.loseConnection()
+        advice = f"A request may carry {limit} MB in all. Send fewer files at a time."
+        refuse(self.transport, "413 Content Too Large", advice)
+
+
+def refuse(transport: Any, status: str, detail: str) -> None:
+    body = json.dumps({"detail": detail})
+    head = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
+    transport.write(f"HTTP/1.1 {status}\r\n{head}\r\n\r\n{body}".encode())
+    transport.loseConnection()
 
 
 def allow_own_address(address: str) -> None:

@@ -2,11 +2,18 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
+
+from research.reading.text import clean
 
 MAX_STEPS, MAX_QUERIES, LONGEST = 12, 4, 400
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST)]
+# Cleaned first, or a title of control characters would pass here and be empty once it is stored.
+Text = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST),
+    BeforeValidator(lambda given: clean(given) if isinstance(given, str) else given),
+]
 
 
 class EditedStep(BaseModel, extra="forbid"):

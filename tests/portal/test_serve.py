@@ -57,6 +57,11 @@ def test_a_killed_web_process_is_replaced_without_closing_the_port(portal):
     assert get(portal, "/healthz").status_code == 200
 
 
+def test_an_address_that_is_too_long_is_told_so(portal):
+    response = httpx2.get(f"{portal.url}/api/run?query={'青' * 2000}", trust_env=False)
+    assert (response.status_code, "16,384 bytes" in response.text) == (414, True)
+
+
 def test_a_body_over_the_ceiling_is_refused_before_it_is_sent(portal):
     connection = http.client.HTTPConnection("127.0.0.1", portal.port, timeout=10)
     connection.request("POST", "/api/v1/queries", headers={"Content-Length": str(256 * 2**20 + 1)})

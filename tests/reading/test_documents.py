@@ -35,6 +35,12 @@ def read(data, name="download"):
     return parse(detect_format(name, data), data, name, "", "")
 
 
+def test_a_detail_that_claims_to_be_an_endless_list_costs_only_itself():
+    whole = stored("lease.doc")
+    damaged = whole.replace(b"\x1e\0\0\0\x0f\0\0\0Harbour Office", b"\x0f\x10\0\0\xff\xff\xff\x7fHarbour Office")
+    assert (read(damaged).text, read(damaged).authors) == (read(whole).text, [])
+
+
 @pytest.mark.parametrize("ending", ["docx", "doc", "odt", "rtf"])
 def test_a_document_reads_as_it_shows_in_every_format(ending):
     content = read(stored(f"lease.{ending}"))

@@ -19,7 +19,7 @@ router = Router(tags=["Editing"])
 SEEN = "The result's report.version. If the report has changed since, the answer is 409."
 
 
-class Change(Input):
+class NewText(Input):
     version: int = Field(description=SEEN)
     text: str
 
@@ -61,7 +61,7 @@ class Versions(Output):
 
 
 @router.put("/queries/{id}/sentences/{number}", response=Result, summary="Change a sentence")
-def change_sentence(request: Request, id: str, number: int, change: Change) -> dict[str, Any]:
+def change_sentence(request: Request, id: str, number: int, change: NewText) -> dict[str, Any]:
     """`number` is the claim's. The rules check the new text at once, and a model, if there is one, soon after."""
     editing.change_sentence(owned_query(request.user, id), change.version, number, change.text)
     return result_of(owned_query(request.user, id))
@@ -94,7 +94,7 @@ def cite_passage(request: Request, id: str, number: int, choice: Choice) -> dict
 
 
 @router.put("/queries/{id}/title", response=Result, summary="Change a report's title")
-def change_title(request: Request, id: str, change: Change) -> dict[str, Any]:
+def change_title(request: Request, id: str, change: NewText) -> dict[str, Any]:
     editing.change_title(owned_query(request.user, id), change.version, change.text)
     return result_of(owned_query(request.user, id))
 

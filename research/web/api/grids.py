@@ -14,7 +14,7 @@ from research.runs.results import result_of
 from research.runs.submit import submit
 from research.web.access import asked_query, owned_query
 from research.web.api.auth import Request
-from research.web.api.editing import SEEN, Change
+from research.web.api.editing import SEEN, NewText
 from research.web.api.files import stored_files
 from research.web.api.inputs import Columns, Id, Input
 from research.web.api.outputs import Result
@@ -35,7 +35,7 @@ class Addition(Input):
 
 
 @router.put("/queries/{id}/grid/{row}/{column}", response=Result, summary="Correct a cell")
-def correct_cell(request: Request, id: str, row: int, column: int, change: Change) -> dict[str, Any]:
+def correct_cell(request: Request, id: str, row: int, column: int, change: NewText) -> dict[str, Any]:
     """Rows and columns count from 0. An empty text says that the file has no answer."""
     cells.correct_cell(owned_query(request.user, id), change.version, row, column, change.text)
     return result_of(owned_query(request.user, id))

@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
 from django.test import Client
+from ninja.openapi.schema import OpenAPISchema
 
 from research.models import Query
 
@@ -56,6 +57,12 @@ def test_an_unknown_field_is_refused_in_the_address_and_where_no_body_is_taken(a
     assert fault(api.send("POST", f"queries/{id}/again", {"depth": "deep"}), 422)["field"] == "depth"
     assert Query.objects.get().status == "queued"
     assert api.send("POST", f"queries/{id}/cancel", {}).status_code == 200
+
+
+@pytest.mark.parametrize("step", ["\0", {"title": "Costs", "queries": ["\x12 \0"]}])
+def test_a_step_of_control_characters_is_empty(api, step):
+    id = api.ask(question="Why?").json()["id"]
+    assert fault(api.send("POST", f"queries/{id}/plan", {"steps": [step]}), 422)["field"].startswith("steps.0.")
 
 
 def test_a_body_that_cannot_be_read_says_why(api):
@@ -145,6 +152,18 @@ def test_the_reference_page_lists_every_route_and_loads_nothing_from_elsewhere(c
     assert "default-src 'self'" in page["Content-Security-Policy"]
     assert all(f"</b> {path}</code>" in page.text for path in paths)
     assert not any(mark in page.text for mark in ('src="http', 'href="http', "<style", "<script>", " style="))
+
+
+def test_no_shape_takes_the_place_of_another_with_its_name_in_the_openapi_document(api, monkeypatch):
+    shapes, add = [], OpenAPISchema.add_schema_definitions
+    monkeypatch.setattr(
+        OpenAPISchema, "add_schema_definitions", lambda self, new: [shapes.extend(new.items()), add(self, new)]
+    )
+    kept = api.send("GET", "openapi.json").json()["components"]["schemas"]
+    assert len(shapes) > len(kept)
+    assert not {
+        name for name, shape in shapes if shape.get("properties", {}).keys() != kept[name].get("properties", {}).keys()
+    }
 
 
 def test_every_reference_in_the_openapi_document_leads_somewhere(api):

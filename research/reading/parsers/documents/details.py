@@ -3,8 +3,9 @@
 import io
 import re
 from dataclasses import dataclass
+from typing import Any
 
-from olefile import OleFileIO
+from olefile.olefile import VT_VECTOR, OleFileIO
 
 from research.reading.parsers.charsets import decode
 from research.reading.parsers.documents.package import Element, Package, attribute
@@ -53,8 +54,15 @@ def stated(part: Element, name: str) -> list[str]:
     return [element.text for element in part.iter(f"{{*}}{name}") if element.text]
 
 
+class WithoutLists(OleFileIO):  # type: ignore[misc]
+    """No detail that we use is a list, and olefile would fill a damaged one with billions of items."""
+
+    def _parse_property(self, data: bytes, offset: int, name: int, kind: int, *how: Any) -> Any:
+        return None if kind & VT_VECTOR else super()._parse_property(data, offset, name, kind, *how)
+
+
 def compound_details(data: bytes) -> Details:
-    found = OleFileIO(io.BytesIO(data)).get_metadata()
+    found = WithoutLists(io.BytesIO(data)).get_metadata()
     charset = {-535: "utf-8", 65001: "utf-8", 936: "gbk", 932: "sjis", 950: "big5", 949: "euc-kr"}.get(found.codepage)
     title, author = (
         decode(text, charset or f"cp{found.codepage}") if isinstance(text, bytes) else text or ""
