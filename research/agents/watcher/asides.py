@@ -42,7 +42,7 @@ def asides_among(statements: list[Statement], source: Source, question: str, lan
         shared = sum(counts[term] > 1 for term in own)
         return len(statements) >= FEWEST_STATEMENTS and own.isdisjoint(asked) and 2 * shared < len(own)
 
-    asides = set()
+    asides: set[Statement] = set()
     for start, group in groupby(statements, lambda one: text.rfind("\n", 0, one.start)):
         own = list(group)
         line = text[start + 1 : own[-1].end]
