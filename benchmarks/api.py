@@ -98,7 +98,7 @@ def make_real(case, ids, named, chance):
         own += ["restore"] if before == "files" and "restore" in words else []
         own += ["seats"] if before == "members" and "collections" in words else []
         if name != "format" and chance.random() < (0.97 if before == "queries" else 0.8):
-            case.path_parameters[name] = ids.get([*own, before][0] if name != "row" else "", 1)
+            case.path_parameters[name] = 0 if name == "row" else ids.get([*own, before][0], 1)
     if isinstance(case.body, dict) and "question" in case.body and chance.random() < 0.7:
         # Or one of its many other fields is nearly always refused.
         kept = {name: value for name, value in case.body.items() if chance.random() < 0.2}

@@ -101,8 +101,9 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         refuse(self.transport, "413 Content Too Large", advice)
 
 
-def refuse(transport: Any, status: str, detail: str) -> None:
-    body = json.dumps({"detail": detail})
+def refuse(transport: Any, status: str, message: str) -> None:
+    """In the shape of the API's errors."""
+    body = json.dumps({"error": {"code": "too_large", "message": message, "field": None}})
     head = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
     transport.write(f"HTTP/1.1 {status}\r\n{head}\r\n\r\n{body}".encode())
     transport.loseConnection()

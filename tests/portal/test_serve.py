@@ -59,7 +59,7 @@ def test_a_killed_web_process_is_replaced_without_closing_the_port(portal):
 
 def test_an_address_that_is_too_long_is_told_so(portal):
     response = httpx2.get(f"{portal.url}/api/run?query={'青' * 2000}", trust_env=False)
-    assert (response.status_code, "16,384 bytes" in response.text) == (414, True)
+    assert (response.status_code, "16,384 bytes" in response.json()["error"]["message"]) == (414, True)
 
 
 def test_a_body_over_the_ceiling_is_refused_before_it_is_sent(portal):
