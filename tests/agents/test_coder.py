@@ -152,7 +152,7 @@ async def test_the_sandbox_stops_code_that_runs_on_or_reaches_out(code, problem,
 
     execution = await sandbox.run_code(code, {"PATH": str(tmp_path / "private.txt")})
 
-    assert problem in execution.error
+    assert problem.lower() in execution.error.lower()
     assert not execution.output
 
 
