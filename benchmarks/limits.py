@@ -131,7 +131,9 @@ def attempt(arguments):
         # Sampled, since the peak that the system keeps for a child starts from that of its parent.
         while command.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(one.memory_info().rss for one in [command, *command.children(recursive=True)]))
+                # Until a child has started its own program, it shows its parent's memory.
+                children = [one for one in command.children(recursive=True) if one.cmdline() != command.cmdline()]
+                peak = max(peak, sum(one.memory_info().rss for one in [command, *children]))
             time.sleep(0.1)
         output.seek(0)
         return command.returncode, " ".join(output.read().split()), sum(os.times()[2:4]) - before, peak

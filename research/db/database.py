@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from functools import cache, partial
 from typing import ParamSpec, TypeVar
 
-from django.db import InterfaceError, InternalError, OperationalError, connection, connections
+from django.db import InterfaceError, InternalError, OperationalError, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from research.db.reserve import release_reserve
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 # Long enough for a database to restart.
 PATIENCE_SECONDS = 120
+LARGE_VALUE = 10_000_000
 POSTGRESQL_DISK_FULL, POSTGRESQL_IDLE_TOO_LONG = "53100", "25P03"
 
 
@@ -79,6 +80,12 @@ def limit_idle_transactions(connection: BaseDatabaseWrapper, **signal: object) -
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET idle_in_transaction_session_timeout = '15s'")
+
+
+def release_copy(size: int) -> None:
+    """After writing a large value. SQLite's cached statement would hold a copy of it until its next use."""
+    if connection.vendor == "sqlite" and size > LARGE_VALUE:
+        transaction.on_commit(connection.close)
 
 
 def let_others_write() -> None:

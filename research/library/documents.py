@@ -10,6 +10,7 @@ from pathlib import Path
 
 from django.utils import timezone
 
+from research.db.database import release_copy
 from research.db.storable import storable
 from research.evidence.sources import Source, file_key
 from research.library.collections import Keeper
@@ -75,6 +76,7 @@ def store_upload(keeper: Keeper, upload: Upload, beside: Iterable[Document] = ()
         sha256=sha256,
         defaults={"size": len(data), "data": data, "error": error, "day": day, "folder": folder},
     )
+    release_copy(len(data))
     # Thousands may be added at once.
     del document.data
     return document

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Q
 
-from research.db.database import in_database
+from research.db.database import in_database, release_copy
 from research.messages import edited
 from research.models import Document, Query, Reading, Status
 from research.reading.batches import SHORT_BYTES, needs_process, read_batch
@@ -134,6 +134,7 @@ def keep(document_id: int, content: str) -> None:
     Reading.objects.bulk_create(
         [Reading(document_id=document_id, version=parser_version(), content=content)], ignore_conflicts=True
     )
+    release_copy(len(content))
     queries = Query.objects.filter(documents=document_id)
     unfinished = queries.filter(~Q(status=Status.DONE) | HAS_REST).values("parser_version")
     earlier = Reading.objects.filter(document=document_id).exclude(version=parser_version())

@@ -61,7 +61,7 @@ def parse_if_simple(kind: Format, data: bytes, name: str, url: str, charset: str
 
 async def run_parser(
     request: Sequence[bytes], seconds: float, *, gives_way: bool = False, command: Sequence[str] = ()
-) -> bytes:
+) -> bytearray:
     process = await asyncio.create_subprocess_exec(
         *(command or COMMAND),
         str(seconds),
@@ -77,8 +77,7 @@ async def run_parser(
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, process.pid, 10)
         async with asyncio.timeout(seconds * STALLED):
-            assert process.stdout
-            _, output = await asyncio.gather(feed(process, request), process.stdout.read())
+            _, output = await asyncio.gather(feed(process, request), output_of(process))
             await process.wait()
     except TimeoutError as error:
         raise too_long from error
@@ -98,6 +97,15 @@ async def run_parser(
                 limit=MAX_MEMORY_BYTES // 2**30,
             )
         )
+    return output
+
+
+async def output_of(process: asyncio.subprocess.Process) -> bytearray:
+    """In one buffer, which the system gets back. The memory of many small ones would stay with this process."""
+    assert process.stdout
+    output = bytearray()
+    while block := await process.stdout.read(2**20):
+        output += block
     return output
 
 

@@ -24,7 +24,7 @@ async def page_picture(data: bytes, content: Content, number: int, passage: rang
         "is_recognised": number in content.recognised_pages,
     }
     async with TURNS.setdefault(asyncio.get_running_loop(), Turns()).take():
-        return await run_parser([json.dumps(job).encode() + b"\n", data], MAX_SECONDS, command=COMMAND)
+        return bytes(await run_parser([json.dumps(job).encode() + b"\n", data], MAX_SECONDS, command=COMMAND))
 
 
 if __name__ == "__main__":

@@ -90,8 +90,9 @@ def main() -> None:
     gc.set_threshold(200_000)
     job = json.loads(sys.stdin.buffer.readline())
     try:
-        content = parse(data=sys.stdin.buffer.read(), **job)
-        sys.stdout.buffer.write(to_json(content, round_trip=True))
+        # In two steps, so that a long text is freed once it is compressed.
+        stored = parse(data=sys.stdin.buffer.read(), **job).model_dump(mode="json", round_trip=True)
+        sys.stdout.buffer.write(to_json(stored))
     except Unreadable as error:
         sys.stdout.buffer.write(dumps(str(error)).encode())
         sys.exit(REFUSED)

@@ -35,6 +35,9 @@ def render(report: Report, note: str = "") -> models.Report:
 def publish(job: models.Job, run: Run, report: Report, version: models.Report) -> None:
     query = job.query
     cited = set(report.numbers())
+    # Storing a large file's text takes several copies of it, and its passages are no longer needed.
+    run.sources.passages.clear()
+    run.sources.units.clear()
     store_sources(query, run.sources.values(), cited, spare=worth_keeping(run.sources.values(), cited))
     loans.note_cited(query, report)
     add_version(query, version)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from heapq import nlargest
 from itertools import compress, pairwise
@@ -21,27 +22,30 @@ def narrowed(passages: Sequence[Passage], queries: Sequence[str], language: str)
     """In order. All prose stays, and the beginning of each source."""
     if len(passages) <= MANY:
         return passages
-    rows = [place for place, one in enumerate(passages) if one.start and is_row(one.text)]
+    rows = array("I", (place for place, one in enumerate(passages) if one.start and is_row(one.text)))
     if len(rows) <= MANY:
         return passages
     wanted = [dict(tests_for(query, language)) for query in queries]
     tests = {key: test for own in wanted for key, test in own.items()}
-    holders: dict[str, list[int]] = {key: [] for key in tests}
+    holders = {key: array("I") for key in tests}
     for first in range(0, len(rows), BLOCK):
         texts = {place: fold(passages[place].text) for place in rows[first : first + BLOCK]}
         block = "\n".join(texts.values())
         for key, test in tests.items():
             if test(block):
-                holders[key] += compress(texts, map(test, texts.values()))
-    dropped = set(rows)
+                holders[key].extend(compress(texts, map(test, texts.values())))
+    is_kept = [True] * len(passages)
+    for place in rows:
+        is_kept[place] = False
     for own in wanted:
-        scores = [0.0] * len(passages)
+        scores = array("d", [0]) * len(passages)
         for found in filter(None, map(holders.get, own)):
             rarity = math.log(1 + len(rows) / len(found))
             for place in found:
                 scores[place] += rarity
-        dropped.difference_update(nlargest(KEPT, rows, key=scores.__getitem__))
-    return [passage for place, passage in enumerate(passages) if place not in dropped]
+        for place in nlargest(KEPT, rows, key=scores.__getitem__):
+            is_kept[place] = True
+    return list(compress(passages, is_kept))
 
 
 def tests_for(query: str, language: str) -> Iterator[tuple[str, Callable[[str], object]]]:

@@ -1,7 +1,7 @@
 """Large tables, kept by column and compressed. Their cells are typed by the rules of `cells.py`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, islice
@@ -99,22 +99,22 @@ def with_columns(table: Table, packers: list[Packer], length: int) -> Table:
 
 
 def type_folded(name: str, grid: Grid, records: list[Row], comma_separated: bool) -> Table:
-    parts = list(parts_of(records))
-    lengths = [part[0].count(JOINT) + 1 for part in parts]
+    parts = parts_of(records)
+    lengths = [sum(map(length_of, rows)) for rows in parts]
     columns = [
-        Column(head, sample_of([part[place] for part in parts], sum(lengths)))
+        Column(head, sample_of((joined_cells(rows, place) for rows in parts), sum(lengths)))
         for place, head in enumerate(column_names(grid.heads))
     ]
     settle(columns, comma_separated)
     typists, packers = [Typist(column) for column in columns], [Packer() for _ in columns]
-    for part, length in zip(parts, lengths, strict=True):
-        for typist, packer, joined in zip(typists, packers, part, strict=True):
-            packer.add(typist.part(joined), length)
+    for rows, length in zip(parts, lengths, strict=True):
+        for place, (typist, packer) in enumerate(zip(typists, packers, strict=True)):
+            packer.add(typist.part(joined_cells(rows, place)), length)
     return with_columns(as_table(name, grid, columns, []), packers, sum(lengths))
 
 
-def parts_of(records: list[Row]) -> Iterator[list[str]]:
-    """The cells of each column, joined, for about `PART_ROWS` rows at a time."""
+def parts_of(records: list[Row]) -> list[list[Row]]:
+    """Each stands for about `PART_ROWS` rows."""
     count = 0
 
     def part_number(row: Row) -> int:
@@ -122,13 +122,14 @@ def parts_of(records: list[Row]) -> Iterator[list[str]]:
         count += length_of(row)
         return count // PART_ROWS
 
-    for _, rows in groupby(records, part_number):
-        yield [JOINT.join(column) for column in zip(*map(joined_cells, rows), strict=True)]
+    return [list(rows) for _, rows in groupby(records, part_number)]
 
 
-def joined_cells(row: Row) -> list[str]:
-    padding = JOINT * (length_of(row) - 1)
-    return [cell.joined if isinstance(cell, Folded) else str(cell) + padding for cell in row]
+def joined_cells(rows: list[Row], place: int) -> str:
+    return JOINT.join(
+        cell.joined if isinstance(cell := row[place], Folded) else str(cell) + JOINT * (length_of(row) - 1)
+        for row in rows
+    )
 
 
 def shapes_in(joined: str) -> list[str]:
@@ -136,7 +137,7 @@ def shapes_in(joined: str) -> list[str]:
     return marked[1:].encode().translate(BLUR).decode().split(JOINT)
 
 
-def sample_of(parts: list[str], length: int) -> list[str]:
+def sample_of(parts: Iterable[str], length: int) -> list[str]:
     """One odd cell among a million can decide how all are read, so each shape is there."""
     sample, by_shape = list[str](), dict[str, str]()
     for joined in parts:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import accumulate, compress, count, islice
+from itertools import accumulate, islice
 
 from research.reading.tables.grids import Folded, Row, Shown, Value, cells_in, folded_row, length_of, unfolded
 from research.reading.tables.groups import MAX_LEVELS, SUBTOTAL, is_total
@@ -83,14 +83,14 @@ class Totals:
 
 
 def labels_in(records: list[Row], column: int) -> Iterator[tuple[int, str]]:
-    cells, first = map(str, cells_in(records, column)), 0
-    while some := list(islice(cells, 5000)):
-        lowered = JOINT.join(some).lower()
-        if any(stem in lowered for stem in STEMS):
-            labels = set(filter(SUBTOTAL.search, set(some)))
-            places = compress(count(first), map(labels.__contains__, some))
-            yield from ((place, some[place - first].rstrip(":")) for place in places)
-        first += len(some)
+    first = 0
+    for row in records:
+        joined = cell.joined if isinstance(cell := row[column], Folded) else cell
+        if isinstance(joined, str) and any(map(joined.lower().__contains__, STEMS)):
+            cells = joined.split(JOINT)
+            labels = set(filter(SUBTOTAL.search, set(cells)))
+            yield from ((place, text.rstrip(":")) for place, text in enumerate(cells, first) if text in labels)
+        first += length_of(row)
 
 
 def amount(cell: Value, way: int) -> float:

@@ -57,11 +57,16 @@ class Book:
     def opened(self, part: str) -> bytes:
         return self.package.archive.read(part) if part in self.package.names else b"<missing/>"
 
-    def telling_rows(self, sheet: bytes) -> bytes:
-        """The sheet without the rows whose values say all, which in a large one are most. That saves parsing them."""
-        styles = [style for style, code in self.formats.items() if code or self.fonts[style] != PLAIN]
-        if "0" in styles or sheet.count(b"<row r=") != sheet.count(b"<row") - sheet.count(b"<rowBreaks"):
+    def telling_rows(self, sheet: bytes, looks: Looks) -> bytes:
+        """The sheet without the rows whose values and number formats say all, which saves parsing most of them."""
+        styles = [style for style, font in self.fonts.items() if font != PLAIN]
+        rows_have_places = sheet.count(b"<row r=") == sheet.count(b"<row") - sheet.count(b"<rowBreaks")
+        cells_have_places = sheet.count(b"<c r=") == sheet.count(b"<c ") + sheet.count(b"<c>")
+        if "0" in styles or self.formats.get("0") or not (rows_have_places and cells_have_places):
             return sheet
+        formatted = "|".join(style for style, code in self.formats.items() if code)
+        for cell in re.finditer(rf'<c r="([A-Z]+)(\d+)"[^>]*?\ss="({formatted})"[^>]*(?<!/)>'.encode(), sheet):
+            looks.formats[int(cell[2]) - 1][column_of(cell[1].decode())] = self.formats.get(cell[3].decode(), 0)
         signs = [TELLING, *['t="s"'] * bool(self.rich), f's="(?:{"|".join(styles)})"']
         rows, is_telling = sheet.split(b"</row>"), re.compile("|".join(signs).encode()).search
         rows[1:-1] = filter(is_telling, rows[1:-1])
@@ -70,7 +75,7 @@ class Book:
     def looks(self, part: str) -> Looks:
         looks, row, sheet = Looks(), -1, self.opened(part)
         is_on_paper = not self.package.related(part, "pivotTable") and not any(sign in sheet for sign in COLOURING)
-        sheet = self.telling_rows(sheet)
+        sheet = self.telling_rows(sheet, looks)
         results: dict[Spot, str | None] = {}
         for element in elements(sheet, "{*}col", "{*}row", "{*}headerFooter"):
             is_hidden = element.get("hidden") in YES or "0" in (element.get("width"), element.get("ht"))
