@@ -42,9 +42,10 @@ class Totals:
         passed, failed, telling = set[str](), set[str](), set[str]()
         cells, following = cells_in(self.records, column), 0
         for place, label in sorted(self.labels.items()):
-            running += sum(amount(cell, way) for cell in islice(cells, place - following) if cell != "")
+            running += sum(amount(cell, way) or 0 for cell in islice(cells, place - following))
             rows, following, stated = rows + place - following, place + 1, amount(next(cells), way)
-            depths = () if label in failed else reversed(range(len(starts)))
+            depths = () if label in failed or stated is None else reversed(range(len(starts)))
+            stated = stated or 0
             depth = next((at for at in depths if math.isclose(stated, running - starts[at][0], rel_tol=1e-3)), None)
             if depth is None:
                 failed.add(label)
@@ -93,10 +94,12 @@ def labels_in(records: list[Row], column: int) -> Iterator[tuple[int, str]]:
         first += length_of(row)
 
 
-def amount(cell: Value, way: int) -> float:
+def amount(cell: Value, way: int) -> float | None:
     """With a decimal point or with a decimal comma, since the column's way is not settled yet."""
     value = cell.value if isinstance(cell, Shown) else cell
     if not isinstance(value, str):
         return value
+    if not value:
+        return 0
     number = read_number(value)
-    return (number and (number.comma if way else number.point)) or 0
+    return (number.comma if way else number.point) if number else None
