@@ -11,7 +11,7 @@ SYNC = UV_PROJECT_ENVIRONMENT=.venv .uv/bin/uv sync --quiet --frozen --inexact -
 
 unexport PYTHONDONTWRITEBYTECODE VIRTUAL_ENV
 
-.PHONY: run demo test lint install
+.PHONY: run demo test test-lengthy lint install
 
 run: install
 	@exec .venv/bin/python manage.py serve $(ARGS)
@@ -21,7 +21,10 @@ demo: install
 		$(addprefix --docs ,$(wildcard docs/*.md)) --depth quick --no-model
 
 test: .venv/tools-$(CHOICE)
-	.venv/bin/python -m pytest -n 3 --dist loadfile $(ARGS)
+	.venv/bin/python -m pytest -n 3 --dist loadfile -m "not lengthy" $(ARGS)
+
+test-lengthy: .venv/tools-$(CHOICE)
+	.venv/bin/python -m pytest -n 2 --dist loadfile -m lengthy $(ARGS)
 
 lint: .venv/tools-$(CHOICE)
 	.venv/bin/ruff check

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
@@ -11,6 +12,8 @@ from tests.doubles.analyst import id_of, plan_of
 from tests.doubles.browser import create_first_account
 from tests.doubles.pages import QUESTION
 from tests.doubles.server import Response
+
+pytestmark = pytest.mark.lengthy
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x id=planted>"

@@ -26,6 +26,7 @@ def start(folder, *arguments, shell=()):
     )
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize(
     ("number", "shell"),
     [(signal.SIGINT, ()), (signal.SIGTERM, ("sh", "-c", 'trap "" INT; exec "$@"', "sh"))],

@@ -17,6 +17,8 @@ from tests.doubles.gate import Gate
 from tests.doubles.pages import QUESTION
 from tests.doubles.portal import Portal, is_alive, wait_until
 
+pytestmark = pytest.mark.lengthy
+
 
 @pytest.fixture
 def workers(transactional_db, web, model):

@@ -16,6 +16,8 @@ from tests.doubles.pages import PAGES
 from tests.doubles.portal import Portal, free_port
 from tests.doubles.search import Web
 
+pytestmark = pytest.mark.lengthy
+
 DOCS = Path(__file__).parents[3] / "docs"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # The second user's runs never start, so that what is sent in their name costs no time.
