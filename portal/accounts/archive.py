@@ -67,7 +67,7 @@ def entries_of(user: User) -> Iterator[Entry]:
         # A file that was refused has no bytes.
         if (document := user.documents.filter(pk=document_id).first()) and document.data:
             yield f"files/{document.pk}-{safe_name(document.name)}", bytes(document.data)
-    if templates := list(user.templates.values("name", "outline", "tone", "words")):
+    if templates := list(user.templates.values("name", "outline", "tone", "words", "columns")):
         yield "templates.json", as_json(templates)
 
 

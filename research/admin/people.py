@@ -75,6 +75,7 @@ class PersonAdmin(ForSuperusers):
             _("%s at once"): quota.concurrency,
             _("%s a day"): quota.daily_runs,
             _("%s a month"): None if quota.monthly_cost_usd is None else dollars(quota.monthly_cost_usd),
+            _("%s MB"): quota.storage_mb,
         }
         return ", ".join(words % limit for words, limit in limits.items() if limit is not None) or _("default")
 

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from portal.accounts.archive import entries_of
 from research.library.own_templates import save_template
 from research.library.templates import find_template
 from research.refusals import Refused
@@ -63,3 +66,9 @@ def test_templates_of_one_name_are_all_offered_and_never_mixed_up(db, user, djan
 
     names = ("Memo", "Memo (ana)", "memo (bo)", "briefing", "briefing (built-in)")
     assert [find_template(user, name).tone[:5] for name in names] == ["mine", "ana", "bo", "brief", "brisk"]
+
+
+def test_the_download_of_ones_data_holds_all_that_a_template_says(db, user):
+    said = {"name": "Leases", "outline": "Rent", "tone": "dry", "words": 300, "columns": "Rent? [number]"}
+    user.templates.create(**said)
+    assert json.loads(dict(entries_of(user))["templates.json"]) == [said]
