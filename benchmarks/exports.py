@@ -13,7 +13,6 @@ import timeit
 from pathlib import Path
 from statistics import median
 
-from research.publishing.exports import FORMATS
 from research.publishing.formats.html import render_html
 from research.publishing.formats.markdown import render_markdown
 from tests.doubles.reports import long_report
@@ -44,7 +43,7 @@ def main():
         print(f"{render.__name__}: {seconds * 1000:.0f} ms of CPU")
     with tempfile.TemporaryDirectory() as scratch:
         for language in ("en", "zh"):
-            for format in FORMATS:
+            for format in ("md", "html", "pdf", "docx", "bib"):
                 path = Path(keep or scratch, f"long-{language}.{format}")
                 elapsed, cpu = map(median, zip(*(measure(language, format, path) for _ in range(3)), strict=True))
                 print(f"{language} {format:4} {elapsed:.2f} s, {cpu:.2f} s of CPU, {path.stat().st_size // 1000} kB")

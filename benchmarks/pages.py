@@ -44,11 +44,9 @@ def fill_history(user, count):
         for number in range(count)
     )
     rendered = {name: getattr(version, name) for name in ("title", "data", "markdown", "html")}
-    Report.objects.bulk_create((Report(query=query, **rendered) for query in queries), batch_size=200)
+    reports = Report.objects.bulk_create((Report(query=query, **rendered) for query in queries), batch_size=200)
     text = searchable(version.data)
-    SearchText.objects.bulk_create(
-        (SearchText(report_id=id, text=text) for id in Report.objects.values_list("pk", flat=True)), batch_size=200
-    )
+    SearchText.objects.bulk_create((SearchText(report=report, text=text) for report in reports), batch_size=200)
     Query.objects.update(report=Subquery(Report.objects.filter(query=OuterRef("pk")).values("pk")))
 
 
