@@ -10,6 +10,8 @@ import pytest
 
 from tests.doubles.portal import Portal, free_port, is_alive, wait_until
 
+pytestmark = pytest.mark.lengthy
+
 
 @pytest.fixture(scope="module")
 def portal(tmp_path_factory):

@@ -16,6 +16,8 @@ from tests.doubles.portal import Portal, wait_until
 from tests.doubles.workflows import examples
 from tests.upgrade.outside import MODEL_KEY, PASSWORD, SEARCH_KEY
 
+pytestmark = pytest.mark.lengthy
+
 MANUAL = Path(__file__).parent / "format-1"
 
 
