@@ -5,11 +5,10 @@ import os
 import shutil
 import tempfile
 
-OWN = ("RESEARCH_", "OPENAI_", "SEARXNG_", "TAVILY_", "BRAVE_", "OPENALEX_", "SPEECH_", "PORTAL_", "EMAIL_", "OIDC_")
-OWN += ("EXA_", "SERPER_", "NCBI_", "SEMANTIC_SCHOLAR_")
-for name in list(os.environ):
-    if name.startswith(OWN) or name.upper() in ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"):
-        del os.environ[name]
+from tests.doubles.portal import is_setting
+
+for name in list(filter(is_setting, os.environ)):
+    del os.environ[name]
 os.environ.update(RESEARCH_EMBEDDING_MODEL="none", RESEARCH_LOCAL_PORTS="none", HF_HUB_OFFLINE="1")
 os.environ["PORTAL_ENV_FILE"] = os.devnull
 os.environ["PORTAL_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="deertrail-test-")

@@ -21,6 +21,11 @@ OWN += ("EXA_", "SERPER_", "NCBI_", "SEMANTIC_SCHOLAR_")
 ALSO_OWN = ("DATABASE_URL", "REDIS_URL", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
 
 
+def is_setting(name):
+    """Whether the product reads this variable, so that the developer's own value must not reach a test."""
+    return name.startswith(OWN) or name.upper() in ALSO_OWN
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -52,9 +57,7 @@ class Portal:
         self.data_dir, self.command, self.port = Path(data_dir), command, port or free_port()
         self.arguments = [*arguments, "--port", str(self.port)] if command == "serve" else list(arguments)
         self.url = f"http://127.0.0.1:{self.port}"
-        outer = {
-            name: value for name, value in os.environ.items() if not (name.startswith(OWN) or name.upper() in ALSO_OWN)
-        }
+        outer = {name: value for name, value in os.environ.items() if not is_setting(name)}
         own = {
             "PORTAL_DATA_DIR": data_dir,
             "PORTAL_ENV_FILE": os.devnull,
