@@ -3,24 +3,21 @@
 It draws only on what `runs.audience` lets them read, and an answer is shown only while they may still read its quotes.
 """
 
-from collections.abc import Collection
-
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from research.config.configuration import load_configuration
-from research.evidence.sources import Source
 from research.handover import editing, later
 from research.messages import msg
 from research.models import Job, Query, Turn
 from research.refusals import Refused, WrongState
 from research.report.report import Report, Section
 from research.runs import jobs
-from research.runs.audience import audience_of, content_for
 from research.runs.control import locked
-from research.runs.loans import denied_to, note_cited
+from research.runs.loans import note_cited
 from research.runs.results import stored_report
+from research.runs.stored_sources import cited_sources, sources_open_to
 from research.usage import spending
 
 MAX_TURNS = 200
@@ -57,7 +54,7 @@ def can_be_asked(report: Report) -> bool:
 def thread_of(query: Query, user: User, **among: int) -> list[Turn]:
     turns = list(query.turns.filter(user=user, **among).select_related("job", "added").defer("steps"))
     quotes = {turn: quotes_in(turn) for turn in turns}
-    sources = sources_open_to(query, user, {key for own in quotes.values() for key, _ in own})
+    sources = sources_open_to(query, user, key__in={key for own in quotes.values() for key, _ in own})
     return [
         turn
         for turn in turns
@@ -72,18 +69,6 @@ def answer_of(turn: Turn) -> Report | None:
 def quotes_in(turn: Turn) -> set[tuple[str, str]]:
     claims = answer.claims() if (answer := answer_of(turn)) else []
     return {(citation.source, citation.quote) for claim in claims for citation in claim.citations}
-
-
-def sources_open_to(query: Query, user: User, keys: Collection[str] | None = None) -> dict[str, Source]:
-    """Those whose text is stored with the query, each as much of it as the user may read."""
-    audience, lost = audience_of(user.pk, query), denied_to(user).filter(query=query).values("source")
-    rows = query.sources.filter(content__isnull=False).exclude(key__in=lost)
-    sources = {}
-    for row in rows if keys is None else rows.filter(key__in=keys):
-        if content := content_for(audience, query, row):
-            facts = {"key": row.key, "kind": row.kind, "url": row.url or None, "title": row.title}
-            sources[row.key] = Source.model_validate({**facts, "retrieved": row.retrieved, "content": content})
-    return sources
 
 
 @transaction.atomic
@@ -111,7 +96,7 @@ def add_to_report(query: Query, turn: Turn) -> str:
     # A brief's label says that no model wrote it.
     report.kind = answer.kind if report.kind == "brief" else report.kind
     note = msg("Added the answer to “%(text)s”", text=editing.shortened(turn.message))
-    editing.save_version(query, report, editing.sources_of(query), note)
+    editing.save_version(query, report, cited_sources(query), note)
     note_cited(query, report)
     query.turns.filter(pk=turn.pk).update(added=query.report)
     return f"section-{len(report.sections) - 1}"

@@ -25,16 +25,16 @@ from research.report.report import Citation, Report, Sentence
 from research.report.sections import replace_sentence, sections_of
 from research.runs import jobs
 from research.runs.control import locked
-from research.runs.earlier import stored_sources
 from research.runs.publish import add_version, render
 from research.runs.results import stored_report
+from research.runs.stored_sources import cited_sources
 
 MAX_CHARACTERS = 2000
 
 
 def change_sentence(query: Query, version: int, number: int, text: str, *, inline: bool = False) -> None:
     """The rules check it at once. With a model, a job then judges it, unless the owner's quota is spent."""
-    text, report, sources = checked_text(text, "text"), shown_report(query, version), sources_of(query)
+    text, report, sources = checked_text(text, "text"), shown_report(query, version), cited_sources(query)
     old = sentence_at(report, number)
     if not can_be_changed(report, old):
         raise Refused(_("This is a label, not a sentence that can be checked. Revise its section instead."), "number")
@@ -51,7 +51,7 @@ def change_sentence(query: Query, version: int, number: int, text: str, *, inlin
 
 def offered_passages(query: Query, version: int, number: int) -> list[dict[str, Any]]:
     """What an unsupported sentence could cite instead."""
-    report, sources = shown_report(query, version), sources_of(query)
+    report, sources = shown_report(query, version), cited_sources(query)
     return [
         {"id": passage_id(found), "title": sources[found.source].title, "quote": found.quote, "page": found.page}
         for found in other_citations(report, sentence_at(report, number), sources, query.question)
@@ -60,7 +60,7 @@ def offered_passages(query: Query, version: int, number: int) -> list[dict[str, 
 
 def cite_passage(query: Query, version: int, number: int, passage: str, *, inline: bool = False) -> None:
     """`passage` is the id of one that was offered. It replaces the sentence's citations."""
-    report, sources = shown_report(query, version), sources_of(query)
+    report, sources = shown_report(query, version), cited_sources(query)
     old = sentence_at(report, number)
     chosen = [found for found in other_citations(report, old, sources, query.question) if passage_id(found) == passage]
     if not chosen:
@@ -99,7 +99,7 @@ def change_title(query: Query, version: int, text: str) -> None:
         raise Refused(_("The title is empty."), "text")
     if text != report.title:
         report.title = text
-        save_version(query, report, sources_of(query), msg("Changed the title to “%(text)s”", text=shortened(text)))
+        save_version(query, report, cited_sources(query), msg("Changed the title to “%(text)s”", text=shortened(text)))
 
 
 @transaction.atomic
@@ -113,7 +113,7 @@ def delete_sentence(query: Query, version: int, number: int) -> None:
     replace_sentence(report, old, [Sentence(text="—", label=True, edited=True)] if in_table else [])
     if not report.claims():
         raise Refused(_("This is the report's last sentence. Delete the query instead."), "number")
-    save_version(query, report, sources_of(query), msg("Deleted “%(text)s”", text=shortened(old.text)))
+    save_version(query, report, cited_sources(query), msg("Deleted “%(text)s”", text=shortened(old.text)))
 
 
 @transaction.atomic
@@ -214,10 +214,6 @@ def checked_text(text: str, field: str) -> str:
 
 def shortened(text: str) -> str:
     return Truncator(text).chars(80)
-
-
-def sources_of(query: Query) -> dict[str, Source]:
-    return {source.key: source for source in stored_sources(query)}
 
 
 def save_version(query: Query, report: Report, sources: Mapping[str, Source], note: str) -> None:

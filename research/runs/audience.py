@@ -4,6 +4,7 @@ Only the owner sees what the shown version no longer says. An editor may researc
 and so reads them whole. A reader, like a visitor to the permalink, gets only excerpts of them.
 """
 
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
@@ -43,18 +44,24 @@ def is_excerpts(audience: Audience, source: Source) -> bool:
 
 
 def content_for(audience: Audience, query: Query, source: Source) -> Content | None:
-    if source.content is None:
-        return None
-    if audience == Audience.OWNER:
-        return Content.model_validate(source.content)
-    report = report_for(audience, query)
-    if source.key not in report.numbers():
-        return None
-    if not is_excerpts(audience, source):
-        return Content.model_validate(source.content)
-    cited = sorted((c.start, c.quote) for s in report.sentences() for c in s.citations if c.source == source.key)
-    note = msg("Of this file, readers see only the words that the report rests on.")
-    return Content(title=source.title, text="\n".join(dict.fromkeys(quote for _, quote in cited)), warnings=[note])
+    ((_, content),) = contents_for(audience, query, [source])
+    return content
+
+
+def contents_for(
+    audience: Audience, query: Query, sources: Iterable[Source]
+) -> Iterator[tuple[Source, Content | None]]:
+    report = None if audience == Audience.OWNER else report_for(audience, query)
+    for source in sources:
+        if source.content is None or (report and source.key not in report.numbers()):
+            yield source, None
+        elif report and is_excerpts(audience, source):
+            note = msg("Of this file, readers see only the words that the report rests on.")
+            cited = [(c.start, c.quote) for s in report.sentences() for c in s.citations if c.source == source.key]
+            quotes = dict.fromkeys(quote for _, quote in sorted(cited))
+            yield source, Content(title=source.title, text="\n".join(quotes), warnings=[note])
+        else:
+            yield source, Content.model_validate(source.content)
 
 
 def originals_for(audience: Audience, query: Query) -> QuerySet[Document]:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
-from django.db.models import F
 
-from research.evidence.sources import Source, digest_in
+from research.evidence.sources import digest_in
 from research.flow.task import Earlier
 from research.library.changes import NOT_LENT, outdated_since
 from research.messages import msg, series
@@ -13,6 +12,7 @@ from research.models import Collection, Query
 from research.report.report import Report, sentences_in
 from research.runs.loans import Lender, borrow, denied_to, may_follow
 from research.runs.results import stored_report
+from research.runs.stored_sources import sources_open_to
 
 LONGEST_CHAIN = 20
 
@@ -117,7 +117,7 @@ def earlier_report(query: Query, *, with_sources: bool) -> tuple[Earlier | None,
     # The earlier summary may tell of any collection that it drew on.
     borrow(query, {key: one for key, one in legacy.lenders.items() if key in taken or isinstance(one, Collection)})
     if origin and legacy.keys:
-        earlier.sources = stored_sources(origin, taken)
+        earlier.sources = list(sources_open_to(origin, query.owner, key__in=taken).values())
     if origin and origin == query.parent and origin.report and may_follow(query.owner, origin):
         earlier.summary = summary_of(stored_report(origin), legacy)
         held_files = origin.documents.exists() or origin.loans.exists() or origin.sources.filter(kind="tool").exists()
@@ -135,11 +135,3 @@ def summary_of(report: Report, legacy: Legacy) -> str:
         if sentence.verdict != "unsupported"
         and (legacy.whole or (sentence.citations and all(one.source in legacy.keys for one in sentence.citations)))
     )
-
-
-def stored_sources(query: Query, keys: set[str] | None = None) -> list[Source]:
-    """With their text, cited ones first. Without `keys`, those that a version of the report cites."""
-    kept = query.sources.filter(content__isnull=False).order_by(F("kept_until").asc(nulls_first=True), "id")
-    rows = kept.filter(kept_until=None) if keys is None else kept.filter(key__in=keys)
-    fields = rows.values("key", "kind", "url", "title", "retrieved", "content")
-    return [Source.model_validate({**row, "url": row["url"] or None}) for row in fields]

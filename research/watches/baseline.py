@@ -3,10 +3,10 @@
 from research.agents.researcher.gathering import Searched, page_key
 from research.agents.watcher.looking import Watched
 from research.agents.watcher.memory import Memory, Search
-from research.evidence.sources import Source
 from research.library.changes import outdated_since
 from research.models import Query, Watch
 from research.runs.results import stored_report
+from research.runs.stored_sources import sources_open_to
 
 
 def baseline_of(watch: Watch, besides: Query | None = None) -> Query:
@@ -18,7 +18,8 @@ def watched_for(rerun: Query) -> Watched | None:
     if (watch := Watch.objects.filter(reruns=rerun).first()) is None:
         return None
     earlier = baseline_of(watch)
-    sources, outdated = sources_of(earlier), {file.digest for file in outdated_since(earlier)}
+    sources = sources_open_to(earlier, rerun.owner, textless=True)
+    outdated = {file.digest for file in outdated_since(earlier)}
     attached = list(rerun.documents.filter(in_library=False).values_list("name", flat=True))
     return Watched(stored_report(earlier), sources, Memory.model_validate(watch.memory), outdated, attached)
 
@@ -31,10 +32,5 @@ def first_memory(query: Query) -> Memory:
         searches=list(dict.fromkeys(map(Search.model_validate, asked))),
         found=sorted({page_key(hit.url) for hit in hits}) if answers else None,
     )
-    memory.learn(sources_of(query).values(), query.language)
+    memory.learn(sources_open_to(query, query.owner, textless=True).values(), query.language)
     return memory
-
-
-def sources_of(query: Query) -> dict[str, Source]:
-    rows = query.sources.values("key", "kind", "url", "title", "status", "retrieved", "content")
-    return {row["key"]: Source.model_validate({name: value for name, value in row.items() if value}) for row in rows}

@@ -16,6 +16,7 @@ from research.models import Job, Query, Turn
 from research.report.report import Report
 from research.runs.audience import Audience, audience_of, originals_for, report_for
 from research.runs.loans import denied_to, is_withheld
+from research.runs.stored_sources import sources_open_to
 from research.text.languages import is_foreign, prose_language
 
 
@@ -56,7 +57,7 @@ def thread_before(turn: Turn, audience: Audience) -> Thread:
 async def load_sources(run: Run, turn: Turn, audience: Audience) -> bool:
     """Whether those are all that the run read, and whole. If not, the user is told."""
     usable, total = await in_database(usable_keys, turn)
-    run.sources.update(await in_database(chat.sources_open_to, turn.query, turn.user, usable))
+    run.sources.update(await in_database(sources_open_to, turn.query, turn.user, key__in=usable))
     if audience == Audience.OWNER and (unstored := usable - run.sources.keys()):
         with run.progress.superseded():
             files = await read_files(run)

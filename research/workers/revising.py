@@ -11,7 +11,7 @@ from research.db.database import in_database
 from research.errors import ResearchError
 from research.evidence.sources import PRIVATE_KINDS
 from research.flow.run import Run
-from research.handover.editing import save_version, sources_of
+from research.handover.editing import save_version
 from research.handover.later import step_key
 from research.llm.types import UnusableReply
 from research.messages import msg, series
@@ -21,6 +21,7 @@ from research.report.report import Report, Sentence
 from research.report.sections import sections_of, set_section
 from research.runs.publish import render
 from research.runs.results import stored_report
+from research.runs.stored_sources import cited_sources
 
 
 async def revise_section(run: Run, job: Job) -> Callable[[], object]:
@@ -68,7 +69,7 @@ async def check_changes(run: Run, job: Job) -> Callable[[], object]:
 
 
 async def load_sources(run: Run, job: Job) -> None:
-    run.sources.update(await in_database(sources_of, job.query))
+    run.sources.update(await in_database(cited_sources, job.query))
     await asyncio.to_thread(lambda: [run.sources.passages_of(source) for source in run.sources.values()])
 
 

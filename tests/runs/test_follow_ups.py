@@ -4,8 +4,9 @@ from django.utils import timezone
 
 from research.flow.options import Options
 from research.models import Member, Source
-from research.runs.earlier import legacy_of, stored_sources
+from research.runs.earlier import legacy_of
 from research.runs.follow_ups import inheriting
+from research.runs.stored_sources import cited_sources
 from research.runs.submit import Submission, submit
 from research.workers.housekeeping import prune_logs
 from tests.doubles.analyst import passages, plan_of
@@ -43,7 +44,7 @@ def test_uncited_pages_serve_the_owners_follow_ups_for_a_while(ask, model, web, 
     model.on("summary", cites_the_first)
     first = ask("What does a heat pump cost?", depth="quick")
     Member.objects.create(query=first, user=stranger, role="editor")
-    cited = {source.key for source in stored_sources(first)}
+    cited = set(cited_sources(first))
     read = set(first.sources.filter(status="read").values_list("key", flat=True))
     assert cited < read
 
