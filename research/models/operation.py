@@ -26,6 +26,7 @@ class Job(models.Model):
     CHAT = "chat"
     DELIVERY = "delivery"
     WATCH = "watch"
+    HOUSEKEEPING = "housekeeping"
 
     # A chore has none (see `research.chores`). It is typed for all other code, which meets only a query's jobs.
     query: "models.ForeignKey[Query, Query]" = models.ForeignKey(  # type: ignore[misc]
@@ -113,6 +114,7 @@ class Usage(models.Model):
     runs = models.PositiveIntegerField(_("runs"), default=0)
     calls = models.PositiveIntegerField(_("calls"), default=0)
     unpriced_calls = models.PositiveIntegerField(default=0)
+    unpriced_tokens = models.PositiveBigIntegerField(default=0)
     prompt_tokens = models.PositiveBigIntegerField(default=0)
     completion_tokens = models.PositiveBigIntegerField(default=0)
     cost_usd = models.FloatField(default=0)

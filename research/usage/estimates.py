@@ -9,8 +9,8 @@ from research.config.configuration import Configuration
 from research.flow.budget import Budget
 from research.flow.options import DEPTHS, Ceilings, Options
 from research.llm.types import OPENAI_URL, ModelSettings, Role
-from research.usage import quotas
-from research.usage.spending import LEAST, Tokens, least_cost, model_name, price_of
+from research.usage.monthly_budget import MonthlyBudget
+from research.usage.spending import LEAST, Tokens, assumed_price, least_cost, left_of_quota, model_name, price_of
 
 PRICED_TOKENS = 10_000
 
@@ -70,14 +70,15 @@ def ceilings_for_rest(size: int, window: int, options: Options, configuration: C
 
 
 def budget_of(user_id: int, ceilings: Ceilings, configuration: Configuration) -> Budget:
-    if (monthly := quotas.limits_of(user_id, configuration).monthly_cost) is not None:
-        left = max(0, monthly - quotas.spent_this_month(user_id))
-        ceilings = ceilings.model_copy(update={"cost_usd": min(ceilings.cost_usd, left)})
-    return Budget(ceilings)
+    budget = MonthlyBudget(ceilings)
+    if (left := left_of_quota(user_id, configuration)) is not None:
+        budget.leave(left, assumed_price(configuration.model))
+    return budget
 
 
 def priced(size: int, rung: Rung, options: Options, configuration: Configuration) -> Estimate:
-    writing = least_cost(LEAST[options.depth], options.depth, configuration)
+    is_priced = token_price(configuration.model, "reporter")
+    writing = least_cost(LEAST[options.depth], options.depth, configuration) if is_priced else 0
     return Estimate(size, rung.share, rung.cost_usd + writing if writing and rung.cost_usd else None)
 
 

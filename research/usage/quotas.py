@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import ngettext
 
@@ -56,20 +56,17 @@ def allow_new_run(user_id: int, configuration: Configuration) -> None:
         raise OverQuota(message % {"limit": limits.daily_runs})
 
 
-def spent_this_month(user_id: int) -> float:
-    month = Usage.objects.filter(user_id=user_id, day__gte=timezone.now().date().replace(day=1))
-    return float(month.aggregate(cost=Sum("cost_usd"))["cost"] or 0)
-
-
 def count_run(user_id: int) -> None:
     add_usage(user_id, runs=1)
 
 
 def count_calls(user_id: int, calls: Sequence[CallRecord]) -> None:
+    unpriced = [call for call in calls if call.cost_usd is None]
     add_usage(
         user_id,
         calls=len(calls),
-        unpriced_calls=sum(call.cost_usd is None for call in calls),
+        unpriced_calls=len(unpriced),
+        unpriced_tokens=sum(call.prompt_tokens + call.completion_tokens for call in unpriced),
         prompt_tokens=sum(call.prompt_tokens for call in calls),
         completion_tokens=sum(call.completion_tokens for call in calls),
         cost_usd=sum(call.cost_usd or 0 for call in calls),

@@ -5,7 +5,7 @@ from functools import partial
 from research.config.configuration import Configuration, load_configuration
 from research.config.tool_servers import servers_for
 from research.db.database import in_database
-from research.flow.budget import Budget, Spend
+from research.flow.budget import Spend
 from research.flow.options import Options
 from research.flow.run import Run
 from research.flow.services import Services
@@ -19,9 +19,10 @@ from research.runs.jobs import Lease, LeaseLost
 from research.runs.journal import DatabaseJournal, Listener
 from research.runs.opening import IndexedLibrary, open_files
 from research.runs.turn_journal import TurnJournal
-from research.runs.watched import spent_this_month
-from research.usage import quotas
+from research.runs.watched import left_this_month
 from research.usage.estimates import ceilings_for_rest
+from research.usage.monthly_budget import MonthlyBudget
+from research.usage.spending import assumed_price, left_of_quota
 from research.workers.pacing import take_turn
 
 # An answer in a thread: a look, a further one if that found nothing, a repair and the check.
@@ -54,32 +55,36 @@ def prepare_run(
         from_command=job.inline,
     )
     journal = TurnJournal(lease, job.turn, listener) if job.turn else DatabaseJournal(lease, query, listener)
-    payer = job.turn.user_id if job.turn else query.owner_id
     budget = budget_for(job, options, configuration)
-    monthly = quotas.limits_of(payer, configuration).monthly_cost
-    if monthly is not None and not job.inline:
+    if follow_limits(budget, job, configuration):
         # Again after every call, since the user's other runs draw on the same month.
-        journal.after_calls = partial(follow_monthly_quota, budget, payer, monthly)
-        journal.after_calls()
+        journal.after_calls = partial(follow_limits, budget, job, configuration)
     return job, Run(query.question, options, query.language, today, services, journal, budget, earlier=earlier), journal
 
 
-def budget_for(job: Job, options: Options, configuration: Configuration) -> Budget:
+def budget_for(job: Job, options: Options, configuration: Configuration) -> MonthlyBudget:
     if job.kind == Job.REST:
-        return Budget(ceilings_for_rest(job.arguments["tokens"], job.arguments["window"], options, configuration))
+        return MonthlyBudget(
+            ceilings_for_rest(job.arguments["tokens"], job.arguments["window"], options, configuration)
+        )
     ceilings = configuration.ceilings(options.depth)
     if turn := job.turn:
         spent = Spend(turn.calls, turn.prompt_tokens + turn.completion_tokens, turn.cost_usd or 0)
-        return Budget(ceilings.model_copy(update={"calls": min(ceilings.calls, CALLS_A_TURN)}), spent)
+        return MonthlyBudget(ceilings.model_copy(update={"calls": min(ceilings.calls, CALLS_A_TURN)}), spent)
     if job.kind != Job.RESEARCH:
-        return Budget(ceilings)
+        return MonthlyBudget(ceilings)
     query = job.query
     spent = Spend(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd or 0)
-    if watch := query.watched_by:
-        left = spent.cost_usd + max(0, watch.monthly_cost_usd - spent_this_month(watch.pk))
-        ceilings = ceilings.model_copy(update={"cost_usd": min(ceilings.cost_usd, left)})
-    return Budget(ceilings, spent, query.seconds, configuration.limits)
+    return MonthlyBudget(ceilings, spent, query.seconds, configuration.limits)
 
 
-def follow_monthly_quota(budget: Budget, owner_id: int, monthly: float) -> None:
-    budget.hold_to(budget.charged.cost_usd + max(0, monthly - quotas.spent_this_month(owner_id)))
+def follow_limits(budget: MonthlyBudget, job: Job, configuration: Configuration) -> bool:
+    """Holds it to what is left of its payer's month and of its watch's. False if neither has a limit."""
+    payer, watch = job.turn.user_id if job.turn else job.query.owner_id, job.query.watched_by
+    amounts = [
+        None if job.inline else left_of_quota(payer, configuration),
+        left_this_month(watch, configuration.model) if watch and job.kind == Job.RESEARCH else None,
+    ]
+    if left := [amount for amount in amounts if amount is not None]:
+        budget.leave(min(left), assumed_price(configuration.model))
+    return bool(left)

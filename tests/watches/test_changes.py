@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from research.config.configuration import load_configuration
+from research.flow.budget import Spend
 from research.flow.options import Options
 from research.library.collections import create_collection
 from research.library.own_files import empty_library
@@ -17,10 +17,11 @@ from research.runs import control, jobs
 from research.runs.results import result_of, stored_report
 from research.runs.submit import Submission, submit
 from research.watches import keeping, reruns
-from research.workers.prepare import budget_for
+from research.workers.prepare import prepare_run
 from tests.doubles.analyst import plan_of, sentences
 from tests.doubles.library import add
 from tests.doubles.server import Response
+from tests.doubles.stored import store_report
 
 QUESTION = "What does a ticket for the Skerry ferry cost?"
 FARE = "A ticket for the Skerry ferry costs 14 euros in the summer season."
@@ -205,16 +206,27 @@ def test_a_folder_is_watched_and_only_the_owner_reads_its_changes(work, look, us
     assert [kind for kind, _, _ in changes(look(first))] == ["gone", "gone"]
 
 
-def test_the_cost_limit_holds_a_rerun_and_then_pauses_the_watch(ask, look, serve, model, user):
-    first = ask(QUESTION, depth="quick")
-    watch = keeping.start(first, "day", monthly_cost_usd=1)
-    Query.objects.filter(pk=look(first).pk).update(cost_usd=0.95)
-    rerun = reruns.rerun(watch)
+@pytest.mark.parametrize(
+    ("name", "price", "ceiling", "left"),
+    [("gpt-5.4-mini", 3e-6, "cost_usd", 0.1), ("house-model", None, "tokens", 33_333)],
+)
+def test_the_cost_limit_holds_a_rerun_and_then_pauses_the_watch(db, model, user, configure, name, price, ceiling, left):
+    def spend(query, tokens):
+        query.calls.create(prompt_tokens=tokens, cost_usd=price and price * tokens)
 
-    budget = budget_for(rerun.jobs.get(), Options(depth="quick"), load_configuration())
-    assert budget.ceilings.cost_usd == pytest.approx(0.05)
+    configure(RESEARCH_MODEL=name)
+    first = store_report(user)
+    Query.objects.filter(pk=first.pk).update(options={"depth": "quick", "web": True})
+    watch = keeping.start(Query.objects.get(), "day", monthly_cost_usd=1)
+    spend(rerun := reruns.rerun(watch), 300_000)
+
+    _, run, _ = prepare_run(jobs.take(Job.objects.all(), rerun.jobs.get(), "test"), None, None)
+    # As a grid does.
+    run.budget.widen(run.budget.ceilings)
+    assert getattr(run.budget.ceilings, ceiling) == pytest.approx(left)
+    assert "month" in run.budget.obstacle(Spend(1, 40_000, 0.12 if price else 0), gathering=False)
     control.cancel(rerun)
-    Query.objects.filter(pk=rerun.pk).update(cost_usd=0.049)
+    spend(rerun, 33_000)
     reruns.when_due(watch.pk, "2999-01-01T00:00:00+00:00")
     assert "limit of $1.00 a month" in Watch.objects.get().problem
     assert told(user)[-1] == "paused"

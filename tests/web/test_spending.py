@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from django.urls import reverse
 
@@ -34,6 +36,15 @@ def test_what_cannot_be_paid_for_is_refused_with_the_reason(user, leave):
         with pytest.raises(OverQuota, match=r"Only \$0\.001"):
             spend(first)
     assert submit(Submission(user, "Why?", Options(no_model=True))).query.status == "queued"
+
+
+def test_a_hosted_model_of_unknown_price_uses_up_the_quota_and_a_local_one_does_not(user, leave, configure):
+    configure(RESEARCH_MODEL="house-model")
+    quotas.count_calls(user.pk, [SimpleNamespace(prompt_tokens=1_600_000, completion_tokens=50_000, cost_usd=None)])
+    with pytest.raises(OverQuota, match=r"Only \$0\.050 is left.*counts as \$3 a million tokens"):
+        submit(Submission(user, "Why?"))
+    configure(RESEARCH_MODEL_SERVER="local")
+    assert submit(Submission(user, "Why?")).query.status == "queued"
 
 
 def test_the_ask_page_the_run_page_and_the_run_have_one_ceiling(client, user, leave, configure):
