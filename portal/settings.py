@@ -156,7 +156,6 @@ Q_CLUSTER = {
     "retry": 90,
     "save_limit": -1,
     "ack_failures": True,
-    "catch_up": False,
     # A process that has grown this large is replaced once it is idle. macOS counts bytes, and Linux kilobytes.
     "max_rss": 180_000 * (1024 if sys.platform == "darwin" else 1),
 }

@@ -89,10 +89,9 @@ def encrypt_secrets(apps: Any, editor: Any) -> None:
     setting.objects.bulk_create(rows)
 
 
-def move_task_paths(apps: Any, editor: Any) -> None:
-    schedules = apps.get_model("django_q", "Schedule").objects
-    schedules.filter(func="research.runs.housekeeping.tidy").update(func="research.workers.housekeeping.tidy")
-    # A queued task holds no work: it only wakes a worker or tidies. The supervisor queues both again, by today's paths.
+def drop_tasks(apps: Any, editor: Any) -> None:
+    """They hold no work: they only wake a worker or tidy, and the supervisor sees to both."""
+    apps.get_model("django_q", "Schedule").objects.filter(func="research.runs.housekeeping.tidy").delete()
     apps.get_model("django_q", "OrmQ").objects.all().delete()
 
 
@@ -106,7 +105,7 @@ def carry_over(apps: Any, editor: Any) -> None:
         note_loans,
         fill_search_text,
         encrypt_secrets,
-        move_task_paths,
+        drop_tasks,
     ):
         step(apps, editor)
 

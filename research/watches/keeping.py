@@ -27,9 +27,6 @@ from research.watches.times import next_time
 
 # A month, unless one run of its depth may cost more.
 COST_LIMIT_USD = 5.0
-# These only stand in if a task is lost: each task sets the next time itself.
-REPEATS = {"day": Schedule.DAILY, "week": Schedule.WEEKLY, "month": Schedule.MONTHLY}
-TASK = "research.watches.reruns.when_due"
 
 
 def watches_of(user: User) -> QuerySet[Watch]:
@@ -92,7 +89,7 @@ def start(
     with transaction.atomic():
         watch = Watch.objects.select_for_update().get(pk=known.pk)
         every, watch.zone = every or watch.every, zone or watch.zone
-        if every not in REPEATS:
+        if every not in Watch.Every.values:
             raise Refused(_("Say how often to watch it: every day, week or month."), "every")
         if every != watch.every:
             watch.every, watch.day = every, timezone.localdate(timezone=ZoneInfo(watch.zone))
@@ -100,14 +97,7 @@ def start(
         watch.monthly_cost_usd = watch.monthly_cost_usd if monthly_cost_usd is None else monthly_cost_usd
         watch.failures, watch.problem = 0, ""
         watch.unschedule()
-        watch.schedule = Schedule.objects.create(
-            name=f"Watch {watch.pk}",
-            func=TASK,
-            args=str(watch.pk),
-            intended_date_kwarg="due",
-            schedule_type=REPEATS[every],
-            next_run=next_run(watch),
-        )
+        watch.schedule = Schedule.objects.create(name=f"Watch {watch.pk}", next_run=next_run(watch))
         watch.save()
     return watch
 

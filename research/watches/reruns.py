@@ -51,7 +51,7 @@ def rerun(watch: Watch, *, inline: bool = False) -> Query:
     # The index of a large library might not choose them again, and they would seem to be gone.
     cited = files_now(earlier, only=set(map(digest_in, stored_report(earlier).numbers()))).files
     documents = list(dict.fromkeys([*submission.documents, *cited]))
-    if (needed := still_needed(options, 0, configuration)) > (left := left_this_month(watch)):
+    if (needed := still_needed(options, 0, configuration)) > (left := left_this_month(watch, configuration.model)):
         raise Halted(
             msg(
                 "Only $%(left).2f is left of this watch's limit of $%(limit).2f a month, "
@@ -75,7 +75,7 @@ def job_for_command(watch: Watch) -> Job:
 
 
 def ask_for_due() -> None:
-    """As chores. A task of django-q2 would wait until a process has no run at all, and is dropped if it fails."""
+    """However many times were missed, and however many machines look, each becomes one chore."""
     for watch in (
         Watch.objects.filter(schedule__next_run__lte=timezone.now()).select_related("schedule").defer("memory")
     ):
@@ -92,11 +92,10 @@ async def start_rerun(subject: str) -> None:
 
 
 def when_due(watch_id: int, due: str) -> None:
-    """However many times were missed, it comes once; after a kill it may come again."""
+    """After a kill it may come again."""
     watch = Watch.objects.defer("memory").filter(pk=watch_id, schedule__isnull=False).first()
     if watch is None:
         return
-    Schedule.objects.filter(pk=watch.schedule_id).update(next_run=next_run(watch))
     if watch.reruns.filter(created__gte=max(datetime.fromisoformat(due), timezone.now() - STILL_FRESH)).exists():
         return
     try:

@@ -41,6 +41,7 @@ CHORES: dict[str, str] = {
     Job.INDEX: "research.workers.indexing:index_libraries",
     Job.ERASURE: "research.workers.indexing:erase",
     Job.WATCH: "research.watches.reruns:start_rerun",
+    Job.HOUSEKEEPING: "research.workers.housekeeping:keep_house",
 }
 
 
@@ -71,11 +72,8 @@ async def work_on_query(
     work = asyncio.create_task(attempt(job, run, journal))
     journal.on_broken = work.cancel
     try:
-        with keeper.holding(lease, work):
-            await asyncio.wait([work])
+        await see_through(work, lease, keeper)
     finally:
-        work.cancel()
-        await asyncio.wait([work])
         await run.steps.abandon()
         await journal.close()
     if error := journal.broken or (not work.cancelled() and work.exception()):
@@ -85,16 +83,21 @@ async def work_on_query(
 async def do_chore(lease: Lease, keeper: LeaseKeeper) -> None:
     if job := await in_database(lease.held().first):
         work = asyncio.create_task(resolve_name(CHORES[job.kind])(job.subject))
-        try:
-            with keeper.holding(lease, work):
-                await asyncio.wait([work])
-        finally:
-            work.cancel()
-            await asyncio.wait([work])
+        await see_through(work, lease, keeper)
         if work.cancelled():
             raise LeaseLost
         work.result()
         await in_database(jobs.finish_chore, lease)
+
+
+async def see_through(work: asyncio.Task[None], lease: Lease, keeper: LeaseKeeper) -> None:
+    """Waits for the work's end. It is cancelled if the lease is lost, or if this is."""
+    try:
+        with keeper.holding(lease, work):
+            await asyncio.wait([work])
+    finally:
+        work.cancel()
+        await asyncio.wait([work])
 
 
 async def attempt(job: Job, run: Run, journal: DatabaseJournal) -> None:

@@ -1,5 +1,7 @@
-"""The hourly schedule. It removes nothing that a report, its passages, its replay or a resumable run needs."""
+"""The hourly chore. It removes nothing that a report, its passages, its replay or a resumable run needs."""
 
+import asyncio
+from contextlib import closing
 from datetime import timedelta
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection, transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
-from django_q.models import Schedule, Task
+from django_q.models import Task
 
 from research.db.database import empty_write_ahead_log
 from research.db.scratch import remove_abandoned_scratch
@@ -27,10 +29,14 @@ MAX_LOG_BYTES = 10 * 2**20
 BATCH = 200
 
 
-def schedule() -> None:
-    hourly = {"name": "Housekeeping", "func": f"{__name__}.tidy", "schedule_type": Schedule.HOURLY}
-    if not Schedule.objects.filter(func=hourly["func"]).exists():
-        Schedule.objects.create(**hourly, next_run=timezone.now() + timedelta(minutes=1))
+async def keep_house(subject: str) -> None:
+    """On a thread and a connection of its own, so that the runs in this process can write meanwhile."""
+
+    def tidy_and_close() -> None:
+        with closing(connection):
+            tidy()
+
+    await asyncio.to_thread(tidy_and_close)
 
 
 def tidy() -> None:

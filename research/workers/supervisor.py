@@ -13,15 +13,14 @@ from multiprocessing.process import BaseProcess
 from django.db import Error, connection
 from django.db.backends.signals import connection_created
 from django.db.models.functions import Now
-from django_q.scheduler import scheduler
 
-from research import agents
+from research import agents, chores
 from research.db.database import empty_write_ahead_log, limit_idle_transactions
 from research.db.reserve import keep_reserve
-from research.models import Worker
+from research.models import Job, Worker
 from research.runs import jobs
 from research.watches import reruns
-from research.workers import housekeeping, indexing, processes
+from research.workers import indexing, processes
 from research.workers.cluster import Cluster
 from research.workers.execute import CHORES, WORK_BY_KIND
 from research.workers.leases import RENEW_SECONDS
@@ -33,6 +32,7 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
 STALLED_SECONDS = 10
 SCHEDULER_SECONDS = 30
+FIRST_TIDY_SECONDS, TIDY_SECONDS = 60, 3600
 
 
 class Supervisor:
@@ -44,6 +44,7 @@ class Supervisor:
         # A job that an idle process could take, and since when.
         self.ignored: tuple[int, int] | None = None
         self.ignored_since = self.beat_at = self.schedule_at = self.recover_at = 0.0
+        self.tidy_at = time.monotonic() + FIRST_TIDY_SECONDS
         connection_created.connect(limit_idle_transactions)
         processes.allow_many_files()
         signal.signal(signal.SIGINT, self.ask_to_stop)
@@ -60,7 +61,6 @@ class Supervisor:
             warm_up()
             if self.stopping:
                 return
-            housekeeping.schedule()
             indexing.catch_up()
             self.start_cluster()
             self.beat()
@@ -137,11 +137,14 @@ class Supervisor:
             jobs.wake_workers()
 
     def run_schedules(self) -> None:
+        """As chores. A task of django-q2 would wait until a process has no run at all, and is dropped if it fails."""
         if time.monotonic() > self.schedule_at:
             self.schedule_at = time.monotonic() + SCHEDULER_SECONDS
             reruns.ask_for_due()
-            scheduler()
             empty_write_ahead_log()
+        if time.monotonic() > self.tidy_at:
+            chores.ask_for(Job.HOUSEKEEPING)
+            self.tidy_at = time.monotonic() + TIDY_SECONDS
 
 
 def warm_up() -> None:

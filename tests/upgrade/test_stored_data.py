@@ -94,9 +94,9 @@ def test_no_saved_key_is_left_in_plain_in_the_database_files(upgraded):
     assert [key for key in (MODEL_KEY, SEARCH_KEY) if key.encode() in stored] == []
 
 
-def test_the_schedule_and_the_queue_name_todays_code(upgraded):
+def test_no_schedule_or_task_names_earlier_code(upgraded):
     script = "from django_q.models import *; print(*Schedule.objects.values_list('func', flat=True))"
-    assert upgraded.portal.manage("shell", "-v0", "-c", script).stdout.split() == ["research.workers.housekeeping.tidy"]
+    assert upgraded.portal.manage("shell", "-v0", "-c", script).stdout.split() == []
     finished(upgraded, "queued")
     assert "research.runs.worker" not in upgraded.portal.output
 

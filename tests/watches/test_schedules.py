@@ -7,8 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.urls import reverse
 from django.utils import timezone
-from django_q.models import OrmQ, Schedule
-from django_q.scheduler import scheduler
+from django_q.models import Schedule
 
 from portal.accounts.models import TimeZone
 from research.models import Job, Query, Watch
@@ -38,33 +37,21 @@ def test_the_time_is_the_users_own_through_clock_changes_and_short_months(every,
 
 
 def test_after_downtime_it_runs_once_and_never_beside_itself(transactional_db, user):
-    watch = keeping.start(store_report(user), "day", time(7), "Europe/Berlin")
-    for _ in range(2):
+    def comes_due():
         Schedule.objects.update(next_run=timezone.now() - timedelta(days=9))
-        scheduler()
-        scheduler()
-        (task,) = [row.task for row in OrmQ.objects.all() if row.task["func"] == keeping.TASK]
-        OrmQ.objects.all().delete()
-        reruns.when_due(*task["args"], **task["kwargs"])
-        reruns.when_due(watch.pk, timezone.now().isoformat())
-        assert watch.reruns.count() == 1
+        reruns.ask_for_due()
+        reruns.ask_for_due()
         assert Schedule.objects.get().next_run == keeping.next_run(watch)
-    assert Watch.objects.get().failures == 0
+        run_inline(Job.objects.get(query=None))
+        return watch.reruns.count()
+
+    watch = keeping.start(store_report(user), "day", time(7), "Europe/Berlin")
+    assert comes_due() == 1
+    watch.reruns.update(created=timezone.now() - timedelta(days=8))
+    assert (comes_due(), Watch.objects.get().failures) == (1, 0)
     # A look from the command line, early in the downtime, does not stand in for it.
-    watch.reruns.update(status="done", created=timezone.now() - timedelta(days=8))
-    reruns.when_due(*task["args"], **task["kwargs"])
-    assert watch.reruns.count() == 2
-
-
-def test_a_due_watch_becomes_one_job_which_a_busy_process_can_take(transactional_db, user):
-    watch = keeping.start(store_report(user), "day")
-    Schedule.objects.update(next_run=timezone.now())
-    reruns.ask_for_due()
-    reruns.ask_for_due()
-    scheduler()
-    assert not OrmQ.objects.exists()
-    run_inline(Job.objects.get())
-    assert Job.objects.get().query == watch.reruns.get()
+    watch.reruns.update(status="done")
+    assert comes_due() == 2
 
 
 def test_a_full_quota_pauses_it_and_says_so(db, user, configure):

@@ -4,14 +4,13 @@ from datetime import timedelta
 import pytest
 from django.core.cache import cache
 from django.db import connection
+from django.dispatch import Signal
 from django.utils import timezone
-from django_q.models import OrmQ, Schedule
-from django_q.scheduler import scheduler
 
-from research.models import Call, Document, Event, Query, Status, Step
+from research.models import Call, Document, Event, Job, Query, Status, Step
 from research.runs import control
 from research.runs.results import result_of
-from research.workers import housekeeping
+from research.workers import housekeeping, supervisor
 from tests.doubles.pages import QUESTION
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -74,12 +73,17 @@ def test_expired_cache_rows_and_files_that_nothing_holds_are_removed(user):
         assert cursor.fetchall() == [(cache.make_key("current"),)]
 
 
-def test_the_schedule_is_made_once_and_queues_the_task():
-    housekeeping.schedule()
-    housekeeping.schedule()
-    assert Schedule.objects.update(next_run=timezone.now()) == 1
-    scheduler()
-    assert OrmQ.objects.get().func() == "research.workers.housekeeping.tidy"
+def test_it_is_a_chore_each_hour_which_a_busy_process_can_take(work, user, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *handler: None)
+    monkeypatch.setattr(supervisor, "FIRST_TIDY_SECONDS", 0)
+    monkeypatch.setattr(supervisor, "connection_created", Signal())
+    Document.objects.create(owner=user, name="left over", size=0, created=timezone.now() - timedelta(days=2))
+    parent = supervisor.Supervisor()
+    parent.run_schedules()
+    work()
+    assert not Document.objects.exists()
+    parent.run_schedules()
+    assert not Job.objects.exists()
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite keeps its files in the data folder.")
