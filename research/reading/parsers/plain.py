@@ -17,8 +17,8 @@ from research.reading.types import MAX_CELLS, MAX_FILE_BYTES, Content, Unreadabl
 
 SEPARATORS = "\t;|,"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
-# Left over when a table is copied from a chat.
-FENCE = re.compile(r"^```\w*$", re.M)
+# A line that is left over when a table is copied from a chat. With "^" first, it would be tried at every character.
+FENCE = re.compile(r"```(?<!.```)\w*$", re.M)
 LIST_ITEM = re.compile(r"\s*([-*•+]|\d{1,3}[.)])\s")
 UNDERLINE = re.compile(r"\s*([=~*_-])\1{2,}\s*")
 NARROWEST_WRAP = 40

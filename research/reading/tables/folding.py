@@ -96,4 +96,5 @@ def even_stretch(batch: list[list[str]], heads: Heads) -> list[Folded]:
 
 
 def tidied(joined: str) -> str:
-    return " ".join(joined.split()).replace(" " + JOINT, JOINT).replace(JOINT + " ", JOINT)
+    spaced = " ".join(joined.split())
+    return spaced.replace(" " + JOINT, JOINT).replace(JOINT + " ", JOINT) if " " in spaced else spaced

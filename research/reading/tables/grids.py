@@ -131,8 +131,13 @@ class Grid:
     def folded_lines(self, columns: list[list[str]]) -> str:
         labels = [f"{head}: " if head else "" for head in self.heads]
         if all(map(all, columns)):
-            form = " | ".join(label.replace("%", "%%") + "%s" for label in labels)
-            return "\n".join(map(form.__mod__, zip(*columns, strict=True)))
+            # One join for all the rows: what stands before each cell, and then the cell.
+            leads = [f"\n{labels[0]}", *(f" | {label}" for label in labels[1:])]
+            pieces = [piece for lead in leads for piece in (lead, "")] * len(columns[0])
+            for place, column in enumerate(columns):
+                pieces[2 * place + 1 :: 2 * len(columns)] = column
+            pieces[0] = labels[0]
+            return "".join(pieces)
         cells = ([cell and label + cell for cell in column] for label, column in zip(labels, columns, strict=True))
         lines = map(" | ".join, map(partial(filter, None), zip(*cells, strict=True)))
         # A cell that is alone in its row may be a remark.

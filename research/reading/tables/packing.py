@@ -16,9 +16,11 @@ from research.reading.types import JOINT, MAX_CELLS, Cell, PackedColumn, Table
 PART_ROWS = 20_000
 # A column's kind is told from about so many of its cells, and from one of each shape.
 SAMPLE = 10_000
+FEW_SHAPES = 500
 MOST_VALUES = 51
 SECONDS_A_DAY = 86_400
 DAY_END = re.compile(rf"((?:t|,? )\d\d?:[^{JOINT}]*|){JOINT}")
+MISSING_CELL = re.compile(f"{JOINT}(?:{'|'.join(sorted(MISSING - {''}))}){JOINT}")
 # A shape is a cell with 1 for each digit, but for a leading zero: 0815 is a code, and 0.125 has no thousands.
 BLUR = bytes.maketrans(b"023456789\x02", b"1111111110")
 # By way of reading: what makes a number plain, such as -1234.5 of (1.234,5 €).
@@ -101,15 +103,14 @@ def with_columns(table: Table, packers: list[Packer], length: int) -> Table:
 def type_folded(name: str, grid: Grid, records: list[Row], comma_separated: bool) -> Table:
     parts = parts_of(records)
     lengths = [sum(map(length_of, rows)) for rows in parts]
-    columns = [
-        Column(head, sample_of((joined_cells(rows, place) for rows in parts), sum(lengths)))
-        for place, head in enumerate(column_names(grid.heads))
-    ]
+    samples = [Sample((joined_cells(rows, place) for rows in parts), sum(lengths)) for place in range(len(grid.heads))]
+    columns = [Column(head, sample.cells) for head, sample in zip(column_names(grid.heads), samples, strict=True)]
     settle(columns, comma_separated)
-    typists, packers = [Typist(column) for column in columns], [Packer() for _ in columns]
-    for rows, length in zip(parts, lengths, strict=True):
-        for place, (typist, packer) in enumerate(zip(typists, packers, strict=True)):
-            packer.add(typist.part(joined_cells(rows, place)), length)
+    packers = [Packer() for _ in columns]
+    for place, (column, sample, packer) in enumerate(zip(columns, samples, packers, strict=True)):
+        typist = Typist(column)
+        for rows, length, shapes in zip(parts, lengths, sample.shapes, strict=True):
+            packer.add(typist.part(joined_cells(rows, place), shapes), length)
     return with_columns(as_table(name, grid, columns, []), packers, sum(lengths))
 
 
@@ -132,20 +133,27 @@ def joined_cells(rows: list[Row], place: int) -> str:
     )
 
 
-def shapes_in(joined: str) -> list[str]:
+def shapes_in(joined: str) -> list[bytes]:
     marked = (JOINT + joined).replace(JOINT + "0", JOINT + "\x02").replace("-0", "-\x02")
-    return marked[1:].encode().translate(BLUR).decode().split(JOINT)
+    return marked[1:].encode().translate(BLUR).split(JOINT.encode())
 
 
-def sample_of(parts: Iterable[str], length: int) -> list[str]:
-    """One odd cell among a million can decide how all are read, so each shape is there."""
-    sample, by_shape = list[str](), dict[str, str]()
-    for joined in parts:
-        cells = joined.split(JOINT)
-        sample += cells[:: length // SAMPLE + 1]
-        if len(by_shape) < SAMPLE and not by_shape.keys() >= set(shapes := shapes_in(joined)):
-            by_shape.update(zip(shapes, cells, strict=True))
-    return [*sample, *by_shape.values()]
+class Sample:
+    """Of a column's cells. One odd cell among a million can decide how all are read, so each shape is there."""
+
+    def __init__(self, parts: Iterable[str], length: int) -> None:
+        self.cells: list[str] = []
+        # Those of each part. None where they are too many to keep, as those of names are.
+        self.shapes: list[set[bytes] | None] = []
+        by_shape: dict[bytes, str] = {}
+        for joined in parts:
+            cells = joined.split(JOINT)
+            self.cells += cells[:: length // SAMPLE + 1]
+            distinct = set(shapes := shapes_in(joined)) if len(by_shape) < SAMPLE else None
+            if distinct and not by_shape.keys() >= distinct:
+                by_shape.update(zip(shapes, cells, strict=True))
+            self.shapes.append(distinct if distinct and len(distinct) <= FEW_SHAPES else None)
+        self.cells += by_shape.values()
 
 
 class Typist:
@@ -156,15 +164,17 @@ class Typist:
         self.cell: Callable[[str], Cell] = lru_cache(SAMPLE)(column.cell)
         self.day, self.clock = lru_cache(SAMPLE)(column.read), lru_cache(SECONDS_A_DAY)(read_clock)
 
-    def part(self, joined: str) -> Part:
-        if self.column.kind == "text" and (MISSING - {""}).isdisjoint(joined.lower().split(JOINT)):
+    def part(self, joined: str, shapes: set[bytes] | None) -> Part:
+        if self.column.kind == "text" and not MISSING_CELL.search(f"{JOINT}{joined.lower()}{JOINT}"):
             return Part(texts=joined)
-        if self.column.kind == "number" and all(map(self.is_plain, set(shapes_in(joined)))):
+        if self.column.kind == "number" and all(self.is_plain(one.decode()) for one in shapes or {*shapes_in(joined)}):
             return Part(numbers=self.plain(joined))
         if self.column.kind == "date" and ":" in joined:
             return Part.of(self.moments(joined))
         cells = joined.split(JOINT)
         known = {cell: self.cell(cell) for cell in dict.fromkeys(cells)}
+        if all(value == (cell or None) for cell, value in known.items()):
+            return Part(texts=joined)
         return Part.of(list(map(known.__getitem__, cells)))
 
     def moments(self, joined: str) -> list[Cell]:
