@@ -48,6 +48,14 @@ def note_context(apps: Any, editor: Any) -> None:
         queries.filter(pk=query.pk).update(follows="files" if private else "report", earlier_question=question)
 
 
+def mark_examples(apps: Any, editor: Any) -> None:
+    """Or their follow-ups would do without a model too."""
+    queries = apps.get_model("research", "Query").objects
+    asked = queries.filter(question="What happens to a run when its worker is killed?", options__no_model=True)
+    for pk, options in list(asked.values_list("pk", "options")):
+        queries.filter(pk=pk).update(options=options | {"example": True})
+
+
 def note_loans(apps: Any, editor: Any) -> None:
     queries, loan = apps.get_model("research", "Query").objects, apps.get_model("research", "Loan")
     documents = apps.get_model("research", "Document").objects
@@ -102,6 +110,7 @@ def carry_over(apps: Any, editor: Any) -> None:
         retire_namesakes,
         move_keys,
         note_context,
+        mark_examples,
         note_loans,
         fill_search_text,
         encrypt_secrets,

@@ -1,9 +1,12 @@
 """A follow-up can use all that was read before it, and keeps its subject."""
 
+from importlib import import_module
+
+from django.apps import apps
 from django.utils import timezone
 
 from research.flow.options import Options
-from research.models import Member, Source
+from research.models import Member, Query, Source
 from research.runs.earlier import legacy_of
 from research.runs.follow_ups import inheriting
 from research.runs.stored_sources import cited_sources
@@ -57,3 +60,11 @@ def test_uncited_pages_serve_the_owners_follow_ups_for_a_while(ask, model, web, 
     Source.objects.exclude(kept_until=None).update(kept_until=timezone.localdate().replace(year=2000, day=1))
     prune_logs()
     assert legacy_of(first, user).keys == cited
+
+
+def test_only_a_users_own_choice_of_no_model_is_inherited_from_the_first_release(db, user):
+    asked = ("What happens to a run when its worker is killed?", "Why?")
+    stored = [Query.objects.create(owner=user, question=one, options={"no_model": True}) for one in asked]
+    import_module("research.migrations.0003_carry_data_over").mark_examples(apps, None)
+    parents = [Query.objects.get(pk=query.pk) for query in stored]
+    assert [inheriting(Submission(user, "And?", parent=one)).options.no_model for one in parents] == [False, True]
