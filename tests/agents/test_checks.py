@@ -54,6 +54,12 @@ def test_a_paraphrase_is_supported_only_when_the_judge_says_so(summarise, model,
     assert summarise(PARAPHRASE + " {station}.")["claims"][0]["verdict"] == verdict
 
 
+def test_what_two_writers_say_alike_is_judged_once(summarise, model):
+    model.on("section", saying(f"{PARAPHRASE} {{station}}."))
+    assert summarise(f"{PARAPHRASE} {{station}}.")["claims"][0]["verdict"] == "supported"
+    assert len(model.prompts("judge")) == 1
+
+
 def test_a_judge_that_accepts_anything_cannot_make_an_unrelated_sentence_supported(summarise):
     claim = summarise("Local bakers blame Lord Ashgrove for ruining their apricot harvest {station}.")["claims"][0]
 

@@ -10,6 +10,7 @@ from research.agents.common.plans import Lenient, heading
 from research.agents.common.prompting import NAMES_PLACE, as_data, prompt, whole_question
 from research.checks.counts import Files
 from research.checks.rules import NO_FILES, Finding, check_claim
+from research.citing.rewording import claim_of
 from research.evidence.units import caption_of
 from research.flow.calls import Request
 from research.flow.parallel import parallel, results
@@ -66,7 +67,7 @@ async def check_sentences(run: Run, key: str, sentences: Sequence[Sentence]) -> 
     open_ = [s for s in worded if s.citations or s.verdict != "unsupported"]
     claims = [
         Claim(
-            text=f"{sentence.context}: {sentence.text}" if sentence.context else sentence.text,
+            text=claim_of(sentence),
             evidence=tuple(evidence_of(run.sources, citation, sentence.text) for citation in sentence.citations),
             language=run.language,
             analysis=sentence.kind == "analysis",
@@ -112,7 +113,7 @@ async def judge_open(run: Run, key: str, claims: Sequence[Claim], by_rules: Sequ
         run.progress.fall_short("short_check", msg("The model could not judge sentences. %(cause)s", cause=error))
         return findings
     groups = list(batches(claims, open_, room))
-    judged = (judge(run, f"{key}/judge/{group[0]}", [claims[place] for place in group]) for group in groups)
+    judged = (judge(run, f"{key}/judge", [claims[place] for place in group]) for group in groups)
     for group, rulings in zip(groups, results(await parallel(judged)), strict=True):
         for place, ruling in zip(group, rulings, strict=True):
             findings[place] = combined(findings[place], ruling, claims[place].language)

@@ -33,14 +33,17 @@ class Fixes(BaseModel):
     fixes: list[Fix]
 
 
-async def check_and_patch(run: Run, key: str, part: Part, shelf: Shelf, blocks: list[Block]) -> list[Block]:
-    await check_sentences(run, key, claims_in(blocks))
+async def check_and_patch(
+    run: Run, key: str, part: Part, shelf: Shelf, blocks: list[Block], judge_key: str = "write"
+) -> list[Block]:
+    """A run's writers share a `judge_key`, so that sentences which two of them wrote alike are judged once."""
+    await check_sentences(run, judge_key, claims_in(blocks))
     for revision in range(1, run.depth.revisions + 1):
         failed = [claim for claim in claims_in(blocks) if claim.verdict == "unsupported"][:MOST_PATCHES]
         fixes = await mend(run, f"{key}/patch/{revision}", part, shelf, failed) if failed else {}
         if not fixes:
             break
-        await check_sentences(run, f"{key}/patch/{revision}", [new for fix in fixes.values() for new in fix])
+        await check_sentences(run, judge_key, [new for fix in fixes.values() for new in fix])
         blocks = rewritten(blocks, partial(replacement, fixes), run.language)
     verdicts = Counter(claim.verdict for claim in claims_in(blocks))
     run.progress.emit(

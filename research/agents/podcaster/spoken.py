@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from research.citing.citations import clean_line
+from research.citing.rewording import claim_of
 from research.evidence.repeats import repeats
 from research.report.phrases import base_language, phrase
 from research.report.report import Line, Report, Script, Sentence, sentences_in
@@ -59,7 +60,7 @@ def facts_of(report: Report) -> list[Fact]:
 
 
 def as_fact(sentence: Sentence, heading: str, language: str) -> Fact:
-    text = speakable(f"{sentence.context}: {sentence.text}" if sentence.context else sentence.text)
+    text = speakable(claim_of(sentence))
     quotes = tuple(citation.quote for citation in sentence.citations)
     return Fact(ended(text, language), quotes, speakable(heading), sentence.kind == "analysis")
 

@@ -45,7 +45,7 @@ async def revise(run: Run, key: str, section: Section, instruction: str) -> list
             return [old]
         return [new.model_copy(update={"edited": not new.label})]
 
-    blocks = await check_and_patch(run, key, part, shelf, prose.blocks)
+    blocks = await check_and_patch(run, key, part, shelf, prose.blocks, judge_key=key)
     written = [claim for claim in claims_in(blocks) if (claim.text, claim.context) not in before]
     if not claims_in(blocks) or (written and not any(rests_on_sources(run, s, prose.marked) for s in written)):
         said = (written or claims_in(prose.blocks))[0].text[:200]
