@@ -2,12 +2,11 @@
 
 import pytest
 
-from research.agents.reporter.brief import write_brief
 from research.brief.scope import counts_files, needs_counting, with_subject
 from research.evidence.retrieval.ranking import Index
 from research.runs.results import result_of
 from tests.doubles.files import make_pdf
-from tests.doubles.texts import passages
+from tests.doubles.texts import passages, write_brief
 
 RENEWS = "The contract renews automatically each year."
 CONTRACTS = {

@@ -1,8 +1,8 @@
 import pytest
 
-from research.agents.reporter.brief import quote_section, write_brief
+from research.agents.reporter.brief import quote_section
 from research.report.report import Subheading, sentences_in
-from tests.doubles.texts import FILMS, WIDE_TABLE, passages
+from tests.doubles.texts import FILMS, WIDE_TABLE, passages, write_brief
 
 TWO_STEPS = "Who directed the film shot in Marlow Quay in 1986?"
 BRIDGE = {

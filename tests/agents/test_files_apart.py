@@ -2,14 +2,13 @@
 
 import pytest
 
-from research.agents.reporter.brief import write_brief
 from research.agents.reporter.weighing import weigh_files
 from research.evidence.repeats import repeats
 from research.evidence.retrieval.ranking import choose
 from research.report.report import Subheading, sentences_in
 from research.runs.results import result_of
 from tests.doubles.analyst import id_of
-from tests.doubles.texts import passages
+from tests.doubles.texts import passages, write_brief
 
 SUBLET = "May the tenant sublet?"
 MAY, MAY_NOT = "The tenant may sublet the premises.", "The tenant may not sublet the premises."

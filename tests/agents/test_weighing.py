@@ -2,12 +2,11 @@ from datetime import date
 
 import pytest
 
-from research.agents.reporter.brief import write_brief
 from research.agents.reporter.weighing import weigh_figures
 from research.evidence.passages import cut
 from research.runs.results import result_of
 from tests.doubles.analyst import id_of
-from tests.doubles.texts import source
+from tests.doubles.texts import source, write_brief
 
 DIFFER = "The sources give different figures."
 LONG, PRICE = "How long is the Tarn Bridge?", "How much does Acme Pro cost?"

@@ -1,5 +1,7 @@
 """Sources and passages made from literal text."""
 
+from research.agents.reporter.brief import as_brief, understood
+from research.brief.selection import select
 from research.evidence.passages import cut
 from research.evidence.sources import Source
 from research.reading.types import Content
@@ -30,3 +32,8 @@ WIDE_TABLE = {
         for row, county in enumerate(["Avon", "West Kent", "Kent", "Fife", "Devon", "Gwent", "Powys", "Essex"])
     )
 }
+
+
+def write_brief(question, passages, language, *, size):
+    """A brief from words alone, without a run."""
+    return as_brief(question, select(understood(question, passages, language), passages, size), passages)

@@ -8,6 +8,7 @@ from research.brief.quotes import Quote
 from research.brief.selection import Selection, select
 from research.brief.sides import file_name
 from research.brief.trails import Trails
+from research.citing.citations import cite
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.retrieval.compounds import respelt
 from research.evidence.retrieval.question import Question, understand
@@ -16,7 +17,7 @@ from research.evidence.rows import shortened
 from research.evidence.sources import Passage
 from research.reading.formats import ENDINGS
 from research.report.phrases import phrase
-from research.report.report import Block, Bullets, Citation, Paragraph, Report, Section, Sentence, Subheading
+from research.report.report import Block, Bullets, Paragraph, Report, Section, Sentence, Subheading
 from research.text.words import terms
 
 _LONGEST_TITLE = 160
@@ -27,11 +28,6 @@ _NEAR_MISSES = 3
 _LONGEST_HEADING = 70
 _FILE_NAME = re.compile(f".+(?:{'|'.join(map(re.escape, ENDINGS))})", re.IGNORECASE)
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d+)*\.? |[A-Z](?:\.\d+)+ |[\d一二三四五六七八九十]+、|第.{1,3}[节章] ?)")
-
-
-def write_brief(question: str, passages: Sequence[Passage], language: str, *, size: int) -> Report:
-    """About `size` sentences, the answer first. It has none when no passage bears on the question."""
-    return as_brief(question, select(understood(question, passages, language), passages, size), passages)
 
 
 def understood(question: str, passages: Sequence[Passage], language: str) -> Question:
@@ -174,12 +170,8 @@ def _sentence(quote: Quote, trails: Trails) -> Sentence:
 
 
 def quoted(quote: Quote, text: str, language: str) -> Sentence:
-    passage = quote.passage
-    citation = Citation(
-        source=passage.source, start=passage.start, end=passage.end, quote=passage.text, page=passage.page
-    )
     reason = phrase(language, "reason_verbatim")
-    return Sentence(text=text, citations=[citation], verdict="supported", reason=reason, quoted=True)
+    return Sentence(text=text, citations=[cite(quote.passage)], verdict="supported", reason=reason, quoted=True)
 
 
 def unknown_names(trails: Trails, passages: Sequence[Passage]) -> list[str]:
