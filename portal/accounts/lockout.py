@@ -45,4 +45,6 @@ def stop_work(user: User) -> None:
         with transaction.atomic():
             if (query := jobs.lock_query(query_id)) and not query.ended:
                 control.cancel(query)
-            Job.objects.filter(query=query_id, error="").delete()
+            Job.objects.filter(query=query_id, error="", turn=None).delete()
+    # A thread is its asker's, whoever owns the report.
+    user.turns.filter(job__error="").delete()

@@ -27,7 +27,7 @@ def reworded(report: Report, old: Sentence, text: str, sources: Mapping[str, Sou
     # Asterisks that were a source's own characters do not turn into markup.
     literal = old.quoted and plain(old.text) != old.text
     new = [old.model_copy(update={"text": part, "edited": True, "quoted": literal}) for part in parts]
-    if report.kind in ("unsourced", "imported"):
+    if not report.has_sources:
         return new
     return [checked(sentence, sentence.citations, sources, report.language, question) for sentence in new]
 

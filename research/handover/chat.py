@@ -48,7 +48,7 @@ def send(query: Query, user: User, message: str, about: str = "", *, inline: boo
 
 
 def can_be_asked(report: Report) -> bool:
-    return report.kind not in ("unsourced", "imported")
+    return report.has_sources
 
 
 def thread_of(query: Query, user: User, **among: int) -> list[Turn]:
@@ -93,8 +93,8 @@ def add_to_report(query: Query, turn: Turn) -> str:
     if is_added(query, query.turns.filter(pk=turn.pk).first() or turn):
         raise WrongState(_("This answer is in the report already."))
     report.sections.append(Section(heading=turn.message, blocks=answer.sections[0].blocks))
-    # A brief's label says that no model wrote it.
-    report.kind = answer.kind if report.kind == "brief" else report.kind
+    if answer.kind != "brief":
+        report.note_own_words()
     note = msg("Added the answer to “%(text)s”", text=editing.shortened(turn.message))
     editing.save_version(query, report, cited_sources(query), note)
     note_cited(query, report)

@@ -127,7 +127,7 @@ def revise_section(query: Query, version: int, section: str, instruction: str, *
         raise Refused(_("The instruction is empty. Say what should change."), "instruction")
     if grid_of(report):
         raise WrongState(_("A grid is not revised. Correct its cells, or add a column."))
-    if report.kind in ("unsourced", "imported"):
+    if not report.has_sources:
         raise WrongState(_("This report has no stored sources to revise it from. Change its sentences by hand."))
     if not later.uses_model(query):
         raise WrongState(_("Revising needs a model, and this query has none. Change its sentences by hand."))

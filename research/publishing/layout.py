@@ -92,7 +92,7 @@ class Layout:
 
     def tally_line(self) -> str:
         tally, kind = self.tally, self.report.kind
-        if not tally or kind in ("unsourced", "imported") or (kind == "brief" and set(tally) == {"supported"}):
+        if not (tally and self.report.has_sources) or (kind == "brief" and set(tally) == {"supported"}):
             return ""
         line = self.say("tally", **{verdict: tally[verdict] for verdict in ("supported", "unsupported", "unchecked")})
         apart = (self.say(f"tally_{kind}", count=tally[kind]) for kind in ("analysis", "uncited") if tally[kind])

@@ -238,6 +238,14 @@ class Report(BaseModel):
     def tally(self) -> Counter[str]:
         return Counter(claim.counted_as for claim in self.claims())
 
+    @property
+    def has_sources(self) -> bool:
+        return self.kind not in ("unsourced", "imported")
+
+    def note_own_words(self) -> None:
+        """A brief's label says that it only quotes."""
+        self.kind = "report" if self.kind == "brief" else self.kind
+
     def numbers(self) -> dict[str, int]:
         return {reference.source: reference.number for reference in self.references}
 

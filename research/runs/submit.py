@@ -91,7 +91,8 @@ def submit(submission: Submission, configuration: Configuration | None = None) -
     try:
         for upload in submission.uploads:
             stored.append(store_upload(submission.owner, upload, beside=[*submission.documents, *stored]))
-        with ADMITTING if connection.vendor == "sqlite" else nullcontext():
+        # In a transaction we hold SQLite's lock already, and whoever holds this one may be waiting for that.
+        with ADMITTING if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext():
             documents = list(dict.fromkeys([*submission.documents, *stored]))
             return admit(submission, question, options, documents, configuration)
     finally:

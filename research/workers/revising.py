@@ -40,8 +40,7 @@ async def revise_section(run: Run, job: Job) -> Callable[[], object]:
         query = Query.objects.get(pk=job.query.pk)
         report = stored_report(query)
         set_section(report, section, blocks)
-        # A brief's label says that no model wrote it.
-        report.kind = "report"
+        report.note_own_words()
         save_version(query, report, run.sources, series([job.arguments["note"], *run.progress.notices]))
 
     return keep

@@ -72,9 +72,8 @@ async def with_changes(session: Session, returned: values.Report) -> Report:
         added.append(part)
     await check(session, added)
     report.sections += [Section(heading=part.heading, blocks=part.blocks) for part in added if part.blocks]
-    if report.kind == "brief" and any(part.blocks for part in added):
-        # A brief says of itself that it only quotes.
-        report.kind = "report"
+    if any(part.blocks for part in added):
+        report.note_own_words()
     return report
 
 

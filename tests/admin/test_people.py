@@ -92,11 +92,14 @@ def test_switching_off_stops_runs_permalinks_editors_and_sign_ins(edit, user, ad
     jobs.enqueue(done, Job.PODCAST)
     jobs.enqueue(stored_query(user, status="running"))
     stored_query(user, status="waiting")
-    others = jobs.enqueue(stored_query(admin_user, status="queued"))
+    others = [jobs.enqueue(stored_query(admin_user, status="queued"))]
+    others.append(jobs.enqueue(done, Job.CHAT, turn=done.turns.create(user=admin_user)))
+    jobs.enqueue(others[0].query, Job.CHAT, turn=others[0].query.turns.create(user=user))
 
     edit(user, is_active=False)
     assert sorted(user.queries.values_list("status", flat=True)) == ["cancelled", "cancelled", "done"]
-    assert (Job.objects.get(), Client().get(permalink).status_code, may_edit(admin_user, done)) == (others, 404, False)
+    assert list(Job.objects.all()) == others
+    assert (Client().get(permalink).status_code, may_edit(admin_user, done)) == (404, False)
 
     edit(user, is_active=True)
     assert (Client().get(permalink).status_code, get_user(elsewhere).is_authenticated) == (200, False)

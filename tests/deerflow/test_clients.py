@@ -9,6 +9,7 @@ from django.test import Client
 from lxml import html
 
 from research.db.database import close_database
+from research.deerflow.clients import join_or_submit
 from research.models import Podcast, Query, Quota, Report
 from research.runs import control
 from research.runs.publish import add_version
@@ -59,6 +60,11 @@ def test_reconnecting_to_a_run_that_failed_or_is_gone_starts_none(api, strangers
     control.delete(query)
     assert [run(api, id).status_code for id in (first, last, "nonsense")] == [204] * 3
     assert not Query.objects.exists()
+
+
+def test_asking_never_waits_for_another_asker_while_it_holds_the_database(transactional_db, user, monkeypatch):
+    monkeypatch.setattr("research.runs.submit.ADMITTING", None)
+    assert join_or_submit(user, "Why?").status == "queued"
 
 
 def test_refusals(api, user, client):

@@ -101,6 +101,7 @@ def test_a_revision_searches_nothing_and_marks_only_what_changed(ask, web, model
     change(query, "240", "The station [80] makes 240 megawatts.")
     work()
     query.refresh_from_db()
+    query.versions.filter(pk=query.report_id).update(data=query.report.data | {"kind": "factcheck"})
     before, requests = stored_report(query), (len(web.searches), len(web.served))
 
     def revised(prompt):
@@ -114,7 +115,7 @@ def test_a_revision_searches_nothing_and_marks_only_what_changed(ask, web, model
     work()
     query.refresh_from_db()
     after = stored_report(query)
-    assert (after.summary[:-1], after.sections) == (before.summary, before.sections)
+    assert (after.kind, after.summary[:-1], after.sections) == ("factcheck", before.summary, before.sections)
     assert [(s.verdict, s.edited) for s in after.summary[-1].sentences] == [("supported", True), ("unsupported", True)]
     assert (len(web.searches), len(web.served)) == requests
     assert query.report.note == "Revised “Summary”: Add the cost"

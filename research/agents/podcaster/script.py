@@ -11,7 +11,6 @@ from research.agents.common.prompting import as_data, length, prompt, tokens_for
 from research.agents.critic.judge import Rejection
 from research.agents.podcaster.spoken import (
     HOSTS,
-    UNCHECKED_KINDS,
     Fact,
     as_script,
     facts_of,
@@ -72,7 +71,7 @@ async def write_podcast(run: Run, key: str, report: Report) -> Script:
 
 async def converse(run: Run, key: str, report: Report, facts: list[Fact]) -> Script:
     words = min(MOST_WORDS, max(FEWEST_WORDS, WORDS_A_FACT * len(facts)))
-    sourced = report.kind not in UNCHECKED_KINDS
+    sourced = report.has_sources
     asked = prompt(run, "podcast", items=listed(facts), title=report.title, sourced=sourced, length=length(run, words))
     request = Request(f"{key}/script", "podcaster", asked, tokens_for(words) + 500, tolerate="anything")
     talk = await run.calls.decide(request, Talk, lambda talk: vet(talk, facts, run.language))

@@ -12,7 +12,6 @@ from research.text.languages import is_foreign
 from research.text.words import terms
 
 HOSTS = ("Host 1", "Host 2")
-UNCHECKED_KINDS = ("unsourced", "imported")
 SENTENCES_A_TURN = 2
 
 UNSPOKEN = re.compile(
@@ -48,7 +47,7 @@ def facts_of(report: Report) -> list[Fact]:
     said: list[str] = []
     for heading, sentences in parts:
         for sentence in sentences:
-            if sentence.label or not (sentence.verdict == "supported" or report.kind in UNCHECKED_KINDS):
+            if sentence.label or (report.has_sources and sentence.verdict != "supported"):
                 continue
             fact = as_fact(sentence, heading, report.language)
             words = terms(fact.text, report.language)
@@ -81,7 +80,7 @@ def welcome(report: Report) -> str:
 
 
 def farewell(report: Report) -> str:
-    return phrase(report.language, "podcast_goodbye" if report.kind in UNCHECKED_KINDS else "podcast_outro")
+    return phrase(report.language, "podcast_outro" if report.has_sources else "podcast_goodbye")
 
 
 def read_in_turns(report: Report, facts: list[Fact]) -> Script:
@@ -102,7 +101,7 @@ def read_in_turns(report: Report, facts: list[Fact]) -> Script:
 
 def as_script(report: Report, title: str, lines: list[Line]) -> Script:
     """A host who speaks twice in a row does so in one line. The warning is ours, so that no model can leave it out."""
-    if report.kind in UNCHECKED_KINDS:
+    if not report.has_sources:
         lines = [Line(speaker=lines[0].speaker, content=phrase(report.language, "podcast_unsourced")), *lines]
     if report.unread:
         lines = [Line(speaker=lines[0].speaker, content=phrase(report.language, "podcast_unread")), *lines]
