@@ -1,4 +1,7 @@
-from research.errors import ResearchError
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from research.errors import ResearchError, SettingsError
 
 
 class Refused(ResearchError):
@@ -19,3 +22,12 @@ class WrongState(Refused):
 
 class NotFound(Refused):
     """The query has no such part, like a version or a table."""
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """For checks that settings and requests share."""
+    try:
+        yield
+    except SettingsError as error:
+        raise Refused(str(error), field) from error

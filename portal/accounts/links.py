@@ -1,18 +1,12 @@
 """Addresses that leave the portal, by mail or by hand."""
 
-from urllib.parse import urljoin
-
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.urls import reverse
 
-
-def absolute(request: HttpRequest, path: str) -> str:
-    # The operator's address is preferred: the request's is whatever its sender wrote.
-    return urljoin(settings.PORTAL_URL or request.build_absolute_uri(), path)
+from research.web.origins import absolute
 
 
 def invitation_link(request: HttpRequest, key: str) -> str:

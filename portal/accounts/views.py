@@ -21,7 +21,7 @@ from portal.accounts.usage import usage_of
 from research.refusals import Refused
 from research.web.access import signed_in
 from research.web.mcp.clients import client_lines
-from research.web.mcp.http import portal_url
+from research.web.origins import portal_url
 
 
 @login_required

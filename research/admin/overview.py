@@ -6,11 +6,11 @@ from django.db.models import Sum
 from django.http import HttpRequest
 from django.utils import timezone
 
-from research.admin.base import dollars
 from research.config.configuration import endpoint_name, load_configuration, lost_secrets
 from research.errors import SettingsError
 from research.models import Usage
 from research.search.providers.catalogue import provider_names
+from research.templatetags.formats import dollars
 from research.templatetags.wording import worded
 from research.workers import health
 

@@ -11,9 +11,9 @@ from django.utils.html import format_html_join
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from research.admin.base import ReadOnly, dollars, preformatted
+from research.admin.base import ReadOnly, preformatted
 from research.models import Call, Plan, Podcast, Report, Step
-from research.templatetags.formats import tenths
+from research.templatetags.formats import dollars, tenths
 from research.templatetags.names import role_name
 from research.templatetags.wording import worded
 

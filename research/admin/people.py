@@ -15,9 +15,10 @@ from django.utils.translation import gettext_lazy as _
 from portal.accounts.deletion import delete_account
 from portal.accounts.links import reset_link
 from portal.accounts.people import accounts
-from research.admin.base import ForSuperusers, badge, dollars
+from research.admin.base import ForSuperusers, badge
 from research.admin.quotas import QuotaInline
 from research.models import Quota
+from research.templatetags.formats import dollars
 
 LINKS_FOR = "reset links"
 

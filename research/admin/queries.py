@@ -10,12 +10,13 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from research.admin.base import ReadOnly, badge, dollars
+from research.admin.base import ReadOnly, badge
 from research.errors import ResearchError
 from research.flow.options import DEPTHS
 from research.models import Plan, Podcast, Query
 from research.runs import control
 from research.runs.follow_ups import submit_again
+from research.templatetags.formats import dollars
 from research.templatetags.names import depth_name
 from research.templatetags.wording import worded
 

@@ -7,10 +7,10 @@ from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
-from research.admin.base import dollars
 from research.config.configuration import load_configuration
 from research.errors import SettingsError
 from research.models import Quota
+from research.templatetags.formats import dollars
 
 
 class QuotaForm(forms.ModelForm):  # type: ignore[type-arg]

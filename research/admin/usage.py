@@ -7,8 +7,9 @@ from django.db.models import F, QuerySet, Sum
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from research.admin.base import ReadOnly, dollars
+from research.admin.base import ReadOnly
 from research.models import Usage
+from research.templatetags.formats import dollars
 
 
 class UsageAdmin(ReadOnly):

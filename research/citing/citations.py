@@ -21,8 +21,6 @@ from research.report.report import (
     sentences_in,
 )
 
-__all__ = ["cite", "clean_line", "parse_blocks", "plain", "says_nothing"]
-
 NOTHING = re.compile(
     r"[-–—?/…]*|n/?a|n\.\s?[ad]|k\.\s?a|unknown|no data|not (?:found|available|applicable|stated|specified|disclosed)"
     r"(?: in (?:the )?(?:sources|passages))?"

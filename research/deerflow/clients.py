@@ -6,7 +6,8 @@ from django.db import transaction
 from research.config.configuration import load_configuration
 from research.models import Query, Status
 from research.runs.cache import cache_key
-from research.runs.submit import Submission, checked_options, checked_question, submit
+from research.runs.submission import checked_options, checked_question
+from research.runs.submit import Submission, submit
 from research.usage import quotas
 
 

@@ -15,7 +15,7 @@ from research.publishing.text import printable
 from research.reading.parsers.charsets import decode
 from research.reading.text import clean, one_line
 from research.report.report import Line, Script
-from research.runs.submit import checked_question
+from research.runs.submission import checked_question
 
 MAX_FILE_MB = 10
 SPOKEN = re.compile(r"\W*(\w[\w .'-]{0,30}?)[*\s]*[:：][*\s]*(.+)")

@@ -41,4 +41,4 @@ def export_query(query: Query, format: str, audience: Audience = Audience.OWNER)
     report = with_excerpts(stored_report(query))
     if report.update and audience != Audience.OWNER:
         report.update = report.update.without_files()
-    return Export(exports.export(report, format, images), exports.FORMATS[format].content_type, name)
+    return Export(exports.export(report, format, images), exports.FORMATS[format], name)

@@ -5,11 +5,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from research.errors import SettingsError
 from research.library.templates import MOST_SECTIONS, plain_name
 from research.models import Template
 from research.reading.text import clean, one_line
-from research.refusals import Refused
+from research.refusals import Refused, blaming
 from research.report.columns import checked_columns, columns_in
 from research.usage import quotas
 
@@ -42,10 +41,8 @@ def save_template(
     if words is not None and not FEWEST_WORDS <= words <= MOST_WORDS:
         message = _("The length must be from %(least)d to %(most)d words.")
         raise Refused(message % {"least": FEWEST_WORDS, "most": MOST_WORDS}, "words")
-    try:
+    with blaming("columns"):
         row.columns = "\n".join(map(str, checked_columns(columns_in(columns))))
-    except SettingsError as error:
-        raise Refused(str(error), "columns") from error
     if not (lines or row.tone or words or row.columns):
         raise Refused(_("A template needs an outline, a tone or a length, or else columns."), "outline")
     refuse_long_text(row)

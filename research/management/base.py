@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -54,6 +55,13 @@ class Command(BaseCommand):
         """Progress and errors, on stderr."""
         self.stderr.write(message, style_func=str)
 
+    def hand_over(self, data: bytes, path: Path | None) -> None:
+        if path:
+            write_file(path, data)
+            self.tell(f"Saved {path}")
+        else:
+            sys.stdout.buffer.write(data)
+
     def print_json(self, value: object, indent: int | None = 2) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False, indent=indent))
         self.stdout.flush()
@@ -63,6 +71,13 @@ def find_user(username: str) -> User:
     if user := User.objects.filter(username=username).first():
         return user
     raise SettingsError(f"There is no user named {username!r}. Create one in the portal, or with `createsuperuser`.")
+
+
+def user_in(given: Mapping[str, Any]) -> User:
+    """The one that --user names, or else the command line's own."""
+    from research.runs.submit import command_line_owner
+
+    return find_user(given["user"]) if given["user"] else command_line_owner()
 
 
 def find_query(id: str) -> Query:

@@ -164,7 +164,5 @@ class Command(base.Command):
             self.tell(f"To read the rest of the files: deertrail research --read-rest {query.pk}")
         if path := given["output"]:
             ending = path.suffix[1:].lower()
-            base.write_file(
-                path, export_query(query, ending if ending in FORMATS else "json" if given["json"] else "md").data
-            )
-            self.tell(f"Saved {path}")
+            format = ending if ending in FORMATS else "json" if given["json"] else "md"
+            self.hand_over(export_query(query, format).data, path)

@@ -10,7 +10,7 @@ from research.flow.options import Options
 from research.flow.run import Run
 from research.management import base
 from research.management.progress import as_line
-from research.runs.submit import checked_filters
+from research.runs.submission import checked_filters
 from research.text.languages import clean_language
 from research.workers.stages import run_stage
 

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from research.errors import SettingsError
 from research.messages import msg
@@ -21,19 +20,15 @@ WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 FORMULA_START = re.compile(r"(?:^|(?<=[;\t\n]))(?=[ \"]*[=+\-@＝＋－＠])")
 
 
-class Format(NamedTuple):
-    content_type: str
-    extension: str
-
-
+# With their content types.
 FORMATS = {
-    "md": Format("text/markdown; charset=utf-8", "md"),
-    "html": Format("text/html; charset=utf-8", "html"),
-    "pdf": Format("application/pdf", "pdf"),
-    "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx"),
-    "bib": Format("application/x-bibtex; charset=utf-8", "bib"),
-    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
-    "csv": Format("text/csv; charset=utf-8", "csv"),
+    "md": "text/markdown; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "pdf": "application/pdf",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "bib": "application/x-bibtex; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv; charset=utf-8",
 }
 
 

@@ -5,7 +5,18 @@ from collections.abc import Callable, Iterable, Mapping
 from research.evidence.sources import Source
 from research.report.phrases import phrase
 from research.report.places import Locator
-from research.report.report import Block, Bullets, Citation, Grid, Paragraph, Reference, Report, Sentence, sentences_in
+from research.report.report import (
+    Block,
+    Bullets,
+    Citation,
+    Code,
+    Grid,
+    Paragraph,
+    Reference,
+    Report,
+    Sentence,
+    sentences_in,
+)
 
 
 def rewritten(blocks: Iterable[Block], change: Callable[[Sentence], list[Sentence]], language: str) -> list[Block]:
@@ -73,3 +84,18 @@ def words_used(citation: Citation, text: str) -> tuple[int, int]:
         return citation.start, citation.end
     start = citation.start + citation.quote.index(text)
     return start, start + len(text)
+
+
+def as_markdown(block: Block, marked: Callable[[Sentence], str], line: Callable[[str], str] = str) -> str:
+    """For a model or a workflow to edit. `marked` writes a sentence with its ids, and `line` any other text."""
+    match block:
+        case Paragraph():
+            return " ".join(map(marked, block.sentences))
+        case Bullets():
+            return "\n".join(f"{'1.' if block.ordered else '-'} {' '.join(map(marked, item))}" for item in block.items)
+        case Grid():
+            rows = [map(line, block.head), ["---"] * len(block.head), *(map(marked, row) for row in block.rows)]
+            return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)
+        case Code():
+            return f"````\n{block.text}\n````"
+    return f"### {line(block.text)}"

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import get_script_prefix
 
 
 def is_ours(address: str, host: str) -> bool:
@@ -26,3 +27,12 @@ def from_our_script(request: HttpRequest) -> bool:
     # Browsers send those headers only to https and loopback addresses.
     address = headers.get("Origin") or headers.get("Referer", "")
     return is_ours(address, request.get_host()) and "text/html" not in headers.get("Accept", "")
+
+
+def portal_url(request: HttpRequest) -> str:
+    """For addresses that leave the portal. The operator's is preferred: a request's is whatever its sender wrote."""
+    return str(settings.PORTAL_URL or request.build_absolute_uri(get_script_prefix()).rstrip("/"))
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    return f"{portal_url(request)}/{path.removeprefix(get_script_prefix())}"

@@ -1,9 +1,8 @@
 """From what a workflow returned to a report. Text of its own gets a verdict only from the check."""
 
 import asyncio
-from collections import Counter
 
-from research.agents.common.drafts import Draft, Part, show_outline
+from research.agents.common.drafts import Draft, Part, show_outline, show_verdicts
 from research.agents.common.plans import heading
 from research.agents.common.prose import lend_premises
 from research.agents.critic.judge import check_sentences
@@ -97,7 +96,4 @@ async def check_part(run: Run, part: Part) -> None:
     """A sentence that fails is marked, not mended: these are the workflow's words."""
     lend_premises(part.blocks)
     await check_sentences(run, f"returned/{part.id}", claims_in(part.blocks))
-    verdicts = Counter(claim.verdict for claim in claims_in(part.blocks))
-    run.progress.emit(
-        "check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")}
-    )
+    show_verdicts(run.progress, part, part.blocks)

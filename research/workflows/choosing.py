@@ -5,12 +5,9 @@ from research.agents.critic import factcheck
 from research.agents.finishing import finish
 from research.flow.run import Run
 from research.report.report import Report
-from research.workflows.catalogue import check_installed, installed
 from research.workflows.declaration import Meta
 from research.workflows.loading import Workflow
 from research.workflows.running import carry_out
-
-__all__ = ["check_installed", "installed", "run_workflow"]
 
 STANDARD = Meta(name="research", description="A cited report.", phases=list(PHASES))
 FACTCHECK = Meta(name="factcheck", description="A report, checked against its sources.", phases=list(factcheck.PHASES))

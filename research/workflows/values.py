@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from research.evidence import sources
 from research.report import report as stored
+from research.report.blocks import as_markdown
 from research.workflows.session import Session
 
 
@@ -71,25 +72,9 @@ class Report:
         self._added.append((heading, markdown))
 
     def _blocks(self, blocks: Iterable[stored.Block]) -> Iterator[str]:
-        for block in blocks:
-            match block:
-                case stored.Paragraph():
-                    yield self._line(block.sentences)
-                case stored.Bullets():
-                    yield "\n".join(f"{'1.' if block.ordered else '-'} {self._line(item)}" for item in block.items)
-                case stored.Grid():
-                    cells = [[self._line([cell]) for cell in row] for row in block.rows]
-                    rows = [block.head, ["---"] * len(block.head), *cells]
-                    yield "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)
-                case stored.Subheading():
-                    yield f"### {block.text}"
-                case stored.Code():
-                    yield f"````\n{block.text}\n````"
+        return (as_markdown(block, self._marked) for block in blocks)
 
-    def _line(self, sentences: list[stored.Sentence]) -> str:
-        def marked(sentence: stored.Sentence) -> str:
-            ids = [self._session.ids[passage] for passage in behind(self._session, sentence)]
-            marks = "".join(f"[{id}]" for id in ids + ["analysis"] * (sentence.kind == "analysis"))
-            return " ".join([*sentence.text.split(), marks]).strip()
-
-        return " ".join(map(marked, sentences))
+    def _marked(self, sentence: stored.Sentence) -> str:
+        ids = [self._session.ids[passage] for passage in behind(self._session, sentence)]
+        marks = "".join(f"[{id}]" for id in ids + ["analysis"] * (sentence.kind == "analysis"))
+        return " ".join([*sentence.text.split(), marks]).strip()

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research.citing.citations import cite, clean_line, parse_blocks, plain
+from research.citing.citations import cite, clean_line, parse_blocks
 from research.evidence.sources import Passage
+from research.report.inline import plain
 from research.report.report import Bullets, Citation, Code, Grid, Paragraph, Subheading, sentences_in
 
 TEXTS = {

@@ -15,7 +15,7 @@ from research.publishing.document import Span, Table
 from research.publishing.exports import FORMATS, artifact_csv, download_name, export
 from research.publishing.formats import fonts, typesetting
 from research.publishing.formats.columns import fit_columns
-from research.publishing.layout import bands
+from research.publishing.tables import bands
 from research.publishing.text import Run
 from research.report.report import Artifact, Reference, Report
 from tests.doubles.reports import WORDS, sample_brief, sample_images, sample_report, sample_unsourced

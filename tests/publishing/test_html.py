@@ -9,8 +9,8 @@ from research.report.report import Grid, Reference, Report, Sentence
 from tests.doubles.reports import cite, report_of, sample_report, supported
 
 
-def page_of(report, **options):
-    return html.fromstring(render_html(report, **options))
+def page_of(report):
+    return html.fromstring(render_html(report))
 
 
 def test_each_sentence_has_its_number_verdict_and_citations():
@@ -29,9 +29,9 @@ def test_each_sentence_has_its_number_verdict_and_citations():
 
 
 def test_the_fragment_suits_a_strict_content_policy():
-    page = page_of(sample_report(), image_url=lambda name: f"/queries/1/{name}")
+    page = page_of(sample_report())
     assert not page.xpath("//script | //style | //*[@style]")
-    assert page.xpath("//@src") == ["/queries/1/unit.jpg"]
+    assert page.xpath("//@src") == ["images/unit.jpg"]
     assert set(page.xpath("//a[starts-with(@href, 'http')]/@rel")) == {"noopener noreferrer nofollow"}
     assert len(page.xpath("//svg[not(@display='none')]")) == len(page.xpath("//svg[@class='chart narrow']")) == 2
 

@@ -12,7 +12,7 @@ from research.refusals import Refused
 from research.runs import control
 from research.runs.follow_ups import submit_again
 from research.workflows import catalogue
-from research.workflows.choosing import check_installed, installed
+from research.workflows.catalogue import check_installed, installed
 from research.workflows.loading import load
 from tests.doubles.workflows import examples, module
 

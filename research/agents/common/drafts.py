@@ -1,9 +1,10 @@
 """A report while it is being written."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from research.evidence.repeats import repeats
 from research.evidence.sources import Passage
@@ -12,7 +13,17 @@ from research.flow.sources import Sources
 from research.flow.task import Task
 from research.report.blocks import claims_in, rewritten
 from research.report.phrases import phrase
-from research.report.report import Block, Bullets, Calculation, Paragraph, Report, Section, Sentence, Subheading
+from research.report.report import (
+    Block,
+    Bullets,
+    Calculation,
+    Paragraph,
+    Report,
+    Section,
+    Sentence,
+    Subheading,
+    Verdict,
+)
 from research.text.words import terms
 
 SHORTEST_REPEAT = 3
@@ -160,3 +171,8 @@ def show_outline(progress: Progress, draft: Draft) -> None:
 
 def nothing_found(heading: str, language: str) -> list[Block]:
     return [Paragraph(sentences=[Sentence(text=phrase(language, "gap_step", title=heading), label=True)])]
+
+
+def show_verdicts(progress: Progress, part: Part, blocks: list[Block]) -> None:
+    verdicts = Counter(claim.verdict for claim in claims_in(blocks))
+    progress.emit("check", section=part.id, **{name: verdicts[name] for name in get_args(Verdict)})

@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from research.agents.common.privacy import hides_earlier_question
 from research.evidence.passages import TITLE_JOINT, is_row
 from research.evidence.scoring import site_kind
 from research.evidence.sources import Passage, Source
@@ -200,7 +201,7 @@ def warm_up() -> None:
 
 def whole_question(task: Task, *, may_be_searched: bool = False) -> str:
     earlier = task.earlier
-    hidden = earlier and earlier.private and task.options.guards_searches and may_be_searched
+    hidden = may_be_searched and hides_earlier_question(task)
     # The last question alone may not name the subject: "And a new wheel?" after "What about a service?"
     chain = [*earlier.before, earlier.question] if earlier and earlier.question and not hidden else []
     asked = " Then: ".join(shorten(question, EARLIER_QUESTION_TOKENS) for question in chain if question)

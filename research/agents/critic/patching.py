@@ -1,12 +1,11 @@
 """Checks new text, and has the sentences that failed mended. What passed is never rewritten."""
 
 import asyncio
-from collections import Counter
 from functools import partial
 
 from pydantic import BaseModel
 
-from research.agents.common.drafts import Part
+from research.agents.common.drafts import Part, show_verdicts
 from research.agents.common.prompting import Shelf, as_data, prompt
 from research.agents.critic.judge import check_sentences
 from research.citing.citations import parse_blocks
@@ -45,10 +44,7 @@ async def check_and_patch(
             break
         await check_sentences(run, judge_key, [new for fix in fixes.values() for new in fix])
         blocks = rewritten(blocks, partial(replacement, fixes), run.language)
-    verdicts = Counter(claim.verdict for claim in claims_in(blocks))
-    run.progress.emit(
-        "check", section=part.id, **{name: verdicts[name] for name in ("supported", "unsupported", "unchecked")}
-    )
+    show_verdicts(run.progress, part, blocks)
     return blocks
 
 

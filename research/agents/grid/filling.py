@@ -12,7 +12,7 @@ from research.agents.grid.earlier import Known, known_cells, maker_of
 from research.agents.grid.quoting import quote_row
 from research.agents.grid.reading import read_row
 from research.agents.reporter.brief import title_for
-from research.agents.researcher.investigation import NoEvidence
+from research.agents.researcher.giving_up import NoEvidence
 from research.agents.researcher.sweep import LARGEST_WINDOW
 from research.errors import SettingsError
 from research.evidence.retrieval.ranking import Likeness

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable, Sequence
 
 from research.agents.reporter.brief import as_brief, quoted, title_for, understood, unknown_names
-from research.agents.researcher.investigation import NoEvidence
+from research.agents.researcher.giving_up import NoEvidence
 from research.brief.closest import Closest, without_parties
 from research.brief.quotes import Quote
 from research.brief.scope import counts_files, needs_counting, of_everything, of_page, with_subject

@@ -10,7 +10,8 @@ from research.agents.common.prompting import Shelf, as_data, length, prompt, roo
 from research.agents.common.prose import Prose, write_prose
 from research.agents.critic.judge import check_sentences
 from research.agents.reporter.answering import answer, label
-from research.agents.researcher.investigation import NoEvidence
+from research.agents.reporter.weighing import cited_by
+from research.agents.researcher.giving_up import NoEvidence
 from research.agents.researcher.reader import best_passages
 from research.brief.scope import with_subject
 from research.evidence.sources import Passage
@@ -129,8 +130,7 @@ async def by_relevance(run: Run, thread: Thread, passages: list[Passage]) -> lis
     best = await best_passages(run, list(queries), sources, RANKED)
     await asyncio.to_thread(lambda: [run.sources.units_of(source) for source in sources if source.kind == "file"])
     selected = [one for one in thread.report.claims() if thread.about and overlap(one.text, thread.about)]
-    starts = {(citation.source, citation.start) for sentence in selected for citation in sentence.citations}
-    cited = [passage for passage in passages if (passage.source, passage.start) in starts]
+    cited = cited_by(selected, passages)
     whole = (member for passage in [*cited, *best] for member in run.sources.with_units([passage]))
     return list(dict.fromkeys([*cited, *best[: RANKED // 20], *whole, *passages]))
 

@@ -2,10 +2,10 @@
 
 import asyncio
 import hashlib
-from itertools import zip_longest
 
 from pydantic import BaseModel
 
+from research.agents.common.dossier import interleave
 from research.agents.researcher.gathering import digest
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
@@ -53,7 +53,7 @@ def cited_pictures(sources: Sources, report: Report) -> list[ImageHit]:
         for page in pages
         if page.url
     ]
-    return [hit for rank in zip_longest(*by_page) for hit in rank if hit]
+    return interleave(by_page)
 
 
 async def searched_pictures(run: Run) -> list[ImageHit]:

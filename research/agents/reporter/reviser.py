@@ -14,8 +14,8 @@ from research.evidence.retrieval.ranking import choose
 from research.evidence.sources import Passage
 from research.flow.run import Run
 from research.messages import msg
-from research.report.blocks import claims_in, rewritten
-from research.report.report import Block, Bullets, Code, Grid, Paragraph, Section, Sentence, sentences_in
+from research.report.blocks import as_markdown, claims_in, rewritten
+from research.report.report import Block, Section, Sentence, sentences_in
 from research.text.languages import is_foreign
 from research.text.words import terms
 
@@ -27,7 +27,11 @@ SHARED_WORDS = 0.8
 
 async def revise(run: Run, key: str, section: Section, instruction: str) -> list[Block]:
     shelf = Shelf(run, await asyncio.to_thread(passages_for, run, section, instruction))
-    draft = "\n\n".join(as_markdown(block, shelf) for block in section.blocks)
+
+    def with_ids(sentence: Sentence) -> str:
+        return shelf.marked(sentence.model_copy(update={"context": ""}))
+
+    draft = "\n\n".join(as_markdown(block, with_ids, as_data) for block in section.blocks)
     part = Part("revision", section.heading, list(shelf.by_id.values()), len(draft.encode()) // 6 + FURTHER_WORDS)
     asked = prompt(run, "revise", shelf, heading=section.heading, draft=draft, instruction=instruction)
     prose = await write_prose(run, key, part, shelf, asked)
@@ -98,20 +102,3 @@ def passages_for(run: Run, section: Section, instruction: str) -> list[Passage]:
     others = [passage for passage in stored if (passage.source, passage.start) not in known]
     further = choose([instruction, f"{section.heading} {run.question}"], others, run.language, FURTHER_PASSAGES)
     return [*known.values(), *further]
-
-
-def as_markdown(block: Block, shelf: Shelf) -> str:
-    def line(sentences: list[Sentence], joint: str = " ") -> str:
-        return joint.join(shelf.marked(sentence.model_copy(update={"context": ""})) for sentence in sentences)
-
-    match block:
-        case Paragraph():
-            return line(block.sentences)
-        case Bullets():
-            return "\n".join(f"{'1.' if block.ordered else '-'} {line(item)}" for item in block.items)
-        case Grid():
-            head = [" | ".join(map(as_data, block.head)), " | ".join("---" for _ in block.head)]
-            return "\n".join(f"| {row} |" for row in [*head, *(line(row, " | ") for row in block.rows)])
-        case Code():
-            return f"```\n{block.text}\n```"
-    return f"### {as_data(block.text)}"

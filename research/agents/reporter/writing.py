@@ -12,7 +12,7 @@ from research.agents.reporter.quoted_headings import quote_under_headings
 from research.agents.reporter.sections import name_empty_steps, quote_if_nothing_stands, write_sections, write_summary
 from research.agents.reporter.weighing import weigh_figures, weigh_files
 from research.agents.researcher.coverage import silent_files
-from research.agents.researcher.investigation import give_up
+from research.agents.researcher.giving_up import give_up
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.messages import msg

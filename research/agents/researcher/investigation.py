@@ -1,7 +1,6 @@
 """Carries out a plan: researchers side by side, then the steps that waited for them."""
 
 import logging
-from typing import NoReturn
 
 from research.agents.common.dossier import Dossier, Finding
 from research.agents.common.plans import Plan, PlanStep, set_status, show_plan
@@ -10,20 +9,17 @@ from research.agents.planner.replanning import fan_out, steps_for_gaps
 from research.agents.researcher.consulting import with_tool_results
 from research.agents.researcher.files import given_sources
 from research.agents.researcher.gathering import announce, read
+from research.agents.researcher.giving_up import give_up
 from research.agents.researcher.ladder import read_documents, read_long_pages
 from research.agents.researcher.reader import best_passages, has_reader
 from research.agents.researcher.researching import research_step
-from research.errors import ResearchError
-from research.evidence.passages import is_row
 from research.evidence.retrieval.question import understand
-from research.evidence.rows import compares_rows
 from research.evidence.sources import PRIVATE_KINDS, Source
-from research.flow.calls import KEY_PREFIX
 from research.flow.parallel import Failure, parallel, results
 from research.flow.progress import Progress
 from research.flow.run import Run
 from research.llm.types import ModelError
-from research.messages import counted, msg, series
+from research.messages import msg
 from research.search.addresses import addresses_in
 from research.search.types import Hit
 from research.text.words import terms
@@ -33,10 +29,6 @@ logger = logging.getLogger(__name__)
 # The plan's share of the run's pages when gaps may need the rest.
 PLAN_SHARE = 0.75
 MOST_ADDRESSES = 10
-
-
-class NoEvidence(ResearchError):
-    """No evidence, no report."""
 
 
 async def investigate(run: Run, plan: Plan) -> Dossier:
@@ -182,68 +174,3 @@ async def fall_back_on_ranking(run: Run, dossier: Dossier) -> None:
     run.progress.notice(
         msg("The reader kept no passage, so the report rests on those that best match the question's words.")
     )
-
-
-async def give_up(run: Run, dossier: Dossier) -> NoReturn:
-    # Nothing came of these searches and pages, so a retry should make them again.
-    await run.steps.abandon()
-    if not dossier.sources():
-        kept = (KEY_PREFIX, "review/", "workflow/")
-        await run.journal.forget([key for key in run.journal.steps if not key.startswith(kept)])
-    raise NoEvidence(
-        series([why_nothing(run, dossier), "" if run.services.files or run.services.library else other_ways(run)])
-    )
-
-
-def other_ways(run: Run) -> str:
-    files = run.services.option("--docs PATH")
-    if not run.has_model:
-        return msg("You can also research your own files%(files)s.", files=files)
-    return msg(
-        "You can also research your own files%(files)s, "
-        "or ask for the model's own knowledge, without sources%(option)s.",
-        files=files,
-        option=run.services.option("--no-search"),
-    )
-
-
-def why_nothing(run: Run, dossier: Dossier) -> str:
-    errors = list(dict.fromkeys(error for finding in dossier.findings for error in finding.errors))
-    unread = [source for source in run.sources.values() if source.status != "read"]
-    if faults := [finding.fault for finding in dossier.findings if finding.fault]:
-        return msg("The research failed, so there is no report. %(cause)s", cause=faults[0])
-    if errors and not any(finding.searched for finding in dossier.findings):
-        return msg("The search failed, so there is no report. %(cause)s", cause=errors[0])
-    if dossier.sources():
-        count = len(dossier.sources())
-        if not run.has_model and compares_rows(run.question) and any(is_row(s.content.text) for s in dossier.sources()):
-            return counted(
-                "No sentence in the %(count)s source answers this, and comparing a table's rows takes a model.",
-                "No sentence in the %(count)s sources answers this, and comparing a table's rows takes a model.",
-                count,
-            )
-        if not run.has_model:
-            return counted(
-                "No wording in the %(count)s source comes close to the question. Try other words, or a model.",
-                "No wording in the %(count)s sources comes close to the question. Try other words, or a model.",
-                count,
-            )
-        return counted(
-            "Nothing in the %(count)s source that was read bears on the question. Try other words for it.",
-            "Nothing in the %(count)s sources that were read bears on the question. Try other words for it.",
-            count,
-        )
-    if unread:
-        causes = series(source.named_reason() for source in unread[:3])
-        return counted(
-            "The only source could not be used, so there is no report. %(causes)s",
-            "None of the %(count)s sources could be used, so there is no report. %(causes)s",
-            len(unread),
-            causes=causes,
-        )
-    if count := run.sources.shortlist.unopened:
-        missed = msg("The index found nothing on this in %(count)s files. Try other words for it.", count=f"{count:,}")
-        return series([missed, *run.sources.shortlist.notices])
-    notices = dict.fromkeys(notice for finding in dossier.findings for notice in finding.notices)
-    advice = "" if errors else msg("Try other words, or fewer filters.")
-    return series([msg("The search found nothing, so there is no report."), *errors, *notices, advice])

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 
 from research.agents.finishing import finish
-from research.agents.researcher.investigation import NoEvidence
+from research.agents.researcher.giving_up import NoEvidence
 from research.agents.watcher.comparing import changes_in, grounds_of, news_among, recalculated
 from research.agents.watcher.looking import Look, Watched, look_again
 from research.agents.watcher.memory import Memory, name_of

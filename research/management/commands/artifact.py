@@ -1,4 +1,3 @@
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -15,9 +14,4 @@ class Command(base.Command):
         parser.add_argument("--output", type=arguments.as_path, metavar="FILE", help="Default: stdout.")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        data = export_artifact(base.find_query(given["id"]), given["number"]).data
-        if path := given["output"]:
-            base.write_file(path, data)
-            self.tell(f"Saved {path}")
-        else:
-            sys.stdout.buffer.write(data)
+        self.hand_over(export_artifact(base.find_query(given["id"]), given["number"]).data, given["output"])

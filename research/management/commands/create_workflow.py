@@ -8,7 +8,7 @@ from research.config.configuration import load_configuration
 from research.errors import ResearchError, SettingsError
 from research.llm.types import UnusableReply
 from research.management import stage, workflow_options
-from research.runs.submit import checked_question
+from research.runs.submission import checked_question
 
 
 class Command(stage.Command):

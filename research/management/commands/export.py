@@ -23,9 +23,4 @@ class Command(base.Command):
         format = given["format"] or (ending if ending in FORMATS else "md")
         if not path and format not in TEXT_FORMATS and sys.stdout.isatty():
             raise SettingsError(f"A {format} file cannot be shown in a terminal. Add --output FILE.")
-        data = export_query(query, format).data
-        if path:
-            base.write_file(path, data)
-            self.tell(f"Saved {path}")
-        else:
-            sys.stdout.buffer.write(data)
+        self.hand_over(export_query(query, format).data, path)

@@ -8,7 +8,7 @@ from research.errors import SettingsError
 from research.library.documents import Upload, uploads_from
 from research.management import arguments, base, running
 from research.runs.factchecks import checking, is_address
-from research.runs.submit import Submission, command_line_owner
+from research.runs.submit import Submission
 
 
 class Command(running.Command):
@@ -27,7 +27,7 @@ class Command(running.Command):
 
     def submission(self, file: ConfigFile) -> Submission:
         given = self.given
-        owner = base.find_user(given["user"]) if given["user"] else command_line_owner()
+        owner = base.user_in(given)
         sources = uploads_from(given["docs"]) if given["docs"] else []
         return replace(checking(owner, report_at(given["report"]), sources, no_model=given["no_model"]), inline=True)
 

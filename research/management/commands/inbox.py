@@ -6,7 +6,6 @@ from django.utils.timezone import localtime
 from research.inbox import notifications, preferences
 from research.management import base
 from research.models import Notification, Recipient
-from research.runs.submit import command_line_owner
 
 SHOWN = 50
 
@@ -24,7 +23,7 @@ class Command(base.Command):
         add("--json", action="store_true")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        user = base.find_user(given["user"]) if given["user"] else command_line_owner()
+        user = base.user_in(given)
         if given["on"] or given["off"] or given["webhook"] is not None:
             preferences.change(user, switches_in(given["on"], given["off"]), given["webhook"])
             self.print_json(preferences.preferences_of(user))

@@ -21,7 +21,6 @@ from research.management import arguments, base
 from research.models import Collection, Document, Seat
 from research.refusals import NotFound
 from research.runs import control
-from research.runs.submit import command_line_owner
 from research.workers.health import workers_alive
 from research.workers.indexing import add_meaning
 
@@ -55,7 +54,7 @@ class Command(base.Command):
         add("--delete", action="store_true", help="Delete it with its files. Reports that draw on it close.")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        user = base.find_user(given["user"]) if given["user"] else command_line_owner()
+        user = base.user_in(given)
         uploads = uploads_from(given["add"], MOST_ADDED) if given["add"] else []
         keeper = self.keeper(user, given)
         if isinstance(keeper, Collection):

@@ -10,7 +10,6 @@ from django.contrib.auth.models import User
 
 from research.errors import SettingsError
 from research.management import base
-from research.runs.submit import command_line_owner
 
 
 class Command(base.Command):
@@ -20,7 +19,7 @@ class Command(base.Command):
         parser.add_argument("--user", metavar="USERNAME", help="Whose history, library and quotas it uses.")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        user = base.find_user(given["user"]) if given["user"] else command_line_owner()
+        user = base.user_in(given)
         if given["user"] and not user.is_active:
             raise SettingsError(f"The account {user.username!r} is switched off. An administrator can switch it on.")
         # The command line's own account is inactive only so that nobody can sign in to it. This is never saved.

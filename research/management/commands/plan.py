@@ -3,7 +3,7 @@ from typing import Any
 
 from research.agents.planner.planning import make_plan
 from research.management import arguments, stage
-from research.runs.submit import checked_question
+from research.runs.submission import checked_question
 
 STEP_FIELDS = ("id", "title", "queries", "kind", "when", "language", "after")
 

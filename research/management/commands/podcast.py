@@ -35,5 +35,4 @@ class Command(base.Command):
         for note in filter(None, [*query.notices[len(known) :], job.get("error")]):
             self.tell(f"Note: {note}")
         if path:
-            base.write_file(path, export_query(query, "mp3").data)
-            self.tell(f"Saved {path}")
+            self.hand_over(export_query(query, "mp3").data, path)

@@ -6,7 +6,7 @@ from research.agents.researcher.gathering import Searched, read, search
 from research.flow.parallel import parallel, results
 from research.flow.run import Run
 from research.management import arguments, base, stage
-from research.runs.submit import checked_question
+from research.runs.submission import checked_question
 from research.search.filters import allows_page
 from research.search.types import Hit
 

@@ -5,7 +5,6 @@ from research.errors import SettingsError
 from research.library.own_templates import save_template
 from research.library.templates import plain_name, templates_for
 from research.management import base
-from research.runs.submit import command_line_owner
 
 
 class Command(base.Command):
@@ -22,7 +21,7 @@ class Command(base.Command):
         add("--user", metavar="USERNAME", help="Whose templates. Default: the command line's own.")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        user = base.find_user(given["user"]) if given["user"] else command_line_owner()
+        user = base.user_in(given)
         name = given["save"] or given["delete"] or ""
         row = next((row for row in user.templates.all() if plain_name(row.name) == plain_name(name)), None)
         if given["save"] is not None:

@@ -8,7 +8,6 @@ from research.management.later import finish_jobs
 from research.management.progress import as_line, spending
 from research.models import Query, Watch
 from research.runs.results import result_of
-from research.runs.submit import command_line_owner
 from research.watches import keeping, reruns
 
 SETTINGS = ("every", "at", "zone", "monthly_cost_usd")
@@ -35,7 +34,7 @@ class Command(base.Command):
         if not given["id"]:
             if chosen or given["now"] or given["stop"]:
                 raise SettingsError("Give the id of the query to watch.")
-            user = base.find_user(given["user"]) if given["user"] else command_line_owner()
+            user = base.user_in(given)
             return self.show_all(list(keeping.watches_of(user)), given["json"])
         if chosen and given["stop"]:
             raise SettingsError("--stop takes no schedule. Give one or the other.")

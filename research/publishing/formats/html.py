@@ -37,8 +37,8 @@ def stored_image(name: str) -> str:
     return f"images/{name}"
 
 
-def render_html(report: Report, *, image_url: Callable[[str], str] = stored_image) -> str:
-    return article(lay_out(report), image_url)
+def render_html(report: Report) -> str:
+    return article(lay_out(report), stored_image)
 
 
 def article(document: doc.Document, image_url: Callable[[str], str]) -> str:

@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-import pydantic
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 from ninja import Router, Status
-from ninja.errors import ValidationError
 from pydantic import Field
 
 from research.library.documents import Upload
@@ -15,11 +13,10 @@ from research.refusals import Refused
 from research.runs.factchecks import checking, is_address
 from research.runs.submit import submit
 from research.web.api.auth import Request
-from research.web.api.files import FILES_SCHEMA
 from research.web.api.inputs import Input
 from research.web.api.outputs import Result
 from research.web.api.queries import accepted
-from research.web.api.submitting import Key, parsed
+from research.web.api.submitting import Key, body_in, request_body
 from research.web.forms import as_upload
 
 router = Router(tags=["Queries"])
@@ -31,22 +28,13 @@ class Checked(Input):
     no_model: bool = Field(False, description="Check by the rules alone.")
 
 
-def request_body() -> dict[str, Any]:
-    plain = Checked.model_json_schema()
-    files = {"report": {"type": "string", "format": "binary"}, "files": FILES_SCHEMA}
-    form = plain | {"properties": plain["properties"] | files}
-    content = {"application/json": {"schema": plain}, "multipart/form-data": {"schema": form}}
-    return {"requestBody": {"required": True, "content": content}}
+BODY = request_body(Checked, report={"type": "string", "format": "binary"})
 
 
-@router.post("/factchecks", response={202: Result}, summary="Check a report", openapi_extra=request_body())
+@router.post("/factchecks", response={202: Result}, summary="Check a report", openapi_extra=BODY)
 def factcheck(request: Request, response: HttpResponse, key: Key = "") -> Status[Any]:
     """Send one of `text`, `url` or, in a form, the file `report`. A form may attach its sources as `files`."""
-    is_form = request.content_type == "multipart/form-data"
-    try:
-        asked = Checked.model_validate(request.POST.dict() if is_form else parsed(request.body))
-    except pydantic.ValidationError as error:
-        raise ValidationError([{**e, "loc": ("body", "checked", *e["loc"])} for e in error.errors()]) from error
+    asked = body_in(request, Checked, QueryDict.dict)
     reports: list[Upload | str] = [
         *filter(None, [asked.text, asked.url]),
         *map(as_upload, request.FILES.getlist("report")),

@@ -12,6 +12,7 @@ from research.web.api.auth import Request
 from research.web.api.inputs import Input, RowId
 from research.web.api.outputs import Output, Time
 from research.web.api.paging import Paging
+from research.web.origins import portal_url
 
 router = Router(tags=["Inbox"])
 
@@ -56,7 +57,7 @@ class ChangedPreferences(Input):
 @router.get("/inbox", response=Inbox, summary="List your notifications")
 def list_notifications(request: Request, paging: Query[Paging], unread: bool = False) -> dict[str, Any]:
     """Newest first."""
-    rows, site = notifications.inbox_of(request.user), request.build_absolute_uri("../..").rstrip("/")
+    rows, site = notifications.inbox_of(request.user), portal_url(request)
     page = paging.page(rows.filter(read=False) if unread else rows, lambda row: notifications.described(row, site))
     return {**page, "unread": notifications.unread_count(request.user)}
 

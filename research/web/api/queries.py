@@ -3,9 +3,8 @@
 from typing import Annotated, Any
 from uuid import UUID
 
-from django.conf import settings
 from django.http import HttpResponse
-from django.urls import get_script_prefix, reverse
+from django.urls import reverse
 from ninja import Query as Parameter
 from ninja import Router, Status
 
@@ -19,10 +18,11 @@ from research.runs.submit import Submitted
 from research.web.access import asked_query, editable_query, history_of, owned_query, readable_query
 from research.web.api import outputs
 from research.web.api.auth import Request
-from research.web.api.inputs import PlanAnswer, Renaming, Rerun
+from research.web.api.inputs import PlanAnswer, Question, Renaming, Rerun
 from research.web.api.outputs import History, Permalink, Result
 from research.web.api.paging import Paging
 from research.web.api.submitting import Key, request_body, submit_once_more, submit_request
+from research.web.origins import absolute
 
 router = Router(tags=["Queries"])
 
@@ -31,7 +31,9 @@ Search = Annotated[
 ]
 
 
-@router.post("/queries", response={200: Result, 202: Result}, summary="Ask a question", openapi_extra=request_body())
+@router.post(
+    "/queries", response={200: Result, 202: Result}, summary="Ask a question", openapi_extra=request_body(Question)
+)
 def ask(request: Request, response: HttpResponse, key: Key = "") -> Status[Any]:
     """202 with the result so far, or 200 with a finished one from the cache. To attach files, send a form."""
     return accepted(submit_request(request, key), response)
@@ -116,10 +118,7 @@ def revoke_permalink(request: Request, id: str) -> None:
 
 
 def permalink(request: Request, token: str) -> str:
-    path = reverse("permalink", args=[token])
-    if settings.PORTAL_URL:
-        return f"{settings.PORTAL_URL}/{path.removeprefix(get_script_prefix())}"
-    return request.build_absolute_uri(path)
+    return absolute(request, reverse("permalink", args=[token]))
 
 
 def accepted(submitted: Submitted, response: HttpResponse) -> Status[Any]:

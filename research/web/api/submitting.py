@@ -1,9 +1,9 @@
 """Starting a run: from JSON, from a form with files, or from an earlier query."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, get_origin
+from typing import Annotated, Any, TypeVar, get_origin
 
 import pydantic
 from django.contrib.auth.models import User
@@ -25,6 +25,7 @@ from research.web.api.auth import Request
 from research.web.api.files import FILES_SCHEMA, stored_files, uploads_of
 from research.web.api.inputs import Question, Rerun
 
+M = TypeVar("M", bound=pydantic.BaseModel)
 Key = Annotated[
     str,
     Header(
@@ -37,15 +38,16 @@ Key = Annotated[
 LISTS = {"servers"} | {name for name, field in Question.model_fields.items() if get_origin(field.annotation) is list}
 
 
-def request_body() -> dict[str, Any]:
-    plain = Question.model_json_schema()
-    form = plain | {"properties": plain["properties"] | {"files": FILES_SCHEMA}}
+def request_body(shape: type[pydantic.BaseModel], **files: Any) -> dict[str, Any]:
+    """As JSON, or as a form with files."""
+    plain = shape.model_json_schema()
+    form = plain | {"properties": plain["properties"] | files | {"files": FILES_SCHEMA}}
     content = {"application/json": {"schema": plain}, "multipart/form-data": {"schema": form}}
     return {"requestBody": {"required": True, "content": content}}
 
 
 def submit_request(request: Request, key: str) -> Submitted:
-    asked = question_in(request)
+    asked = body_in(request, Question, form_fields)
     options = options_of(request.user, asked)
     uploads = uploads_of(request, options.most_files, takes_any=bool(options.columns))
     return submit_question(request.user, asked, uploads, key)
@@ -71,13 +73,13 @@ def submit_once_more(earlier: Query, rerun: Rerun, key: str) -> Submitted:
     return submit(replace(repeating(earlier, **rerun.model_dump()), idempotency_key=key))
 
 
-def question_in(request: Request) -> Question:
+def body_in(request: Request, shape: type[M], read_form: Callable[[QueryDict], dict[str, Any]]) -> M:
     """Whatever is not a multipart form is read as JSON, since `curl -d` calls that a form too."""
-    fields = form_fields(request.POST) if request.content_type == "multipart/form-data" else parsed(request.body)
+    fields = read_form(request.POST) if request.content_type == "multipart/form-data" else parsed(request.body)
     try:
-        return Question.model_validate(fields)
+        return shape.model_validate(fields)
     except pydantic.ValidationError as error:
-        raise ValidationError([{**e, "loc": ("body", "question", *e["loc"])} for e in error.errors()]) from error
+        raise ValidationError([{**e, "loc": ("body", "fields", *e["loc"])} for e in error.errors()]) from error
 
 
 def form_fields(form: QueryDict) -> dict[str, Any]:

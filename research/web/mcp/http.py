@@ -5,18 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from asgiref.sync import async_to_sync
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
-from django.urls import get_script_prefix
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja.errors import AuthenticationError, HttpError
 
 from research.web.api.auth import Token
 from research.web.api.errors import explain
-from research.web.origins import is_ours
+from research.web.origins import is_ours, portal_url
 
 
 @csrf_exempt
@@ -43,10 +41,6 @@ def caller_of(request: HttpRequest) -> User:
     if not isinstance(user, User):
         raise AuthenticationError
     return user
-
-
-def portal_url(request: HttpRequest) -> str:
-    return str(settings.PORTAL_URL or request.build_absolute_uri(get_script_prefix()).rstrip("/"))
 
 
 async def respond(manager: Any, request: HttpRequest, body: bytes) -> HttpResponse:
