@@ -97,7 +97,10 @@ def start(
         watch.monthly_cost_usd = watch.monthly_cost_usd if monthly_cost_usd is None else monthly_cost_usd
         watch.failures, watch.problem = 0, ""
         watch.unschedule()
-        watch.schedule = Schedule.objects.create(name=f"Watch {watch.pk}", next_run=next_run(watch))
+        # Only `reruns.ask_for_due` reads it: no cluster has this name.
+        watch.schedule = Schedule.objects.create(
+            name=f"Watch {watch.pk}", cluster="supervisor", next_run=next_run(watch)
+        )
         watch.save()
     return watch
 
