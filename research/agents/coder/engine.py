@@ -12,10 +12,14 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from research.reading.squeezing import restored
+
 TYPES = {"integer": "INTEGER", "decimal": "REAL", "text": "TEXT"}
 READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 TOKEN = re.compile(r"""'[^']*'|`[^`]*`|\[[^\]]*]|--[^\n]*|/\*.*?\*/|"(?P<name>(?:[^"]|"")*)"|/""", re.S)
 MOST_ROWS, MOST_CHARACTERS = 10_000, 2_000_000
+# In one statement. A statement for each row takes twice as long.
+CELLS_AT_ONCE = 900
 
 
 def quoted(name: str) -> str:
@@ -65,8 +69,14 @@ def connect() -> sqlite3.Connection:
 def add_rows(database: sqlite3.Connection, table: str, columns: dict[str, str], cells: list[list[str]]) -> None:
     typed = ", ".join(f"{quoted(name)} {TYPES[kind]}" for name, kind in columns.items())
     database.execute(f"CREATE TABLE IF NOT EXISTS {quoted(table)} ({typed})")
-    places = ", ".join(["nullif(?, '')"] * len(columns))
-    database.executemany(f"INSERT INTO {quoted(table)} VALUES ({places})", zip(*cells, strict=True))
+    width, places = len(columns), ", ".join("?" if all(column) else "nullif(?, '')" for column in cells)
+    values = [""] * (width * len(cells[0]))
+    for place, column in enumerate(cells):
+        values[place::width] = column
+    step = width * max(1, CELLS_AT_ONCE // width)
+    for start in range(0, len(values), step):
+        some = values[start : start + step]
+        database.execute(f"INSERT INTO {quoted(table)} VALUES " + ",".join([f"({places})"] * (len(some) // width)), some)
 
 
 def answer(database: sqlite3.Connection, query: str) -> str:
@@ -91,7 +101,8 @@ def main() -> None:
     database, is_loaded = connect(), False
     for request in map(json.loads, sys.stdin.buffer):
         if "query" not in request:
-            add_rows(database, request["table"], request["columns"], [one.split(joint) for one in request["cells"]])
+            cells = [restored(part).split(joint) for part in request["cells"]]
+            add_rows(database, request["table"], request["columns"], cells)
             continue
         if not is_loaded:
             database.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY)

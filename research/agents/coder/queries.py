@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from research.reading.isolation import STALLED
-from research.reading.squeezing import restored
 from research.reading.tables.packing import packed
 from research.reading.types import JOINT, Table
 
@@ -74,7 +73,7 @@ class Queries:
             # Rows must be there to be counted.
             heads = [head for head in columns if head not in self.left_out] or table.columns[:1]
             kinds = {head: columns[head].kind for head in heads}
-            for cells in zip(*(map(restored, columns[head].parts) for head in heads), strict=True):
+            for cells in zip(*(columns[head].parts for head in heads), strict=True):
                 await self.send(table=name, columns=kinds, cells=cells)
 
     async def send(self, **request: object) -> None:

@@ -3,9 +3,11 @@
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import nlargest
-from itertools import compress, pairwise
+from itertools import chain, compress, filterfalse, groupby, islice, pairwise
+from operator import attrgetter
 
 from research.evidence.passages import is_row
 from research.evidence.sources import Passage
@@ -16,39 +18,84 @@ from research.text.words import fold, terms
 MANY, KEPT = 10_000, 500
 # Most words are in none of so many passages, which one look tells.
 BLOCK = 100
+# The key of a block's rows among those of its words, and how many words are remembered.
+ROWS, MOST_KNOWN = " rows", 80
+
+Test = Callable[[str], object]
 
 
 def narrowed(passages: Sequence[Passage], queries: Sequence[str], language: str) -> Sequence[Passage]:
     """In order. All prose stays, and the beginning of each source."""
     if len(passages) <= MANY:
         return passages
-    rows = array("I", (place for place, one in enumerate(passages) if one.start and is_row(one.text)))
+    blocks = list(blocks_of(passages, language))
+    rows = [block.first + place for block in blocks for place in block.rows()]
     if len(rows) <= MANY:
         return passages
     wanted = [dict(tests_for(query, language)) for query in queries]
     tests = {key: test for own in wanted for key, test in own.items()}
     holders = {key: array("I") for key in tests}
-    for first in range(0, len(rows), BLOCK):
-        texts = {place: fold(passages[place].text) for place in rows[first : first + BLOCK]}
-        block = "\n".join(texts.values())
-        for key, test in tests.items():
-            if test(block):
-                holders[key].extend(compress(texts, map(test, texts.values())))
+    for block in blocks:
+        for key, places in block.holders(tests):
+            holders[key].extend(map(block.first.__add__, places))
     is_kept = [True] * len(passages)
     for place in rows:
         is_kept[place] = False
     for own in wanted:
-        scores = array("d", [0]) * len(passages)
-        for found in filter(None, map(holders.get, own)):
+        scores: dict[int, float] = {}
+        # What every row has, such as a column's head, tells none from another.
+        for found in (holders[key] for key in own if 0 < len(holders[key]) < len(rows)):
             rarity = math.log(1 + len(rows) / len(found))
             for place in found:
-                scores[place] += rarity
-        for place in nlargest(KEPT, rows, key=scores.__getitem__):
+                scores[place] = scores.get(place, 0) + rarity
+        best = nlargest(KEPT, sorted(scores), key=scores.__getitem__)
+        for place in islice(chain(best, filterfalse(scores.__contains__, rows)), KEPT):
             is_kept[place] = True
     return list(compress(passages, is_kept))
 
 
-def tests_for(query: str, language: str) -> Iterator[tuple[str, Callable[[str], object]]]:
+class Block:
+    """Some passages in a row. A run's searches share most of their words, so each is looked for once."""
+
+    def __init__(self, passages: Sequence[Passage], first: int, language: str) -> None:
+        self.passages, self.first = passages, first
+        self.known = known_of(hash((language, *map(attrgetter("within", "start", "end"), passages))))
+
+    def rows(self) -> bytes:
+        """Their places in the block."""
+        if ROWS not in self.known:
+            self.known[ROWS] = bytes(place for place, one in enumerate(self.passages) if one.start and is_row(one.text))
+        return self.known[ROWS]
+
+    def holders(self, tests: Mapping[str, Test]) -> list[tuple[str, bytes]]:
+        """By key, the places of the rows that pass its test."""
+        found = {key: self.known[key] for key in tests if key in self.known}
+        if len(found) < len(tests):
+            rows = self.rows()
+            texts = [fold(self.passages[place].text) for place in rows]
+            joined = "\n".join(texts)
+            for key in tests.keys() - found.keys():
+                found[key] = bytes(compress(rows, map(tests[key], texts))) if tests[key](joined) else b""
+            self.known.update(found if len(self.known) < MOST_KNOWN else {})
+        return list(found.items())
+
+
+def blocks_of(passages: Sequence[Passage], language: str) -> Iterator[Block]:
+    """A source's are the same, whatever is searched with it."""
+    first = 0
+    for _, own in groupby(passages, key=attrgetter("source")):
+        while some := list(islice(own, BLOCK)):
+            yield Block(some, first, language)
+            first += len(some)
+
+
+@lru_cache(maxsize=4096)
+def known_of(digest: int) -> dict[str, bytes]:
+    """What was found in a block. Its digest stands for it, so that its text is not kept alive."""
+    return {}
+
+
+def tests_for(query: str, language: str) -> Iterator[tuple[str, Test]]:
     """Each finds a term as folded text may spell it."""
     asked = terms(query, language)
     months = {term: number for number in range(1, 13) for term in terms(month_name(number, language), language)}
@@ -70,12 +117,12 @@ def tests_for(query: str, language: str) -> Iterator[tuple[str, Callable[[str], 
             yield written, any_of(written)
 
 
-def any_of(*spellings: str) -> Callable[[str], object]:
+def any_of(*spellings: str) -> Test:
     first, *others = spellings
     return (lambda text: any(one in text for one in spellings)) if others else (lambda text: first in text)
 
 
-def number_test(number: str) -> Callable[[str], object]:
+def number_test(number: str) -> Test:
     """With or without thousands separators, and not as a part of a longer number."""
     whole, point, decimals = number.partition(".")
     grouped = "[,.']?".join(re.findall(r"\d{1,3}(?=(?:\d{3})*$)", whole))
