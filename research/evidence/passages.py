@@ -23,12 +23,13 @@ _LINE = re.compile(r"^[^\n]*\S", re.MULTILINE)
 
 def cut(source: Source, language: str) -> list[Passage]:
     """The text in order, without its headings, which go into the titles. None crosses a heading, page or place."""
-    content = source.content
-    longest = LONGEST_UNSPACED if _is_unspaced(content.text) else LONGEST
+    content, key, in_file = source.content, source.key, source.kind == "file"
+    text, is_paged = content.text, bool(content.page_starts)
+    longest = LONGEST_UNSPACED if _is_unspaced(text) else LONGEST
     return [
-        Passage(source.key, start, end, content.text, title, content.page_at(start), source.kind == "file", 0)
+        Passage(key, start, end, text, title, content.page_at(start) if is_paged else None, in_file, 0)
         for title, lines in _sections(source, longest)
-        for start, end in _packed(list(_pieces(content.text, lines, language, longest)), longest)
+        for start, end in _packed(list(_pieces(text, lines, language, longest)), longest)
     ]
 
 
@@ -80,8 +81,9 @@ def _lines(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int,
         end - start > _LONG_TABLE and text[start - 1 : start] in ("", "\n") and (line := _LINE.search(text, start, end))
     ):
         start, stop = line.span()
-        rows = text[start : max(stop, text.rfind("\n", start, start + longest + 1))].rstrip()
-        stop = start + len(rows) if is_row(line[0]) and "# " not in rows else stop
+        if is_row(line[0]) and (last := text.rfind("\n", stop, start + longest + 1)) > 0:
+            rows = text[start:last].rstrip()
+            stop = stop if "#" in rows and "# " in rows else start + len(rows)
         yield start, stop
         start = stop + text.startswith("\n", stop)
     yield from ((start + line.start(), start + line.end()) for line in _LINE.finditer(text[start:end]))

@@ -28,6 +28,10 @@ class Sources(dict[str, Source]):
         self[source.key] = source
         self.passages.pop(source.key, None)
 
+    def clear(self) -> None:
+        super().clear()
+        self.given, self.passages, self.units, self.seen = None, {}, {}, set()
+
     def passages_of(self, source: Source) -> list[Passage]:
         if source.key not in self.passages:
             self.passages[source.key] = cut(source, self.language)

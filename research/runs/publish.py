@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Max
 from django.utils import timezone
@@ -19,6 +20,9 @@ from research.runs import loans
 # Pages that were read but not cited are kept for follow-ups: this long, and the best of them up to this much text.
 UNCITED_KEPT, UNCITED_CHARACTERS = timedelta(days=30), 2_000_000
 
+# Those of a `models.Source`.
+Fields = dict[str, Any]
+
 
 def render(report: Report, note: str = "") -> models.Report:
     """An unsaved version. Rendering is slow enough to keep out of a transaction."""
@@ -32,13 +36,17 @@ def render(report: Report, note: str = "") -> models.Report:
     )
 
 
-def publish(job: models.Job, run: Run, report: Report, version: models.Report) -> None:
-    query = job.query
+def take_sources(run: Run, report: Report) -> list[Fields]:
+    """The run is left without them. Storing a large file takes several copies, for which its whole text makes room."""
     cited = set(report.numbers())
-    # Storing a large file's text takes several copies of it, and its passages are no longer needed.
-    run.sources.passages.clear()
-    run.sources.units.clear()
-    store_sources(query, run.sources.values(), cited, spare=worth_keeping(run.sources.values(), cited))
+    taken = as_stored(run.sources.values(), cited, spare=worth_keeping(run.sources.values(), cited))
+    run.sources.clear()
+    return taken
+
+
+def publish(job: models.Job, run: Run, report: Report, version: models.Report, sources: list[Fields]) -> None:
+    query = job.query
+    store_sources(query, sources)
     loans.note_cited(query, report)
     add_version(query, version)
     if grid := grid_of(report):
@@ -68,31 +76,37 @@ def worth_keeping(sources: Collection[Source], cited: set[str]) -> set[str]:
     return kept
 
 
-def store_sources(
-    query: models.Query, sources: Collection[Source], cited: set[str], spare: Collection[str] = ()
-) -> None:
-    """The text of `spare` ones is kept for a while. Those that an earlier version cites stay as they are."""
-    query.sources.exclude(content__isnull=False, kept_until=None).delete()
+def as_stored(sources: Collection[Source], cited: Collection[str] = (), spare: Collection[str] = ()) -> list[Fields]:
+    """The text of `spare` ones is kept for a while."""
     until, with_text = timezone.localdate() + UNCITED_KEPT, {*cited, *spare}
-    rows = (
-        models.Source(
-            query=query,
-            key=source.key,
-            kind=source.kind,
-            url=source.url or "",
-            title=source.title,
-            status=source.status,
-            reason=source.reason or "",
-            seen=source.seen,
-            score=source.score,
-            score_reasons=source.score_reasons,
-            published=source.content.published,
-            retrieved=source.retrieved,
-            content=source.content.model_dump(mode="json", round_trip=True) if source.key in with_text else None,
-            kept_until=until if source.key in spare else None,
-        )
+    return [
+        {
+            "key": source.key,
+            "kind": source.kind,
+            "url": source.url or "",
+            "title": source.title,
+            "status": source.status,
+            "reason": source.reason or "",
+            "seen": source.seen,
+            "score": source.score,
+            "score_reasons": source.score_reasons,
+            "published": source.content.published,
+            "retrieved": source.retrieved,
+            "content": source.content.model_dump(mode="json", round_trip=True) if source.key in with_text else None,
+            "kept_until": until if source.key in spare else None,
+        }
         for source in sources
-    )
+    ]
+
+
+def store_sources(query: models.Query, sources: list[Fields]) -> None:
+    """Those that an earlier version cites stay as they are."""
+    query.sources.exclude(content__isnull=False, kept_until=None).delete()
     models.Source.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["query", "key"], update_fields=["seen"]
+        (models.Source(query=query, **fields) for fields in sources),
+        # Of several rows in one statement, SQLite makes one more copy, and a file may be large.
+        batch_size=1 if any(fields["kind"] == "file" and fields["content"] for fields in sources) else None,
+        update_conflicts=True,
+        unique_fields=["query", "key"],
+        update_fields=["seen"],
     )

@@ -7,7 +7,7 @@ from research.messages import msg
 from research.models import Job, Query, Status, Step
 from research.report.report import Report
 from research.report.sections import sections_of
-from research.runs.publish import publish, render
+from research.runs.publish import publish, render, take_sources
 from research.runs.results import stored_report
 from research.workers.researching import chosen_workflow, take_requests
 from research.workflows.choosing import run_workflow
@@ -23,11 +23,11 @@ async def read_rest(run: Run, job: Job) -> Callable[[], object]:
     run.options = run.options.model_copy(update={"further_reads": turn, "podcast": False})
     report = await run_workflow(run, await chosen_workflow(run, job))
     await run.steps.abandon()
-    version = render(report, msg("Read more of the files"))
+    version, sources = render(report, msg("Read more of the files")), take_sources(run, report)
 
     def keep() -> None:
         set_comments_aside(job.query, report)
-        publish(job, run, report, version)
+        publish(job, run, report, version, sources)
         Step.objects.create(query_id=job.query.pk, key=f"{FINISHED}{turn}", result=str(version.version))
         status = Status.PARTIAL if report.shortfalls else Status.DONE
         Query.objects.filter(pk=job.query.pk).update(status=status, notices=run.progress.notices)

@@ -17,7 +17,7 @@ from research.library.templates import in_report_language
 from research.messages import series
 from research.models import Job, Plan, Query, Status
 from research.runs.jobs import lock_query
-from research.runs.publish import publish, render, store_sources
+from research.runs.publish import as_stored, publish, render, store_sources, take_sources
 from research.runs.telling import Kind, tell_of_run
 from research.watches.baseline import watched_for
 from research.watches.reruns import keep_outcome
@@ -43,12 +43,12 @@ async def research(run: Run, job: Job) -> Callable[[], object]:
         raise
     finally:
         await run.steps.abandon()
-    version = render(report)
+    version, sources = render(report), take_sources(run, report)
     status = Status.PARTIAL if report.shortfalls or run.podcast_fell_short else Status.DONE
     run.progress.emit("workflow:end", durationMs=round(run.budget.seconds * 1000), status=status)
 
     def keep() -> None:
-        publish(job, run, report, version)
+        publish(job, run, report, version, sources)
         if run.script:
             store_script(job, run.script, version.version)
         end = {"status": status, "notices": run.progress.notices, "language": run.language, "finished": timezone.now()}
@@ -84,5 +84,5 @@ def keep_waiting(job: Job, pause: Paused) -> None:
 @transaction.atomic
 def keep_findings(job: Job, run: Run) -> None:
     if lock_query(job.query.pk) and Job.objects.filter(pk=job.pk, epoch=job.epoch).exists():
-        store_sources(job.query, run.sources.values(), cited=set())
+        store_sources(job.query, as_stored(run.sources.values()))
         Query.objects.filter(pk=job.query.pk).update(notices=run.progress.notices)

@@ -58,8 +58,10 @@ def aggregate(work_out: Callable[..., float], fewest: int = 1) -> Any:
 
 
 def connect() -> sqlite3.Connection:
-    database = sqlite3.connect(":memory:")
-    database.executescript("PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF")
+    # Sorting through temporary files takes half the time and memory, and a newer memdb keeps those in memory too.
+    name, store = ("file:tables?vfs=memdb", "FILE") if sqlite3.sqlite_version_info >= (3, 40) else (":memory:", "MEMORY")
+    database = sqlite3.connect(name, uri=True)
+    database.executescript(f"PRAGMA temp_store = {store}; PRAGMA journal_mode = OFF")
     database.create_aggregate("median", 1, aggregate(statistics.median))
     database.create_aggregate("stddev", 1, aggregate(statistics.stdev, fewest=2))
     database.create_aggregate("quantile", 2, aggregate(quantile))
@@ -98,6 +100,7 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
     database, is_loaded = connect(), False
     for request in map(json.loads, sys.stdin.buffer):
         if "query" not in request:

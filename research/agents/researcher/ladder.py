@@ -6,6 +6,7 @@ search   words and meaning choose as many whole units as the budget pays for, an
 """
 
 import asyncio
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from research.agents.common.dossier import Dossier, interleave
@@ -128,9 +129,9 @@ async def likeliest(run: Run, queries: list[str], source: Source, units: list[Un
     """The units with the best passages, and then those that lie nearest to the best. In the source's order."""
     if not tokens:
         return []
-    places = {passage: place for place, unit in enumerate(units) for passage in unit}
-    best = [one for one in await best_passages(run, queries, [source], MOST_RANKED) if one in places]
-    ranked = [places[one] for one in best]
+    found, starts = await best_passages(run, queries, [source], MOST_RANKED), [unit[0].start for unit in units]
+    places = {one: place for one in found if one in units[place := bisect_right(starts, one.start) - 1]}
+    best, ranked = list(places), list(places.values())
     anchors = ranked[:10] or [0]
     nearest = sorted(range(len(units)), key=lambda place: min(abs(place - anchor) for anchor in anchors))
     chosen: list[int] = []
