@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from research.errors import ResearchError
 from research.library.collections import collections_of
+from research.messages import msg
 from research.models import Call, Collection, Loan, Member, Query, Source, Step, Turn
 from research.report.report import Report
 
 Lender = Query | Collection
+WITHHELD = msg("This rests on files that are no longer shared with you.")
 
 
 def may_follow(user: User, query: Query) -> bool:
@@ -31,6 +34,12 @@ def withheld_from(user: User) -> Exists:
 
 def is_withheld(query: Query, user: User) -> bool:
     return has_loans(query) and Query.objects.filter(withheld_from(user), pk=query.pk).exists()
+
+
+def require_open(query: Query) -> None:
+    """To its owner."""
+    if is_withheld(query, query.owner):
+        raise ResearchError(WITHHELD)
 
 
 def has_loans(query: Query) -> bool:

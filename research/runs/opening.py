@@ -17,7 +17,7 @@ from research.library.index.words import failed, index_some
 from research.library.scopes import Scope, files_in
 from research.messages import counted, msg
 from research.models import Collection, Entry, Query
-from research.runs.loans import borrow, is_withheld
+from research.runs.loans import WITHHELD, borrow, is_withheld
 from research.text.languages import detect
 
 # How long a run helps to index the files that are still waiting.
@@ -35,7 +35,7 @@ def open_files(query: Query) -> list[FileReader]:
     collections = Collection.objects.in_bulk(set(lenders.values()))
     borrow(query, {key: collections[pk] for key, pk in lenders.items() if pk in collections})
     if is_withheld(query, query.owner) or len(collections) < len(set(lenders.values())):
-        raise ResearchError(msg("This rests on files that are no longer shared with you."))
+        raise ResearchError(WITHHELD)
     return readers_of(query, files)
 
 

@@ -9,7 +9,7 @@ from research.evidence.sources import Source
 from research.models import Query
 from research.reading.types import Content
 from research.runs.audience import audience_of, contents_for
-from research.runs.loans import denied_to
+from research.runs.loans import denied_to, require_open
 
 FACTS = ("key", "kind", "title", "status", "retrieved")
 NO_CONTENT = Content(title="", text="")
@@ -30,4 +30,5 @@ def sources_open_to(query: Query, user: User, *, textless: bool = False, **among
 
 def cited_sources(query: Query) -> dict[str, Source]:
     """For its owner: those that any version cites."""
+    require_open(query)
     return sources_open_to(query, query.owner, kept_until=None)

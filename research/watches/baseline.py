@@ -5,6 +5,7 @@ from research.agents.watcher.looking import Watched
 from research.agents.watcher.memory import Memory, Search
 from research.library.changes import outdated_since
 from research.models import Query, Watch
+from research.runs.loans import require_open
 from research.runs.results import stored_report
 from research.runs.stored_sources import sources_open_to
 
@@ -17,7 +18,7 @@ def watched_for(rerun: Query) -> Watched | None:
     """None for a query that is no watch's rerun."""
     if (watch := Watch.objects.filter(reruns=rerun).first()) is None:
         return None
-    earlier = baseline_of(watch)
+    require_open(earlier := baseline_of(watch))
     sources = sources_open_to(earlier, rerun.owner, textless=True)
     outdated = {file.digest for file in outdated_since(earlier)}
     attached = list(rerun.documents.filter(in_library=False).values_list("name", flat=True))

@@ -21,7 +21,7 @@ from research.models.operation import COMMAND_LINE_OWNER
 from research.refusals import Refused, WrongState
 from research.runs import control
 from research.runs.follow_ups import repeating
-from research.runs.loans import is_withheld
+from research.runs.loans import WITHHELD, is_withheld
 from research.runs.results import stored_report
 from research.runs.submit import submit
 from research.runs.telling import tell
@@ -45,7 +45,7 @@ def rerun(watch: Watch, *, inline: bool = False) -> Query:
     if not (owner.is_active or owner.username == COMMAND_LINE_OWNER):
         raise Halted(msg("Its owner's account was switched off."))
     if is_withheld(earlier, owner):
-        raise Halted(msg("This rests on files that are no longer shared with you."))
+        raise Halted(WITHHELD)
     submission = repeating(earlier)
     options = submission.options.model_copy(update={"review": False})
     # The index of a large library might not choose them again, and they would seem to be gone.

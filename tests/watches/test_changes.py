@@ -6,8 +6,10 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from research.errors import ResearchError
 from research.flow.budget import Spend
 from research.flow.options import Options
+from research.handover import editing
 from research.library.collections import create_collection
 from research.library.own_files import empty_library
 from research.library.scopes import Scope
@@ -17,6 +19,7 @@ from research.runs import control, jobs
 from research.runs.results import result_of, stored_report
 from research.runs.submit import Submission, submit
 from research.watches import keeping, reruns
+from research.watches.baseline import watched_for
 from research.workers.prepare import prepare_run
 from tests.doubles.analyst import plan_of, sentences
 from tests.doubles.library import add
@@ -230,6 +233,15 @@ def test_the_cost_limit_holds_a_rerun_and_then_pauses_the_watch(db, model, user,
     reruns.when_due(watch.pk, "2999-01-01T00:00:00+00:00")
     assert "limit of $1.00 a month" in Watch.objects.get().problem
     assert told(user)[-1] == "paused"
+
+
+def test_neither_a_rerun_nor_an_edit_reads_a_source_whose_loan_has_ended(db, user):
+    first = store_report(user)
+    rerun = reruns.rerun(keeping.ensure_watch(first))
+    first.loans.create(source=stored_report(first).references[0].source)
+    for read in (lambda: watched_for(rerun), lambda: editing.delete_sentence(first, 1, 0)):
+        with pytest.raises(ResearchError, match="no longer shared"):
+            read()
 
 
 def test_the_command_goes_on_with_a_rerun_that_was_cut_off(ask, serve, command):
