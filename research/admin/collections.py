@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext_lazy as _
@@ -50,7 +49,3 @@ class CollectionAdmin(ForSuperusers):
 
     def delete_model(self, request: HttpRequest, obj: Collection) -> None:
         delete_collection(obj)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Collection]) -> None:
-        for collection in queryset:
-            delete_collection(collection)

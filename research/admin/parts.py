@@ -34,6 +34,10 @@ class Part(ReadOnly):
     def asked(self, part: Plan | Step | Report | Podcast | Call) -> str:
         return Truncator(part.query).chars(80)
 
+    @admin.display(description=_("time"))
+    def took(self, part: Step | Call) -> str:
+        return tenths(part.seconds)
+
 
 class PlanAdmin(Part):
     list_display = ["asked"]
@@ -50,10 +54,6 @@ class StepAdmin(Part):
     list_display = ["key", "asked", "took", "created"]
     search_fields = ["key"]
     fields = ["query", "key", "took", "created", "stored"]
-
-    @admin.display(description=_("time"))
-    def took(self, step: Step) -> str:
-        return tenths(step.seconds)
 
     @admin.display(description=_("result"))
     def stored(self, step: Step) -> str:
@@ -100,10 +100,6 @@ class CallAdmin(Part):
     @admin.display(description=_("cost"))
     def cost(self, call: Call) -> str:
         return dollars(call.cost_usd)
-
-    @admin.display(description=_("time"))
-    def took(self, call: Call) -> str:
-        return tenths(call.seconds)
 
     @admin.display(description=_("error"))
     def fault(self, call: Call) -> str:

@@ -124,7 +124,3 @@ class PersonAdmin(ForSuperusers):
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         delete_account(obj)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        for user in queryset:
-            delete_account(user)

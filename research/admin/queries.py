@@ -122,10 +122,6 @@ class QueryAdmin(ReadOnly):
     def delete_model(self, request: HttpRequest, obj: Query) -> None:
         control.delete(obj)
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Query]) -> None:
-        for query in queryset:
-            control.delete(query)
-
 
 def apply_to_each(request: HttpRequest, queries: QuerySet[Query], act: Callable[[Query], object], done: Any) -> None:
     """One refusal does not stop the rest. Each reason is given once."""

@@ -19,7 +19,7 @@ from research.handover import chat, chat_results
 from research.web.access import own_turn, owned_query, readable_query
 from research.web.api.auth import Request
 from research.web.api.inputs import Input, RowId
-from research.web.api.outputs import Claim, Output, Source, Spending
+from research.web.api.outputs import Claim, Output, Source, Spending, listing
 from research.web.api.streams import KEEP_ALIVE, event_stream, frame
 
 router = Router(tags=["Chat"])
@@ -64,9 +64,7 @@ class Turn(Output):
     usage: Spending
 
 
-class Thread(Output):
-    items: list[Turn]
-    count: int
+Thread = listing("Thread", Turn)
 
 
 @router.get("/queries/{id}/chat", response=Thread, summary="Read your thread")

@@ -12,7 +12,7 @@ from research.runs.results import summary_of
 from research.web.access import owned_query, readable_query, removable_members
 from research.web.api.auth import Request
 from research.web.api.inputs import Input, RowId
-from research.web.api.outputs import Output, Summary, Time
+from research.web.api.outputs import Output, Summary, Time, listing
 from research.web.api.paging import Paging
 
 router = Router(tags=["Colleagues"])
@@ -31,9 +31,7 @@ class Member(Output):
     role: Role
 
 
-class Members(Output):
-    items: list[Member]
-    count: int
+Members = listing("Members", Member)
 
 
 class Shared(Summary):
@@ -41,9 +39,7 @@ class Shared(Summary):
     role: Role
 
 
-class SharedQueries(Output):
-    items: list[Shared]
-    count: int
+SharedQueries = listing("SharedQueries", Shared)
 
 
 class NewComment(Input):
@@ -59,9 +55,7 @@ class Comment(Output):
     created: Time
 
 
-class Comments(Output):
-    items: list[Comment]
-    count: int
+Comments = listing("Comments", Comment)
 
 
 @router.get("/shared", response=SharedQueries, summary="List what is shared with you")

@@ -15,7 +15,7 @@ from research.runs import control
 from research.web.access import open_collection, removable_seats
 from research.web.api.auth import Request
 from research.web.api.inputs import Input, Line, RowId
-from research.web.api.outputs import Output
+from research.web.api.outputs import Output, listing
 from research.web.api.paging import Paging
 
 router = Router(tags=["Collections"])
@@ -33,9 +33,7 @@ class Collection(Output):
     role: Role = Field(description="Yours.")
 
 
-class Collections(Output):
-    items: list[Collection]
-    count: int
+Collections = listing("Collections", Collection)
 
 
 class NewSeat(Input):
@@ -49,9 +47,7 @@ class Seat(Output):
     role: Role
 
 
-class Seats(Output):
-    items: list[Seat]
-    count: int
+Seats = listing("Seats", Seat)
 
 
 class Quoted(Output):
@@ -67,9 +63,7 @@ class Leave(Output):
     granted: bool | None = Field(description="Null until a manager has answered.")
 
 
-class Leaves(Output):
-    items: list[Leave]
-    count: int
+Leaves = listing("Leaves", Leave)
 
 
 class LeaveAnswer(Input):

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import Router
 
+from research.handover.artifacts import export_artifact
 from research.handover.exports import export_query
 from research.refusals import WrongState
 from research.runs.audience import audience_of, content_for
@@ -16,6 +17,7 @@ from research.web.api.auth import Request
 from research.web.api.inputs import Format
 from research.web.api.outputs import Log, SourceText
 from research.web.attachment import attachment
+from research.web.views.images import jpeg
 
 router = Router(tags=["Downloads"])
 
@@ -52,3 +54,15 @@ def read_source(request: Request, id: str, key: str) -> dict[str, Any]:
         "text": content.text,
         "page_starts": content.page_starts,
     }
+
+
+@router.get("/queries/{id}/artifacts/{number}", summary="Download a table as CSV", openapi_extra=A_FILE)
+def download_artifact(request: Request, id: str, number: int) -> HttpResponse:
+    """`number` is its place in the result's `artifacts`, from 0."""
+    return attachment(export_artifact(readable_query(request.user, id), number))
+
+
+@router.get("/queries/{id}/images/{name}", summary="Download an image", openapi_extra=A_FILE)
+def download_image(request: Request, id: str, name: str) -> HttpResponse:
+    """The result's `images` lists the names."""
+    return jpeg(readable_query(request.user, id), name)

@@ -11,7 +11,7 @@ from research.runs.results import result_of
 from research.web.access import owned_query
 from research.web.api.auth import Request
 from research.web.api.inputs import Input
-from research.web.api.outputs import Output, Result, Time
+from research.web.api.outputs import Output, Result, Time, listing
 from research.web.api.podcasts import LaterJob
 
 router = Router(tags=["Editing"])
@@ -42,9 +42,7 @@ class Offer(Output):
     page: int | None
 
 
-class Offers(Output):
-    items: list[Offer]
-    count: int
+Offers = listing("Offers", Offer)
 
 
 class Version(Output):

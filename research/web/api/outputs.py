@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from research.report.columns import Kind
 from research.report.report import Artifact, CellStatus, Coverage, Image, Location, Script, Verdict
@@ -16,6 +16,10 @@ Status = Literal["queued", "running", "waiting", "done", "partial", "failed", "c
 
 class Output(BaseModel, extra="allow"):
     pass
+
+
+def listing(name: str, item: Any) -> type[Output]:
+    return create_model(name, __base__=Output, items=list[item], count=int)
 
 
 class PlanStep(Output):
@@ -225,6 +229,4 @@ class StoredFile(Output):
     replaced: int | None = Field(None, description="After an upload or a restore: the version that was in use before.")
 
 
-class StoredFiles(Output):
-    items: list[StoredFile]
-    count: int
+StoredFiles = listing("StoredFiles", StoredFile)

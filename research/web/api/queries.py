@@ -1,5 +1,6 @@
 """History, and what can be done to a query."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -12,16 +13,17 @@ from research.handover import sharing
 from research.models import Query
 from research.runs import control
 from research.runs.audience import audience_of
+from research.runs.follow_ups import repeating
 from research.runs.history import excerpts, matching_closely
 from research.runs.results import result_of, summary_of
-from research.runs.submit import Submitted
+from research.runs.submit import Submitted, submit
 from research.web.access import asked_query, editable_query, history_of, owned_query, readable_query
 from research.web.api import outputs
 from research.web.api.auth import Request
 from research.web.api.inputs import PlanAnswer, Question, Renaming, Rerun
 from research.web.api.outputs import History, Permalink, Result
 from research.web.api.paging import Paging
-from research.web.api.submitting import Key, request_body, submit_once_more, submit_request
+from research.web.api.submitting import Key, request_body, submit_request
 from research.web.origins import absolute
 
 router = Router(tags=["Queries"])
@@ -90,7 +92,8 @@ def run_again(
     request: Request, response: HttpResponse, id: str, rerun: Rerun | None = None, key: Key = ""
 ) -> Status[Any]:
     """A new query with the same question, options and files. It skips the caches."""
-    return accepted(submit_once_more(asked_query(request.user, id), rerun or Rerun(), key), response)
+    again = repeating(asked_query(request.user, id), **(rerun or Rerun()).model_dump())
+    return accepted(submit(replace(again, idempotency_key=key)), response)
 
 
 @router.post("/queries/{id}/plan", response={202: Result}, summary="Approve, edit or answer a plan")

@@ -14,7 +14,6 @@ from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from ninja.operation import Operation
 
 from research.web.api import (
-    attachments,
     chat,
     colleagues,
     collections,
@@ -49,7 +48,6 @@ ROUTERS = [
     chat.router,
     grids.router,
     reading.router,
-    attachments.router,
     templates.router,
     colleagues.router,
     inbox.router,

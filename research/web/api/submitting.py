@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Annotated, Any, TypeVar, get_origin
 
 import pydantic
@@ -16,14 +15,13 @@ from research.flow.options import Options
 from research.library.documents import Upload
 from research.library.scopes import Narrowing, Scope, scope_named
 from research.library.templates import find_template
-from research.models import Query
-from research.runs.follow_ups import inheriting, repeating
+from research.runs.follow_ups import inheriting
 from research.runs.submit import Submission, Submitted, submit
 from research.search.types import Filters
 from research.web.access import editable_query
 from research.web.api.auth import Request
 from research.web.api.files import FILES_SCHEMA, stored_files, uploads_of
-from research.web.api.inputs import Question, Rerun
+from research.web.api.inputs import Question
 
 M = TypeVar("M", bound=pydantic.BaseModel)
 Key = Annotated[
@@ -67,10 +65,6 @@ def submit_question(user: User, asked: Question, uploads: Sequence[Upload], key:
         idempotency_key=key,
     )
     return submit(inheriting(submission))
-
-
-def submit_once_more(earlier: Query, rerun: Rerun, key: str) -> Submitted:
-    return submit(replace(repeating(earlier, **rerun.model_dump()), idempotency_key=key))
 
 
 def body_in(request: Request, shape: type[M], read_form: Callable[[QueryDict], dict[str, Any]]) -> M:

@@ -11,7 +11,7 @@ from research.library.own_templates import save_template
 from research.library.templates import as_template, templates_for
 from research.web.api.auth import Request
 from research.web.api.inputs import Input, RowId
-from research.web.api.outputs import Output
+from research.web.api.outputs import Output, listing
 
 router = Router(tags=["Templates"])
 
@@ -33,9 +33,7 @@ class Template(Output):
     columns: list[str]
 
 
-class Templates(Output):
-    items: list[Template]
-    count: int
+Templates = listing("Templates", Template)
 
 
 @router.get("/templates", response=Templates, summary="List the templates that you can use")
