@@ -18,7 +18,7 @@ CARRIES_ON = re.compile(
     r"(?i:provided|except|unless|notwithstanding|however|but|subject to|save|otherwise|this|these|such|notes?|"
     r"the (?:foregoing|above)|jedoch|außer|dies|sin embargo|salvo|toutefois|sauf)\b|但|除|上述|前款|注"
 )
-CLAUSE = re.compile(r"^(\d{1,3})\.(\d)?", re.MULTILINE)
+CLAUSE = re.compile(r"(\d{1,3})\.(\d)?")
 
 
 def units_of(passages: Sequence[Passage], text: str) -> list[list[Passage]]:
@@ -38,9 +38,8 @@ def clauses_in(section: list[Passage], text: str) -> list[list[Passage]]:
         if is_row(passage.text.partition("\n")[0]):
             clauses[-1].append(passage)
             continue
-        numbers = (
-            found[1] for one in reversed(section[looked_at:place]) for found in reversed([*CLAUSE.finditer(one.text)])
-        )
+        lines = (line for one in reversed(section[looked_at:place]) for line in reversed(one.text.split("\n")))
+        numbers = (found[1] for found in map(CLAUSE.match, lines) if found)
         number, looked_at = next(numbers, number), place
         opening = CLAUSE.match(passage.text)
         is_subclause = opening and opening[2] and opening[1] == number
@@ -55,7 +54,7 @@ def clauses_in(section: list[Passage], text: str) -> list[list[Passage]]:
 def belong_together(before: Passage, passage: Passage) -> bool:
     """A table's notes stand after its rows."""
     last, first = before.text.rpartition("\n")[2], passage.text.partition("\n")[0]
-    return bool(is_row(last) or UNFINISHED.search(last) or CARRIES_ON.match(first))
+    return bool(is_row(last) or UNFINISHED.search(last, len(last) - len("and")) or CARRIES_ON.match(first))
 
 
 def within_limit(unit: list[Passage]) -> Iterator[list[Passage]]:

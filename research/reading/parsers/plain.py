@@ -12,7 +12,7 @@ from research.messages import msg
 from research.reading.parsers.builder import Builder
 from research.reading.parsers.sheet_builder import SheetBuilder
 from research.reading.tables.folding import folded
-from research.reading.text import UNSPACED, clean, join_wrapped
+from research.reading.text import UNSPACED, clean, join_wrapped, one_line
 from research.reading.types import MAX_CELLS, MAX_FILE_BYTES, Content, Unreadable
 
 SEPARATORS = "\t;|,"
@@ -75,8 +75,7 @@ def read_text(text: str, name: str) -> Content:
         return read_csv(text, name)
     builder = Builder(name)
     for block in re.split(r"\n\s*\n", text):
-        for paragraph in unwrap([line.rstrip() for line in block.split("\n") if line.strip()]):
-            builder.add(paragraph)
+        builder.lines += filter(None, unwrap([line.rstrip() for line in block.split("\n") if line.strip()]))
     return builder.content()
 
 
@@ -99,7 +98,7 @@ def unwrap(lines: list[str]) -> list[str]:
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
-    return [f"# {part[1]}" if part[0] == "#" and len(part) == 2 else join_wrapped(part) for part in paragraphs]
+    return [one_line(" ".join(part)) if part[0] == "#" and len(part) == 2 else join_wrapped(part) for part in paragraphs]
 
 
 def is_wrapped(previous: str, line: str, width: int) -> bool:

@@ -1,10 +1,10 @@
 """How an XLSX file shows its cells."""
 
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain, pairwise
 
 from lxml import etree
 
@@ -23,6 +23,7 @@ TELLING = r"""<f\b|<r>|t="e"|hidden="[1t]|ht="0"|='"""
 # What gives cells a colour that their own style does not name.
 COLOURING = (b"conditionalFormatting", b"tablePart ", b"picture ")
 MAX_COLUMNS = 16_384
+BLOCK_BYTES = 2**20
 
 
 def xlsx_looks(package: Package) -> dict[str, Looks]:
@@ -50,32 +51,44 @@ class Book:
             number, font = style.get("numFmtId", "0"), fonts.get(int(style.get("fontId", 0)), PLAIN)
             self.formats[str(index)] = code if (code := codes.get(number) or int(number)) != "General" else 0
             self.fonts[str(index)] = replace(font, is_white=False) if fills.get(int(style.get("fillId", 0))) else font
-        strings = elements(self.opened(package.first(name, "sharedStrings")), "{*}si")
+        strings = elements(self.blocks(package.first(name, "sharedStrings")), "{*}si")
         self.rich = {str(index): runs for index, one in enumerate(strings) if (runs := runs_of(one))}
         self.is_to_calculate = attribute(package.part(name).find("{*}calcPr"), "fullCalcOnLoad") in YES
 
-    def opened(self, part: str) -> bytes:
-        return self.package.archive.read(part) if part in self.package.names else b"<missing/>"
+    def blocks(self, part: str) -> Iterator[bytes]:
+        """Unpacked, a part may be a thousand times the file's size."""
+        if part in self.package.names:
+            with self.package.archive.open(part) as file:
+                yield from iter(partial(file.read, BLOCK_BYTES), b"")
+        else:
+            yield b"<missing/>"
 
-    def telling_rows(self, sheet: bytes, looks: Looks) -> bytes:
-        """The sheet without the rows whose values and number formats say all, which saves parsing most of them."""
+    def telling_rows(self, block: bytes, looks: Looks) -> bytes:
+        """Without the rows whose values and number formats say all, which saves parsing most of them."""
         styles = [style for style, font in self.fonts.items() if font != PLAIN]
-        rows_have_places = sheet.count(b"<row r=") == sheet.count(b"<row") - sheet.count(b"<rowBreaks")
-        cells_have_places = sheet.count(b"<c r=") == sheet.count(b"<c ") + sheet.count(b"<c>")
-        if "0" in styles or self.formats.get("0") or not (rows_have_places and cells_have_places):
-            return sheet
+        if "0" in styles or self.formats.get("0") or len(rows := block.split(b"</row>")) < 4:
+            return block
+        # The first and last may be cut off, and a row without a number follows the one before it.
+        whole = b"".join(rows[1:-2])
+        rows_have_places = whole.count(b"<row r=") == whole.count(b"<row")
+        if not rows_have_places or whole.count(b"<c r=") != whole.count(b"<c ") + whole.count(b"<c>"):
+            return block
         formatted = "|".join(style for style, code in self.formats.items() if code)
-        for cell in re.finditer(rf'<c r="([A-Z]+)(\d+)"[^>]*?\ss="({formatted})"[^>]*(?<!/)>'.encode(), sheet):
+        for cell in re.finditer(rf'<c r="([A-Z]+)(\d+)"[^>]*?\ss="({formatted})"[^>]*(?<!/)>'.encode(), block):
             looks.formats[int(cell[2]) - 1][column_of(cell[1].decode())] = self.formats.get(cell[3].decode(), 0)
         signs = [TELLING, *['t="s"'] * bool(self.rich), f's="(?:{"|".join(styles)})"']
-        rows, is_telling = sheet.split(b"</row>"), re.compile("|".join(signs).encode()).search
-        rows[1:-1] = filter(is_telling, rows[1:-1])
+        rows[1:-2] = filter(re.compile("|".join(signs).encode()).search, rows[1:-2])
         return b"</row>".join(rows)
 
+    def is_on_paper(self, part: str) -> bool:
+        """Whether a cell has no colour but that of its style."""
+        pairs = (before[-50:] + block for before, block in pairwise(chain([b""], self.blocks(part))))
+        return not self.package.related(part, "pivotTable") and not any(s in text for text in pairs for s in COLOURING)
+
     def looks(self, part: str) -> Looks:
-        looks, row, sheet = Looks(), -1, self.opened(part)
-        is_on_paper = not self.package.related(part, "pivotTable") and not any(sign in sheet for sign in COLOURING)
-        sheet = self.telling_rows(sheet, looks)
+        looks, row = Looks(), -1
+        is_on_paper = any(font.is_white for font in self.fonts.values()) and self.is_on_paper(part)
+        sheet = (self.telling_rows(block, looks) for block in self.blocks(part))
         results: dict[Spot, str | None] = {}
         for element in elements(sheet, "{*}col", "{*}row", "{*}headerFooter"):
             is_hidden = element.get("hidden") in YES or "0" in (element.get("width"), element.get("ht"))
@@ -141,11 +154,15 @@ class Book:
                 looks.show((row, column), [(value.text or "?", font)])
 
 
-def elements(part: bytes, *tags: str) -> Iterator[Element]:
+def elements(blocks: Iterable[bytes], *tags: str) -> Iterator[Element]:
     """One at a time, since a sheet may have millions of cells."""
-    for _, element in etree.iterparse(io.BytesIO(part), tag=tags, resolve_entities=False):
-        yield element
-        element.clear()
+    parser = etree.XMLPullParser(tag=tags, resolve_entities=False)
+    for block in blocks:
+        parser.feed(block)
+        for _, element in parser.read_events():
+            yield element
+            element.clear()
+    parser.close()
 
 
 def runs_of(string: Element) -> list[tuple[str, Font | None]]:
