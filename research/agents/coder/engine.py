@@ -59,7 +59,9 @@ def aggregate(work_out: Callable[..., float], fewest: int = 1) -> Any:
 
 def connect() -> sqlite3.Connection:
     # Sorting through temporary files takes half the time and memory, and a newer memdb keeps those in memory too.
-    name, store = ("file:tables?vfs=memdb", "FILE") if sqlite3.sqlite_version_info >= (3, 40) else (":memory:", "MEMORY")
+    name, store = (
+        ("file:tables?vfs=memdb", "FILE") if sqlite3.sqlite_version_info >= (3, 40) else (":memory:", "MEMORY")
+    )
     database = sqlite3.connect(name, uri=True)
     database.executescript(f"PRAGMA temp_store = {store}; PRAGMA journal_mode = OFF")
     database.create_aggregate("median", 1, aggregate(statistics.median))
@@ -78,7 +80,9 @@ def add_rows(database: sqlite3.Connection, table: str, columns: dict[str, str], 
     step = width * max(1, CELLS_AT_ONCE // width)
     for start in range(0, len(values), step):
         some = values[start : start + step]
-        database.execute(f"INSERT INTO {quoted(table)} VALUES " + ",".join([f"({places})"] * (len(some) // width)), some)
+        database.execute(
+            f"INSERT INTO {quoted(table)} VALUES " + ",".join([f"({places})"] * (len(some) // width)), some
+        )
 
 
 def answer(database: sqlite3.Connection, query: str) -> str:

@@ -1,19 +1,17 @@
 """Plain text and CSV."""
 
-import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
-from research.messages import msg
 from research.reading.parsers.builder import Builder
 from research.reading.parsers.sheet_builder import SheetBuilder
+from research.reading.tables.batches import rows_of
 from research.reading.tables.folding import folded
 from research.reading.text import UNSPACED, clean, join_wrapped, one_line
-from research.reading.types import MAX_CELLS, MAX_FILE_BYTES, Content, Unreadable
+from research.reading.types import MAX_CELLS, Content
 
 SEPARATORS = "\t;|,"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
@@ -22,8 +20,6 @@ FENCE = re.compile(r"```(?<!.```)\w*$", re.M)
 LIST_ITEM = re.compile(r"\s*([-*•+]|\d{1,3}[.)])\s")
 UNDERLINE = re.compile(r"\s*([=~*_-])\1{2,}\s*")
 NARROWEST_WRAP = 40
-
-csv.field_size_limit(MAX_FILE_BYTES)
 
 
 def read_csv(text: str, name: str) -> Content:
@@ -36,7 +32,7 @@ def read_csv(text: str, name: str) -> Content:
         if regularity(text, separator) == 0 or re.fullmatch(r"[^,\n]+(\n+-?[\d.]+(,\d+)?)+\n*", text):
             separator = "\t"
     builder = SheetBuilder(name)
-    rows = folded(split_rows(text, separator), is_large=has_many_cells(text, separator))
+    rows = folded(text, separator, is_large=has_many_cells(text, separator))
     # Its memory is free once the rows are read.
     del text
     builder.add_sheet(rows, comma_separated=separator == ",")
@@ -47,23 +43,9 @@ def has_many_cells(text: str, separator: str) -> bool:
     return text.count(separator) + text.count("\n") > MAX_CELLS
 
 
-def split_rows(text: str, separator: str) -> Iterator[list[str]]:
-    blocks = (block[0].splitlines(keepends=True) for block in re.finditer(r"(?s).{1,100000}[^\n]*\n?", text))
-    # A quotation mark that is never closed swallows all later rows, and this last one with them.
-    lines = chain(chain.from_iterable(blocks), ["\x01"])
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = following = 1
-    for row in reader:
-        if row == ["\x01"]:
-            return
-        yield row
-        start, following = following, reader.line_num + 1
-    raise Unreadable(msg('A quotation mark (") in line %(line)s is never closed. Close or remove it.', line=start))
-
-
 def regularity(text: str, separator: str) -> float:
     """The share of the first rows that this separator cuts into the same number of cells."""
-    reader = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
+    reader = rows_of(io.StringIO(text[:100_000]), separator)
     widths = [len(row) for row in islice(reader, 200) if any(map(str.strip, row))]
     common = Counter(width for width in widths if width > 1).most_common(1)
     return common[0][1] / len(widths) if common else 0
@@ -98,7 +80,9 @@ def unwrap(lines: list[str]) -> list[str]:
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
-    return [one_line(" ".join(part)) if part[0] == "#" and len(part) == 2 else join_wrapped(part) for part in paragraphs]
+    return [
+        one_line(" ".join(part)) if part[0] == "#" and len(part) == 2 else join_wrapped(part) for part in paragraphs
+    ]
 
 
 def is_wrapped(previous: str, line: str, width: int) -> bool:

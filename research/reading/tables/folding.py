@@ -4,10 +4,11 @@ A stretch becomes one row of `Folded` cells. Titles, heads and notes stay as the
 told apart as in a small file.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import compress, islice, pairwise, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, pairwise
 from typing import cast
 
+from research.reading.tables.batches import Batch, batches_of
 from research.reading.tables.grids import MAX_TITLE_ROWS, Folded, Row, filled, is_labels, is_years
 from research.reading.types import JOINT
 
@@ -36,29 +37,39 @@ class Heads:
         return any(row[0] in corners and (row in self.rows or (row[0] and is_years([*row]))) for row in rows)
 
 
-def folded(rows: Iterable[list[str]], *, is_large: bool) -> Iterator[tuple[int, Row]]:
+def folded(text: str, separator: str, *, is_large: bool) -> Iterator[tuple[int, Row]]:
     """Each row with its number, and its cells tidy."""
-    rows, heads = iter(rows), Heads()
-    number, was_even, follows_gap = 1, False, False
-    batch = list(islice(rows, STRETCH))
-    while batch:
-        following = list(islice(rows, STRETCH))
-        # The places of the rows that are not empty.
-        used = list(compress(range(len(batch)), map(str.strip, map("".join, batch))))
-        is_even = following and is_large and used and goes_on(batch, used, follows_gap, not any(following[0]))
-        stretch = even_stretch(list(map(batch.__getitem__, used)), heads) if is_even else []
+    heads, number, was_even, follows_gap = Heads(), 1, False, False
+    for batch, following in pairwise(chain(batches_of(text, separator, STRETCH), [None])):
+        assert batch
+        used, columns = used_rows(batch) if following and is_large else (range(batch.length), [])
+        is_even = following and columns and goes_on(batch, used, follows_gap, not any(following.rows(1)[0]))
+        stretch = even_stretch(columns, heads) if is_even else []
         # A table that begins in one batch has its heads and first rows open in the next.
         if stretch and was_even:
-            yield from opened(batch[: used[0]], number, heads)
+            rows = batch.rows() if len(used) < batch.length else []
+            yield from opened(rows[: used[0]], number, heads)
             gaps = gaps_among(used)
             for column in stretch:
                 column.gaps = gaps
             yield number + used[0], [*stretch]
-            yield from opened(batch[used[-1] + 1 :], number + used[-1] + 1, heads)
+            yield from opened(rows[used[-1] + 1 :], number + used[-1] + 1, heads)
         else:
-            yield from opened(batch, number, heads)
-        follows_gap = not used or used[-1] < len(batch) - 1
-        number, batch, was_even = number + len(batch), following, bool(stretch)
+            yield from opened(batch.rows(), number, heads)
+        follows_gap = not used or used[-1] < batch.length - 1
+        number, was_even = number + batch.length, bool(stretch)
+
+
+def used_rows(batch: Batch) -> tuple[Sequence[int], list[str]]:
+    """The places of the rows that are not empty, and their tidy columns."""
+    columns = list(map(tidied, batch.columns()))
+    if any(JOINT * 2 not in f"{JOINT}{column}{JOINT}" for column in columns):
+        return range(batch.length), columns
+    rows = batch.rows()
+    used = list(compress(range(len(rows)), map(str.strip, map("".join, rows))))
+    if len(used) < len(rows):
+        columns = list(map(tidied, Batch([rows[place] for place in used]).columns())) if used else []
+    return used, columns
 
 
 def opened(rows: list[list[str]], first: int, heads: Heads) -> Iterator[tuple[int, Row]]:
@@ -68,26 +79,24 @@ def opened(rows: list[list[str]], first: int, heads: Heads) -> Iterator[tuple[in
         yield number, tidy
 
 
-def goes_on(batch: list[list[str]], used: list[int], follows_gap: bool, precedes_gap: bool) -> bool:
+def goes_on(batch: Batch, used: Sequence[int], follows_gap: bool, precedes_gap: bool) -> bool:
     """Whether no empty row here parts two tables. A table opens with a title, or with labels right above a row."""
-    if len(used) == len(batch) and not follows_gap:
+    if len(used) == batch.length and not follows_gap:
         return True
-    places = zip([-1 - follows_gap, *used], used, [*used[1:], len(batch) + precedes_gap], strict=False)
-    firsts = ((cast(Row, batch[place]), below > place + 1) for above, place, below in places if place > above + 1)
+    rows = batch.rows()
+    places = zip([-1 - follows_gap, *used], used, [*used[1:], len(rows) + precedes_gap], strict=False)
+    firsts = ((cast(Row, rows[place]), below > place + 1) for above, place, below in places if place > above + 1)
     return all(filled(row) > 1 and (is_alone or not is_labels(row)) for row, is_alone in firsts)
 
 
-def gaps_among(used: list[int]) -> list[int]:
+def gaps_among(used: Sequence[int]) -> list[int]:
     pairs = enumerate(pairwise(used), 1) if used[-1] - used[0] >= len(used) else ()
     return [rows for rows, (above, place) in pairs for _ in range(above + 1, place)]
 
 
-def even_stretch(batch: list[list[str]], heads: Heads) -> list[Folded]:
+def even_stretch(columns: list[str], heads: Heads) -> list[Folded]:
     """Empty unless each of its rows is plainly one more record of the table above."""
-    widths = set(map(len, batch))
-    if max(widths) > 2 * min(widths):
-        return []
-    stretch = [Folded(tidied(JOINT.join(column))) for column in zip_longest(*batch, fillvalue="")]
+    stretch = list(map(Folded, columns))
     used = [place for place, column in enumerate(stretch) if column]
     # An unused column may part two tables.
     if not used or not heads.used_columns.issuperset(range(used[0], used[-1])):
