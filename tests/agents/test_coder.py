@@ -95,6 +95,17 @@ async def test_queries_only_read_their_tables_and_never_quietly_go_wrong(tmp_pat
     assert not (tmp_path / "a").exists()
 
 
+async def test_a_sort_that_outgrows_its_cache_needs_no_file():
+    rows = [[number, f"{number % 7}{'x' * 2000}" if number else None] for number in range(3000)]
+    asked = Queries({"t": Table(name="t", columns=["n", "words"], rows=rows)})
+    try:
+        found = await asked.sql("SELECT count(words) AS rows, sum(n) AS n FROM t GROUP BY words")
+    finally:
+        await asked.close()
+    assert [row["rows"] for row in found] == [0, 428, 429, 429, 429, 428, 428, 428]
+    assert sum(row["n"] for row in found) == sum(range(3000))
+
+
 def test_figures_from_passages_are_shown_as_inputs(calculate):
     (calculation,) = calculate(per_megawatt())["calculations"]
 

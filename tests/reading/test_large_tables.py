@@ -52,6 +52,8 @@ SAME = {
 OTHERS = {
     "a word": table("{n},{town},{n}.5", _131="131,Biel,waived"),
     "gaps": table("{n},{town},{n}.5", _131="131,NA,-", _132="132,Biel", _171=",Biel,"),
+    "a cell too few, and one too many": table("{n},{town},{n}.5", _131="131,Biel", _132="132,Biel,1,"),
+    "a cell of many lines": table("{n},{town},{n}.5", _124='124,"Biel' + "\nBienne" * 30 + '",1'),
     "one code": table("{n},{town},{n}.5", _131="0131,Biel,1"),
     "one cell settles it": table("{n};{town};1.{n:03}", "Order;Town;Fee", _131="131;Biel;1.000.000"),
     "nothing settles it": table("{n};{town};1.{n:03}", "Order;Town;Fee"),
@@ -145,3 +147,13 @@ def test_any_row_of_a_long_table_is_found(question, row, monkeypatch):
 
     assert "\n".join(passage.text for passage in passages) == source.content.text
     assert row in choose([question], passages, "en", 1)[0].text
+
+
+def test_what_was_found_in_one_table_does_not_hold_for_its_twin(monkeypatch):
+    monkeypatch.setattr("research.evidence.retrieval.narrowing.MANY", 5)
+    monkeypatch.setattr("research.evidence.retrieval.narrowing.KEPT", 1)
+    for row in (100, 199, 100):
+        content = read_csv(CLEAN.replace(f"{row},Biel", f"{row},Sion"), "fees.csv")
+        passages = cut(Source(key="file", kind="file", title="fees.csv", content=content), "en")
+        for question, wanted in {"The fee in Sion": f"{row} | Town: Sion", "The fee of order 60": "Order: 60 "}.items():
+            assert wanted in choose([question], passages, "en", 1)[0].text

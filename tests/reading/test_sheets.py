@@ -177,10 +177,15 @@ def test_what_lies_on_a_sheet_is_read_or_named(ending):
     ]
 
 
-def test_plain_rows_are_passed_over_without_losing_the_others():
+def test_plain_rows_are_passed_over_without_losing_the_others(monkeypatch):
     cells = ["<c><v>1</v></c>", '<c s="1"><v>0.5</v></c>', '<c s="2"><v>3</v></c>', '<c t="e"><v>#N/A</v></c>']
     first, *rows = fees(*cells, "<c><f>B2</f></c>", "<c><v>6</v></c>").split("<row>")
     numbered = workbook(first + "".join(f'<row r="{n}">{row}' for n, row in enumerate(rows, 1)), "0%")
     assert numbered == workbook("<row>".join([first, *rows]), "0%")
     assert "Price: 50%" in numbered.text
     assert len(numbered.warnings) == 2
+    # Wherever a block of the markup ends, and where only some rows have a number.
+    mixed = first + "".join(f'<row r="{n}">{row}' if n != 5 else f"<row>{row}" for n, row in enumerate(rows, 1))
+    for size in range(40, 1000, 60):
+        monkeypatch.setattr("research.reading.parsers.sheets.xlsx.BLOCK_BYTES", size)
+        assert workbook(mixed, "0%") == numbered
