@@ -26,9 +26,9 @@ from research.flow.journal import PassingJournal
 from research.flow.options import DEPTHS, Options
 from research.flow.run import Run
 from research.flow.services import Services
-from research.llm.client import close_connections
 from research.llm.types import ModelSettings
 from research.reading.files import read_file
+from research.reading.http.transport import close_connections
 from research.reading.types import Content, ReadingSettings
 from research.search.types import SearchSettings
 from tests.doubles.analyst import Analyst, passages

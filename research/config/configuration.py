@@ -245,8 +245,19 @@ def model_settings(values: Values, proxy: str) -> ModelSettings:
         server=values.choice("RESEARCH_MODEL_SERVER", "local", "hosted"),
         reasoning=values.choice("RESEARCH_REASONING", "none", "minimal", "low", "medium", "high", "default"),
         proxy=proxy,
+        openai_headers=openai_headers(),
         agents=agent_settings(),
     )
+
+
+def openai_headers() -> tuple[tuple[str, str], ...]:
+    """From the variables that OpenAI's own clients read."""
+    own = from_environment()
+    lines = (line.partition(":") for line in own.get("OPENAI_CUSTOM_HEADERS", "").splitlines())
+    named = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+    pairs = [(name, own.get(variable, "")) for name, variable in named.items()]
+    pairs += [(name, value) for name, _, value in lines]
+    return tuple((name.strip().lower(), value.strip()) for name, value in pairs if value.strip())
 
 
 def agent_settings() -> AgentSettings:

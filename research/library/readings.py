@@ -11,8 +11,7 @@ from research.messages import edited
 from research.models import Document, Query, Reading, Status
 from research.reading.batches import SHORT_BYTES, needs_process, read_batch
 from research.reading.files import read_file
-from research.reading.isolation import TURNS
-from research.reading.turns import Turns
+from research.reading.turns import parsers
 from research.reading.types import Content, Unreadable
 from research.reading.version import parser_version
 
@@ -54,7 +53,7 @@ async def read_together(document_ids: list[int]) -> None:
     files = [(pk, name, bytes(data)) for pk, name, data in await in_database(lambda: list(unread))]
     files = [(pk, name, data) for pk, name, data in files if needs_process(name, data)]
     while len(files) > 1:
-        async with TURNS.setdefault(asyncio.get_running_loop(), Turns()).take():
+        async with parsers().take():
             texts = await read_batch([(name, data) for _, name, data in files])
         if not texts:
             return

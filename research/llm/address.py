@@ -3,15 +3,12 @@
 import base64
 import ipaddress
 import re
-from typing import Any
 
 import httpx2
 
 from research.llm.types import OPENAI_URL, ModelError, ModelSettings
 from research.messages import edited, msg
-from research.reading.http.connections import ssl_context
-
-STANDARD_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
+from research.reading.http.agent import user_agent
 
 
 class Address:
@@ -22,11 +19,18 @@ class Address:
             raise ModelError(msg("OPENAI_API_KEY holds a character that no key has. Copy the key again."))
         path = url.path.rstrip("/").removesuffix("/chat/completions")
         self.url = str(url.copy_with(username="", password="", path=path or "/", query=None, fragment=None)).rstrip("/")
-        self.query = url.query
+        self.query = f"?{url.query.decode()}" if url.query else ""
         self.is_openai = url.host == "api.openai.com"
         self.is_azure = url.host.endswith((".azure.com", ".azure.us", ".azure.cn", ".azure-api.net"))
         basic = base64.b64encode(f"{url.username}:{url.password}".encode()).decode() if url.userinfo else ""
-        self.authorization = f"Basic {basic}" if basic else f"Bearer {key}" if key else ""
+        self.headers = {"accept": "application/json", "accept-encoding": "gzip, deflate", "user-agent": user_agent("")}
+        self.headers.update(settings.openai_headers if self.is_openai else ())
+        if not all(re.fullmatch(r"[\w-]+:[ -~]*", ":".join(header), re.ASCII) for header in self.headers.items()):
+            raise ModelError(
+                msg("OPENAI_ORG_ID, OPENAI_PROJECT_ID or OPENAI_CUSTOM_HEADERS holds a character that no header has.")
+            )
+        if basic or key:
+            self.headers["authorization"] = f"Basic {basic}" if basic else f"Bearer {key}"
         self.proxy = None
         secrets = [key, basic, url.password or url.username, *url.params.values()]
         if settings.proxy and not is_loopback(url.host):
@@ -48,29 +52,6 @@ class Address:
     def tidied(self, words: str) -> str:
         words = re.sub(r"\bsk-[\w*.-]+|\S*\*{3}\S*", "[hidden]", self.redact(words, shortest=4)[:2000])
         return "".join(filter(str.isprintable, " ".join(words.split())))[:300].rstrip(".")
-
-
-class Transport(httpx2.AsyncHTTPTransport):
-    """Adds the secrets at the last moment, so that nothing above can log them.
-
-    It also drops the headers that the openai package takes from the environment, which are meant for OpenAI alone.
-    """
-
-    def __init__(self, address: Address, **options: Any) -> None:
-        super().__init__(ssl_context(), proxy=address.proxy, **options)
-        self.address = address
-
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        address = self.address
-        headers = {
-            name: value for name, value in request.headers.items() if address.is_openai or name in STANDARD_HEADERS
-        }
-        if address.authorization:
-            headers["authorization"] = address.authorization
-        url = request.url.copy_with(query=address.query) if address.query else request.url
-        return await super().handle_async_request(
-            httpx2.Request(request.method, url, headers=headers, stream=request.stream, extensions=request.extensions)
-        )
 
 
 def parse(text: str, setting: str, example: str) -> httpx2.URL:

@@ -1,4 +1,4 @@
-"""Reads one response as plain JSON: the openai package's typed chunks cost more, and hide odd envelopes."""
+"""Reads one response as plain JSON, since servers differ in their envelopes."""
 
 import asyncio
 import json

@@ -14,7 +14,7 @@ from research.llm.allowance import Allowance, BudgetSpent
 from research.llm.backoff import Backoff
 from research.llm.call import Call
 from research.llm.dialect import OWN_TEMPERATURE
-from research.llm.endpoint import Endpoint, close_endpoints, endpoint_for
+from research.llm.endpoint import Endpoint, endpoint_for
 from research.llm.faults import Fault, Kind
 from research.llm.fitting import Fitting
 from research.llm.live import LiveText
@@ -300,11 +300,5 @@ def listed(names: list[str], most: int = 20) -> str:
 
 def warm_up() -> None:
     """Does before a fork what the first call would otherwise do. Starts no thread and opens no socket."""
-    for module in ("anyio._backends._asyncio", "httpcore2", "research.llm.replies"):
-        importlib.import_module(module)
+    importlib.import_module("research.llm.replies")
     cost_of(OPENAI_DEFAULT_MODEL, "", 1, 1)
-
-
-async def close_connections() -> None:
-    """Closes what the running loop has open. A later call connects again."""
-    await close_endpoints()

@@ -1,22 +1,23 @@
-"""One model server, as all the runs on an event loop share it: connections, turns and what was learned."""
+"""One model server, as all the runs on an event loop share it: turns, and what was learned."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any
 
 import httpx2
-import openai
 
-from research.llm.address import Address, Transport
+from research.llm.address import Address
 from research.llm.answer import Answer, decode
 from research.llm.dialect import Dialect, first_guess, least_effort
 from research.llm.faults import Fault, Kind, fault_from
 from research.llm.prices import provider_of, published_window
 from research.llm.types import ModelSettings
 from research.llm.windows import LOADED, OLLAMA_PATH, listed_window, objects_in
+from research.loops import per_loop
 from research.messages import msg
+from research.reading.http.transport import transport_for
 
 HOSTED_CALLS_AT_ONCE = 256
 CONNECT_SECONDS = 4
@@ -36,14 +37,6 @@ class Endpoint:
         self.provider = "azure" if self.address.is_azure else provider_of(self.address.url)
         self.turns = asyncio.Semaphore(settings.concurrency or (1 if self.local else HOSTED_CALLS_AT_ONCE))
         self.has_answered = False
-        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=64, keepalive_expiry=30)
-        self.client = openai.AsyncOpenAI(
-            api_key="added-by-the-transport",
-            base_url=self.address.url,
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            http_client=httpx2.AsyncClient(transport=Transport(self.address, limits=limits), trust_env=False),
-        )
         self.listing_lock = asyncio.Lock()
         self.forget()
 
@@ -90,7 +83,7 @@ class Endpoint:
     async def loaded_window(self, model: str) -> int | None:
         for path in [self.loaded_path] if self.loaded_path else LOADED:
             try:
-                document = await self.get(self.address.url.removesuffix("/v1") + path)
+                document = await self.get(path, base=self.address.url.removesuffix("/v1"))
             except Fault:
                 continue
             if isinstance(document, dict) and "models" in document:
@@ -140,46 +133,47 @@ class Endpoint:
             raise Fault(Kind.ADDRESS, msg("the reply is not a list of models"))
         return [entry for entry in objects_in(entries) if isinstance(entry.get("id"), str)]
 
-    async def get(self, path: str) -> Any:
+    async def get(self, path: str, base: str = "") -> Any:
         try:
-            async with asyncio.timeout(LISTING_SECONDS), self.faults():
-                return decode((await self.client.get(path, cast_to=httpx2.Response)).content)
+            async with asyncio.timeout(LISTING_SECONDS), self.request((base or self.address.url) + path) as response:
+                return decode(await response.aread())
         except TimeoutError:
             raise Fault(Kind.UNREACHABLE, msg("no answer in %(limit)s s", limit=LISTING_SECONDS)) from None
 
     async def stream(self, body: dict[str, Any], answer: Answer, on_progress: Callable[[], None]) -> None:
-        async with self.faults():
-            response = await self.client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
+        async with self.request(f"{self.address.url}/chat/completions", body) as response:
             try:
                 await answer.read(response.aiter_bytes(), on_progress)
             except httpx2.TransportError:
                 if not answer.finish_reason:  # After it, only the usage is lost.
                     raise
-            finally:
-                await response.aclose()
 
     @asynccontextmanager
-    async def faults(self) -> AsyncIterator[None]:
-        """Turns the libraries' errors into faults. They are not chained, since they may quote a secret."""
+    async def request(self, url: str, body: object = None) -> AsyncIterator[httpx2.Response]:
+        """A successful response, or a Fault. The libraries' errors are not chained, since they may quote a secret."""
+        address, method, timeout = self.address, "POST" if body else "GET", {"connect": CONNECT_SECONDS}
+        request = httpx2.Request(
+            method, url + address.query, headers=address.headers, json=body, extensions={"timeout": timeout}
+        )
         try:
-            yield
-        except openai.APIStatusError as error:
-            self.has_answered = True
-            raise fault_from(error.status_code, decode(error.response.content), error.response.headers) from None
-        except openai.APIConnectionError as error:
-            raise Fault(Kind.UNREACHABLE, str(error.__cause__ or "") or error.message) from None
+            response = await transport_for(str(address.proxy or "")).handle_async_request(request)
+        except httpx2.HTTPError as error:
+            raise Fault(Kind.UNREACHABLE, str(error) or msg("the connection broke")) from None
+        self.has_answered = True
+        try:
+            async with aclosing(response):
+                if not response.is_success:
+                    raise fault_from(response.status_code, decode(await response.aread()), response.headers)
+                yield response
         except httpx2.HTTPError as error:
             raise Fault(Kind.OUTAGE, str(error) or msg("the connection broke")) from None
-        self.has_answered = True
 
 
-ENDPOINTS: dict[asyncio.AbstractEventLoop, dict[tuple[object, ...], Endpoint]] = {}
+endpoints_here: Callable[[], dict[tuple[object, ...], Endpoint]] = per_loop(dict)
 
 
 def endpoint_for(settings: ModelSettings) -> Endpoint:
-    for closed in [loop for loop in list(ENDPOINTS) if loop.is_closed()]:
-        ENDPOINTS.pop(closed, None)
-    endpoints = ENDPOINTS.setdefault(asyncio.get_running_loop(), {})
+    endpoints = endpoints_here()
     key = (
         settings.base_url,
         settings.api_key,
@@ -191,8 +185,3 @@ def endpoint_for(settings: ModelSettings) -> Endpoint:
     if key not in endpoints:
         endpoints[key] = Endpoint(settings)
     return endpoints[key]
-
-
-async def close_endpoints() -> None:
-    for endpoint in ENDPOINTS.pop(asyncio.get_running_loop(), {}).values():
-        await endpoint.client.close()

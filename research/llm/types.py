@@ -61,6 +61,8 @@ class ModelSettings:
     timeout: float | None = None
     concurrency: int | None = None
     proxy: str = field(default="", repr=False)
+    # Such as the organisation and the project. No other server is sent them.
+    openai_headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     # "local" or "hosted", where the operator says which.
     server: str = ""
     # A `reasoning_effort`, or "default" to send none.

@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from research.messages import loads, msg
 from research.reading.formats import Format
 from research.reading.parse import REFUSED, parse
 from research.reading.parsers.failures import MAX_MEMORY_BYTES
-from research.reading.turns import Turns
+from research.reading.turns import parsers
 from research.reading.types import Content, Unreadable
 
 COMMAND = [sys.executable, "-m", "research.reading.parse"]
@@ -35,7 +34,6 @@ CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%b){0,2000}+(%b)?" % (ATTRIBUTE
 # Parsing mostly holds the interpreter's lock, so more threads would only fight over it, and starve the event loop.
 # It starts on first use, which is after a worker's fork.
 THREAD = ThreadPoolExecutor(1, "parser")
-TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, Turns] = WeakKeyDictionary()
 
 
 async def parse_safely(
@@ -48,7 +46,7 @@ async def parse_safely(
             return content
     seconds = MAX_PAGE_SECONDS if kind == "html" and url else MAX_FILE_SECONDS
     job = {"kind": kind, "name": name, "url": url, "charset": charset, "linked": linked}
-    async with TURNS.setdefault(loop, Turns()).take() as has_others:
+    async with parsers().take() as has_others:
         output = await run_parser([json.dumps(job).encode() + b"\n", data], seconds, gives_way=has_others)
     return await loop.run_in_executor(THREAD, Content.model_validate_json, output)
 

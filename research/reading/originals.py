@@ -1,12 +1,11 @@
 """Pictures of a file's own pages. As a program, it draws one, as parse.py reads a file."""
 
-import asyncio
 import json
 import sys
 
-from research.reading.isolation import TURNS, run_parser
+from research.reading.isolation import run_parser
 from research.reading.parse import limit_resources
-from research.reading.turns import Turns
+from research.reading.turns import parsers
 from research.reading.types import Content
 
 COMMAND = [sys.executable, "-m", "research.reading.originals"]
@@ -23,7 +22,7 @@ async def page_picture(data: bytes, content: Content, number: int, passage: rang
         "end": passage.stop - first,
         "is_recognised": number in content.recognised_pages,
     }
-    async with TURNS.setdefault(asyncio.get_running_loop(), Turns()).take():
+    async with parsers().take():
         return bytes(await run_parser([json.dumps(job).encode() + b"\n", data], MAX_SECONDS, command=COMMAND))
 
 

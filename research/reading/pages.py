@@ -5,10 +5,10 @@ from urllib.parse import unquote, urlsplit
 
 from research.messages import msg
 from research.reading.formats import detect_format
-from research.reading.http.connections import ssl_context
 from research.reading.http.fetch import MAX_REDIRECTS, TOO_MANY_REDIRECTS, Fetcher, SiteFilter
 from research.reading.http.refresh import refresh_target
 from research.reading.http.responses import NOT_TEXT
+from research.reading.http.transport import ssl_context
 from research.reading.isolation import parse_safely
 from research.reading.parsers.html.walls import NEEDS_SCRIPTS
 from research.reading.text import one_line
@@ -53,11 +53,6 @@ async def read_download(download: Download, linked: bool = False) -> Content:
 
 def warm_up() -> None:
     """Load what reading needs once, before a worker forks. Starts no thread."""
-    for module in (
-        "httpcore2",
-        "anyio._backends._asyncio",
-        "research.reading.parsers.webpage",
-        "research.reading.parsers.charsets",
-    ):
+    for module in ("research.reading.parsers.webpage", "research.reading.parsers.charsets"):
         import_module(module)
     ssl_context()

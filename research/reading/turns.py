@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 
+from research.loops import per_loop
+
 PARSERS = 3
 # Someone who has no parser gets one at once, up to this many in all.
 MOST_PARSERS = 5
@@ -41,3 +43,6 @@ class Turns:
                 return
             self.held[self.waiting.pop(turn)] += 1
             turn.set()
+
+
+parsers = per_loop(Turns)

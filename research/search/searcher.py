@@ -7,7 +7,7 @@ from typing import Any
 
 from research.errors import ResearchError
 from research.messages import msg
-from research.search import connections, hits, pmc, queries
+from research.search import hits, pmc, queries
 from research.search.failures import PartlySilent, both, combined
 from research.search.filters import PERIODS, allows_hit
 from research.search.gate import Gate
@@ -127,11 +127,6 @@ class Searcher:
 
     def _gate(self, name: str) -> Gate:
         return Gate(name, load(name, self._settings), self._settings, self._pacer)
-
-
-async def close_connections() -> None:
-    """Call before the event loop ends."""
-    await connections.close()
 
 
 async def _first_with_hits(gates: list[Gate], request: SearchRequest) -> Outcome:

@@ -11,7 +11,7 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from research.messages import msg
-from research.reading.http.connections import ssl_context
+from research.reading.http.transport import ssl_context
 from research.tools import warden
 from research.tools.complaints import TOO_MUCH, complaint_in
 from research.tools.servers import Server

@@ -21,6 +21,7 @@ from django.http import Http404
 
 from research.db.database import close_database, in_database
 from research.db.statements import prepared
+from research.loops import per_loop
 from research.models import Query
 from research.runs import broadcast
 from research.runs.audience import events_for
@@ -147,14 +148,7 @@ class Poller:
                 asking[watcher].set_result(news)
 
 
-pollers: dict[asyncio.AbstractEventLoop, Poller] = {}
-
-
-def poller_here() -> Poller:
-    loop = asyncio.get_running_loop()
-    if loop not in pollers:
-        pollers[loop] = Poller()
-    return pollers[loop]
+poller_here = per_loop(Poller)
 
 
 def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from django.conf import settings
 from django.utils import timezone
@@ -16,6 +15,7 @@ from research.errors import ResearchError
 from research.flow.run import Run
 from research.handover.later import step_key
 from research.handover.podcasts import store_script
+from research.loops import per_loop
 from research.messages import msg
 from research.models import Job, Podcast, Query
 from research.publishing.speech.speaking import speak
@@ -25,7 +25,7 @@ from research.reading.http.proxies import proxy_for
 from research.report.report import Report, Script
 
 # Piper takes every core and holds its voices in memory, so a worker's recordings take turns.
-PIPER_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+piper_turn = per_loop(asyncio.Lock)
 
 
 async def write(run: Run, job: Job) -> Callable[[], object]:
@@ -45,7 +45,7 @@ async def record(run: Run, job: Job) -> Callable[[], object]:
     podcast = Podcast.objects.filter(query_id=job.query.pk)
     script = Script.model_validate(job.arguments or await in_database(lambda: podcast.values("title", "lines").get()))
     speech = await in_database(speech_settings)
-    turn = nullcontext() if speech.base_url else PIPER_TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock())
+    turn = nullcontext() if speech.base_url else piper_turn()
     try:
         async with turn:
             audio = await speak(script, run.language, speech, run.progress.log)

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from research.llm import backoff
-from research.llm.client import close_connections
+from research.reading.http.transport import close_connections
 from tests.doubles.model import ModelServer
 
 

@@ -2,7 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from research.reading.http.fetch import Fetcher, close_connections
+from research.reading.http.fetch import Fetcher
+from research.reading.http.transport import close_connections
 from research.reading.types import ReadingSettings
 from tests.doubles.server import Response, Server
 

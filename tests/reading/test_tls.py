@@ -8,8 +8,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from research.reading.http import connections, guard
-from research.reading.http.fetch import Fetcher, close_connections
+from research.reading.http import guard, transport
+from research.reading.http.fetch import Fetcher
+from research.reading.http.transport import close_connections
 from research.reading.types import ReadingSettings, Unreadable
 from tests.doubles.server import Response, Server
 
@@ -35,7 +36,7 @@ async def server(tmp_path, monkeypatch):
     pem = tmp_path / "good.pem"
     pem.write_bytes(certificate_and_key("good.test"))
     monkeypatch.setattr(guard, "resolve", resolve)
-    monkeypatch.setattr(connections, "ssl_context", lambda: ssl.create_default_context(cafile=pem))
+    monkeypatch.setattr(transport, "ssl_context", lambda: ssl.create_default_context(cafile=pem))
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)
     server = Server(lambda request: Response("hello"))

@@ -11,11 +11,11 @@ from research.flow.options import DEPTHS, Options
 from research.flow.run import Run
 from research.flow.services import Services
 from research.llm.types import ModelSettings
-from research.reading.http import fetch
+from research.reading.http.transport import close_connections
 from research.reading.types import ReadingSettings
 from research.search.providers import brave, catalogue
 from research.search.providers.ddgs import Ddgs
-from research.search.searcher import Searcher, close_connections
+from research.search.searcher import Searcher
 from research.search.types import SEARCH_KEYS, Filters, SearchSettings
 from tests.doubles import search_services as doubles
 
@@ -89,4 +89,4 @@ async def start(world):
         return Run("tides", options, "en", date.today(), services, PassingJournal(lambda event: None), budget)
 
     yield run
-    await fetch.close_connections()
+    await close_connections()

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 
-import httpx2
 import numpy
 from numpy.typing import NDArray
 
@@ -36,12 +35,12 @@ async def embed_at_endpoint(name: str, texts: Sequence[str], settings: ModelSett
             )
         )
     endpoint, body = endpoint_for(settings), {"model": name, "input": list(texts)}
-    backoff = Backoff(endpoint, RETRY_SECONDS, lambda _: None)
+    url, backoff = f"{endpoint.address.url}/embeddings", Backoff(endpoint, RETRY_SECONDS, lambda _: None)
     while True:
         try:
-            async with asyncio.timeout(settings.timeout or BATCH_SECONDS), endpoint.faults():
-                response = await endpoint.client.post("/embeddings", body=body, cast_to=httpx2.Response)
-            entries = sorted(decode(response.content)["data"], key=lambda entry: entry.get("index", 0))
+            async with asyncio.timeout(settings.timeout or BATCH_SECONDS), endpoint.request(url, body) as response:
+                reply = decode(await response.aread())
+            entries = sorted(reply["data"], key=lambda entry: entry.get("index", 0))
             return numpy.array([entries[place]["embedding"] for place in range(len(texts))], numpy.float32, ndmin=2)
         except Fault as fault:
             if await backoff.wait(fault):

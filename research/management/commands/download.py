@@ -6,11 +6,11 @@ from typing import Any
 from django.conf import settings
 
 from research.config.configuration import Configuration, load_configuration
-from research.llm.client import close_connections
 from research.llm.embedding.embedder import Embedder
 from research.management import base
 from research.publishing.speech.types import SpeechSettings
 from research.publishing.speech.voices import fetch_voice, voices_for
+from research.reading.http.transport import close_connections
 from research.workers.podcasting import speech_settings
 
 

@@ -6,8 +6,8 @@ Only GET is answered, and with no cookies, so the browser can neither log in nor
 import asyncio
 from base64 import b64encode
 from contextlib import suppress
-from weakref import WeakKeyDictionary
 
+from research.loops import per_loop
 from research.messages import msg
 from research.reading.browser.devtools import NO_NETWORK, BrowserError, DevTools, Message, open_browser
 from research.reading.http.fetch import Fetcher, SiteFilter
@@ -47,14 +47,14 @@ SNAPSHOT = """(() => {
   return document.documentElement.outerHTML;
 })()"""
 
-TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
+browsers = per_loop(lambda: asyncio.Semaphore(BROWSERS))
 
 
 async def render(fetcher: Fetcher, page: Download, allows: SiteFilter | None) -> Download:
     """The page once its scripts have run, under the address that they led to."""
     try:
         async with (
-            TURNS.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(BROWSERS)),
+            browsers(),
             asyncio.timeout(MAX_SECONDS),
             open_browser(fetcher.settings.browser) as tools,
         ):

@@ -5,23 +5,26 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import httpx2
 
+from research.loops import per_loop
 from research.messages import msg
 from research.reading.http.agent import user_agent
-from research.reading.http.connections import Connections, Site
 from research.reading.http.guard import Guard
 from research.reading.http.proxies import proxy_for
 from research.reading.http.responses import network_cause, read_download, read_robots, redirect_target, web_address
 from research.reading.http.robots import RobotsCache
+from research.reading.http.transport import transport_for
 from research.reading.types import Download, ReadingSettings, Unreadable
 
 MAX_SECONDS = 15
 MAX_REDIRECTS = 5
 TOO_MANY_REDIRECTS = msg("The page redirects more often than the limit of %(limit)s times.", limit=MAX_REDIRECTS)
-REQUESTS_PER_HOST = 4
+# Of one run, and of all the runs of a process together.
+REQUESTS_PER_HOST, SHARED_PER_HOST = 4, 32
 # How long one of a host's several addresses may take to answer before the next is tried.
 CONNECT_SECONDS = 3
 
@@ -44,29 +47,8 @@ class Posted:
     headers: Mapping[str, str]
 
 
-@dataclass
-class Shared:
-    connections: Connections = field(default_factory=Connections)
-    robots: RobotsCache = field(default_factory=RobotsCache)
-
-
-SHARED: dict[asyncio.AbstractEventLoop, Shared] = {}
-
-
-def shared() -> Shared:
-    loop = asyncio.get_running_loop()
-    if loop not in SHARED:
-        for closed in [other for other in list(SHARED) if other.is_closed()]:
-            SHARED.pop(closed, None)
-        SHARED[loop] = Shared()
-    return SHARED[loop]
-
-
-async def close_connections() -> None:
-    """Call before the event loop ends."""
-    if state := SHARED.pop(asyncio.get_running_loop(), None):
-        await state.robots.close()
-        await state.connections.close()
+robots = per_loop(RobotsCache)
+shared_slots: Callable[[], WeakValueDictionary[str, asyncio.Semaphore]] = per_loop(WeakValueDictionary)
 
 
 class Allowance:
@@ -113,10 +95,9 @@ class Fetcher:
                 await self.check_robots(target, allows)
             async with (
                 self.slots[target.host],
-                shared().connections.site(target.host, self.proxy_for(target)) as site,
-                site.slots,
+                shared_slots().setdefault(target.host, asyncio.Semaphore(SHARED_PER_HOST)),
                 allowance.spend(),
-                aclosing(await self.send(site, target, addresses)) as response,
+                aclosing(await self.send(target, addresses)) as response,
             ):
                 if not response.has_redirect_location:
                     return await read_download(response, target)
@@ -128,16 +109,13 @@ class Fetcher:
         target = web_address(url)
         async with Allowance().spend():
             addresses = await self.guard.addresses(target.raw_host.decode())
-            async with (
-                shared().connections.site(target.host, self.proxy_for(target)) as site,
-                aclosing(await self.send(site, target, addresses, Posted(body, headers))) as response,
-            ):
+            async with aclosing(await self.send(target, addresses, Posted(body, headers))) as response:
                 if not response.is_success:
                     raise Unreadable(msg("The server answered with HTTP %(status)s.", status=response.status_code))
 
     async def check_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> None:
-        site, file = (self.settings, allows, url.scheme, url.netloc), url.copy_with(raw_path=b"/robots.txt")
-        rules = await shared().robots.rules(site, lambda: self.get_robots(file, allows))
+        site = (self.settings, allows, url.scheme, url.netloc)
+        rules = await robots().rules(site, lambda: self.get_robots(url.copy_with(raw_path=b"/robots.txt"), allows))
         rules.check(str(url))
 
     async def get_robots(self, url: httpx2.URL, allows: SiteFilter | None) -> bytes:
@@ -145,33 +123,27 @@ class Fetcher:
             for _ in range(MAX_REDIRECTS + 1):
                 check_site(url, allows)
                 addresses = await self.guard.addresses(url.raw_host.decode())
-                async with (
-                    shared().connections.site(url.host, self.proxy_for(url)) as site,
-                    aclosing(await self.send(site, url, addresses)) as response,
-                ):
+                async with aclosing(await self.send(url, addresses)) as response:
                     if not response.has_redirect_location:
                         return await read_robots(response)
                     url = redirect_target(response, url)
         # The RFC counts a file behind more redirects than that as absent.
         return b""
 
-    def proxy_for(self, url: httpx2.URL) -> str:
-        return proxy_for(str(url), self.settings.proxy, self.settings.no_proxy)
-
-    async def send(
-        self, site: Site, url: httpx2.URL, addresses: list[str], posted: Posted | None = None
-    ) -> httpx2.Response:
-        if self.proxy_for(url) and url.scheme == "https":
+    async def send(self, url: httpx2.URL, addresses: list[str], posted: Posted | None = None) -> httpx2.Response:
+        proxy = self.settings.proxy and proxy_for(str(url), self.settings.proxy, self.settings.no_proxy)
+        transport = transport_for(proxy)
+        if proxy and url.scheme == "https":
             # Proxies filter tunnels by name. The certificate does the pinning: no private host has one for this name.
             addresses = [url.host]
         for address in addresses[:-1]:
             with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
-                return await site.transport.handle_async_request(self.request(url, address, CONNECT_SECONDS, posted))
+                return await transport.handle_async_request(self.request(url, address, CONNECT_SECONDS, posted))
         request = self.request(url, addresses[-1], None, posted)
         # A site may close a kept connection just as it is used again.
         with suppress(httpx2.RemoteProtocolError, httpx2.ReadError):
-            return await site.transport.handle_async_request(request)
-        return await site.transport.handle_async_request(request)
+            return await transport.handle_async_request(request)
+        return await transport.handle_async_request(request)
 
     def request(
         self, url: httpx2.URL, address: str, connect_seconds: float | None, posted: Posted | None

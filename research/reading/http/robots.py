@@ -45,11 +45,6 @@ class RobotsCache:
         # Other runs wait for the same task, so one run's cancellation must not end it.
         return await asyncio.shield(task)
 
-    async def close(self) -> None:
-        for task in self.tasks.values():
-            task.cancel()
-        await asyncio.gather(*self.tasks.values(), return_exceptions=True)
-
 
 def is_stale(task: asyncio.Task[Rules]) -> bool:
     return task.done() and (task.cancelled() or bool(task.exception()) or task.result().expires < time.monotonic())
