@@ -17,6 +17,7 @@ LOCALE = Path(__file__).parents[1] / "portal" / "locale"
 MARK = "$message"
 # How a stored message begins. Any other stored text is plain.
 OPENING = f'{{"{MARK}"'
+SCALARS = (str, int, float, type(None))
 
 
 class Catalogue(Protocol):
@@ -92,6 +93,8 @@ def packed(value: Any) -> Any:
         code = [value.code, value.plural] if value.plural else [value.code]
         text = {"text": value.text} if value.text else {}
         return {MARK: code, "values": packed(value.values), **text} if value else ""
+    if isinstance(value, SCALARS):
+        return value
     if isinstance(value, Mapping):
         return {name: packed(item) for name, item in value.items()}
     return [packed(item) for item in value] if isinstance(value, list | tuple) else value

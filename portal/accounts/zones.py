@@ -1,13 +1,16 @@
 """Each request runs in its user's time zone. Commands, and users whom no browser has placed, have the system's."""
 
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from portal.accounts.models import TimeZone
 from portal.security import Respond
+from research.db.statements import prepared
 
 # Set by static/js/zone.js.
 COOKIE = "time_zone"
@@ -28,7 +31,12 @@ def in_own_zone(respond: Respond) -> Respond:
 
 
 def zone_of(user: User) -> ZoneInfo | None:
-    return named(TimeZone.objects.filter(user=user).values_list("name", flat=True).first() or "")
+    return next((named(name) for (name,) in saved_zone(user.pk)), None)
+
+
+@prepared
+def saved_zone(user_id: int) -> QuerySet[TimeZone, Any]:
+    return TimeZone.objects.filter(user_id=user_id).values_list("name")
 
 
 def named(name: str) -> ZoneInfo | None:

@@ -5,8 +5,9 @@ import errno
 import os
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cache, partial
 from typing import ParamSpec, TypeVar
@@ -20,9 +21,11 @@ from research.messages import msg
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Write = tuple[Callable[[], object], Future[None]]
 
 # Long enough for a database to restart.
 PATIENCE_SECONDS = 120
+MOST_IN_COMPANY = 32
 LARGE_VALUE = 10_000_000
 POSTGRESQL_DISK_FULL, POSTGRESQL_IDLE_TOO_LONG = "53100", "25P03"
 
@@ -36,6 +39,43 @@ def thread_of(process: int) -> ThreadPoolExecutor:
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """`work` is tried again while the database is away, so it must be one transaction or safe to repeat."""
     return await asyncio.wrap_future(thread_of(os.getpid()).submit(patiently, partial(work, *args, **kwargs)))
+
+
+async def in_company(write: Callable[[], object]) -> None:
+    """For an atomic write that is safe to repeat. On SQLite, those that wait share one commit.
+
+    There each commit waits for the disk while it holds every other writer off. On PostgreSQL they would only deadlock.
+    """
+    waiting, done = company_of(os.getpid()), Future[None]()
+    done.set_running_or_notify_cancel()
+    waiting.append((write, done))
+    thread_of(os.getpid()).submit(write_waiting, waiting)
+    await asyncio.wrap_future(done)
+
+
+@cache
+def company_of(process: int) -> deque[Write]:
+    return deque()
+
+
+def write_waiting(waiting: deque[Write]) -> None:
+    count = min(len(waiting), MOST_IN_COMPANY if connection.vendor == "sqlite" else 1)
+    writes = [waiting.popleft() for _ in range(count)]
+    if count > 1:
+        # If any fails, each is made again by itself, and so only that one fails.
+        with suppress(Exception):
+            with transaction.atomic():
+                for write, _ in writes:
+                    write()
+            while writes:
+                writes.pop(0)[1].set_result(None)
+    for write, done in writes:
+        try:
+            patiently(write)
+        except Exception as error:
+            done.set_exception(error)
+        else:
+            done.set_result(None)
 
 
 async def close_database() -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVarTuple
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 Arguments = TypeVarTuple("Arguments")
 Rows = list[tuple[Any, ...]]
@@ -42,3 +42,15 @@ def changes(statement: str, values: Sequence[Any]) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return bool(cursor.rowcount)
+
+
+def change_each(statement: str, each: Sequence[Sequence[Any]]) -> None:
+    if each:
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, each)
+
+
+def lock(model: type[Model], key: object, column: str = "pk") -> None:
+    """Holds a row until the transaction ends. On SQLite, the transaction already holds the whole database."""
+    if connection.features.has_select_for_update and key is not None:
+        list(model._default_manager.select_for_update(no_key=True).filter(**{column: key}).values_list("pk"))

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import PurePath
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from research.messages import Wording, msg
 from research.reading.types import Content
@@ -28,7 +28,7 @@ class Source(BaseModel):
     # Its site says that there is no such page, which a site that is down does not.
     removed: bool = False
     retrieved: date | None = None
-    content: Content = Content(title="", text="")
+    content: Content = Field(default_factory=lambda: Content(title="", text=""))
     # The share of its text that a model was shown.
     seen: float | None = None
     score: float | None = None

@@ -101,8 +101,7 @@ class Share(Allowance):
         return self.budget.ceilings.minutes * 60 * (GATHERING_SHARE if self.gathering else 1) - self.budget.seconds
 
     async def admit(self, demand: Demand) -> int:
-        self.prompt_tokens, self.prompt_price = demand.prompt, demand.price(0)
-        self.token_price = (demand.price(demand.cap) - self.prompt_price) / demand.cap
+        self.prompt_tokens, self.prompt_price, self.token_price = demand.prompt, demand.prompt_price, demand.token_price
         while True:
             if obstacle := self.obstacle(demand.expected, beside_others=False):
                 self.nearest = obstacle

@@ -83,7 +83,8 @@ def store_upload(keeper: Keeper, upload: Upload, beside: Iterable[Document] = ()
 
 
 def drop_unused(document_ids: Iterable[int]) -> None:
-    Document.objects.filter(pk__in=list(document_ids), in_library=False, queries=None).only("pk").delete()
+    if ids := list(document_ids):
+        Document.objects.filter(pk__in=ids, in_library=False, queries=None).only("pk").delete()
 
 
 def files_by_key(query: Query) -> dict[str, Document]:

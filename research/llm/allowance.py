@@ -1,6 +1,5 @@
 """What a call may spend. The run's budget fills this in; a call outside a run has no limit."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from research.llm.types import UnusableReply
@@ -20,8 +19,9 @@ class Demand:
     # Worth waiting for, while other calls hold it.
     needed: int
     cap: int
-    # Dollars, for a reply of so many tokens.
-    price: Callable[[int], float]
+    # Dollars for the prompt, and for each token of the reply.
+    prompt_price: float
+    token_price: float
 
 
 class Allowance:

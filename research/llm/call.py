@@ -19,7 +19,7 @@ from research.llm.faults import Fault, Kind
 from research.llm.fitting import Fitting
 from research.llm.live import LiveText
 from research.llm.meter import Meter, Stop, Stopped
-from research.llm.prices import cost_of
+from research.llm.prices import cost_of, rates_of
 from research.llm.reasoning import end_of_unopened_block, without_reasoning
 from research.llm.tokens import estimate_messages
 from research.llm.types import CallRecord, Message, Reply, Role, UnusableReply
@@ -76,7 +76,8 @@ class Call:
         read = int(estimate_messages(messages) * self.fitting.density)
         expected = min(cap, self.fitting.expected_output)
         needed = cap if self.dialect.reasons else expected
-        demand = Demand(read, expected, needed, cap, lambda written: self.cost(read, written) or 0)
+        reading, writing = rates_of(self.dialect.model, self.endpoint.address.url, read, hosted=not self.endpoint.local)
+        demand = Demand(read, expected, needed, cap, read * reading, writing)
         left = self.backoff.deadline - time.monotonic()
         clock.reschedule(None)
         paid_for = await self.allowance.admit(demand)

@@ -1,11 +1,15 @@
 """What is published about hosted models, from the list that ships with genai-prices."""
 
+import time
 from functools import lru_cache
 
 from genai_prices import Usage, calc_price
 from genai_prices.data_snapshot import get_snapshot
 
 from research.llm.types import OPENAI_URL
+
+# Prompts that differ by less than so many tokens share their rates.
+STEP = 1000
 
 
 def cost_of(
@@ -31,6 +35,17 @@ def cost_of(
         return None
     # Some models are listed with no prices at all, which adds up to zero.
     return float(price.total_price) if price.model_price.input_mtok is not None else None
+
+
+def rates_of(model: str, base_url: str, prompt_tokens: int, *, hosted: bool) -> tuple[float, float]:
+    """Dollars for a token read and for one written, or zeros. They may rise with the prompt, and change by the hour."""
+    return rates_at(model, base_url, (prompt_tokens // STEP + 1) * STEP, hosted, int(time.time() // 60))
+
+
+@lru_cache(maxsize=256)
+def rates_at(model: str, base_url: str, tokens: int, hosted: bool, minute: int) -> tuple[float, float]:
+    reading, both = (cost_of(model, base_url, tokens, written, hosted=hosted) or 0 for written in (0, STEP))
+    return reading / tokens, (both - reading) / STEP
 
 
 @lru_cache(maxsize=64)

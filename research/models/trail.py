@@ -1,6 +1,8 @@
 """What a run did: enough to resume it, replay it and account for it."""
 
+from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.db import models
 from django.utils import timezone
@@ -44,13 +46,15 @@ class Event(models.Model):
         return f"{self.sequence} {self.type}"
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "type": self.type,
-            "workflowId": str(self.query_id),
-            "sequence": self.sequence,
-            "timestamp": self.created.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            **self.data,
-        }
+        return event_json(self.query_id, self.sequence, self.type, self.data, self.created)
+
+
+def event_json(
+    query_id: UUID | str, sequence: int, type: str, data: dict[str, Any], created: datetime
+) -> dict[str, Any]:
+    """`created` is in UTC, whether or not it says so."""
+    timestamp = created.isoformat(timespec="milliseconds").removesuffix("+00:00") + "Z"
+    return {"type": type, "workflowId": str(query_id), "sequence": sequence, "timestamp": timestamp, **data}
 
 
 class Call(models.Model):

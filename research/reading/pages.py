@@ -4,7 +4,7 @@ from importlib import import_module
 from urllib.parse import unquote, urlsplit
 
 from research.messages import msg
-from research.reading.formats import detect_format
+from research.reading.formats import HEAD_BYTES, detect_format, is_document
 from research.reading.http.fetch import MAX_REDIRECTS, TOO_MANY_REDIRECTS, Fetcher, SiteFilter
 from research.reading.http.refresh import refresh_target
 from research.reading.http.responses import NOT_TEXT
@@ -20,6 +20,9 @@ async def read_page(
 ) -> tuple[str, Content]:
     """The address after redirects, and what it holds."""
     download = await arrive(fetcher, url, allows)
+    # A document may take minutes to parse.
+    if not is_document(download.body[:HEAD_BYTES]):
+        fetcher.in_hand.add(url)
     try:
         return download.url, await read_download(download, linked)
     except Unreadable as error:
@@ -27,6 +30,7 @@ async def read_page(
             raise
     from research.reading.browser.rendering import render
 
+    fetcher.in_hand.discard(url)
     download = await render(fetcher, download, allows)
     return download.url, await read_download(download, linked)
 

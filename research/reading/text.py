@@ -20,11 +20,9 @@ CODE_INDENT = "    "
 
 def clean(text: str) -> str:
     """NFC, with "\\n" for every line break, and without control characters (but tabs) or lone surrogates."""
-    if text.isascii() and text.isprintable():
-        return text
     if text.isascii() and not text.encode().translate(None, ORDINARY):
-        return text.replace("\r\n", "\n").replace("\r", "\n")
-    visible = LINE_BREAK.sub("\n", INVISIBLE.sub("", text))
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    visible = text if text.isprintable() else LINE_BREAK.sub("\n", INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", SYMBOL_RUN.sub(without_piled_marks, visible))
 
 
@@ -34,7 +32,9 @@ def without_piled_marks(run: re.Match[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(clean(text).split())
+    text = clean(text)
+    is_spaced = text.isascii() and "\n" not in text and "\t" not in text and "  " not in text
+    return text.strip() if is_spaced else " ".join(text.split())
 
 
 def join_wrapped(lines: list[str]) -> str:

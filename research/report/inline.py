@@ -42,6 +42,8 @@ CODE_SPAN = "\ue000"
 
 def plain(text: str) -> str:
     """A sentence's text without its bold, italic and code markup."""
+    if "*" not in text and "`" not in text and CODE_SPAN not in text:
+        return text
     prose, aside = set_aside(text.replace(CODE_SPAN, ""))
     spans = (span.strip("`") for span in aside)
     return re.sub(CODE_SPAN, lambda _: next(spans), ITALIC.sub(r"\1", BOLD.sub(r"\1", prose)))

@@ -4,18 +4,19 @@ A run does this some fifty times, and building the same statements anew took a s
 are written out here, in SQL that SQLite and PostgreSQL share.
 """
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.models import Field, Model
+from django.db import connection, transaction
+from django.utils import timezone
 
-from research.db.statements import changes
+from research.db.statements import change_each, changes
 from research.llm.types import CallRecord
-from research.messages import dumps
-from research.models import Call, Event, Plan, Step
+from research.messages import dumps, packed
+from research.models import Plan
 from research.runs.events import announce
 from research.runs.jobs import Lease, LeaseLost
 from research.usage import quotas
@@ -29,12 +30,34 @@ ADVANCE_QUERY = """
 ADVANCE_JOB = """
     UPDATE research_job SET crashes = CASE WHEN %s THEN 0 ELSE crashes END, progress = COALESCE(%s, progress)
     WHERE id = %s AND epoch = %s"""
+ADD_STEP = """
+    INSERT INTO research_step (query_id, "key", result, seconds, created) VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT DO NOTHING"""
+ADD_EVENT = "INSERT INTO research_event (query_id, sequence, type, data, created) VALUES (%s, %s, %s, %s, %s)"
+ADD_CALL = """
+    INSERT INTO research_call
+        (query_id, role, model, messages, reply, error, prompt_tokens, completion_tokens, cost_usd, seconds, created)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"""
+SET_PLAN = "UPDATE research_plan SET steps = %s WHERE query_id = %s"
+
+
+class NewEvent(NamedTuple):
+    sequence: int
+    type: str
+    data: dict[str, Any]
+    created: datetime
+
+
+class NewStep(NamedTuple):
+    key: str
+    result: str
+    seconds: float
 
 
 @dataclass
 class Batch:
-    events: list[Event] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    events: list[NewEvent] = field(default_factory=list)
+    steps: list[NewStep] = field(default_factory=list)
     calls: list[CallRecord] = field(default_factory=list)
     plan: list[dict[str, Any]] | None = None
     # How long the run has taken, and what a later job is doing.
@@ -44,7 +67,7 @@ class Batch:
     actions: list[Callable[[], object]] = field(default_factory=list)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
     assert lease.query_id
     applied = advance_query(lease, batch)
@@ -53,10 +76,12 @@ def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
         raise LeaseLost
     if not applied:
         return  # The database took this batch, but went away before it could say so.
-    insert(batch.steps, "ON CONFLICT DO NOTHING")
-    insert(batch.events)
+    query, moment = lease.query_id.hex, connection.ops.adapt_datetimefield_value
+    change_each(ADD_STEP, [(query, *step, moment(timezone.now())) for step in batch.steps])
+    events = [(sequence, type, json.dumps(packed(data)), moment(at)) for sequence, type, data, at in batch.events]
+    change_each(ADD_EVENT, [(query, *event) for event in events])
     log_calls(lease, owner_id, batch.calls)
-    if batch.plan is not None and not Plan.objects.filter(query_id=lease.query_id).update(steps=batch.plan):
+    if batch.plan is not None and not changes(SET_PLAN, [json.dumps(batch.plan), query]):
         Plan.objects.create(query_id=lease.query_id, steps=batch.plan)
     for action in batch.actions:
         action()
@@ -86,21 +111,11 @@ def advance_query(lease: Lease, batch: Batch) -> bool:
 def log_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
     assert lease.query_id
     if calls:
-        insert([Call(query_id=lease.query_id, **vars(call)) for call in calls])
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        change_each(ADD_CALL, [(lease.query_id.hex, *columns_of(call), now) for call in calls])
         quotas.count_calls(owner_id, calls)
 
 
-def insert(rows: Sequence[Model], ending: str = "") -> None:
-    if rows:
-        statement, columns = insertion(type(rows[0]))
-        database = connections[DEFAULT_DB_ALIAS]
-        values = [[own.get_db_prep_save(getattr(row, own.attname), database) for own in columns] for row in rows]
-        with database.cursor() as cursor:
-            cursor.executemany(f"{statement} {ending}", values)
-
-
-@cache
-def insertion(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
-    columns = [column for column in model._meta.fields if not column.primary_key]
-    names, slots = ", ".join(f'"{column.column}"' for column in columns), ", ".join(["%s"] * len(columns))
-    return f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})", columns
+def columns_of(call: CallRecord) -> tuple[object, ...]:
+    words = call.role, call.model, json.dumps(call.messages), call.reply, dumps(call.error)
+    return *words, call.prompt_tokens, call.completion_tokens, call.cost_usd, call.seconds

@@ -10,13 +10,14 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from research.config.configuration import Configuration
-from research.db.statements import prepared
+from research.db.statements import lock, prepared
 from research.messages import msg
 from research.models import Job, Query, Status, Turn
 from research.runs.events import append_event
@@ -127,23 +128,23 @@ def running() -> QuerySet[Job]:
     return Job.objects.filter(lease_until__isnull=False, inline=False)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
     """None when another worker was quicker, or the owner's quota has filled meanwhile."""
     if owner_id := owner_of(job):
-        quotas.lock_user(owner_id)
+        lock(User, owner_id)
     if busy_lanes()[lane(owner_id, job.kind)] >= at_once(owner_id, configuration):
         return None
     return take(waiting(), job, worker)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def take(among: QuerySet[Job], job: Job, worker: str) -> Lease | None:
-    lock_query(job.query_id)
-    current = among.select_for_update().filter(pk=job.pk).first()
-    if current is None:
+    lock(Query, job.query_id)
+    epochs = list(among.select_for_update().filter(pk=job.pk).order_by().values_list("epoch", flat=True))
+    if not epochs:
         return None
-    lease = Lease(current.pk, current.epoch + 1, current.query_id, current.kind)
+    lease = Lease(job.pk, epochs[0] + 1, job.query_id, job.kind)
     Job.objects.filter(pk=job.pk).update(epoch=lease.epoch, worker=worker, lease_until=Now() + LEASE, due=None)
     set_status(lease, Status.RUNNING)
     return lease
@@ -152,7 +153,7 @@ def take(among: QuerySet[Job], job: Job, worker: str) -> Lease | None:
 @transaction.atomic
 def hand_back(lease: Lease) -> None:
     """Lets another worker go on at once. Does nothing if the job is finished or no longer ours."""
-    lock_query(lease.query_id)
+    lock(Query, lease.query_id)
     if lease.held().filter(inline=False).update(epoch=lease.epoch + 1, worker="", lease_until=None):
         set_status(lease, Status.QUEUED)
 

@@ -5,13 +5,17 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
-from research.db.database import in_database
+from django.utils import timezone
+
+from research.db.database import in_company, in_database
 from research.db.storable import storable
 from research.llm.types import CallRecord
-from research.models import Event, Job, Query, Step
-from research.runs.batches import Batch, write_batch, write_calls
+from research.models import Job, Query, Step
+from research.models.trail import event_json
+from research.runs.batches import Batch, NewEvent, NewStep, write_batch, write_calls
 from research.runs.jobs import Lease
 
 Listener = Callable[[dict[str, Any]], None]
@@ -30,7 +34,8 @@ class DatabaseJournal:
         self.lease, self.query, self.listener = lease, query, listener
         self.is_research = lease.kind == Job.RESEARCH
         self.steps = self.stored_steps()
-        earlier = query.events.exclude(type__in=NEVER_REPLAYED).values_list("type", "data") if self.is_research else []
+        resumes = self.is_research and query.sequence > 0
+        earlier = query.events.exclude(type__in=NEVER_REPLAYED).values_list("type", "data") if resumes else []
         self.already_told = Counter(fingerprint(type, data) for type, data in earlier)
         self.began = time.monotonic() - query.seconds
         self.plan: list[dict[str, Any]] = []
@@ -53,7 +58,7 @@ class DatabaseJournal:
         return time.monotonic() - self.began
 
     async def store(self, key: str, result: str, seconds: float) -> None:
-        self.batch.steps.append(Step(query_id=self.query.pk, key=key, result=result, seconds=seconds))
+        self.batch.steps.append(NewStep(key, result, seconds))
         await self.flush()
         self.steps[key] = result
 
@@ -88,7 +93,7 @@ class DatabaseJournal:
             self.already_told[mark] -= 1
             return
         self.query.sequence += 1
-        self.batch.events.append(Event(query_id=self.query.pk, sequence=self.query.sequence, type=type, data=data))
+        self.batch.events.append(NewEvent(self.query.sequence, type, data, timezone.now()))
 
     def follow_plan(self, type: str, data: dict[str, Any]) -> None:
         if type == "plan":
@@ -129,7 +134,8 @@ class DatabaseJournal:
             if batch.calls and self.after_calls:
                 batch.actions.append(self.after_calls)
             try:
-                await in_database(self.commit, batch)
+                # An action may change objects, so it cannot be repeated for a neighbour's sake.
+                await (in_database(self.commit, batch) if batch.actions else in_company(partial(self.commit, batch)))
             except Exception as error:
                 self.broken = error
                 self.batch.calls[:0] = batch.calls
@@ -138,7 +144,7 @@ class DatabaseJournal:
                 return
             if self.listener:
                 for event in batch.events:
-                    self.listener(event.as_json())
+                    self.listener(event_json(self.query.pk, *event))
 
     async def close(self) -> None:
         """Writes what is left. If the lease is gone, that is only the calls, which were paid for all the same."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from research.db.statements import rows
 from research.errors import ResearchError
 from research.library.collections import collections_of
 from research.messages import msg
@@ -44,7 +45,7 @@ def require_open(query: Query) -> None:
 
 def has_loans(query: Query) -> bool:
     """Most have none, which is far quicker to tell than whether one is denied."""
-    return Loan.objects.filter(query=query).exists()
+    return bool(rows("SELECT 1 FROM research_loan WHERE query_id = %s LIMIT 1", [query.pk.hex]))
 
 
 def borrow(query: Query, lenders: Mapping[str, Lender]) -> None:

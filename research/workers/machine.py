@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from research.config.configuration import Configuration, Values, from_environment, load_configuration, parse
-from research.db.statements import prepared
+from research.db.statements import lock, prepared
 from research.errors import SettingsError
 from research.models import Job, Worker
 from research.runs import jobs
@@ -83,5 +83,5 @@ class Machine:
     @transaction.atomic
     def claim(self, job: Job, process: str) -> jobs.Lease | None:
         # The row's lock makes this machine's processes take turns, so that they cannot pass its capacity together.
-        Worker.objects.select_for_update().filter(name=self.name).first()
+        lock(Worker, self.name, "name")
         return jobs.claim(job, process, self.configuration) if len(self.held()) < self.capacity else None

@@ -32,7 +32,7 @@ CALLS_A_TURN = 4
 def prepare_run(
     lease: Lease, configuration: Configuration | None, listener: Listener | None
 ) -> tuple[Job, Run, DatabaseJournal]:
-    job = lease.held().select_related("query").first()
+    job = lease.held().select_related("query__owner").first()
     if job is None:
         raise LeaseLost
     query, configuration = job.query, configuration or load_configuration()

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pydantic import BaseModel
 
@@ -81,13 +81,17 @@ async def read_hits(run: Run, key: str, step: PlanStep, hits: Sequence[Hit]) -> 
 
     async def race() -> list[str]:
         # A paper is never dropped: it has its own time limit, and then its abstract stands in.
-        pages = [asyncio.create_task(read_and_announce(hit)) for hit in hits if not hit.text]
+        pages = {asyncio.create_task(read_and_announce(hit)): hit.url for hit in hits if not hit.text}
         papers = [asyncio.create_task(read_and_announce(hit)) for hit in hits if hit.text]
         try:
-            await wait_for_enough(pages)
-            await asyncio.gather(*papers)
+            for late in await wait_for_enough(pages):
+                # A busy machine is no reason to drop a page.
+                if pages[late] not in run.services.fetcher.in_hand:
+                    del pages[late]
+                    late.cancel()
+            await asyncio.gather(*pages, *papers)
         finally:
-            for task in papers:
+            for task in (*pages, *papers):
                 task.cancel()
         return list(arrived)
 
@@ -103,18 +107,16 @@ async def read_hits(run: Run, key: str, step: PlanStep, hits: Sequence[Hit]) -> 
     return [source for source in sources if source.status == "read"]
 
 
-async def wait_for_enough(tasks: list[asyncio.Task[Source]]) -> None:
+async def wait_for_enough(tasks: Collection[asyncio.Task[Source]]) -> set[asyncio.Task[Source]]:
+    """Returns those that are late."""
     began, pending, read, deadline = time.monotonic(), set(tasks), 0, None
-    try:
-        while pending and (deadline is None or time.monotonic() < deadline):
-            timeout = deadline and deadline - time.monotonic()
-            done, pending = await asyncio.wait(pending, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
-            read += sum(task.result().status == "read" for task in done)
-            if deadline is None and read >= ENOUGH * len(tasks):
-                deadline = time.monotonic() + max(PATIENCE_SECONDS, time.monotonic() - began)
-    finally:
-        for task in pending:
-            task.cancel()
+    while pending and (deadline is None or time.monotonic() < deadline):
+        timeout = deadline and deadline - time.monotonic()
+        done, pending = await asyncio.wait(pending, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+        read += sum(task.result().status == "read" for task in done)
+        if deadline is None and read >= ENOUGH * len(tasks):
+            deadline = time.monotonic() + max(PATIENCE_SECONDS, time.monotonic() - began)
+    return pending
 
 
 async def read(run: Run, hit: Hit, *, filtered: bool = True) -> Source:

@@ -167,13 +167,15 @@ def _distinct(passages: Iterable[Passage], asked: str, language: str, limit: int
         """Each file is a case of its own. Two pages are, when the question tells their titles apart."""
         return (passage.source, passage.title) if passage.in_file else wanted & set(terms(passage.title, language))
 
-    chosen: list[Passage] = []
+    chosen: dict[Passage, set[str]] = {}
     for passage in passages:
         if len(chosen) >= limit:
             break
-        if not any(repeats(passage.text, one.text) and subject(passage) == subject(one) for one in chosen):
-            chosen.append(passage)
-    return chosen
+        own = set(spelt(passage.text, language).split())
+        alike = (one for one, theirs in chosen.items() if 2 * len(own - theirs) <= len(own))
+        if not any(repeats(passage.text, one.text) and subject(passage) == subject(one) for one in alike):
+            chosen[passage] = own
+    return list(chosen)
 
 
 @lru_cache(maxsize=16_384)

@@ -79,6 +79,8 @@ class Fetcher:
     def __init__(self, settings: ReadingSettings) -> None:
         self.settings = settings
         self.guard = Guard(settings)
+        # The addresses whose pages have come, so that any wait that is left is our own.
+        self.in_hand: set[str] = set()
         self.slots: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(REQUESTS_PER_HOST))
         self.headers = {
             "User-Agent": user_agent(settings.contact),

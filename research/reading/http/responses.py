@@ -34,7 +34,7 @@ def web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
         if base:
             raise Unreadable(msg("The page redirects to something that is not a valid http or https address."))
         raise Unreadable(msg("This is not a valid http or https address."))
-    return url.copy_with(fragment=None, userinfo=b"")
+    return url.copy_with(fragment=None, userinfo=b"") if "#" in str(url) or url.userinfo else url
 
 
 def redirect_target(response: httpx2.Response, url: httpx2.URL) -> httpx2.URL:

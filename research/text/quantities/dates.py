@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from research.text.quantities.numerals import han_value, lower
+from research.text.quantities.numerals import han_value, lower, words_in
 
 MONTH_NAMES = (
     "january jan januar jänner enero janvier janeiro gennaio januari января январь январе",
@@ -77,7 +77,7 @@ class Date:
 def find_dates(text: str) -> list[Date]:
     low = lower(text)
     spans = [(*match.span(), days) for match in NUMERIC.finditer(low) if (days := _numeric(match))]
-    spans += _named(low, text)
+    spans += () if MONTHS.keys().isdisjoint(words_in(low)) else _named(low, text)
     return [Date(start, end, text[start:end], days) for start, end, days in sorted(spans, key=lambda span: span[0])]
 
 

@@ -28,16 +28,16 @@ HEDGE_BEFORE = re.compile(
     r") ?(?:a |us)?$"
 )
 # A table's head gives the scale of all its figures: "in millions", "(USD bn)", "单位：万元".
-HEAD_SCALES = {
-    re.compile(rf"(?=[i(,单])(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur|dollars)? ?|单位[:：] ?)(?:{names})(?![a-z])"): scale
-    for names, scale in {
-        "thousands|tsd|['’]000|千(?=元|美元)": 1e3,
-        "万(?=[元美人吨辆台)])": 1e4,
-        "millions?|mn|mio|millionen|millones|百万|(?<=[$€£])m": 1e6,
-        "亿": 1e8,
-        "billions?|bn|mrd|milliarden|十亿|(?<=[$€£])b": 1e9,
-    }.items()
+SCALE_NAMES = {
+    "thousands|tsd|['’]000|千(?=元|美元)": 1e3,
+    "万(?=[元美人吨辆台)])": 1e4,
+    "millions?|mn|mio|millionen|millones|百万|(?<=[$€£])m": 1e6,
+    "亿": 1e8,
+    "billions?|bn|mrd|milliarden|十亿|(?<=[$€£])b": 1e9,
 }
+HEAD = r"(?=[i(,单])(?:\bin |[(,] ?(?:us\$|[$€£]|usd|eur|dollars)? ?|单位[:：] ?)(?:%s)(?![a-z])"
+HEAD_SCALES = {re.compile(HEAD % names): scale for names, scale in SCALE_NAMES.items()}
+ANY_SCALE = re.compile(HEAD % "|".join(SCALE_NAMES))
 HEDGE_AFTER = re.compile(r"(?P<over>\+|[多余]|以上|-plus| or more)|(?P<about>左右| or so)")
 
 
@@ -120,7 +120,8 @@ def _read_context(figure: Figure, text: str) -> None:
 
 def _read_head_scales(figures: list[Figure], text: str) -> None:
     bare = [f for f in figures if f.scale == 1 and f.form in ("digits", "year") and f.unit != SHARE]
-    scales = [scale for pattern, scale in HEAD_SCALES.items() if bare and pattern.search(text)]
+    heads = HEAD_SCALES if bare and ANY_SCALE.search(text) else {}
+    scales = [scale for pattern, scale in heads.items() if pattern.search(text)]
     for figure in bare:
         figure.head_scale = scales[0] if len(scales) == 1 else 1
         figure.readings += [Reading(r.value * s, r.step * s, r.unit) for s in scales for r in figure.readings]

@@ -46,6 +46,7 @@ HAN_SCALES |= {"천": 1000, "만": 10**4, "억": 10**8, "兆": 10**12}
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，：；"}
 FULL_WIDTH |= {ord(space): ord(" ") for space in "\u00a0\u2009\u202f\u3000\t"} | {ord("￥"): ord("¥")}
 FULL_WIDTH |= {ord(dash): ord("-") for dash in "‐‑"}
+_NO_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 
 
 def half_width(text: str) -> str:
@@ -110,6 +111,11 @@ def han_value(numeral: str) -> tuple[float, float]:
     return total + section + digit, step
 
 
+def words_in(text: str) -> list[str]:
+    """Its runs of letters. Most texts have no word that is looked for, and this tells far sooner than a scan."""
+    return text.translate(_NO_LETTERS).split() if text.isascii() else re.findall(r"[^\W\d_]+", text)
+
+
 def spelt_numbers(text: str, languages: Iterable[str]) -> Iterator[tuple[int, int, float, float]]:
     """The start, end, value and last step of each number that lower-case `text` spells out."""
     codes = frozenset(languages)
@@ -117,6 +123,8 @@ def spelt_numbers(text: str, languages: Iterable[str]) -> Iterator[tuple[int, in
     start = end = 0
     run: list[float] = []
     known = _words(codes)
+    if "de" not in codes and known.keys().isdisjoint(words_in(text)):
+        return
     for word in re.finditer(r"quatre-vingts?|and a half|[^\W\d_]+", text):
         if word[0] not in known and word[0] != "and a half" and "de" not in codes:
             continue
