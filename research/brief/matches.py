@@ -213,7 +213,7 @@ class Matches:
         return Find(passage, covered, alone=fit, merit=fit, named=named)
 
     def _worth_reading(self, passage: Passage) -> float:
-        return substance(passage.text, passage.title) * (_FOREIGN if is_foreign(passage.text, self.language) else 1)
+        return substance(passage) * (_FOREIGN if is_foreign(passage.text, self.language) else 1)
 
     def _likeness(self, find: Find, best: Find) -> float:
         """Less for a look-alike: other singers from Kingston match most of a question about one born in 1952."""

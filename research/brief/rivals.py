@@ -7,7 +7,7 @@ from research.brief.quotes import Quote, quotes
 from research.checks.quantities import Fit, figure_fit
 from research.checks.statement import Statement, is_quantity
 from research.evidence.retrieval.question import ASKS_PRICE, Question
-from research.evidence.retrieval.ranking import spelt
+from research.evidence.retrieval.ranking import spelling, spelt
 from research.evidence.sources import Passage
 from research.text.names import names
 from research.text.quantities.digits import Figure
@@ -56,7 +56,7 @@ def answers(question: Question, passages: Sequence[Passage]) -> Iterator[Answer]
     for passage in passages:
         # Under the title "Acme pricing", "the Pro plan" is Acme's.
         needed = wanted - question.anchors.intersection(spelt(passage.title, language).split())
-        if all(f" {term} " in spelt(passage.text, language) for term in needed):
+        if all(f" {term} " in spelling(passage, language) for term in needed):
             for quote in quotes(passage, language):
                 held = wanted.intersection(terms(quote.text, language))
                 is_named = not question.anchors or held & question.anchors

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from research.evidence.retrieval.question import NUMBER, understand
-from research.evidence.retrieval.ranking import spelt
+from research.evidence.retrieval.ranking import spelling, spelt
 from research.evidence.sources import Passage
 from research.text.words import UNSPACED_RUN, terms
 
@@ -73,7 +73,7 @@ def _tally(question: str, passages: Sequence[Passage], language: str) -> re.Matc
     """Its "how many things", where the files speak of them one by one and give no number of them."""
     if not (asked := _COUNT.search(question)) or not (thing := terms(asked[1], language)):
         return None
-    texts = [passage.text for passage in passages if f" {thing[0]} " in spelt(passage.text, language)]
+    texts = [passage.text for passage in passages if f" {thing[0]} " in spelling(passage, language)]
     things = re.escape(asked[1])
     stated = re.compile(
         rf"(?:{NUMBER})\S*(?: \S+){{0,3}} {things}\b|\b{things}\b[^.]{{0,60}}(?:{NUMBER})", re.IGNORECASE

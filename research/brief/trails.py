@@ -9,7 +9,7 @@ from itertools import chain
 
 from research.brief.matches import Find, Matches
 from research.evidence.retrieval.question import Question
-from research.evidence.retrieval.ranking import Index, spelt
+from research.evidence.retrieval.ranking import Index, spelling, spelt
 from research.evidence.sources import Passage
 from research.text.names import names
 
@@ -21,7 +21,7 @@ _NAMES_SUBJECT, _NAME_IN_TITLE, _NAMED_BACK, _SHARED_NAME = 1.0, 0.7, 0.6, 0.5
 class Trails(Matches):
     def __init__(self, question: Question, index: Index) -> None:
         super().__init__(question, index)
-        texts = (spelt(find.passage.text, self.language) for find in self.finds)
+        texts = (spelling(find.passage, self.language) for find in self.finds)
         self._mentions = Counter(chain.from_iterable(set(text.split()) for text in texts))
         for start in self.finds[: 0 if question.is_open else _STARTS]:
             self._follow(start)
@@ -37,7 +37,7 @@ class Trails(Matches):
         return min(self._mentions[term] for term in spelling.split())
 
     def _follow(self, start: Find) -> None:
-        text = spelt(start.passage.text, self.language)
+        text = spelling(start.passage, self.language)
         self._admit_mentioned(text)
         rare = self._rare_names(start.passage)
         lacking = self.share(filter(self.index.holders, self._weights.keys() - start.covered))
@@ -72,7 +72,7 @@ class Trails(Matches):
     def _link(self, start: Find, find: Find, text: str, rare: list[str]) -> tuple[float, str]:
         """How surely one passage leads to the other, and by which name."""
         subject, origin = self.subject(find.passage), self.subject(start.passage)
-        other = spelt(find.passage.text, self.language)
+        other = spelling(find.passage, self.language)
         if subject == origin:
             return 0, ""
         if subject in text and not self._weights.keys() >= set(subject.split()):

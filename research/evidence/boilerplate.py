@@ -1,9 +1,9 @@
 """Tells what a text says from what surrounds it: reference lists, menus, notices."""
 
 import re
-from functools import lru_cache
 
 from research.evidence.passages import TITLE_JOINT, is_code, is_row
+from research.evidence.sources import Passage, noted
 
 _BACK_MATTER = re.compile(
     r"(?:\d+\.? )?(?:references|bibliography|works cited|further reading|external links|see also|acknowledge?ments"
@@ -25,15 +25,16 @@ _NOTICES = (
 )  # fmt: skip
 
 
-@lru_cache(maxsize=16_384)
-def substance(text: str, title: str) -> float:
+@noted
+def substance(passage: Passage) -> float:
     """1 for prose and tables, and less for what only points to them."""
+    text, title = passage.text, passage.title
     if TITLE_JOINT in title and _BACK_MATTER.fullmatch(title.rpartition(TITLE_JOINT)[2].lower()):
         return 0.2
     lower = text.lower()
-    if any(hint in lower for hint in _REFERENCE_HINTS) and 350 * len(_REFERENCE.findall(lower)) > max(len(text), 350):
+    if any(map(lower.__contains__, _REFERENCE_HINTS)) and 350 * len(_REFERENCE.findall(lower)) > max(len(text), 350):
         return 0.2
-    if 300 * sum(notice in lower for notice in _NOTICES) > len(text):
+    if 300 * sum(map(lower.__contains__, _NOTICES)) > len(text):
         return 0.4
     if _is_menu(text):
         return 0.6

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from research.evidence.passages import cut
 from research.evidence.retrieval.question import Question, understand
-from research.evidence.retrieval.ranking import spelt
+from research.evidence.retrieval.ranking import spelling, spelt
 from research.evidence.sources import Passage, Source
 from research.messages import msg
 from research.reading.types import Content
@@ -115,8 +115,9 @@ def _relevance(source: Source, passages: Sequence[Passage], question: Question) 
     if not question.terms:
         return 1, ""
     # By passage, since ranking has their terms at hand already.
-    texts = {source.title, *(text for one in passages[:_PASSAGES_READ] for text in (one.title, one.text))}
-    held = "".join(spelt(text, question.language) for text in texts)
+    read, language = passages[:_PASSAGES_READ], question.language
+    titles = (spelt(title, language) for title in {source.title, *(one.title for one in read)})
+    held = "".join([*titles, *(spelling(one, language) for one in read)])
     found = [term for term in question.terms if f" {term} " in held]
     weights = {term: 2 if term in question.anchors else 1 for term in question.terms}
     share = sum(weights[term] for term in found) / sum(weights.values())

@@ -1,15 +1,19 @@
 """Sources, and the passages that are cut from them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import wraps
 from pathlib import PurePath
-from typing import Literal
+from typing import Any, Literal, TypeVar, TypeVarTuple
 
 from pydantic import BaseModel, Field
 
 from research.messages import Wording, msg
 from research.reading.types import Content
 
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 SourceKind = Literal["page", "file", "tool", "calculation"]
 # Of these, a reader who is not their owner sees only the words that a report rests on.
 PRIVATE_KINDS = ("file", "tool")
@@ -75,6 +79,7 @@ class Passage:
     # Whether it is from one of the user's files, whose name the title then begins with.
     in_file: bool = False
     offset: int | None = None
+    notes: dict[object, Any] | None = field(default=None, init=False, repr=False)
 
     @property
     def text(self) -> str:
@@ -88,3 +93,18 @@ class Passage:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Passage) and all(getattr(self, name) == getattr(other, name) for name in COMPARED)
+
+
+def noted(work: Callable[[Passage, *Arguments], T]) -> Callable[[Passage, *Arguments], T]:
+    """Works it out once, and keeps it with the passage. A cache would keep the texts of runs that have ended."""
+
+    @wraps(work)
+    def recall(passage: Passage, *arguments: *Arguments) -> T:
+        if (notes := passage.notes) is None:
+            object.__setattr__(passage, "notes", notes := {})
+        if (key := (work, *arguments)) not in notes:
+            notes[key] = work(passage, *arguments)
+        found: T = notes[key]
+        return found
+
+    return recall

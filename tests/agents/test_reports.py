@@ -1,10 +1,12 @@
 """From a question to a report, through the real database, fetcher and clients."""
 
 import json
+import time
 
 import pytest
 
 from research.models import Call
+from research.reading.parse import parse
 from research.runs.results import log_of, result_of
 from research.search.types import Filters
 from tests.doubles.analyst import id_of, plan_of
@@ -167,6 +169,21 @@ def test_a_round_goes_on_without_its_slowest_page(ask, web, monkeypatch):
     (slow,) = [source for source in result["sources"] if source["status"] == "failed"]
     assert slow["url"].endswith("/wind")
     assert "too slow" in slow["reason"]
+
+
+def test_a_page_that_has_come_is_not_dropped_while_it_waits_for_the_parser(ask, web, monkeypatch):
+    def busy(kind, data, name, *rest):
+        time.sleep(0.5 if name == "wind" else 0)
+        return parse(kind, data, name, *rest)
+
+    monkeypatch.setattr("research.agents.researcher.gathering.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("research.agents.researcher.gathering.ENOUGH", 0.01)
+    monkeypatch.setattr("research.reading.isolation.parse", busy)
+    web.delays["/wind"] = 0.01
+
+    sources = result_of(ask(QUESTION, depth="quick"))["sources"]
+
+    assert [source["status"] for source in sources if source["url"].endswith("/wind")] == ["read"]
 
 
 def test_copies_of_one_text_count_as_one_source(ask, web, model):

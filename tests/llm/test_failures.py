@@ -5,6 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
+from research.config.configuration import openai_headers
 from research.llm.faults import retry_after
 from research.llm.types import ModelError, Reply, RoleSettings, UnusableReply
 from tests.doubles.model import delta, error, gemini_quota, sse, stream
@@ -197,10 +198,10 @@ async def test_no_secret_reaches_a_message_record_or_log(serve, caplog):
     assert server.requests[-1].headers["authorization"].startswith("Basic ")
 
 
-async def test_nothing_from_the_environment_reaches_another_server(serve, monkeypatch):
-    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
-        monkeypatch.setenv(f"OPENAI_{name}", "ambient")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: ambient\nAuthorization: Bearer ambient")
-    server = serve("Hi")
-    await Caller(server).ask()
-    assert "ambient" not in repr(server.requests)
+@pytest.mark.parametrize("host", ["api.openai.com", "models.invalid"])
+async def test_openais_own_headers_go_to_no_other_server(serve, configure, host):
+    configure(OPENAI_ORG_ID="org-1", OPENAI_PROJECT_ID="project-1", OPENAI_CUSTOM_HEADERS="X-Team: tides\nnonsense")
+    proxy = serve("Hi")
+    await Caller(base_url=f"http://{host}/v1", proxy=proxy.url, api_key=KEY, openai_headers=openai_headers()).ask()
+    sent = [proxy.requests[-1].headers.get(name) for name in ("openai-organization", "openai-project", "x-team")]
+    assert sent == (["org-1", "project-1", "tides"] if host == "api.openai.com" else [None] * 3)

@@ -12,7 +12,7 @@ from research.evidence.repeats import repeats
 from research.evidence.retrieval.narrowing import narrowed
 from research.evidence.retrieval.question import understand
 from research.evidence.rows import captions, named_cells
-from research.evidence.sources import Passage
+from research.evidence.sources import Passage, noted
 from research.text.words import terms
 
 _SATURATION = 1.2
@@ -37,7 +37,7 @@ class Index:
         self.passages, self.language = passages, language
         self.files = len({passage.source for passage in passages if passage.in_file})
         self.captions = {one: line for one, line in zip(passages, captions(passages), strict=True) if line}
-        self._texts = [spelt(passage.text, language) for passage in passages]
+        self._texts = [spelling(passage, language) for passage in passages]
         self._titles = [spelt(passage.title, language) for passage in passages]
         # A caption counts as the title of every row, and not as the text of the first.
         for place, passage in enumerate(passages if self.captions else ()):
@@ -118,7 +118,7 @@ class Index:
             named = named_cells(self.passages[place].text, wanted, self.language)
             scores[place] += _SATURATION * sum(map(self.rarity, sorted(named)))
         matches = ((scores[place], self.passages[place]) for place in sorted(scores))
-        ranked = [(score * substance(passage.text, passage.title), passage) for score, passage in matches]
+        ranked = [(score * substance(passage), passage) for score, passage in matches]
         return sorted(ranked, key=lambda match: -match[0])
 
 
@@ -146,7 +146,7 @@ def openings(passages: Sequence[Passage]) -> Iterator[Passage]:
     """The first passage of each source, then the second of each, and so on."""
     sources: dict[str, list[Passage]] = {}
     for passage in passages:
-        if substance(passage.text, passage.title) == 1:
+        if substance(passage) == 1:
             sources.setdefault(passage.source, []).append(passage)
     return filter(None, chain.from_iterable(zip_longest(*sources.values())))
 
@@ -171,7 +171,7 @@ def _distinct(passages: Iterable[Passage], asked: str, language: str, limit: int
     for passage in passages:
         if len(chosen) >= limit:
             break
-        own = set(spelt(passage.text, language).split())
+        own = set(spelling(passage, language).split())
         alike = (one for one, theirs in chosen.items() if 2 * len(own - theirs) <= len(own))
         if not any(repeats(passage.text, one.text) and subject(passage) == subject(one) for one in alike):
             chosen[passage] = own
@@ -182,3 +182,8 @@ def _distinct(passages: Iterable[Passage], asked: str, language: str, limit: int
 def spelt(text: str, language: str) -> str:
     """The terms as one string, each between spaces of its own: a fifth of a Counter's size, and it keeps word order."""
     return f" {'  '.join(terms(text, language))} "
+
+
+@noted
+def spelling(passage: Passage, language: str) -> str:
+    return spelt.__wrapped__(passage.text, language)
