@@ -41,6 +41,7 @@ class Transport(httpx2.AsyncBaseTransport):
     """
 
     def __init__(self, proxy: str = "", connections: int = 0) -> None:
+        self.proxy = proxy
         self.session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
                 ssl=ssl_context(), limit=connections, keepalive_timeout=IDLE_SECONDS, use_dns_cache=False
@@ -67,6 +68,11 @@ class Transport(httpx2.AsyncBaseTransport):
                 timeout=aiohttp.ClientTimeout(sock_connect=request.extensions.get("timeout", {}).get("connect")),
             )
         except FAILURES as error:
+            if type(error) is aiohttp.ClientResponseError and request.method == "GET":
+                # Browsers read a page that states its length twice, or too short. So does the slower parser.
+                once = httpx2.Limits(max_keepalive_connections=0)
+                lenient = httpx2.AsyncHTTPTransport(ssl_context(), limits=once, proxy=self.proxy or None)
+                return await lenient.handle_async_request(request)
             raise translated(error) from error
         return httpx2.Response(response.status, headers=response.raw_headers, stream=Body(response))
 
