@@ -38,7 +38,9 @@ class Budget:
     ) -> None:
         """`fixed` names the ceilings that the operator set."""
         self.ceilings = self.own = ceilings
-        self.fixed, self.quota = fixed, math.inf
+        self.fixed = fixed
+        # The most that a monthly limit lets the run come to.
+        self.quota = {"cost_usd": math.inf, "tokens": math.inf}
         self.charged = spent or Spend()
         # The most that each request under way may come to, so that parallel calls cannot overshoot together.
         self.held: dict[Share, Spend] = {}
@@ -53,10 +55,19 @@ class Budget:
         """For work whose price the user was shown. The operator's ceilings and the user's quota hold all the same."""
         sums = {name: own + getattr(more, name) for name, own in self.own if name not in self.fixed}
         self.own = self.own.model_copy(update=sums)
-        self.hold_to(self.quota)
+        self.hold_to_quota()
 
-    def hold_to(self, quota: float) -> None:
-        self.quota, self.ceilings = quota, self.own.model_copy(update={"cost_usd": min(self.own.cost_usd, quota)})
+    def leave(self, left: float, assumed_price: float) -> None:
+        """`left` is in dollars. Where a price is only assumed, they hold as tokens."""
+        if assumed_price:
+            self.quota["tokens"] = int(self.charged.tokens + left / assumed_price)
+        else:
+            self.quota["cost_usd"] = self.charged.cost_usd + left
+        self.hold_to_quota()
+
+    def hold_to_quota(self) -> None:
+        lower = {name: min(getattr(self.own, name), most) for name, most in self.quota.items()}
+        self.ceilings = self.own.model_copy(update=lower)
 
     def charge(self, call: CallRecord) -> None:
         self.charged.add(Spend(1, call.prompt_tokens + call.completion_tokens, call.cost_usd or 0))
@@ -75,6 +86,8 @@ class Budget:
         if spent.calls + wanted.calls > max(1, ceilings.calls * share):
             return msg("%(calls)s model calls (RESEARCH_MAX_CALLS)", calls=ceilings.calls)
         if spent.tokens + wanted.tokens > ceilings.tokens * share:
+            if ceilings.tokens < self.own.tokens:
+                return msg("%(tokens)s tokens (what is left of a monthly limit)", tokens=f"{ceilings.tokens:,}")
             return msg("%(tokens)s tokens (RESEARCH_MAX_TOKENS)", tokens=f"{ceilings.tokens:,}")
         if spent.cost_usd + wanted.cost_usd > ceilings.cost_usd * share:
             return msg(

@@ -135,10 +135,10 @@ class Calls:
 
     async def token_price(self, role: Role) -> float:
         """Of one token in a prompt, and 0 where it is unknown."""
-        from research.llm.prices import cost_of
+        from research.llm.prices import rates_of
 
-        model, tokens = await self.models.model_for(role), 10_000
-        return (cost_of(model, self.settings.base_url, tokens, 0, hosted=not self.settings.local) or 0) / tokens
+        model = await self.models.model_for(role)
+        return rates_of(model, self.settings.base_url, 0, hosted=not self.settings.local)[0]
 
     async def complete(self, request: Request) -> Reply:
         whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)

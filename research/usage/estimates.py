@@ -9,7 +9,6 @@ from research.config.configuration import Configuration
 from research.flow.budget import Budget
 from research.flow.options import DEPTHS, Ceilings, Options
 from research.llm.types import OPENAI_URL, ModelSettings, Role
-from research.usage.monthly_budget import MonthlyBudget
 from research.usage.spending import LEAST, Tokens, assumed_price, least_cost, left_of_quota, model_name, price_of
 
 PRICED_TOKENS = 10_000
@@ -70,7 +69,7 @@ def ceilings_for_rest(size: int, window: int, options: Options, configuration: C
 
 
 def budget_of(user_id: int, ceilings: Ceilings, configuration: Configuration) -> Budget:
-    budget = MonthlyBudget(ceilings)
+    budget = Budget(ceilings)
     if (left := left_of_quota(user_id, configuration)) is not None:
         budget.leave(left, assumed_price(configuration.model))
     return budget

@@ -5,7 +5,7 @@ from functools import partial
 from research.config.configuration import Configuration, load_configuration
 from research.config.tool_servers import servers_for
 from research.db.database import in_database
-from research.flow.budget import Spend
+from research.flow.budget import Budget, Spend
 from research.flow.options import Options
 from research.flow.run import Run
 from research.flow.services import Services
@@ -21,7 +21,6 @@ from research.runs.opening import IndexedLibrary, open_files
 from research.runs.turn_journal import TurnJournal
 from research.runs.watched import left_this_month
 from research.usage.estimates import ceilings_for_rest
-from research.usage.monthly_budget import MonthlyBudget
 from research.usage.spending import assumed_price, left_of_quota
 from research.workers.pacing import take_turn
 
@@ -62,23 +61,21 @@ def prepare_run(
     return job, Run(query.question, options, query.language, today, services, journal, budget, earlier=earlier), journal
 
 
-def budget_for(job: Job, options: Options, configuration: Configuration) -> MonthlyBudget:
+def budget_for(job: Job, options: Options, configuration: Configuration) -> Budget:
     if job.kind == Job.REST:
-        return MonthlyBudget(
-            ceilings_for_rest(job.arguments["tokens"], job.arguments["window"], options, configuration)
-        )
+        return Budget(ceilings_for_rest(job.arguments["tokens"], job.arguments["window"], options, configuration))
     ceilings = configuration.ceilings(options.depth)
     if turn := job.turn:
         spent = Spend(turn.calls, turn.prompt_tokens + turn.completion_tokens, turn.cost_usd or 0)
-        return MonthlyBudget(ceilings.model_copy(update={"calls": min(ceilings.calls, CALLS_A_TURN)}), spent)
+        return Budget(ceilings.model_copy(update={"calls": min(ceilings.calls, CALLS_A_TURN)}), spent)
     if job.kind != Job.RESEARCH:
-        return MonthlyBudget(ceilings)
+        return Budget(ceilings)
     query = job.query
     spent = Spend(query.call_count, query.prompt_tokens + query.completion_tokens, query.cost_usd or 0)
-    return MonthlyBudget(ceilings, spent, query.seconds, configuration.limits)
+    return Budget(ceilings, spent, query.seconds, configuration.limits)
 
 
-def follow_limits(budget: MonthlyBudget, job: Job, configuration: Configuration) -> bool:
+def follow_limits(budget: Budget, job: Job, configuration: Configuration) -> bool:
     """Holds it to what is left of its payer's month and of its watch's. False if neither has a limit."""
     payer, watch = job.turn.user_id if job.turn else job.query.owner_id, job.query.watched_by
     amounts = [
