@@ -36,7 +36,7 @@ def share(query: Query) -> str:
             return query.share_token
     if refused := next((leave for leave in asked if leave.granted is False), None):
         raise WrongState(_("The managers of “%(name)s” did not allow a public link.") % {"name": refused.collection})
-    message = _("A public link needs leave from the managers of “%(name)s”. They have been asked.")
+    message = _("A public link needs permission from the managers of “%(name)s”. They have been asked.")
     raise WrongState(message % {"name": asked[0].collection})
 
 

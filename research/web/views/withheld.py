@@ -16,11 +16,12 @@ def withheld_page(request: HttpRequest, query: Query) -> HttpResponse:
 
 
 def what_remains(query: Query) -> list[dict[str, object]]:
-    """The sentences that rest on nothing borrowed, each with its sources."""
+    """The sentences that rest on nothing borrowed, each once, with its sources."""
     report, borrowed = stored_report(query), set(query.loans.values_list("source", flat=True))
     own = {one.source: one for one in report.references if one.kind != "calculation" and one.source not in borrowed}
-    return [
-        {"text": text_of(claim), "sources": [own[key] for key in dict.fromkeys(one.source for one in claim.citations)]}
+    sources = {
+        text_of(claim): [own[key] for key in dict.fromkeys(one.source for one in claim.citations)]
         for claim in report.claims()
         if claim.verdict == "supported" and claim.citations and all(one.source in own for one in claim.citations)
-    ]
+    }
+    return [{"text": text, "sources": cited} for text, cited in sources.items()]
