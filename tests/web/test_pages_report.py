@@ -51,7 +51,8 @@ def test_sources_are_listed_as_cited_read_or_unreachable(client, user):
     sources = page_of(client, "query", store_report(user).pk).get_element_by_id("sources")
     read, unreachable = (" ".join(group.text_content().split()) for group in sources.find_class("uncited"))
     assert (
-        "Score 0.82: has all of the question's key words; undated" in sources.get_element_by_id("ref-3").text_content()
+        "Score 0.82 · has all of the question's key words · undated"
+        in sources.get_element_by_id("ref-3").text_content()
     )
     assert "Cited 9 times" in sources.get_element_by_id("ref-3").text_content()
     assert read.startswith("Read, not cited · 1 Boiler upkeep")
