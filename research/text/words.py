@@ -33,6 +33,7 @@ _GLUE = re.compile(f"{CHINESE_STOP_WORDS}|[\u3041-\u309f]+")
 # Cyrillic й is a letter of its own, which the stemmer needs.
 _ACCENTS = re.compile("(?<!и)[\u0300-\u036f]|[\u0591-\u05bd\u05c1\u05c2\u064b-\u0655\u0640\u00ad]")
 _PLAIN = str.maketrans("øłđı", "oldi")
+_ASCII = bytes(range(128))
 
 _PUNCTUATION = "\"'()[],.:;!?“”"
 _LEXICON_SIZE = 60_000
@@ -50,6 +51,23 @@ def fold(text: str) -> str:
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN)
+
+
+def fold_long(text: str) -> str:
+    """As `fold`, for composed (NFC) text. It goes by the distinct letters, so one accent does not slow all the rest."""
+    if text.isascii():
+        return text.lower()
+    data = text.encode(errors="replace").lower()
+    letters = {letter: _fold_letter(letter) for letter in sorted(set(data.translate(None, _ASCII).decode()))}
+    if any(map(unicodedata.combining, "".join(letters.values()))):
+        return fold(text)
+    text = data.decode()
+    for letter, folded in letters.items():
+        text = text if letter == folded else text.replace(letter, folded)
+    return text
+
+
+_fold_letter = lru_cache(maxsize=20_000)(fold)
 
 
 def base_language(code: str) -> str:

@@ -11,8 +11,9 @@ from operator import attrgetter
 
 from research.evidence.passages import is_row
 from research.evidence.sources import Passage
+from research.reading.types import JOINT
 from research.text.quantities.dates import month_name
-from research.text.words import fold, terms
+from research.text.words import fold, fold_long, terms
 
 # In passages: with more rows than the first, so many as the second are kept for each query.
 MANY, KEPT = 10_000, 500
@@ -72,10 +73,12 @@ class Block:
         found = {key: self.known[key] for key in tests if key in self.known}
         if len(found) < len(tests):
             rows = self.rows()
-            texts = [fold(self.passages[place].text) for place in rows]
-            joined = "\n".join(texts)
-            for key in tests.keys() - found.keys():
-                found[key] = bytes(compress(rows, map(tests[key], texts))) if tests[key](joined) else b""
+            joined = fold_long(JOINT.join([self.passages[place].text for place in rows]))
+            passed = {key for key in tests if key not in found and tests[key](joined)}
+            texts = joined.split(JOINT) if passed else []
+            found = {
+                key: bytes(compress(rows, map(tests[key], texts))) if key in passed else b"" for key in tests
+            } | found
             self.known.update(found if len(self.known) < MOST_KNOWN else {})
         return list(found.items())
 
