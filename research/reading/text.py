@@ -15,15 +15,25 @@ SYMBOL_RUN = re.compile(r"[^\x00-\u02ff\w\s]{60,}")
 FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\w[\w-]* ?[:=].*?)\n\1[ \t]*\n", re.S)
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
 ORDINARY = bytes([*b"\t\n\r", *range(32, 127)])
+LONG = 10_000
 CODE_INDENT = "    "
 
 
 def clean(text: str) -> str:
     """NFC, with "\\n" for every line break, and without control characters (but tabs) or lone surrogates."""
-    if text.isascii() and not text.encode().translate(None, ORDINARY):
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if (text.isascii() and not text.encode().translate(None, ORDINARY)) or is_long_and_ordinary(text):
+        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return text if text.isascii() else unicodedata.normalize("NFC", text)
     visible = text if text.isprintable() else LINE_BREAK.sub("\n", INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", SYMBOL_RUN.sub(without_piled_marks, visible))
+
+
+def is_long_and_ordinary(text: str) -> bool:
+    """The patterns are slow, so they are first tried on the few characters that they could match."""
+    if len(text) < LONG:
+        return False
+    others = text.encode(errors="surrogatepass").translate(None, ORDINARY).decode(errors="surrogatepass")
+    return not any(pattern.search(others) for pattern in (INVISIBLE, LINE_BREAK, SYMBOL_RUN))
 
 
 def without_piled_marks(run: re.Match[str]) -> str:

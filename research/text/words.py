@@ -54,7 +54,7 @@ def fold(text: str) -> str:
 
 
 def fold_long(text: str) -> str:
-    """As `fold`, for composed (NFC) text. It goes by the distinct letters, so one accent does not slow all the rest."""
+    """As `fold` where letters are composed (NFC). It goes by the distinct ones, so one accent slows no others."""
     if text.isascii():
         return text.lower()
     data = text.encode(errors="replace").lower()

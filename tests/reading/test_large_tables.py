@@ -10,6 +10,7 @@ from research.evidence.sources import Source
 from research.reading.parsers.plain import read_csv
 from research.reading.squeezing import restored
 from research.reading.tables.packing import packed
+from research.reading.text import clean
 from research.reading.types import JOINT, Content
 
 ROWS = 260
@@ -133,6 +134,7 @@ def test_a_long_text_is_stored_compressed_and_comes_back_whole(monkeypatch):
         ("What was the fee of order 30?", "Order: 30 "),
         ("Who paid 12,500?", "Zug"),
         ("Which fee is of 3 May 2024?", "Sion"),
+        ("What is the fee in Ecublens?", "ÉCUBLENS"),
     ],
 )
 def test_any_row_of_a_long_table_is_found(question, row, monkeypatch):
@@ -140,6 +142,7 @@ def test_any_row_of_a_long_table_is_found(question, row, monkeypatch):
     monkeypatch.setattr("research.evidence.retrieval.narrowing.MANY", 5)
     monkeypatch.setattr("research.evidence.retrieval.narrowing.KEPT", 2)
     odd = {"_9": "1009,Biel,1,2024-01-01", "_101": "1,Zug,12500,2024-01-01", "_201": "2,Sion,1,2024-05-03"}
+    odd["_151"] = "3,ÉCUBLENS,1,2024-01-01"
     text = table("{n}130,{town},7,2024-01-{day:02}", "Order,Town,Fee,Day", _231="30,Biel,8,2024-01-01", **odd)
     source = Source(key="file", kind="file", title="fees.csv", content=read_csv(text, "fees.csv"))
 
@@ -157,3 +160,10 @@ def test_what_was_found_in_one_table_does_not_hold_for_its_twin(monkeypatch):
         passages = cut(Source(key="file", kind="file", title="fees.csv", content=content), "en")
         for question, wanted in {"The fee in Sion": f"{row} | Town: Sion", "The fee of order 60": "Order: 60 "}.items():
             assert wanted in choose([question], passages, "en", 1)[0].text
+
+
+@pytest.mark.parametrize(
+    "odd", ["Zu\u0308rich 5 €\r\n", "a\xadb", "a\u2028b", "\x1b[0m", "\ud800", "a" + "\u0301" * 70]
+)
+def test_a_long_text_is_cleaned_as_a_short_one_is(odd):
+    assert clean(odd + CLEAN * 4) == clean(odd) + CLEAN * 4
