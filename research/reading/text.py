@@ -29,11 +29,14 @@ def clean(text: str) -> str:
 
 
 def is_long_and_ordinary(text: str) -> bool:
-    """The patterns are slow, so they are first tried on the few characters that they could match."""
+    """The patterns are slow, so its distinct characters tell first whether any could change it."""
     if len(text) < LONG:
         return False
     others = text.encode(errors="surrogatepass").translate(None, ORDINARY).decode(errors="surrogatepass")
-    return not any(pattern.search(others) for pattern in (INVISIBLE, LINE_BREAK, SYMBOL_RUN))
+    return not any(
+        INVISIBLE.match(one) or LINE_BREAK.match(one) or unicodedata.category(one).startswith("M")
+        for one in set(others)
+    )
 
 
 def without_piled_marks(run: re.Match[str]) -> str:

@@ -163,7 +163,7 @@ def test_what_was_found_in_one_table_does_not_hold_for_its_twin(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "odd", ["Zu\u0308rich 5 €\r\n", "a\xadb", "a\u2028b", "\x1b[0m", "\ud800", "a" + "\u0301" * 70]
+    "odd", ["5 \u212b for 5 €\r\n", "a\xadb", "a\u2028b", "\x1b[0m", "\ud800", "a" + "\u0301" * 70]
 )
 def test_a_long_text_is_cleaned_as_a_short_one_is(odd):
     assert clean(odd + CLEAN * 4) == clean(odd) + CLEAN * 4
