@@ -4,7 +4,6 @@ Its handlers are plain functions that take an `auth.Request`. Whatever they rais
 The methods of one path must be in one router.
 """
 
-from functools import partial
 from typing import Any
 
 from django.http import Http404
@@ -80,6 +79,6 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, explain)
-api.add_decorator(partial(refuse_strays, api))
+api.add_decorator(refuse_strays)
 for router in ROUTERS:
     api.add_router("", router)
