@@ -1,8 +1,12 @@
+import gc
 import io
 import ipaddress
 import socket
 
 import pytest
+from django.contrib.auth.models import Permission
+from django.contrib.contenttypes.management import create_contenttypes
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
 from django.db.models.signals import post_migrate
@@ -17,6 +21,15 @@ from tests.doubles.model import ModelServer
 from tests.doubles.pages import PAGES
 from tests.doubles.search import Web
 from tests.doubles.speech import SpeechServer
+
+
+def pytest_configure():
+    """As `deertrail` itself does."""
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -52,13 +65,18 @@ def django_db_modify_db_settings(request):
 def _no_permission_rows():
     """Making them again after every test took a fifth of the suite's time. `grant` makes those you need."""
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
+
+
+@pytest.fixture(autouse=True)
+def _no_remembered_content_types():
+    """Their rows are made when first needed, and go with the test."""
+    ContentType.objects.clear_cache()
 
 
 @pytest.fixture
 def grant(db):
     """`grant(user, "view", Query)`"""
-    from django.contrib.auth.models import Permission
-    from django.contrib.contenttypes.models import ContentType
 
     def add(user, action, model):
         codename, kind = f"{action}_{model._meta.model_name}", ContentType.objects.get_for_model(model)

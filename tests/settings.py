@@ -22,4 +22,8 @@ from portal.settings import DATA_DIR, DATABASES  # noqa: E402
 if not url:
     # A file, since workers reach it from other threads and processes.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "deertrail.sqlite3"}
+    # No test cuts the power.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["tests.doubles.passwords.QuickHasher"]
+# Or every test client would index all static files first.
+WHITENOISE_AUTOREFRESH = True

@@ -39,10 +39,12 @@ async def test_endless_calls_side_by_side_stop_at_the_ceiling(serve, field, name
 
 
 async def test_reasoning_that_is_never_streamed_cannot_pass_the_ceiling(serve):
-    budget, ask = spending(serve("Hi", flavour="gemini", thought="mull" * 1500), tokens=6000)
-    outcomes = await asyncio.gather(*(ask() for _ in range(5)))
-    assert budget.charged.tokens <= 6000
-    assert ("Hi", "") in outcomes
+    server = serve("Hi", flavour="gemini", thought="mull" * 1500)
+    budget, ask = spending(server, tokens=6000)
+    await asyncio.gather(*(ask() for _ in range(5)))
+    assert 4000 < budget.charged.tokens <= 6000
+    # Side by side, whether any is answered depends on which reply comes first.
+    assert await spending(server, tokens=6000)[1]() == ("Hi", "")
 
 
 async def test_calls_that_cannot_all_be_paid_for_in_advance_take_turns(serve):
