@@ -3,7 +3,8 @@
 import re
 
 # Pandoc's rule: no space inside the signs, and no digit after them. Nor a letter, as in $HOME/$USER.
-BETWEEN_DOLLARS = re.compile(r"(?<![\\A-Za-z0-9$])\$(?![\s$])((?:[^$\\\n]|\\.){1,1000}+)(?<!\s)\$(?![A-Za-z0-9$@])")
+# The sign comes before the look back, so that a search can skip to it.
+BETWEEN_DOLLARS = re.compile(r"\$(?<![\\A-Za-z0-9$]\$)(?![\s$])((?:[^$\\\n]|\\.){1,1000}+)(?<!\s)\$(?![A-Za-z0-9$@])")
 MATHEMATICAL = re.compile(r"\\[A-Za-z]|[\^_=<>]|^[A-Za-zα-ω](?:\([a-z, ]+\)|(?: ?[-+/] ?\w)*)$")
 WORD = re.compile(r"(?<!\S)[^\W\d_]{3,}(?!\S)|[\u3000-\u9fff\uff00-\uffef]")
 

@@ -79,3 +79,14 @@ def test_a_grid_that_the_planner_proposes_waits_with_its_price_only_in_the_porta
     work()
     again.refresh_from_db()
     assert again.status == "done"
+
+
+def test_a_long_grid_lists_its_files_again_only_when_asked(client, user, ask):
+    query = ask(QUESTION, files={f"{n}.txt": f"The rent is {n} euros.".encode() for n in range(31)}, columns=["Rent?"])
+    client.force_login(user)
+    address = reverse("query", args=[query.pk])
+
+    sources = html.fromstring(client.get(address).text).get_element_by_id("sources")
+    listed = html.fromstring(client.get(address + sources.find(".//a").get("href").partition("#")[0]).text)
+
+    assert (len(sources.find_class("source-title")), len(listed.find_class("source-title"))) == (0, 31)

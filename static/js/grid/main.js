@@ -28,11 +28,15 @@ function makeCurrent(cell) {
   stopOf(cell).tabIndex = 0;
 }
 
+const reveal = () => current.scrollIntoView({ block: "nearest", inline: "nearest" });
+
 function go(cell) {
   makeCurrent(cell);
   stopOf(cell).focus({ preventScroll: true });
   if (panel.isOpen() && cell.matches("td")) panel.open(cell);
-  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  reveal();
+  // Rows get their true heights only once they are near the view, which can push the cell out of it.
+  requestAnimationFrame(() => requestAnimationFrame(reveal));
 }
 
 function close() {
@@ -77,6 +81,8 @@ function showNamed() {
   if (!cell) return;
   cell.parentElement.hidden = false;
   panel.open(cell);
+  // The browser has put the cell at the top of the window, and so the questions above it.
+  frame.scrollIntoView({ block: "nearest" });
   go(cell);
 }
 addEventListener("hashchange", showNamed);
