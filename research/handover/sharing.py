@@ -3,8 +3,9 @@
 import secrets
 from dataclasses import dataclass
 
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, QuerySet
 from django.utils.translation import gettext as _
 
 from research.library.collections import collections_of
@@ -66,6 +67,13 @@ def leaves_of(collection: Collection) -> QuerySet[Leave]:
     """For the versions that are shown now. Those that wait for an answer come first."""
     shown = collection.leaves.filter(report__query__report=F("report")).select_related("report__query__owner")
     return shown.order_by(F("granted").desc(nulls_first=True), "-id")
+
+
+def waiting_for(manager: User) -> QuerySet[Collection]:
+    """Their collections with requests to answer, each with the count of its `requests`."""
+    waiting = Leave.objects.filter(granted=None, report__query__report=F("report"))
+    managed = Collection.objects.filter(pk__in=collections_of(manager, managed=True))
+    return managed.filter(leaves__in=waiting).annotate(requests=Count("leaves"))
 
 
 def quoted_in(leave: Leave) -> list[Quoted]:

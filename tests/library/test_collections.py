@@ -193,3 +193,23 @@ def test_a_removed_member_is_told_why_a_grid_cannot_be_run_again(legal, reader, 
     page = signed_in(reader).post(reverse("run_again", args=[id]), follow=True)
 
     assert "files are no longer shared with you." in str(*page.context["messages"])
+
+
+def test_a_request_to_publish_meets_its_managers_and_its_asker_sees_how_it_stands(work, legal, user, reader, api_of):
+    id, asker, manager = asking(api_of(reader), work), signed_in(reader), signed_in(user)
+
+    def offered():
+        page = asker.get(reverse("query", args=[id])).text
+        return [
+            one for one in ("Ask for permission", "Once they allow", "did not allow", "Create a link") if one in page
+        ]
+
+    def is_reminded(client):
+        return {"1 report waits" in client.get(reverse(name)).text for name in ("ask", "library")}
+
+    assert (offered(), is_reminded(manager)) == (["Ask for permission"], {False})
+    asker.post(reverse("share", args=[id]))
+    assert (offered(), is_reminded(manager), is_reminded(asker)) == (["Once they allow"], {True}, {False})
+    for granted, shown in ((False, "did not allow"), (True, "Create a link")):
+        Leave.objects.update(granted=granted)
+        assert (offered(), is_reminded(manager)) == ([shown], {False})

@@ -100,7 +100,10 @@ async def fill_rows(run: Run, grid: Grid, files: list[Source], known: Known) -> 
         nonlocal done
         async with turns:
             cells = await fill_row(run, grid.columns, file, known.get(file.key, {}), likeness.get(file.key, []))
-        shown = [{"status": status_of(cell), "text": cell.text[:PREVIEW]} for cell in cells]
+        shown = [
+            {"status": status_of(cell), "text": cell.text[:PREVIEW] + "…" * (len(cell.text) > PREVIEW)}
+            for cell in cells
+        ]
         run.progress.emit("grid:row", row=place, cells=shown)
         done += 1
         run.progress.log(

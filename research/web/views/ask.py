@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from research.errors import ResearchError
 from research.flow.options import MAX_QUESTION_CHARACTERS, Options
 from research.handover.colleagues import shared_with
+from research.handover.sharing import waiting_for
 from research.handover.visits import with_comment_counts
 from research.library.scopes import Narrowing
 from research.models import Query
@@ -55,6 +56,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         "example": question_of(job),
         "recent": with_comment_counts(access.history_of(request.user), form.user)[:4],
         "shared": with_comment_counts(shared_with(form.user), form.user)[:3],
+        "waiting": waiting_for(form.user),
         **services_in_use(form.user.pk, of_documents=form.of_documents),
     }
     return render(request, "ask/page.html", context, status=400 if form.errors else 200)

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from research.handover.sharing import leaves_of
+from research.handover.sharing import waiting_for
 from research.library import own_files
 from research.library.collections import Keeper, collections_of, manages
 from research.library.index.search import Hit, Search
@@ -60,7 +60,7 @@ def library(request: HttpRequest, collection_id: int | None = None) -> HttpRespo
         "collection": collection,
         "collections": collections_of(user),
         "may_change": may_change,
-        "requests": collection and may_change and leaves_of(collection).filter(granted=None).count(),
+        "waiting": waiting_for(user),
         "addresses": {
             name: address_of(keeper, name) for name in ("library", "add_files", "index_again", "remove_folder")
         },

@@ -14,7 +14,7 @@ from research.handover.chat import can_be_asked
 from research.handover.colleagues import comments_on
 from research.handover.sharing import borrows_from_colleague, lacking_leave, may_be_public
 from research.handover.visits import take_new
-from research.models import Query
+from research.models import Leave, Query
 from research.runs.audience import audience_of
 from research.runs.results import usage_of
 from research.web import access
@@ -84,9 +84,12 @@ def readable_parent(request: HttpRequest, query: Query) -> Query | None:
 
 def sharing(request: HttpRequest, query: Query, article: Article) -> dict[str, Any]:
     site = settings.PORTAL_URL or request.build_absolute_uri("/")
+    lacking = list(lacking_leave(query))
+    asked = list(Leave.objects.filter(report=query.report_id or 0, collection__in=lacking).select_related("collection"))
     return {
         "borrows": borrows_from_colleague(query),
-        "lacking_leave": lacking_leave(query),
+        "asked_leave": asked,
+        "lacking_leave": [one for one in lacking if all(leave.collection != one for leave in asked)],
         "permalink": query.share_token
         and may_be_public(query)
         and urljoin(site, reverse("permalink", args=[query.share_token])),
