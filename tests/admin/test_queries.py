@@ -49,6 +49,8 @@ def test_pages_cost_the_same_queries_however_much_is_stored_and_read_no_big_colu
                 admin_client.get(f"/admin/research/{page}")
         return [statement["sql"] for statement in captured]
 
+    # The first view also stores the content types.
+    statements()
     few = statements()
     for number in range(3):
         stored_query(user)

@@ -213,3 +213,12 @@ def test_a_request_to_publish_meets_its_managers_and_its_asker_sees_how_it_stand
     for granted, shown in ((False, "did not allow"), (True, "Create a link")):
         Leave.objects.update(granted=granted)
         assert (offered(), is_reminded(manager)) == ([shown], {False})
+
+
+def test_a_closed_report_says_once_what_it_found_on_the_web(work, legal, reader, api_of, web, model):
+    id = asking(api_of(reader), work, question="What did the Marrow Bay station and its turbines cost?", web=True)
+    collections.remove_member(legal, reader)
+
+    page = signed_in(reader).get(reverse("query", args=[id])).text
+
+    assert (page.count("620 million euros"), page.count(SECRET)) == (1, 0)
