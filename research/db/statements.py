@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 
 Arguments = TypeVarTuple("Arguments")
 Rows = list[tuple[Any, ...]]
+ROWS_A_STATEMENT = 50
 
 
 def prepared(build: Callable[[*Arguments], "QuerySet[Any, Any]"]) -> Callable[[*Arguments], Rows]:
@@ -44,10 +45,12 @@ def changes(statement: str, values: Sequence[Any]) -> bool:
         return bool(cursor.rowcount)
 
 
-def change_each(statement: str, each: Sequence[Sequence[Any]]) -> None:
-    if each:
-        with connection.cursor() as cursor:
-            cursor.executemany(statement, each)
+def insert(into: str, added: Sequence[Sequence[Any]], ending: str = "") -> None:
+    """Many rows a statement, since after each statement the thread has to wait for the interpreter again."""
+    for start in range(0, len(added), ROWS_A_STATEMENT):
+        some = added[start : start + ROWS_A_STATEMENT]
+        slots = ", ".join([f"({', '.join(['%s'] * len(some[0]))})"] * len(some))
+        changes(f"INSERT INTO {into} VALUES {slots} {ending}", [value for row in some for value in row])
 
 
 def lock(model: type[Model], key: object, column: str = "pk") -> None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from django.db import connection, transaction
 from django.utils import timezone
 
-from research.db.statements import change_each, changes
+from research.db.statements import changes, insert
 from research.llm.types import CallRecord
 from research.messages import dumps, packed
 from research.models import Plan
@@ -30,14 +30,10 @@ ADVANCE_QUERY = """
 ADVANCE_JOB = """
     UPDATE research_job SET crashes = CASE WHEN %s THEN 0 ELSE crashes END, progress = COALESCE(%s, progress)
     WHERE id = %s AND epoch = %s"""
-ADD_STEP = """
-    INSERT INTO research_step (query_id, "key", result, seconds, created) VALUES (%s, %s, %s, %s, %s)
-    ON CONFLICT DO NOTHING"""
-ADD_EVENT = "INSERT INTO research_event (query_id, sequence, type, data, created) VALUES (%s, %s, %s, %s, %s)"
-ADD_CALL = """
-    INSERT INTO research_call
-        (query_id, role, model, messages, reply, error, prompt_tokens, completion_tokens, cost_usd, seconds, created)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"""
+STEPS = 'research_step (query_id, "key", result, seconds, created)'
+EVENTS = "research_event (query_id, sequence, type, data, created)"
+CALLS = """research_call
+    (query_id, role, model, messages, reply, error, prompt_tokens, completion_tokens, cost_usd, seconds, created)"""
 SET_PLAN = "UPDATE research_plan SET steps = %s WHERE query_id = %s"
 
 
@@ -77,9 +73,9 @@ def write_batch(lease: Lease, owner_id: int, batch: Batch) -> None:
     if not applied:
         return  # The database took this batch, but went away before it could say so.
     query, moment = lease.query_id.hex, connection.ops.adapt_datetimefield_value
-    change_each(ADD_STEP, [(query, *step, moment(timezone.now())) for step in batch.steps])
+    insert(STEPS, [(query, *step, moment(timezone.now())) for step in batch.steps], "ON CONFLICT DO NOTHING")
     events = [(sequence, type, json.dumps(packed(data)), moment(at)) for sequence, type, data, at in batch.events]
-    change_each(ADD_EVENT, [(query, *event) for event in events])
+    insert(EVENTS, [(query, *event) for event in events])
     log_calls(lease, owner_id, batch.calls)
     if batch.plan is not None and not changes(SET_PLAN, [json.dumps(batch.plan), query]):
         Plan.objects.create(query_id=lease.query_id, steps=batch.plan)
@@ -112,7 +108,7 @@ def log_calls(lease: Lease, owner_id: int, calls: list[CallRecord]) -> None:
     assert lease.query_id
     if calls:
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        change_each(ADD_CALL, [(lease.query_id.hex, *columns_of(call), now) for call in calls])
+        insert(CALLS, [(lease.query_id.hex, *columns_of(call), now) for call in calls])
         quotas.count_calls(owner_id, calls)
 
 
