@@ -1,8 +1,10 @@
 """Child processes that share their parent's memory, and do not outlive it."""
 
+import ctypes
 import gc
 import multiprocessing
 import os
+import platform
 import resource
 import signal
 import threading
@@ -15,6 +17,7 @@ from django.db import connections
 
 STOP_SECONDS = 8
 OPEN_FILES = 8192
+M_ARENA_MAX = -8
 HANDLED = {signal.SIGINT, signal.SIGTERM}
 
 
@@ -31,6 +34,7 @@ def fork(name: str, target: Callable[..., object], *args: object) -> BaseProcess
     # Or the collector would write to every object, and so give each process a copy of its own.
     gc.collect()
     gc.freeze()
+    spare_memory()
     process = multiprocessing.get_context("fork").Process(target=as_child, name=name, args=(os.getpid(), target, *args))
     # Or a signal could reach the child while it still has its parent's handlers.
     signal.pthread_sigmask(signal.SIG_BLOCK, HANDLED)
@@ -39,6 +43,14 @@ def fork(name: str, target: Callable[..., object], *args: object) -> BaseProcess
     finally:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, HANDLED)
     return process
+
+
+def spare_memory() -> None:
+    """glibc would keep a heap for each thread, though only one runs at a time, and all that loading has left over."""
+    if platform.libc_ver()[0] == "glibc":
+        library = ctypes.CDLL(None)
+        library.mallopt(M_ARENA_MAX, 1)
+        library.malloc_trim(0)
 
 
 def as_child(parent: int, target: Callable[..., object], *args: object) -> None:
