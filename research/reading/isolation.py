@@ -66,6 +66,8 @@ async def run_parser(
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
+        # An unbuffered write stops half-way when its process is paused.
+        env=os.environ | {"PYTHONUNBUFFERED": ""},
         # Python imports from the working folder first, and the user's may hold anything.
         cwd=Path(__file__).parents[2],
     )

@@ -92,9 +92,7 @@ def main() -> None:
     try:
         # In two steps, so that a long text is freed once it is compressed.
         stored = parse(data=sys.stdin.buffer.read(), **job).model_dump(mode="json", round_trip=True)
-        # With PYTHONUNBUFFERED, `sys.stdout.buffer` writes only a part if the process is paused meanwhile.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            output.write(to_json(stored))
+        sys.stdout.buffer.write(to_json(stored))
     except Unreadable as error:
         sys.stdout.buffer.write(dumps(str(error)).encode())
         sys.exit(REFUSED)

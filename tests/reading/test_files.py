@@ -15,6 +15,7 @@ from research.errors import SettingsError
 from research.library.documents import uploads_from
 from research.reading import isolation
 from research.reading.files import find_files, read_file, refuse_file
+from research.reading.isolation import run_parser
 from research.reading.parse import parse
 from research.reading.parsers.office import part_names
 from research.reading.text import clean
@@ -207,3 +208,12 @@ def test_terminal_colours_leave_no_trace():
 def test_a_pile_of_accents_is_cut_and_a_row_of_symbols_is_not():
     assert len(clean("x" + "\u0301\u0316" * 1000)) == 31
     assert clean("─" * 100) == "─" * 100
+
+
+async def test_a_parser_that_is_interrupted_while_it_writes_gives_all_its_output(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    code = (
+        "import signal, sys; signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(0, 0.001, 0.001);"
+        "sys.stdout.buffer.write(bytes(20_000_000)); signal.setitimer(0, 0)"
+    )
+    assert len(await run_parser([], 5, command=[sys.executable, "-c", code])) == 20_000_000
