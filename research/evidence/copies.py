@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from itertools import chain
-from string import punctuation
+from string import punctuation, whitespace
 
 from research.evidence.repeats import is_variant, repeats
 from research.evidence.sources import Source
@@ -19,7 +19,7 @@ _LONGEST = 2_000_000
 # The five words or so after certain letters stand for the rest. Where they are depends on the words, so copies agree.
 # It works on UTF-8, since a step for each word would cost more than all the ranking.
 _MARK = re.compile(rb"[ae05\x80\x88\x90\x98\xa0\xa8](?:(?<=[\x80-\xff])| )(?=(.{26}))")
-_SPACED = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
+_SPACED = bytes.maketrans((punctuation + whitespace).encode(), b" " * len(punctuation + whitespace))
 _TYPOGRAPHY = re.compile("[\u00a0«»\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _MOST_HOLDERS = 20
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
@@ -86,7 +86,9 @@ def _overlaps(one: Source, other: Source) -> bool:
 
 def _fingerprint(text: str) -> set[bytes]:
     plain = text if text.isascii() else _TYPOGRAPHY.sub(" ", text)
-    words = b" ".join(plain.casefold().encode(errors="replace").translate(_SPACED).split())
+    words = plain.casefold().encode(errors="replace").translate(_SPACED).strip()
+    while b"  " in words:
+        words = words.replace(b"  ", b" ")
     marks = _MARK.findall(words)
     # A few marks prove nothing, so a very short text has to match as a whole.
     return set(marks) if len(marks) >= _FEWEST_MARKS else {words}

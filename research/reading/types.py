@@ -140,13 +140,13 @@ class Content(BaseModel):
     # What a reader should know about how this was read, such as pages that are only pictures.
     warnings: list[Wording] = []
     # A long text and its compressed parts, so that they are made once.
-    _squeezed: tuple[str, list[str]] = ("", [])
+    _squeezed: tuple[str, list[str]] | None = None
 
     @field_serializer("text", when_used="json")
     def stored_text(self, text: str, info: SerializationInfo) -> str | list[str]:
         if len(text) <= LONG_TEXT or not info.round_trip:
             return text
-        if self._squeezed[0] is not text:
+        if not self._squeezed or self._squeezed[0] is not text:
             self._squeezed = text, [squeezed(text[at : at + TEXT_PART]) for at in range(0, len(text), TEXT_PART)]
         return self._squeezed[1]
 

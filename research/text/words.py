@@ -42,7 +42,12 @@ _LONGEST_REMEMBERED = 30
 
 def terms(text: str, language: str) -> list[str]:
     """The words that carry meaning, folded and stemmed, in order. Unspaced scripts give overlapping pairs."""
-    return list(chain.from_iterable(map(_lexicon(language).__getitem__, text.split())))
+    return spell(text, language).split()
+
+
+def spell(text: str, language: str) -> str:
+    """The terms as one string, each between spaces of its own: a fifth of a Counter's size, and it keeps word order."""
+    return "".join(map(_lexicon(language).__getitem__, text.split())) or "  "
 
 
 def fold(text: str) -> str:
@@ -74,7 +79,7 @@ def base_language(code: str) -> str:
     return code.partition("-")[0].lower()
 
 
-class _Lexicon(dict[str, tuple[str, ...]]):
+class _Lexicon(dict[str, str]):
     """The terms of each stretch between spaces. Most stretches recur, so most text costs one look-up a word."""
 
     def __init__(self, language: str) -> None:
@@ -86,20 +91,21 @@ class _Lexicon(dict[str, tuple[str, ...]]):
         except KeyError:
             self.stemmer = Stemmer.Stemmer("en", 0)
 
-    def __missing__(self, stretch: str) -> tuple[str, ...]:
+    def __missing__(self, stretch: str) -> str:
         if stretch.isascii() and stretch.isalpha():
             found = self._word(stretch)
         elif (core := stretch.strip(_PUNCTUATION)) != stretch and core.isalpha():
-            found = self[core]
+            found = tuple(self[core].split())
         else:
             plain = unicodedata.normalize("NFKC", _ACCENTS.sub("", unicodedata.normalize("NFC", stretch)))
             plain = _DOTTED.sub(lambda initials: initials[0].replace(".", "") + " ", plain)
             found = self._with_figures(plain) if any(map(str.isdigit, plain)) else self._tokens(plain)
+        spelt = "".join(f" {term} " for term in found)
         if len(stretch) <= _LONGEST_REMEMBERED:
             if len(self) >= _LEXICON_SIZE:
                 self.clear()
-            self[stretch] = found
-        return found
+            self[stretch] = spelt
+        return spelt
 
     def _with_figures(self, text: str) -> tuple[str, ...]:
         """A date gives the terms that it has in words, and a code the same ones with or without its dashes."""

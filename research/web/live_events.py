@@ -154,19 +154,17 @@ poller_here = per_loop(Poller)
 def look(watchers: Collection[Watcher]) -> dict[Watcher, News]:
     """One query when nothing has happened, and one more when any run has gone on."""
     states = states_of(frozenset(watcher.query_id for watcher in watchers))
-    queries = {query.pk: query for query in map(query_in, states)}
-    barred = without_access([watcher for watcher in watchers if watcher.query_id in queries], queries)
-    places = {(watcher.query_id, watcher.cursor) for watcher in watchers if watcher.query_id in queries}
-    events = events_after_each(
-        [(query_id, cursor) for query_id, cursor in places if cursor < queries[query_id].sequence]
-    )
-    news = {place: news_of(queries[place[0]], place[1], events.get(place, [])) for place in places}
+    queries = {query.id: query for query in map(query_in, states)}
+    watched = {watcher: query for watcher in watchers if (query := queries.get(watcher.query_id))}
+    barred = without_access(list(watched), queries)
+    behind = {(query.id, watcher.cursor) for watcher, query in watched.items() if watcher.cursor < query.sequence}
+    events = events_after_each(list(behind))
     found = {}
     for watcher in watchers:
-        if watcher.query_id not in queries or watcher in barred:
+        if (query := watched.get(watcher)) is None or watcher in barred:
             found[watcher] = News([], gone=True)
-        elif own := news[watcher.query_id, watcher.cursor]:
-            found[watcher] = own._replace(events=events_for(watcher.user_id, queries[watcher.query_id], own.events))
+        elif own := news_of(query, watcher.cursor, events.get((query.id, watcher.cursor), [])):
+            found[watcher] = own._replace(events=events_for(watcher.user_id, query, own.events))
     return found
 
 

@@ -13,7 +13,7 @@ from research.evidence.retrieval.narrowing import narrowed
 from research.evidence.retrieval.question import understand
 from research.evidence.rows import captions, named_cells
 from research.evidence.sources import Passage, noted
-from research.text.words import terms
+from research.text.words import spell, terms
 
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.5
@@ -178,12 +178,9 @@ def _distinct(passages: Iterable[Passage], asked: str, language: str, limit: int
     return list(chosen)
 
 
-@lru_cache(maxsize=16_384)
-def spelt(text: str, language: str) -> str:
-    """The terms as one string, each between spaces of its own: a fifth of a Counter's size, and it keeps word order."""
-    return f" {'  '.join(terms(text, language))} "
+spelt = lru_cache(maxsize=16_384)(spell)
 
 
 @noted
 def spelling(passage: Passage, language: str) -> str:
-    return spelt.__wrapped__(passage.text, language)
+    return spell(passage.text, language)
