@@ -58,11 +58,10 @@ class Budget:
         self.hold_to_quota()
 
     def leave(self, left: float, assumed_price: float) -> None:
-        """`left` is in dollars. Where a price is only assumed, they hold as tokens."""
+        """`left` is in dollars. Where a price is only assumed, they hold as tokens too."""
+        self.quota["cost_usd"] = self.charged.cost_usd + left
         if assumed_price:
             self.quota["tokens"] = int(self.charged.tokens + left / assumed_price)
-        else:
-            self.quota["cost_usd"] = self.charged.cost_usd + left
         self.hold_to_quota()
 
     def hold_to_quota(self) -> None:

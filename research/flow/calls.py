@@ -189,7 +189,7 @@ class Calls:
     async def say_if_unpriced(self, role: Role) -> None:
         from research.llm.prices import cost_of
 
-        is_capped = self.budget.ceilings.cost_usd != self.task.depth.ceilings.cost_usd
+        is_capped = self.budget.own.cost_usd != self.task.depth.ceilings.cost_usd
         if self.settings.local or not is_capped:
             return
         model = await self.models.model_for(role)

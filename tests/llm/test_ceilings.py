@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from research.flow.budget import Budget, Share
+from research.flow.budget import Budget, Share, Spend
 from research.flow.options import DEPTHS
 from research.llm.meter import length_before_loop
 from research.llm.types import UnusableReply
@@ -92,3 +92,11 @@ async def test_a_server_that_ignores_the_cap_is_hung_up_on(serve):
 )
 def test_a_table_or_a_refrain_is_no_loop(text):
     assert length_before_loop(text) is None
+
+
+def test_a_dear_model_beside_one_of_unknown_price_is_held_to_the_month_too():
+    budget = Budget(DEPTHS["quick"].ceilings)
+    budget.leave(0.03, assumed_price=3e-6)
+    assert not budget.obstacle(Spend(1, 1000, 0.02), gathering=False)
+    assert "monthly" in budget.obstacle(Spend(1, 1000, 0.06), gathering=False)
+    assert "monthly" in budget.obstacle(Spend(1, 20_000, 0), gathering=False)
