@@ -1,16 +1,20 @@
 """What is particular to one service."""
 
+import asyncio
+import time
 from datetime import date
 
 import pytest
 from ddgs.engines import ENGINES
 from ddgs.engines.bing_news import BingNews
 
+from research.reading.http.transport import close_connections
 from research.search import connections
 from research.search.hits import plain
 from research.search.types import Filters, SearchError, SearchRequest
 from tests.doubles.search import Web
 from tests.doubles.search_services import Item
+from tests.doubles.server import Response, Server
 
 TIDES = SearchRequest(query="tides")
 
@@ -134,3 +138,19 @@ async def test_bings_news_with_its_wrong_dates_is_not_asked(world, monkeypatch):
     with pytest.raises(SearchError, match=r"no page matches, or .* blocking"):
         await world.searcher("ddgs").search(SearchRequest(query="tides", kind="news"))
     assert bing.requests == []
+
+
+async def test_a_service_gets_no_more_at_once_than_it_allows():
+    def answer(request):
+        under_way.append(request)
+        time.sleep(0.1)
+        counts.append(len(under_way))
+        under_way.pop()
+        return Response("")
+
+    under_way, counts = [], []
+    with Server(answer) as server:
+        url = f"http://127.0.0.1:{server.port}/"
+        await asyncio.gather(*(connections.send("shy", 1, "", "GET", url) for _ in range(3)))
+        await close_connections()
+    assert counts == [1, 1, 1]

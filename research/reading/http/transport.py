@@ -3,6 +3,7 @@
 httpx2's own transport parses HTTP in Python, which took a tenth of a busy worker's CPU. aiohttp's parser is compiled.
 """
 
+import asyncio
 import ssl
 from collections.abc import AsyncIterator, Callable
 from functools import cache
@@ -14,6 +15,7 @@ from yarl import URL
 from research.loops import per_loop
 
 IDLE_SECONDS = 15
+WATCH_SECONDS = 1
 # Some sites' security policies are far longer than aiohttp allows by default.
 HEADER_BYTES, MOST_HEADERS = 100_000, 500
 # The first match wins.
@@ -31,7 +33,9 @@ FAILURES = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, ValueError)
 
 @cache
 def ssl_context() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
+    context = httpx2.create_ssl_context()
+    context.set_alpn_protocols(["http/1.1"])
+    return context
 
 
 class Transport(httpx2.AsyncBaseTransport):
@@ -40,13 +44,13 @@ class Transport(httpx2.AsyncBaseTransport):
     A connection serves only the name that its certificate was checked for, even where several share an address.
     """
 
-    def __init__(self, proxy: str = "", connections: int = 0) -> None:
+    def __init__(self, proxy: str = "") -> None:
         self.proxy = proxy
         self.session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
-                ssl=ssl_context(), limit=connections, keepalive_timeout=IDLE_SECONDS, use_dns_cache=False
+                ssl=ssl_context(), limit=0, keepalive_timeout=IDLE_SECONDS, use_dns_cache=False
             ),
-            proxy=proxy or None,
+            proxy=with_utf8_login(URL(proxy)) if proxy else None,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             max_line_size=HEADER_BYTES,
@@ -56,16 +60,19 @@ class Transport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         """Of the request's timeouts only "connect" counts. Callers set the others around the whole exchange."""
+        seconds = request.extensions.get("timeout", {}).get("connect")
         try:
             response = await self.session.request(
                 request.method,
                 # A login in the address has become a header by now.
                 URL(str(request.url), encoded=True).with_user(None),
-                headers=request.headers.multi_items(),
+                # Names keep their capitals, on which some servers insist.
+                headers=[(name.decode(), value.decode()) for name, value in request.headers.raw],
                 data=await request.aread() or None,
                 allow_redirects=False,
                 server_hostname=request.extensions.get("sni_hostname") if request.url.scheme == "https" else None,
-                timeout=aiohttp.ClientTimeout(sock_connect=request.extensions.get("timeout", {}).get("connect")),
+                # "connect" takes in the name's lookup and all its addresses, but also a proxy's own wait.
+                timeout=aiohttp.ClientTimeout(sock_connect=seconds, connect=None if self.proxy else seconds),
             )
         except FAILURES as error:
             if type(error) is aiohttp.ClientResponseError and request.method == "GET":
@@ -83,16 +90,44 @@ class Transport(httpx2.AsyncBaseTransport):
 class Body(httpx2.AsyncByteStream):
     def __init__(self, response: aiohttp.ClientResponse) -> None:
         self.response = response
+        self.protocol = response.connection.protocol if response.connection else None
+        self.timer: asyncio.TimerHandle | None = None
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        self.watch_later()
         try:
             while chunk := await self.response.content.readany():
                 yield chunk
         except FAILURES as error:
             raise translated(error) from error
+        # aiohttp takes a reset for the end of a body that states no length.
+        ending = None if self.protocol is None else self.protocol.exception()
+        has_length = "Content-Length" in self.response.headers or "Transfer-Encoding" in self.response.headers
+        if isinstance(ending, aiohttp.ClientOSError) and not has_length:
+            raise httpx2.ReadError("")
+
+    def watch_later(self) -> None:
+        if self.response.connection:
+            self.timer = asyncio.get_running_loop().call_later(WATCH_SECONDS, self.watch)
+
+    def watch(self) -> None:
+        """At a garbled chunk aiohttp drops the connection, but leaves its reader waiting for ever."""
+        connection, content = self.response.connection, self.response.content
+        if connection and connection.closed and not content.is_eof():
+            content.set_exception(aiohttp.ClientPayloadError())
+        else:
+            self.watch_later()
 
     async def aclose(self) -> None:
+        if self.timer:
+            self.timer.cancel()
         self.response.release()
+
+
+def with_utf8_login(proxy: URL) -> URL:
+    """aiohttp would send it in Latin-1."""
+    user, password = (part and part.encode().decode("latin-1") for part in (proxy.user, proxy.password))
+    return proxy.with_user(user).with_password(password)
 
 
 def translated(error: Exception) -> httpx2.TransportError:
@@ -101,14 +136,14 @@ def translated(error: Exception) -> httpx2.TransportError:
     return kind(str(error.os_error) if isinstance(error, aiohttp.ClientConnectorError) else "")
 
 
-transports: Callable[[], dict[tuple[str, str], Transport]] = per_loop(dict)
+transports: Callable[[], dict[str, Transport]] = per_loop(dict)
 
 
-def transport_for(proxy: str, pool: str = "", connections: int = 0) -> Transport:
-    """Shared by all runs on the event loop. A named pool may have a limit on its connections."""
-    if (proxy, pool) not in (known := transports()):
-        known[proxy, pool] = Transport(proxy, connections)
-    return known[proxy, pool]
+def transport_for(proxy: str) -> Transport:
+    """Shared by all runs on the event loop."""
+    if proxy not in (known := transports()):
+        known[proxy] = Transport(proxy)
+    return known[proxy]
 
 
 async def close_connections() -> None:
