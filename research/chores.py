@@ -12,4 +12,6 @@ def ask_for(kind: str, subject: str = "", *, after: timedelta = timedelta(0)) ->
 
     That is also how a chore goes on later, or tries again. Workers find it by themselves within a moment.
     """
-    Job.objects.update_or_create(query=None, kind=kind, subject=subject, defaults={"due": Now() + after, "error": ""})
+    # SQLite compares times as text, and a sum has more digits, which would put it after the present.
+    due = Now() + after if after else Now()
+    Job.objects.update_or_create(query=None, kind=kind, subject=subject, defaults={"due": due, "error": ""})
