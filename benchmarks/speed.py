@@ -18,7 +18,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -27,7 +27,7 @@ import psutil
 from benchmarks import paced
 from tests.doubles.portal import Portal, free_port
 
-MANY, SINGLES = 50, 3
+MANY, SINGLES, ROUNDS = 50, 3, 5
 CASES = itertools.count(1)
 fetch = build_opener(ProxyHandler({})).open
 
@@ -44,35 +44,52 @@ def main():
             print(f"Idle, with the defaults: {megabytes(portal.processes()):.0f} MB")
             if given.filing:
                 sweep(url, portal, run, given.filing)
-        with deertrail(url, RESEARCH_WORKERS=MANY, RESEARCH_USER_CONCURRENCY=MANY) as (portal, run):
-            ours = measure("Deertrail", url, run, portal.processes)
+        with ExitStack() as stack:
+            portal, run = stack.enter_context(deertrail(url, RESEARCH_WORKERS=MANY, RESEARCH_USER_CONCURRENCY=MANY))
+            products = {"Deertrail": (run, portal.processes)}
+            if given.peer:
+                process, theirs = stack.enter_context(peer(url, given.peer))
+                products["gpt-researcher"] = (theirs, lambda: [process])
+            compare(url, products)
             for depth in ("standard", "deep") if given.depths else ():
                 show(f"Deertrail, {depth}", run(questions(1), depth), stats(url))
-        path = longest_path(ours["stats"]["delays"])
-        print(f"One run against the delays on its longest path ({path:.2f} s): {ours['one'] / path:.2f}")
-        print(f"{MANY} at once against one: {ours['many'] / ours['one']:.2f}")
-        if given.peer:
-            with peer(url, given.peer) as (process, run):
-                theirs = measure("gpt-researcher", url, run, lambda: [process])
-            tokens = ours["stats"]["prompt_tokens"] / theirs["stats"]["prompt_tokens"]
-            one, many = ours["one"] / theirs["one"], ours["many"] / theirs["many"]
-            cpu = ours["cpu"] / theirs["cpu"]
-            print(f"Against the peer: one run {one:.2f}, {MANY} at once {many:.2f}, their CPU {cpu:.2f}", end=", ")
-            print(f"prompt tokens {tokens:.2f}")
 
 
-def measure(name, url, run, processes):
+def compare(url, products):
+    """The products take turns, since a virtual machine's speed changes from one minute to the next."""
+    ones = [alone(name, url, run) for name, (run, _) in products.items()]
+    rounds = [[together(name, url, *product) for name, product in products.items()] for _ in range(ROUNDS)]
+    (one, counts), path = ones[0], longest_path(ones[0][1]["delays"])
+    print(f"One run against the delays on its longest path ({path:.2f} s): {one / path:.2f}")
+    print(f"{MANY} at once against one: {spread(ours[0] / one for ours, *_ in rounds)}")
+    for theirs, their_counts in ones[1:]:
+        tokens = counts["prompt_tokens"] / their_counts["prompt_tokens"]
+        many, cpu = (spread(ours[figure] / other[figure] for ours, other in rounds) for figure in (0, 1))
+        print(f"Against the peer: one run {one / theirs:.2f}, prompt tokens {tokens:.2f}")
+        print(f"  {MANY} at once {many}, their CPU {cpu}")
+
+
+def alone(name, url, run):
     show(f"{name}, first run", run(questions(1)), stats(url))
     singles = [(run(questions(1)), stats(url)) for _ in range(SINGLES)]
     one = statistics.median(seconds for seconds, _ in singles)
     show(f"{name}, median of {SINGLES} runs", one, singles[-1][1])
+    return one, singles[-1][1]
+
+
+def together(name, url, run, processes):
     before = cpu_seconds(processes())
     with peak_memory(processes) as peak:
         many = run(questions(MANY))
     show(f"{name}, {MANY} at once", many, stats(url))
     cpu = cpu_seconds(processes()) - before
     print(f"  {max(peak):.0f} MB at most, {cpu:.1f} s of CPU")
-    return {"one": one, "many": many, "cpu": cpu, "stats": singles[-1][1]}
+    return many, cpu
+
+
+def spread(figures):
+    figures = sorted(figures)
+    return f"{statistics.median(figures):.2f} ({figures[0]:.2f} to {figures[-1]:.2f})"
 
 
 def sweep(url, portal, run, filing):
