@@ -1,6 +1,7 @@
 import logging
 import socket
 import threading
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
@@ -205,3 +206,10 @@ async def test_openais_own_headers_go_to_no_other_server(serve, configure, host)
     await Caller(base_url=f"http://{host}/v1", proxy=proxy.url, api_key=KEY, openai_headers=openai_headers()).ask()
     sent = [proxy.requests[-1].headers.get(name) for name in ("openai-organization", "openai-project", "x-team")]
     assert sent == (["org-1", "project-1", "tides"] if host == "api.openai.com" else [None] * 3)
+
+
+async def test_a_gateway_that_states_a_length_beside_its_chunks_is_asked_twice_only_at_first(serve):
+    server = serve(lambda body: replace(stream([delta("Hi", "stop")]), headers={"Content-Length": 5}))
+    caller = Caller(server)
+    assert [(await caller.ask()).text for _ in range(3)] == ["Hi"] * 3
+    assert [request.method for request in server.requests].count("POST") == 4

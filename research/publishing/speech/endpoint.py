@@ -82,7 +82,7 @@ def refusal(response: httpx2.Response, model: str, voice: str, key: str) -> Rese
         )
     fault = fault_from(status, decode(response.content), {})
     said = textwrap.shorten(fault.words.replace(key, "…") if key else fault.words, 200)
-    passing = status >= 500 or (status == 429 and "insufficient_quota" not in fault.details)
+    passing = status >= 500 or status in (408, 409) or (status == 429 and "insufficient_quota" not in fault.details)
     check = msg(
         "Check SPEECH_BASE_URL, SPEECH_MODEL (%(model)s) and SPEECH_VOICES (%(voice)s), and your credit there.",
         model=model,

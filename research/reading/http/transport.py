@@ -46,6 +46,7 @@ class Transport(httpx2.AsyncBaseTransport):
 
     def __init__(self, proxy: str = "") -> None:
         self.proxy = proxy
+        self.irregular: set[bytes] = set()
         self.session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
                 ssl=ssl_context(), limit=0, keepalive_timeout=IDLE_SECONDS, use_dns_cache=False
@@ -60,6 +61,8 @@ class Transport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         """Of the request's timeouts only "connect" counts. Callers set the others around the whole exchange."""
+        if request.url.netloc in self.irregular:
+            return await self.leniently(request)
         seconds = request.extensions.get("timeout", {}).get("connect")
         try:
             response = await self.session.request(
@@ -75,13 +78,19 @@ class Transport(httpx2.AsyncBaseTransport):
                 timeout=aiohttp.ClientTimeout(sock_connect=seconds, connect=None if self.proxy else seconds),
             )
         except FAILURES as error:
-            if type(error) is aiohttp.ClientResponseError and request.method == "GET":
-                # Browsers read a page that states its length twice, or too short. So does the slower parser.
-                once = httpx2.Limits(max_keepalive_connections=0)
-                lenient = httpx2.AsyncHTTPTransport(ssl_context(), limits=once, proxy=self.proxy or None)
-                return await lenient.handle_async_request(request)
+            if type(error) is aiohttp.ClientResponseError:
+                if request.method == "GET":
+                    return await self.leniently(request)
+                # It may have cost money, so whether to try again is for the caller to say.
+                self.irregular.add(request.url.netloc)
             raise translated(error) from error
         return httpx2.Response(response.status, headers=response.raw_headers, stream=Body(response))
+
+    async def leniently(self, request: httpx2.Request) -> httpx2.Response:
+        """Browsers read a reply that states its length twice, or too short. So does the slower parser."""
+        once = httpx2.Limits(max_keepalive_connections=0)
+        lenient = httpx2.AsyncHTTPTransport(ssl_context(), limits=once, proxy=self.proxy or None)
+        return await lenient.handle_async_request(request)
 
     async def aclose(self) -> None:
         await self.session.close()
