@@ -45,7 +45,8 @@ def main():
             if given.filing:
                 sweep(url, portal, run, given.filing)
         with ExitStack() as stack:
-            portal, run = stack.enter_context(deertrail(url, RESEARCH_WORKERS=MANY, RESEARCH_USER_CONCURRENCY=MANY))
+            room = {"RESEARCH_WORKERS": MANY, "RESEARCH_USER_CONCURRENCY": MANY, "RESEARCH_USER_DAILY_RUNS": 1000}
+            portal, run = stack.enter_context(deertrail(url, **room))
             products = {"Deertrail": (run, portal.processes)}
             if given.peer:
                 process, theirs = stack.enter_context(peer(url, given.peer))
