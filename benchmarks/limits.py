@@ -145,6 +145,7 @@ def main():
         cases = Cases(folder, web, server.answer)
         for name in (name for name in REFUSALS if "".join(sys.argv[1:]) in name):
             for over in (0, 1):
+                cases.model.scripts.clear()
                 arguments, began = getattr(cases, name)(over), time.monotonic()
                 status, said, cpu, peak = attempt(arguments)
                 refused = REFUSALS[name] in said
