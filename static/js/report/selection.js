@@ -17,7 +17,7 @@ function selected() {
 
 export function onAskAbout(ask) {
   let offered = "";
-  document.addEventListener("selectionchange", () => {
+  function offer() {
     const { range, words } = selected();
     button.hidden = !words;
     if (!words) return;
@@ -26,7 +26,10 @@ export function onAskAbout(ask) {
     const furthest = document.documentElement.clientWidth - button.offsetWidth - 8;
     button.style.left = `${scrollX + Math.max(8, Math.min(left + (width - button.offsetWidth) / 2, furthest))}px`;
     button.style.top = `${scrollY + bottom + BELOW}px`;
-  });
+  }
+  document.addEventListener("selectionchange", offer);
+  // The text can be selected before this script has loaded.
+  offer();
   // A press would end the selection, and hide the button before its click.
   button.addEventListener("mousedown", (event) => event.preventDefault());
   button.addEventListener("click", () => {
