@@ -29,6 +29,8 @@ ERRORS: dict[type[Exception], type[httpx2.TransportError]] = {
     Exception: httpx2.ReadError,
 }
 FAILURES = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, ValueError)
+# The hosts whose replies only the slower parser reads.
+IRREGULAR: set[bytes] = set()
 
 
 @cache
@@ -46,7 +48,6 @@ class Transport(httpx2.AsyncBaseTransport):
 
     def __init__(self, proxy: str = "") -> None:
         self.proxy = proxy
-        self.irregular: set[bytes] = set()
         self.session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
                 ssl=ssl_context(), limit=0, keepalive_timeout=IDLE_SECONDS, use_dns_cache=False
@@ -61,7 +62,7 @@ class Transport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         """Of the request's timeouts only "connect" counts. Callers set the others around the whole exchange."""
-        if request.url.netloc in self.irregular:
+        if request.url.netloc in IRREGULAR:
             return await self.leniently(request)
         seconds = request.extensions.get("timeout", {}).get("connect")
         try:
@@ -82,7 +83,7 @@ class Transport(httpx2.AsyncBaseTransport):
                 if request.method == "GET":
                     return await self.leniently(request)
                 # It may have cost money, so whether to try again is for the caller to say.
-                self.irregular.add(request.url.netloc)
+                IRREGULAR.add(request.url.netloc)
             raise translated(error) from error
         return httpx2.Response(response.status, headers=response.raw_headers, stream=Body(response))
 
