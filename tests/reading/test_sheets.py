@@ -4,8 +4,10 @@ from xml.sax.saxutils import quoteattr
 
 import pytest
 
+from research.reading.parsers.failures import as_unreadable
 from research.reading.parsers.office import read_office
 from research.reading.parsers.plain import read_csv
+from research.reading.types import Unreadable
 from tests.doubles.files import RELATIONS, SHEET_XML, make_zip, relations
 
 ODF = " ".join(
@@ -189,3 +191,9 @@ def test_plain_rows_are_passed_over_without_losing_the_others(monkeypatch):
     for size in range(40, 1000, 60):
         monkeypatch.setattr("research.reading.parsers.sheets.xlsx.BLOCK_BYTES", size)
         assert workbook(mixed, "0%") == numbered
+
+
+@pytest.mark.parametrize("name", ["ABCD1", "C" + "1" * 20_000 + "x"], ids=["four letters", "endless"])
+def test_a_cell_in_no_column_makes_the_sheet_damaged(name):
+    with pytest.raises(Unreadable, match="damaged"), as_unreadable():
+        workbook(f'<sheetData><row r="1"><c r="{name}" s="2"><v>1</v></c></row></sheetData>')

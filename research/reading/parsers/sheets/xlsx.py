@@ -194,4 +194,6 @@ def spot_of(reference: str) -> Spot:
 
 @cache
 def column_of(letters: str) -> int:
+    if len(letters) > len("XFD"):
+        raise ValueError("No sheet has this column, and working it out could take minutes.")
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
