@@ -135,10 +135,9 @@ class Calls:
 
     async def token_price(self, role: Role) -> float:
         """Of one token in a prompt, and 0 where it is unknown."""
-        from research.llm.prices import rates_of
+        from research.llm.prices import prompt_price
 
-        model = await self.models.model_for(role)
-        return rates_of(model, self.settings.base_url, 0, hosted=not self.settings.local)[0]
+        return prompt_price(await self.models.model_for(role), self.settings)
 
     async def complete(self, request: Request) -> Reply:
         whole = json.dumps(request.prompt(WHOLE_PROMPT), ensure_ascii=False)

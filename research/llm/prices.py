@@ -6,10 +6,11 @@ from functools import lru_cache
 from genai_prices import Usage, calc_price
 from genai_prices.data_snapshot import get_snapshot
 
-from research.llm.types import OPENAI_URL
+from research.llm.types import OPENAI_URL, ModelSettings
 
 # Prompts that differ by less than so many tokens share their rates.
 STEP = 1000
+USUAL_PROMPT = 10_000
 
 
 def cost_of(
@@ -35,6 +36,11 @@ def cost_of(
         return None
     # Some models are listed with no prices at all, which adds up to zero.
     return float(price.total_price) if price.model_price.input_mtok is not None else None
+
+
+def prompt_price(model: str, settings: ModelSettings) -> float:
+    """Of one token in a prompt of the usual length, and 0 where it is unknown. Estimates and runs must agree on it."""
+    return (cost_of(model, settings.base_url, USUAL_PROMPT, 0, hosted=not settings.local) or 0) / USUAL_PROMPT
 
 
 def rates_of(model: str, base_url: str, prompt_tokens: int, *, hosted: bool) -> tuple[float, float]:

@@ -11,8 +11,6 @@ from research.flow.options import DEPTHS, Ceilings, Options
 from research.llm.types import OPENAI_URL, ModelSettings, Role
 from research.usage.spending import LEAST, Tokens, assumed_price, least_cost, left_of_quota, model_name, price_of
 
-PRICED_TOKENS = 10_000
-
 
 class Estimate(NamedTuple):
     # Of the text, and how much of that would be read.
@@ -92,4 +90,6 @@ def capacity_of(role: Role, options: Options, model: ModelSettings) -> Capacity:
 
 
 def token_price(model: ModelSettings, role: Role) -> float:
-    return (price_of(model, model_name(model, role), Tokens(PRICED_TOKENS, 0)) or 0) / PRICED_TOKENS
+    from research.llm.prices import prompt_price
+
+    return prompt_price(name, model) if (name := model_name(model, role)) else 0
