@@ -2,12 +2,12 @@
 
 import json
 import re
-import time
 from collections.abc import Mapping
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
+
+from research.reading.http.waits import asked_wait
 
 
 class Kind(Enum):
@@ -115,8 +115,4 @@ def kind_of(status: int, details: str) -> Kind:
 def retry_after(headers: Mapping[str, str]) -> float | None:
     with suppress(KeyError, ValueError):
         return max(0.0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
-    with suppress(KeyError, ValueError):
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None
+    return asked_wait(headers)

@@ -1,8 +1,5 @@
 """What the built-in providers share: one request, and the meaning of its failures."""
 
-import time
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx2
@@ -10,6 +7,7 @@ import httpx2
 from research.messages import msg, series
 from research.reading.http.agent import user_agent
 from research.reading.http.proxies import proxy_for
+from research.reading.http.waits import asked_wait
 from research.search import connections, probe
 from research.search.addresses import is_web_address
 from research.search.failures import Busy, Offline, Unreachable, redacted
@@ -88,9 +86,4 @@ class Service(SearchProvider):
 
 
 def retry_after(response: httpx2.Response, default: float) -> float:
-    value = response.headers.get("Retry-After", "")
-    with suppress(ValueError):
-        return max(0, float(value))
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
-    return default
+    return default if (wait := asked_wait(response.headers)) is None else wait
