@@ -10,7 +10,6 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
@@ -132,7 +131,7 @@ def running() -> QuerySet[Job]:
 def claim(job: Job, worker: str, configuration: Configuration) -> Lease | None:
     """None when another worker was quicker, or the owner's quota has filled meanwhile."""
     if owner_id := owner_of(job):
-        lock(User, owner_id)
+        quotas.lock_user(owner_id)
     if busy_lanes()[lane(owner_id, job.kind)] >= at_once(owner_id, configuration):
         return None
     return take(waiting(), job, worker)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from research.text.quantities.numerals import han_value, lower, words_in
+from research.text.quantities.numerals import WORD, han_value, lower, words_in
 
 MONTH_NAMES = (
     "january jan januar jänner enero janvier janeiro gennaio januari января январь январе",
@@ -38,7 +38,6 @@ ENDING = r"(?:st|nd|rd|th|er|º)?"
 YEAR = r"(?P<year>[12]\d{3})(?!\d|[.,]\d{3}|s\b)"
 MONTH = r"(?:1[0-2]|0?[1-9])"
 UNTIL = r" ?(?:[-–—&]|to|and|through|bis|und|al|y|au) ?"
-WORD = re.compile(r"[^\W\d_]+")
 DAY_BEFORE = re.compile(
     rf"(?<![\d.,:$])(?:(?P<other>{DAY}){ENDING}\.?{UNTIL})?(?P<day>{DAY}){ENDING}(?:\. ?| of | de |[ -])$"
 )

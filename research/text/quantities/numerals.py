@@ -46,6 +46,7 @@ HAN_SCALES |= {"천": 1000, "만": 10**4, "억": 10**8, "兆": 10**12}
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，：；"}
 FULL_WIDTH |= {ord(space): ord(" ") for space in "\u00a0\u2009\u202f\u3000\t"} | {ord("￥"): ord("¥")}
 FULL_WIDTH |= {ord(dash): ord("-") for dash in "‐‑"}
+WORD = re.compile(r"[^\W\d_]+")
 _NO_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 
 
@@ -113,7 +114,7 @@ def han_value(numeral: str) -> tuple[float, float]:
 
 def words_in(text: str) -> list[str]:
     """Its runs of letters. Most texts have no word that is looked for, and this tells far sooner than a scan."""
-    return text.translate(_NO_LETTERS).split() if text.isascii() else re.findall(r"[^\W\d_]+", text)
+    return text.translate(_NO_LETTERS).split() if text.isascii() else WORD.findall(text)
 
 
 def spelt_numbers(text: str, languages: Iterable[str]) -> Iterator[tuple[int, int, float, float]]:
